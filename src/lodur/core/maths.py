@@ -1,6 +1,6 @@
 """Vectors and quaternions as tuples, which live in registers and so allocate nothing."""
 
-from math import sqrt
+from math import cos, pi, sin, sqrt, tau
 from typing import TypeAlias
 
 from lodur.core.clock import STEP_S
@@ -12,6 +12,7 @@ Quaternion: TypeAlias = tuple[float, float, float, float]  # w, x, y, z
 ZERO = (0.0, 0.0, 0.0)
 UP = (0.0, 0.0, 1.0)
 FORWARD = (1.0, 0.0, 0.0)
+LEFTWARD = (0.0, 1.0, 0.0)
 TINY = 1e-9
 
 
@@ -124,6 +125,24 @@ def rotate(q: Quaternion, v: Vector) -> Vector:
     axis = (q[1], q[2], q[3])
     turned = scale(cross(axis, v), 2.0)
     return add(add_scaled(v, turned, q[0]), cross(axis, turned))
+
+
+@kernel
+def compose(outer: Quaternion, inner: Quaternion) -> Quaternion:
+    a, b = (outer[1], outer[2], outer[3]), (inner[1], inner[2], inner[3])
+    x, y, z = add_scaled(add_scaled(cross(a, b), a, inner[0]), b, outer[0])
+    return outer[0] * inner[0] - dot(a, b), x, y, z
+
+
+@kernel
+def turn_about(axis: Vector, angle: float) -> Quaternion:
+    x, y, z = scale(axis, sin(angle / 2))
+    return cos(angle / 2), x, y, z
+
+
+@kernel
+def wrapped(angle: float) -> float:
+    return (angle + pi) % tau - pi
 
 
 @kernel

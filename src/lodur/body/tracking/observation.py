@@ -1,0 +1,215 @@
+"""What a policy sees. Lengths and speeds are scaled to the reference build, so one policy fits every size."""
+
+from math import atan2, sqrt
+
+from lodur.body.tracking.record import (
+    ANGLES,
+    RISE,
+    ROTATION,
+    SEEN_UPRIGHT,
+    SPEEDS,
+    SPIN,
+    WORKED_RISING,
+    WORKED_UPRIGHT,
+)
+from lodur.body.tracking.skeleton import (
+    FIRST_LEG_MUSCLE,
+    LEVEL,
+    along,
+    axis_of,
+    centre_of_mass,
+    has_limb,
+    heading_of,
+    middle_of,
+    pose_regions,
+    sole_height,
+)
+from lodur.core.anatomy import (
+    ANKLE_FLEX,
+    CHEST,
+    FOOT_L,
+    FOOT_R,
+    HAND_L,
+    HAND_R,
+    HEAD,
+    HINGE,
+    LEG_L,
+    LIMB_MUSCLE,
+    LIMB_ROOT,
+    MUSCLE_REGION,
+    MUSCLES,
+    PART_OF,
+    PELVIS,
+    REGION_COUNT,
+    REGIONS,
+)
+from lodur.core.kernel import Array, Record, kernel
+from lodur.core.maths import (
+    FORWARD,
+    UP,
+    ZERO,
+    Vector,
+    add_scaled,
+    at_most,
+    clamp,
+    load,
+    load_quaternion,
+    ramp,
+    scale,
+    store,
+    subtract,
+    unrotate,
+    wrapped,
+)
+
+TRAVEL_LAG_S = 0.12
+_FEET, _ENDS = (FOOT_L, FOOT_R), (HEAD, HAND_L, HAND_R, FOOT_L, FOOT_R)
+
+
+def _vectors(*names: str) -> list[str]:
+    return [f"{name}.{axis}" for name in names for axis in "xyz"]
+
+
+def _each(what: str, muscles: Array) -> list[str]:
+    return [f"{what}.{MUSCLES[muscle]}" for muscle in muscles]
+
+
+# A policy's file lists these names, and is refused if they differ.
+_SHARED = ["size", "stoutness", "handedness", *_vectors("up", "spin", "velocity")]
+UPRIGHT_LAYOUT = (
+    *_SHARED,
+    *_vectors("centre_velocity", "pelvis", "head", "travel"),
+    *(name for foot in ("foot_l", "foot_r") for name in _vectors(foot, f"velocity.{foot}", f"tilt.{foot}")),
+    *(name for side in "lr" for name in (*_vectors(f"target.foot_{side}"), f"hip_power_{side}", f"leg_power_{side}")),
+    *(name for what in ("angle", "speed", "target", "target_speed") for name in _each(what, SEEN_UPRIGHT)),
+    *_each("correction", WORKED_UPRIGHT),
+)
+RISING_LAYOUT = (
+    *_SHARED,
+    *_vectors("centre_velocity", "chest_up", *(REGIONS[region] for region in _ENDS)),
+    *(f"height.{region}" for region in REGIONS),
+    *(f"{limb}_power_{side}" for limb in ("arm", "leg") for side in "lr"),
+    *(name for what in ("angle", "speed", "lead") for name in _each(what, WORKED_RISING)),
+)
+LAYOUTS = (UPRIGHT_LAYOUT, RISING_LAYOUT, UPRIGHT_LAYOUT)
+
+
+@kernel
+def observe(me: Record, row: Array) -> None:
+    """Write one row of the skill's layout. It leaves the regions posed as the body is."""
+    if me.skill != RISE:
+        _read_targets(me)
+    pose_regions(me, load_quaternion(me.pose[ROTATION:]), me.pose[ANGLES:], 0)
+    centre = centre_of_mass(me)
+    centre_world = add_scaled(load(me.pose), centre, me.size)
+    velocity = _velocity(me, load(me.centre_world), centre_world) if me.unseen_s else load(me.speed)
+    store(me.centre_world, centre_world)
+    store(me.centre_velocity_world, velocity)
+    at = _put(row, 0, (me.size, me.heft / me.size**2.5, me.handedness))
+    at = _put(row, at, unrotate(load_quaternion(me.pose[ROTATION:]), UP))
+    at = _put(row, at, scale(load(me.speed[SPIN:]), sqrt(me.size)))
+    if me.skill == RISE:
+        _observe_rising(me, row, at, centre)
+    else:
+        _observe_upright(me, row, at, centre)
+    me.unseen_s = 0.0
+
+
+@kernel
+def _observe_upright(me: Record, row: Array, at: int, centre: Vector) -> None:
+    heading, slowness = heading_of(load_quaternion(me.pose[ROTATION:])), sqrt(me.size)
+    at = _put(row, at, scale(along(heading, load(me.speed)), 1.0 / slowness))
+    at = _put(row, at, scale(along(heading, load(me.centre_velocity_world)), 1.0 / slowness))
+    at = _put(row, at, along(heading, scale(centre, -1.0)))
+    at = _put(row, at, along(heading, subtract(load(me.positions[HEAD]), centre)))
+    at = _put(row, at, load(me.travel))
+    for side, foot in enumerate(_FEET):
+        there = 1.0 if has_limb(me, LEG_L + side) else 0.0
+        foot_world = add_scaled(load(me.pose), load(me.positions[foot]), me.size)
+        velocity = _velocity(me, load(me.feet_world[side]), foot_world) if me.unseen_s else ZERO
+        store(me.feet_world[side], foot_world)
+        x, y, _ = along(heading, subtract(load(me.positions[foot]), centre))
+        at = _put(row, at, scale((x, y, sole_height(me, foot) + 0.9), there))
+        at = _put(row, at, scale(along(heading, velocity), there / slowness))
+        x, y, _ = along(heading, axis_of(me, foot, UP))
+        at = _put(row, at, scale((x, y, me.positions[foot, 2] + 0.85), there))
+    for side in range(2):
+        first = LIMB_MUSCLE[LEG_L + side]
+        at = _put(row, at, load(me.target_feet[side]))
+        row[at], row[at + 1] = me.strength[first], (me.strength[first + HINGE] + me.strength[first + ANKLE_FLEX]) / 2
+        at += 2
+    count = len(SEEN_UPRIGHT)
+    for index, muscle in enumerate(SEEN_UPRIGHT):
+        there = _is_there(me, muscle)
+        row[at + index] = me.pose[ANGLES + muscle] * there
+        row[at + count + index] = me.speed[SPEEDS + muscle] * slowness * there
+        row[at + 2 * count + index] = me.target_rad[muscle] * there
+        row[at + 3 * count + index] = me.target_speed[muscle] * slowness * there
+    for index, muscle in enumerate(WORKED_UPRIGHT):
+        row[at + 4 * count + index] = me.correction_rad[muscle] * _is_there(me, muscle)
+
+
+@kernel
+def _observe_rising(me: Record, row: Array, at: int, centre: Vector) -> None:
+    # A lying body has no heading, so all is seen from the pelvis.
+    pelvis, slowness = load_quaternion(me.pose[ROTATION:]), sqrt(me.size)
+    at = _put(row, at, scale(unrotate(pelvis, load(me.speed)), 1.0 / slowness))
+    at = _put(row, at, scale(unrotate(pelvis, load(me.centre_velocity_world)), 1.0 / slowness))
+    at = _put(row, at, unrotate(load_quaternion(me.rotations[CHEST]), UP))
+    for region in _ENDS:
+        there = 1.0 if _has_region(me, region) else 0.0
+        at = _put(row, at, scale(unrotate(pelvis, subtract(middle_of(me, region), centre)), there))
+    lowest = 0.0
+    for region in range(REGION_COUNT):
+        if _has_region(me, region):
+            lowest = min(lowest, me.positions[region, 2])
+    for region in range(REGION_COUNT):
+        row[at + region] = me.positions[region, 2] - lowest if _has_region(me, region) else 0.0
+    at += REGION_COUNT
+    for limb in range(len(LIMB_ROOT)):
+        row[at + limb] = (me.strength[LIMB_MUSCLE[limb]] + me.strength[LIMB_MUSCLE[limb] + HINGE]) / 2
+    at, count = at + len(LIMB_ROOT), len(WORKED_RISING)
+    for index, muscle in enumerate(WORKED_RISING):
+        there, angle = _is_there(me, muscle), me.pose[ANGLES + muscle]
+        row[at + index] = angle * there
+        row[at + count + index] = me.speed[SPEEDS + muscle] * slowness * there
+        row[at + 2 * count + index] = (me.target_rad[muscle] + me.correction_rad[muscle] - angle) * there
+
+
+@kernel
+def _read_targets(me: Record) -> None:
+    """Targets hold no root motion. The foot that they put lower would be planted, so its drift gives the pace."""
+    pose_regions(me, LEVEL, me.target_rad, FIRST_LEG_MUSCLE)
+    on_left = ramp(sole_height(me, FOOT_R) - sole_height(me, FOOT_L), -0.015, 0.015)
+    if not (has_limb(me, LEG_L) and has_limb(me, LEG_L + 1)):
+        on_left = 1.0 if has_limb(me, LEG_L) else 0.0
+    drift = ZERO
+    for side, foot in enumerate(_FEET):
+        (x, y, _), (toe_x, toe_y, _), was = load(me.positions[foot]), axis_of(me, foot, FORWARD), me.target_feet[side]
+        yaw = atan2(toe_y, abs(toe_x) + 0.05)
+        drift = add_scaled(drift, (was[0] - x, was[1] - y, wrapped(was[3] - yaw)), 1.0 - on_left if side else on_left)
+        was[0], was[1], was[2], was[3] = x, y, sole_height(me, foot) + 0.9, yaw
+    for part in range(3):
+        pace = clamp(drift[part] * sqrt(me.size) / me.unseen_s, -4.0, 4.0) if me.unseen_s else 0.0
+        me.travel[part] += (pace - me.travel[part]) * (me.unseen_s / (me.unseen_s + TRAVEL_LAG_S) if me.unseen_s else 1)
+
+
+@kernel
+def _velocity(me: Record, before: Vector, now: Vector) -> Vector:
+    return at_most(scale(subtract(now, before), 1.0 / me.unseen_s), 10.0)  # a game may have moved the body
+
+
+@kernel
+def _has_region(me: Record, region: int) -> bool:
+    return region <= PELVIS or has_limb(me, PART_OF[region])
+
+
+@kernel
+def _is_there(me: Record, muscle: int) -> float:
+    return 1.0 if _has_region(me, MUSCLE_REGION[muscle]) else 0.0
+
+
+@kernel
+def _put(row: Array, at: int, v: Vector) -> int:
+    row[at], row[at + 1], row[at + 2] = v
+    return at + 3

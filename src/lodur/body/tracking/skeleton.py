@@ -1,0 +1,112 @@
+"""Where the regions are for given joint angles, so that a host need report nothing else."""
+
+from math import sqrt
+
+import numpy as np
+
+from lodur.body.rig import Rig
+from lodur.core.anatomy import (
+    ANKLE_HEIGHT_M,
+    JOINT_IN_PARENT,
+    LIMB_MUSCLE,
+    MUSCLE_COUNT,
+    MUSCLE_REGION,
+    MUSCLE_TABLE,
+    PARENT,
+    PART_OF,
+    PELVIS,
+    REGION_COUNT,
+)
+from lodur.core.kernel import Array, Record, kernel
+from lodur.core.maths import (
+    FORWARD,
+    LEFTWARD,
+    TINY,
+    ZERO,
+    Quaternion,
+    Vector,
+    add,
+    add_scaled,
+    compose,
+    load,
+    load_quaternion,
+    rotate,
+    scale,
+    store,
+    turn_about,
+)
+
+LEVEL = (1.0, 0.0, 0.0, 0.0)
+FIRST_LEG_MUSCLE = int(LIMB_MUSCLE[2])
+HEEL_M, TOE_M = -0.071, 0.187
+_AXES = np.array([muscle.axis for muscle in MUSCLE_TABLE], float)
+_MASSES_KG = np.array([segment.mass_kg for segment in Rig().segments])
+_CENTRES = np.array([segment.centre_of_mass for segment in Rig().segments], float)
+
+
+@kernel
+def pose_regions(me: Record, pelvis: Quaternion, angles: Array, first_muscle: int) -> None:
+    """Fill in `positions` and `rotations` for the reference build: for the legs alone, or from 0 for all."""
+    store(me.positions[PELVIS], ZERO)
+    _store_quaternion(me.rotations[PELVIS], pelvis)
+    rotation, last = pelvis, PELVIS
+    for muscle in range(first_muscle, MUSCLE_COUNT):
+        region = MUSCLE_REGION[muscle]
+        if region != last:
+            rotation, last = load_quaternion(me.rotations[PARENT[region]]), region
+            offset = rotate(rotation, load(JOINT_IN_PARENT[region]))
+            store(me.positions[region], add(load(me.positions[PARENT[region]]), offset))
+        rotation = compose(rotation, turn_about(load(_AXES[muscle]), angles[muscle]))
+        _store_quaternion(me.rotations[region], rotation)
+
+
+@kernel
+def axis_of(me: Record, region: int, axis: Vector) -> Vector:
+    return rotate(load_quaternion(me.rotations[region]), axis)
+
+
+@kernel
+def middle_of(me: Record, region: int) -> Vector:
+    return add(load(me.positions[region]), axis_of(me, region, load(_CENTRES[region])))
+
+
+@kernel
+def sole_height(me: Record, foot: int) -> float:
+    """Of the heel or the toe, whichever is lower."""
+    rise = axis_of(me, foot, FORWARD)[2]
+    ankle = float(me.positions[foot, 2]) + axis_of(me, foot, (0.0, 0.0, -ANKLE_HEIGHT_M))[2]
+    return ankle + min(HEEL_M * rise, TOE_M * rise)
+
+
+@kernel
+def has_limb(me: Record, limb: int) -> bool:
+    """A body is told only strengths, and a limb with none is as good as gone."""
+    return bool(me.strength[LIMB_MUSCLE[limb]] > 0.0)
+
+
+@kernel
+def centre_of_mass(me: Record) -> Vector:
+    moment, mass = ZERO, 0.0
+    for region in range(REGION_COUNT):
+        if region <= PELVIS or has_limb(me, PART_OF[region]):
+            moment, mass = add_scaled(moment, middle_of(me, region), _MASSES_KG[region]), mass + _MASSES_KG[region]
+    return scale(moment, 1.0 / mass)
+
+
+@kernel
+def heading_of(rotation: Quaternion) -> tuple[float, float]:
+    """As a cosine and a sine. The line of the hips gives it, however far the body bends over."""
+    x, y, _ = rotate(rotation, LEFTWARD)
+    size = sqrt(x * x + y * y) + TINY
+    return y / size, -x / size
+
+
+@kernel
+def along(heading: tuple[float, float], v: Vector) -> Vector:
+    """A world vector as ahead, left and up."""
+    return heading[0] * v[0] + heading[1] * v[1], heading[0] * v[1] - heading[1] * v[0], v[2]
+
+
+@kernel
+def _store_quaternion(row: Array, q: Quaternion) -> None:
+    row[0], row[1], row[2], row[3] = q

@@ -1,0 +1,1 @@
+"""What each skill practises, and how it is scored."""

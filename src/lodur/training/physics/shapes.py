@@ -1,0 +1,83 @@
+"""The mannequin as the quick physics collides it: spheres against the ground, and capsules against each other."""
+
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lodur.body import Rig, Shape
+from lodur.core.anatomy import FOOT_L, FOOT_R, REGIONS
+from lodur.mujoco.mannequin import pattern
+
+# `_s` is either side, and `_o` the other.
+_LEGS_MEET = {"thigh_l": "thigh_r", "shin_l": "shin_r", "foot_l": "foot_r", "foot_s": "shin_o"}
+_ALL_MEET = _LEGS_MEET | {
+    "forearm_s": "head chest abdomen pelvis thigh_s",
+    "hand_s": "head chest pelvis thigh_s",
+    "upper_arm_s": "head abdomen thigh_s",
+    "thigh_s": "abdomen chest shin_o",
+    "forearm_l": "forearm_r",
+}
+
+
+class Outline(NamedTuple):
+    spheres: list[tuple[int, Any, float]]  # region, centre, radius
+    capsules: list[tuple[Any, Any, float]]  # for each region, two ends and a radius
+    pairs: list[tuple[int, int]]
+    felt_kg: list[float]  # the mass that a push on each region meets
+    felt_inertia: list[float]
+
+
+def outline_of(soles_only: bool) -> Outline:
+    shapes, model = [segment.shape for segment in Rig().segments], pattern(Rig(), False)
+    spheres = [
+        (region, centre, radius)
+        for region, shape in enumerate(shapes)
+        for centre, radius in _spheres(shape)
+        if not soles_only or (region in (FOOT_L, FOOT_R) and centre[2] < shape.centre[2])
+    ]
+    pairs = {
+        tuple(REGIONS.index(_on_side(name, side)) for name in (one, other))
+        for one, others in (_LEGS_MEET if soles_only else _ALL_MEET).items()
+        for other, side in product(others.split(), ("lr", "rl"))
+    }
+    return Outline(
+        spheres,
+        [_capsule(shape) for shape in shapes],
+        sorted((one, other) for one, other in pairs),
+        [1.0 / float(model.body(region).invweight0[0]) for region in REGIONS],
+        (1.0 / model.dof_invweight0[6:]).tolist(),
+    )
+
+
+def closest_points(start: Any, end: Any, other_start: Any, other_end: Any) -> tuple[Any, Any]:
+    """Where two segments come nearest, on each."""
+    one, other, apart = end - start, other_end - other_start, start - other_start
+    length, other_length, shared = one @ one, other @ other, one @ other
+    lead, other_lead = one @ apart, other @ apart
+    share = (shared * other_lead - lead * other_length) / (length * other_length - shared * shared + 1e-7)
+    other_share = ((shared * share.clamp(0.0, 1.0) + other_lead) / other_length).clamp(0.0, 1.0)
+    share = ((shared * other_share - lead) / length).clamp(0.0, 1.0)
+    return start + one * share, other_start + other * other_share
+
+
+def _on_side(name: str, sides: str) -> str:
+    return name.replace("_s", f"_{sides[0]}").replace("_o", f"_{sides[1]}")
+
+
+def _capsule(shape: Shape) -> tuple[Any, Any, float]:
+    if shape.kind == "capsule":
+        radius, half = shape.size[0], np.eye(3)["xyz".index(shape.axis)] * shape.size[1]
+    else:
+        _, radius, longest = sorted(shape.size)
+        half = np.eye(3)[shape.size.index(longest)] * (longest - radius)
+    return shape.centre - half, shape.centre + half, radius
+
+
+def _spheres(shape: Shape) -> list[tuple[Any, float]]:
+    if shape.kind == "capsule":
+        *ends, radius = _capsule(shape)
+        return [(end, radius) for end in ends]
+    radius = shape.size[1] if shape.size[1] < 0.02 else 0.0  # a hand is thin enough for one layer of spheres
+    corners = {tuple((np.array(shape.size) - radius) * signs + 0.0) for signs in product((-1, 1), repeat=3)}
+    return [(np.add(shape.centre, corner), radius) for corner in sorted(corners)]

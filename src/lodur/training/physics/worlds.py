@@ -1,0 +1,36 @@
+"""What either physics reads and writes for one puppet on its own ground."""
+
+from math import sin
+
+import numpy as np
+
+from lodur.core.anatomy import MUSCLE_COUNT, REGION_COUNT
+from lodur.core.kernel import Record, kernel
+
+TIMESTEP_S = 1 / 240
+BUMPS_PER_M = 5.0  # in radians
+
+FIXED = [
+    ("size", "f8"),  # over the reference height
+    ("heft", "f8"),  # over the reference weight
+    ("present", "f8", (REGION_COUNT,)),  # 1, or next to 0 for a lost region
+    ("friction", "f8"),
+    ("slope", "f8"),  # along x
+    ("bump_m", "f8"),
+]
+GIVEN = [
+    ("pose", "f8", (7 + MUSCLE_COUNT,)),
+    ("speed", "f8", (6 + MUSCLE_COUNT,)),
+    ("drives", "f8", (5, MUSCLE_COUNT)),  # as in `JointDrives`
+    ("push_n", "f8", (3,)),  # on the chest: the shoves that it must learn to survive
+]
+FOUND = [
+    ("touch_n", "f8", (REGION_COUNT,)),  # from the ground
+    ("torque_nm", "f8", (MUSCLE_COUNT,)),
+]
+WORLD = np.dtype((np.record, FIXED + GIVEN + FOUND))
+
+
+@kernel
+def ground_m(world: Record, x: float, y: float) -> float:
+    return world.slope * x + world.bump_m * sin(x * BUMPS_PER_M) * sin(y * BUMPS_PER_M)  # type: ignore[no-any-return]
