@@ -6,62 +6,81 @@ from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import linear, normalize, silu
 
 from lodur.training.rollout import WIDEST_INPUT, Weights
 
-HIDDEN = (256, 128)
+TWINS = (128, 64)  # pairs of units in each hidden layer
 LEAST_SPREAD = 0.08
 # The names of the numbers that change sign in a mirror.
 _ODD = re.compile(r"^handedness$|^spin\.[xz]$|^(?!spin).*\.(y|turn)$|^travel\.z$|_lean$|(chest|neck)_twist$")
 
-Mirror = tuple[Tensor, Tensor]  # where each number comes from, and its sign
+Halves = tuple[Tensor, Tensor]  # what a mirror leaves as it is, and what it negates
 
 
-def mirror_of(names: Sequence[str]) -> Mirror:
+def mirror_of(names: Sequence[str]) -> Tensor:
+    """The matrix that mirrors a row of these numbers."""
     twins = [re.sub(r"_([lr])\b", lambda side: "_r" if side[1] == "l" else "_l", name) for name in names]
-    signs = [-1.0 if _ODD.search(name) else 1.0 for name in names]
-    return torch.tensor([names.index(twin) for twin in twins]), torch.tensor(signs)
+    signs = torch.tensor([-1.0 if _ODD.search(name) else 1.0 for name in names])
+    return torch.eye(len(names))[[names.index(twin) for twin in twins]] * signs
 
 
 class Network(nn.Module):
-    """Each hidden unit has a twin that sees the mirror image of what it sees."""
+    """Each hidden unit has a twin that sees the mirror image of what it sees.
+
+    In terms of the twins' sums and differences a layer falls into two separate halves, which halves the work.
+    """
 
     mean: Tensor
     scale: Tensor
 
     def __init__(self, inputs: Sequence[str], outputs: Sequence[str]) -> None:
         super().__init__()
-        hidden = [(torch.arange(width).flip(0), torch.ones(width)) for width in HIDDEN]
-        self._mirrors = [mirror_of(inputs), *hidden, mirror_of(outputs)]
-        self.layers = nn.ModuleList(nn.Linear(*sizes) for sizes in pairwise([len(inputs), *HIDDEN, len(outputs)]))
-        for layer, gain in zip(self.layers, [2.0] * len(HIDDEN) + [0.02], strict=True):
-            nn.init.orthogonal_(layer.get_parameter("weight"), gain)
-            nn.init.zeros_(layer.get_parameter("bias"))
+        self._mirror = mirror_of(inputs)
+        self._inputs, self._outputs = _axes(self._mirror), _axes(mirror_of(outputs))
+        self.even, self.odd = (
+            nn.ParameterList(
+                nn.init.orthogonal_(torch.empty(after, before), 1.2 if after in TWINS else 0.02)
+                for before, after in pairwise([len(first), *TWINS, len(last)])
+            )
+            for first, last in zip(self._inputs, self._outputs, strict=True)
+        )
+        self.biases = nn.ParameterList(torch.zeros(len(weight)) for weight in self.even)
         self.register_buffer("mean", torch.zeros(len(inputs)))
         self.register_buffer("scale", torch.ones(len(inputs)))
 
     def calibrate(self, rows: Tensor) -> None:
-        source, sign = self._mirrors[0]
-        both = torch.cat([rows, rows[:, source] * sign])
+        both = torch.cat([rows, rows @ self._mirror])
         self.mean, self.scale = both.mean(0), 1.0 / both.std(0).clamp(min=LEAST_SPREAD)
 
-    def normalise(self, rows: Tensor) -> Tensor:
-        return (rows - self.mean).mul_(self.scale).clamp_(-WIDEST_INPUT, WIDEST_INPUT)
+    def prepare(self, rows: Tensor) -> Halves:
+        rows = (rows - self.mean).mul_(self.scale).clamp_(-WIDEST_INPUT, WIDEST_INPUT)
+        return rows @ self._inputs[0].T, rows @ self._inputs[1].T
 
-    def forward(self, normalised: Tensor) -> Tensor:
-        *hidden, last = self._tied()
-        for weight, bias in hidden:
-            normalised = nn.functional.silu(nn.functional.linear(normalised, weight, bias))
-        return nn.functional.linear(normalised, *last)
+    def forward(self, even: Tensor, odd: Tensor) -> Tensor:
+        for layer in range(len(TWINS) + 1):
+            even, odd = linear(even, self.even[layer], self.biases[layer]), linear(odd, self.odd[layer])
+            if layer < len(TWINS):
+                unit, twin = silu(even + odd), silu(even - odd)
+                even, odd = unit + twin, unit - twin
+        return even @ self._outputs[0] + odd @ self._outputs[1]
 
+    @torch.no_grad()
     def weights(self) -> Weights:
-        layers = [(weight.detach().numpy(), bias.detach().numpy()) for weight, bias in self._tied()]
+        """The same function as plain dense layers."""
+        twins = [(torch.cat([eye, eye], 1), torch.cat([eye, -eye], 1)) for eye in map(torch.eye, TWINS)]
+        layers = [
+            ((after[0].T @ even @ before[0] + after[1].T @ odd @ before[1]).numpy(), (bias @ after[0]).numpy())
+            for (before, after), even, odd, bias in zip(
+                pairwise([self._inputs, *twins, self._outputs]), self.even, self.odd, self.biases, strict=True
+            )
+        ]
         return Weights(self.mean.numpy(), self.scale.numpy(), layers)
 
-    def _tied(self) -> list[tuple[Tensor, Tensor]]:
-        tied = []
-        for layer, ((columns, column_signs), (rows, signs)) in zip(self.layers, pairwise(self._mirrors), strict=True):
-            weight, bias = layer.get_parameter("weight"), layer.get_parameter("bias")
-            twin = weight.index_select(0, rows).index_select(1, columns) * torch.outer(signs, column_signs)
-            tied.append(((weight + twin) / 2, (bias + bias[rows] * signs) / 2))
-        return tied
+
+def _axes(mirror: Tensor) -> Halves:
+    """Unit rows that span each half."""
+    is_first_twin = mirror.abs().argmax(1) >= torch.arange(len(mirror))
+    halves = ((torch.eye(len(mirror)) + sign * mirror)[is_first_twin] for sign in (1, -1))
+    even, odd = (normalize(half[half.any(dim=1)]) for half in halves)
+    return even, odd

@@ -13,7 +13,7 @@ from lodur.body.tracking.observation import LAYOUTS
 from lodur.body.tracking.record import RISE, SKILLS, WORKED
 from lodur.core.anatomy import MUSCLES
 from lodur.training.lessons.pupil import DECISION_S, FAILED, GOING, TIMED_OUT, enrol
-from lodur.training.network import Network
+from lodur.training.network import Halves, Network
 from lodur.training.rollout import LESSONS, Classroom, Experience, Practice, practise
 from lodur.training.soap import Soap
 
@@ -29,10 +29,10 @@ class Settings:
     pupils: int = 1024  # in the quick physics
     exact_pupils: int = 0  # in MuJoCo, where each costs as much as ten of those
     noise: tuple[float, float] = (0.4, 0.15)  # of the actions, at the start and at the end
-    drift: tuple[float, float] = (0.03, 0.008)  # KL divergence of an update that the learning rate is steered to
+    drift: tuple[float, float] = (0.04, 0.01)  # KL divergence of an update that the learning rate is steered to
     decisions: int = 24  # that each pupil makes between updates
     epochs: int = 2
-    minibatch: int = 3072
+    minibatch: int = 2048
     discount: float = 0.98  # a horizon of 1.7 s
     smoothing: float = 0.92  # lambda of the advantages
     clip: float = 0.2  # how far one sample may move its action's probability
@@ -59,15 +59,16 @@ class Trainer:
         noise = self._scheduled(self.settings.noise)
         experience = self._roll_out(map_, noise)
         rows, means, actions, rewards, endings = map(torch.from_numpy, experience)
+        seen = rows[:-1, :, : len(self.policy.mean)].flatten(0, 1)
         if not self.is_calibrated:
-            self.policy.calibrate(rows.flatten(0, 1)[:, : len(self.policy.mean)])
+            self.policy.calibrate(seen)
             self.critic.calibrate(rows.flatten(0, 1))
             self.is_calibrated = True
             return self.learn(map_)
-        rows = self.critic.normalise(rows)  # the policy's are the first columns, scaled alike
-        advantages, returns = self._advantages(rows, rewards, endings)
-        torch.manual_seed(self.settings.seed + self.steps_done)
-        drift = self._update(*(each.flatten(0, 1) for each in (rows[:-1], means, actions, advantages, returns)), noise)
+        known = self.critic.prepare(rows)
+        advantages, returns = self._advantages(known, rewards, endings)
+        columns = (known[0][:-1], known[1][:-1], means, actions, advantages, returns)
+        drift = self._update([*self.policy.prepare(seen), *(column.flatten(0, 1) for column in columns)], noise)
         self.steps_done += rewards.numel()
         return {"steps": self.steps_done, "reward": float(rewards.mean()), **self._marks(endings), "drift": drift}
 
@@ -82,9 +83,9 @@ class Trainer:
         return Experience(*(np.concatenate(parts, axis=1) for parts in zip(*experiences, strict=True)))
 
     @torch.no_grad()
-    def _advantages(self, rows: Tensor, rewards: Tensor, endings: Tensor) -> tuple[Tensor, Tensor]:
+    def _advantages(self, known: Halves, rewards: Tensor, endings: Tensor) -> tuple[Tensor, Tensor]:
         discount = self.settings.discount
-        values = torch.stack([self.critic(each)[:, 0] for each in rows])
+        values = torch.stack([self.critic(*halves)[:, 0] for halves in zip(*known, strict=True)])
         # An episode that only ran out of time would have gone on as well as it was going.
         later = values[1:] * (endings == GOING) + values[:-1] * (endings == TIMED_OUT)
         advantages = 5.0 * (1.0 - discount) * rewards + discount * later - values[:-1]
@@ -93,28 +94,26 @@ class Trainer:
             advantages[decision] += carried * advantages[decision + 1]
         return (advantages - advantages.mean()) / (advantages.std() + 1e-8), advantages + values[:-1]
 
-    def _update(
-        self, rows: Tensor, means: Tensor, actions: Tensor, advantages: Tensor, returns: Tensor, noise: float
-    ) -> float:
-        settings, seen, drifts = self.settings, len(self.policy.mean), []
-        surprise = _surprise(actions, means, noise)
+    def _update(self, columns: list[Tensor], noise: float) -> float:
+        settings, count, drift = self.settings, len(columns[0]), 0.0
+        shuffler = torch.Generator().manual_seed(settings.seed + self.steps_done)
         for _ in range(settings.epochs):
-            for batch in torch.randperm(len(rows)).chunk(max(round(len(rows) / settings.minibatch), 1)):
-                inputs, gain = rows[batch], advantages[batch]
-                new_means = self.policy(inputs[:, :seen])
-                ratio = (surprise[batch] - _surprise(actions[batch], new_means, noise)).clamp(max=3.0).exp()
+            for batch in torch.randperm(count, generator=shuffler).chunk(max(round(count / settings.minibatch), 1)):
+                *inputs, old_means, actions, gain, returns = (column.index_select(0, batch) for column in columns)
+                means = self.policy(*inputs[:2])
+                ratio = (_surprise(actions, old_means, noise) - _surprise(actions, means, noise)).clamp(max=3.0).exp()
                 loss = -torch.min(gain * ratio, gain * ratio.clamp(1 - settings.clip, 1 + settings.clip)).mean()
-                loss += 0.01 * (new_means.abs() - self._longest_action).relu().square().sum(1).mean()
-                loss += (self.critic(inputs)[:, 0] - returns[batch]).square().mean()
+                loss += 0.01 * (means.abs() - self._longest_action).relu().square().sum(1).mean()
+                loss += (self.critic(*inputs[2:])[:, 0] - returns).square().mean()
                 loss.backward()  # type: ignore[no-untyped-call]
                 for network, optimiser in zip((self.policy, self.critic), self.optimisers, strict=True):
                     torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
                     optimiser.step()
                     optimiser.zero_grad()
-                drifts.append(float(_surprise(means[batch], new_means.detach(), noise).mean()))
-        group, excess = self.optimisers[0].param_groups[0], drifts[-1] / self._scheduled(settings.drift)
+                drift = float(_surprise(old_means, means.detach(), noise).mean())
+        group, excess = self.optimisers[0].param_groups[0], drift / self._scheduled(settings.drift)
         group["lr"] = float(np.clip(group["lr"] * np.clip((excess + 1e-6) ** -0.25, 0.6, 1.2), 1e-6, 5e-3))
-        return drifts[-1]
+        return drift
 
     @property
     def _longest_action(self) -> float:

@@ -19,7 +19,7 @@ class Soap(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
         for group in self.param_groups:
-            for parameter in group["params"]:
+            for parameter in filter(torch.numel, group["params"]):
                 parameter -= group["lr"] * _direction(self.state[parameter], parameter.grad)
 
 
