@@ -24,6 +24,7 @@ from lodur.core.kernel import Array, entry, kernel
 from lodur.core.maths import add_scaled, load, store
 from lodur.core.perception.contacts import receive_contact, receive_heat
 from lodur.core.perception.heat import ZERO_CELSIUS_K
+from lodur.core.perception.motion import sense_velocity
 from lodur.core.perception.perceive import sense_posture
 from lodur.core.perception.proximity import watch_mover
 from lodur.core.perception.stimuli import add_stimulus, remove_stimulus
@@ -71,7 +72,7 @@ def cancel_stimulus(characters: Array, slot: int, serial: int) -> None:
 
 @entry
 def take_poses(
-    characters: Array, species: Array, slots: Array, positions: Array, rotations: Array, efforts: Array
+    characters: Array, species: Array, carry_s: float, slots: Array, positions: Array, rotations: Array, efforts: Array
 ) -> int:
     for row in range(len(slots)):
         if not (_is_taken(characters, slots[row]) and _is_pose(positions[row], rotations[row], efforts[row])):
@@ -83,6 +84,7 @@ def take_poses(
             shrink = 1.0 / sqrt(_squared(rotations[row, region]))
             for axis in range(4):
                 me.rotation_world[region, axis] = rotations[row, region, axis] * shrink
+        sense_velocity(me, species[me.species], carry_s)
         effort = 0.0
         for muscle in range(MUSCLE_COUNT):
             effort += min(abs(efforts[row, muscle]), 1.0)

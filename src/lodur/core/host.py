@@ -59,6 +59,7 @@ class HostCalls:
         bad = doors.take_poses(
             self._tables.characters,
             self._tables.species,
+            float(self._tables.carry_s),
             rows,
             array("positions", positions, (count, REGION_COUNT, 3)),
             array("rotations", rotations, (count, REGION_COUNT, 4)),

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from lodur.core.behaviour import fall
 from lodur.core.behaviour import fields as behaviour
 from lodur.core.drive import fields as drive
 from lodur.core.motions import BODIES, MANOEUVRES, MOTION_LENGTH
@@ -43,7 +44,7 @@ PARAMETERS_BY_LAYER = {
     "perception": perception.PARAMETERS,
     "reflex": reflex.PARAMETERS,
     "drive": drive.PARAMETERS,
-    "behaviour": behaviour.PARAMETERS,
+    "behaviour": [*behaviour.PARAMETERS, *fall.PARAMETERS],
 }
 PARAMETERS = {each.name: each for layer in PARAMETERS_BY_LAYER.values() for each in layer}
 _TUNABLE = [(name, "f8", np.shape(each.default)) for name, each in PARAMETERS.items()]

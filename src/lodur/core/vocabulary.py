@@ -2,9 +2,10 @@
 
 BEHAVIOURS = (
     *("stand", "lie", "look", "hold", "reach", "writhe"),
-    *("clutch", "curl_up", "roll_over", "crawl", "pass_out", "dead"),
+    *("clutch", "curl_up", "roll_over", "crawl", "pass_out", "dead", "fall"),
 )
-STAND, LIE, LOOK, HOLD, REACH, WRITHE, CLUTCH, CURL_UP, ROLL_OVER, CRAWL, PASS_OUT, DEAD = range(len(BEHAVIOURS))
+STAND, LIE, LOOK, HOLD, REACH, WRITHE, CLUTCH, CURL_UP, ROLL_OVER, CRAWL, PASS_OUT, DEAD = range(12)
+FALL = BEHAVIOURS.index("fall")
 BEHAVIOUR_COUNT = len(BEHAVIOURS)
 
 NO_OBJECTIVE, WANT_HOLD, WANT_REACH, WANT_GO_TO = range(4)

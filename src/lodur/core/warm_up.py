@@ -22,7 +22,7 @@ def warm_up() -> None:
     prepare(doors.take_will, characters, species, 0)
     prepare(doors.give_stimulus, characters, 0, np.zeros(0, STIMULUS))
     prepare(doors.cancel_stimulus, characters, 0, 0)
-    prepare(doors.take_poses, characters, species, indices, grids, grids, rows)
+    prepare(doors.take_poses, characters, species, 0.0, indices, grids, grids, rows)
     prepare(doors.take_contacts, characters, species, 0, indices, indices, rows, numbers, indices)
     prepare(doors.take_heat, characters, species, 0, indices, indices, numbers, numbers, rows, indices)
     prepare(doors.take_movers, characters, species, 0, rows, rows, numbers, indices)

@@ -24,6 +24,7 @@ DOING = {
     "curl_up": "curled up",
     "roll_over": "rolling over",
     "crawl": "crawling",
+    "fall": "falling",
 }
 
 

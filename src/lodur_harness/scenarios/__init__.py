@@ -9,11 +9,13 @@ from lodur_harness.scenarios.crawl import Crawl
 from lodur_harness.scenarios.exertion import Exertion
 from lodur_harness.scenarios.gunshot import Gunshot
 from lodur_harness.scenarios.hot_plate import HotPlate
+from lodur_harness.scenarios.knock_down import KnockDown
 from lodur_harness.scenarios.last_crawl import LastCrawl
 from lodur_harness.scenarios.pain_box import PainBox
 from lodur_harness.scenarios.poke import Poke
 from lodur_harness.scenarios.run import Run
 from lodur_harness.scenarios.shot import Shot
+from lodur_harness.scenarios.stairs import Stairs
 from lodur_harness.scenarios.starve import Starve
 from lodur_harness.scenarios.thrown_ball import ThrownBall
 from lodur_harness.scenarios.two_wills import TwoWills
@@ -22,7 +24,8 @@ __all__ = ["SCENARIOS", "Run", "Shot", "start"]
 
 _REFLEXES: list[type[Run]] = [HotPlate, Poke, PainBox, ThrownBall, Gunshot]
 _WOUNDS: list[type[Run]] = [LastCrawl, TwoWills, BleedOut, Burn, Crawl, Exertion, Starve]
-SCENARIOS = {each.name: each for each in _REFLEXES + _WOUNDS}
+_FALLS: list[type[Run]] = [KnockDown, Stairs]
+SCENARIOS = {each.name: each for each in _REFLEXES + _WOUNDS + _FALLS}
 
 
 def start(name: str, seed: int = 1, settings: Mapping[str, object] | None = None, level: Path | None = None) -> Run:

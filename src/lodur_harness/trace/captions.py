@@ -35,6 +35,7 @@ BEHAVIOURS = {
     "crawl": "crawls",
     "pass_out": "passes out",
     "dead": "dies",
+    "fall": "falls",
 }
 FEELINGS = {
     "touch": "feels a touch on {part}",

@@ -5,6 +5,7 @@ from lodur.core.behaviour.choose import can_stand, choose_behaviour, score_behav
 from lodur.core.behaviour.clutch import draft_hands_on_wound
 from lodur.core.behaviour.crawl import advance_crawl, advance_roll, draft_crawl, draft_roll, sense_lie
 from lodur.core.behaviour.descent import advance_descent, is_stooping, overlay_descent
+from lodur.core.behaviour.fall import advance_fall, draft_fall, is_falling
 from lodur.core.behaviour.gaze import add_gaze, turn_gaze
 from lodur.core.behaviour.hands import place_hand, release_hand, steer_hand
 from lodur.core.behaviour.intent import take_in_objective, take_in_threat
@@ -24,6 +25,7 @@ from lodur.core.vocabulary import (
     CRAWL,
     CURL_UP,
     DEAD,
+    FALL,
     HOLD,
     LIE,
     LOOK,
@@ -76,6 +78,7 @@ def _decide(me: Record, traits: Record, log: Record) -> None:
     take_in_threat(me, traits)
     if me.intent == WANT_GO_TO:
         sense_lie(me, traits)
+    advance_fall(me, traits)
     before = me.chosen
     score_behaviours(me, traits)
     choose_behaviour(me, traits, log)
@@ -120,6 +123,8 @@ def _draft(me: Record, traits: Record, behaviour: int) -> None:
         draft_roll(me, traits)
     elif behaviour == CRAWL:
         draft_crawl(me, traits)
+    elif behaviour == FALL:
+        draft_fall(me, traits)
     elif behaviour in (PASS_OUT, DEAD):
         draft_limp(me)
     else:
@@ -133,6 +138,8 @@ def _use_hands(me: Record, traits: Record) -> None:
     for arm in (ARM_L, ARM_R):
         if at_work and me.intent_region == LIMB_ROOT[arm] + 2:
             steer_hand(me, traits, arm, load(me.intent_world))
+        elif is_falling(me):
+            me.arm_weight[arm] = approach(me.arm_weight[arm], 0.0, STEP_S / traits.fall_blend_s)
         else:
             release_hand(me, traits, arm)
         if me.arm_weight[arm] > 0.0:

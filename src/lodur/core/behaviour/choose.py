@@ -3,6 +3,7 @@
 from math import sin, tau
 
 from lodur.core.anatomy import FOOT_L, FOOT_R, NOWHERE
+from lodur.core.behaviour.fall import is_falling
 from lodur.core.behaviour.intent import give_up
 from lodur.core.clock import STEP_S
 from lodur.core.events import log_event
@@ -15,6 +16,7 @@ from lodur.core.vocabulary import (
     CRAWL,
     CURL_UP,
     DEAD,
+    FALL,
     FIRST_BEHAVIOUR_WORD,
     HOLD,
     LIE,
@@ -42,6 +44,9 @@ def score_behaviours(me: Record, traits: Record) -> None:
     clear(me.score)
     if not me.conscious:
         me.score[PASS_OUT if me.alive else DEAD] = 1.0
+        return
+    if is_falling(me):
+        me.score[FALL] = 1.0
         return
     me.score[STAND if can_stand(me) else LIE] = traits.rest_score
     if me.attention > 0.0:
@@ -92,10 +97,10 @@ def choose_behaviour(me: Record, traits: Record, log: Record) -> None:
 
 @kernel
 def _needs_no_reaction(me: Record, behaviour: int) -> bool:
-    """Passing out is no decision, and a fresh objective or threat has already waited its turn."""
+    """Passing out and falling are no decisions, and a fresh objective or threat has already waited its turn."""
     if behaviour in (HOLD, REACH, CRAWL, ROLL_OVER):
         return bool(me.intent_age_s == 0.0 or me.chosen in (CRAWL, ROLL_OVER))
-    return behaviour in (PASS_OUT, DEAD) or (behaviour == LOOK and me.chosen in (STAND, LIE))
+    return behaviour in (PASS_OUT, DEAD, FALL) or (behaviour == LOOK and me.chosen in (STAND, LIE))
 
 
 @kernel
@@ -103,7 +108,8 @@ def shift_weights(me: Record, traits: Record, log: Record) -> None:
     rest = 1.0 - me.weight[me.chosen]
     if rest == 0.0:
         return
-    kept = max(rest - STEP_S / traits.blend_s, 0.0) / rest if me.conscious else 0.0
+    blend_s = traits.fall_blend_s if me.chosen == FALL else traits.blend_s
+    kept = max(rest - STEP_S / blend_s, 0.0) / rest if me.conscious else 0.0
     heaviest = me.heaviest
     for behaviour in range(BEHAVIOUR_COUNT):
         me.weight[behaviour] *= kept

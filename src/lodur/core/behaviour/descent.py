@@ -1,24 +1,23 @@
-"""Getting down to the ground, by choice or not, with the hands out and the head kept off the floor."""
+"""Getting down to the ground on purpose, with the hands out and the head kept off the floor."""
 
 from lodur.core.anatomy import CHEST, MUSCLE_COUNT, NECK_BEND
 from lodur.core.behaviour.choose import can_stand
+from lodur.core.behaviour.fall import is_falling
 from lodur.core.clock import STEP_S
 from lodur.core.frames import direction_in_world
 from lodur.core.kernel import Record, kernel
 from lodur.core.maths import FORWARD, ramp, smooth
-from lodur.core.vocabulary import CRAWL, CURL_UP, LIE, WRITHE
+from lodur.core.vocabulary import CRAWL, CURL_UP, WRITHE
 
 
 @kernel
 def advance_descent(me: Record, traits: Record) -> None:
     wants_down = me.upright and (me.chosen in (WRITHE, CURL_UP, CRAWL) or not can_stand(me))
-    is_toppling = me.was_upright and not me.upright and me.chosen != LIE
-    me.was_upright = me.upright
-    if me.descent_s == 0.0 and not (me.has_body and (wants_down or is_toppling)):
+    if me.descent_s == 0.0 and not (me.has_body and wants_down):
         return
     landed_s = traits.stoop_s + traits.landing_s
     me.descent_s = min(me.descent_s + STEP_S, landed_s) if wants_down else me.descent_s + STEP_S
-    if me.descent_s > landed_s + traits.stretch_s or not me.conscious:
+    if me.descent_s > landed_s + traits.stretch_s or not me.conscious or is_falling(me):
         me.descent_s = 0.0
 
 

@@ -31,7 +31,12 @@ STATE = [
     ("hand_trim_world", "f8", (2, 3)),  # makes up for sag
     ("pressure", "f8"),  # 0..1, how firmly a hand presses on the worst region
     ("was_upright", "i8"),
-    ("descent_s", "f8"),  # since it began to go down; 0 if it is not
+    ("fall_s", "f8"),  # since a fall began; 0 if it is not falling
+    ("landed_s", "f8"),  # since more than its feet first met the ground in that fall
+    ("flailing", "f8"),  # 0..1, like the next two: the weights of a fall's phases
+    ("tumbling", "f8"),
+    ("settling", "f8"),
+    ("descent_s", "f8"),  # since it began to go down on purpose; 0 if it is not
     ("on_back", "i8"),  # or on its side: it must roll before it can crawl
     ("roll_side", "f8"),  # 1 over its left side, -1 over its right
     ("roll_phase", "f8"),  # in cycles

@@ -51,6 +51,11 @@ STATE = [
     ("has_body", "i8"),  # a host has reported its pose
     ("upright", "i8"),  # on its feet
     ("effort", "f8"),  # 0..1, the mean share of their limit that the muscles exert
+    ("velocity_world", "f8", (3,)),  # of the trunk's centre, lightly smoothed
+    ("airborne_s", "f8"),  # since the host last reported any support
+    ("trunk_world", "f8", (3,)),  # its centre in the last pose
+    ("pose_age_s", "f8"),  # from that pose to the last step; negative if the pose is the later
+    ("has_leapt", "i8"),  # that pose was far from where it was foreseen
     # The strongest sudden thing in this step
     ("surprise", "f8"),  # 0..1
     ("surprise_region", "i8"),
@@ -127,4 +132,6 @@ PARAMETERS = [
     Parameter("looming_face_m", 0.17, 0, 5, "A path that passes this near the head is bound for the face"),
     Parameter("sight_rad", 1.9, 0, 3.15, "How far from straight ahead a moving thing is seen"),
     Parameter("upright_share", 0.6, 0, 1, "Share of standing hip height above which it is on its feet"),
+    Parameter("velocity_lag_s", 0.03, 0.001, 2, "Time constant of its sense of its own velocity"),
+    Parameter("teleport_m", 0.3, 0.01, 1000, "One pose this far from where it was foreseen is a move by the host"),
 ]  # fmt: skip

@@ -7,6 +7,7 @@ from lodur.core.kernel import Record, kernel
 from lodur.core.maths import UP, ZERO, ease, load
 from lodur.core.perception.fields import HEAT_STIMULUS, NO_HEAT
 from lodur.core.perception.heat import radiant_kw_m2, warm_skin
+from lodur.core.perception.motion import time_motion
 from lodur.core.perception.proximity import feel_looming
 from lodur.core.perception.stimuli import age_stimuli, feel_stimulus
 from lodur.core.perception.touch import fade_touch, feel_push, feel_support
@@ -23,6 +24,7 @@ def perceive(me: Record, traits: Record, log: Record, report_share: float) -> No
         _feel_stimuli(me, traits, log)
     _feel_heat(me, traits, log)
     age_stimuli(me)
+    time_motion(me)
 
 
 @kernel

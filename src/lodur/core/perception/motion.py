@@ -1,0 +1,33 @@
+"""How the body is moving, from one reported pose to the next."""
+
+from lodur.core.anatomy import ABDOMEN, CHEST, PELVIS
+from lodur.core.clock import LONGEST_FRAME_S, STEP_S
+from lodur.core.frames import centre_world
+from lodur.core.kernel import Record, kernel
+from lodur.core.maths import ZERO, add, add_scaled, length, load, scale, store, subtract
+
+
+@kernel
+def sense_velocity(me: Record, traits: Record, carry_s: float) -> None:
+    """Take in a new pose. It was reported `carry_s` after the last step, so frames need not line up with steps."""
+    trunk_world = scale(add(add(centre_world(me, CHEST), centre_world(me, ABDOMEN)), centre_world(me, PELVIS)), 1 / 3)
+    span_s, velocity = me.pose_age_s + carry_s, load(me.velocity_world)
+    if me.has_body and span_s > 0.0:
+        unforeseen = add_scaled(subtract(trunk_world, load(me.trunk_world)), velocity, -span_s)
+        # One leap is the host putting it somewhere else. A second in a row is real speed.
+        has_leapt = length(unforeseen) > traits.teleport_m
+        if me.has_leapt or not has_leapt:
+            store(me.velocity_world, add_scaled(velocity, unforeseen, 1.0 / (traits.velocity_lag_s + span_s)))
+        me.has_leapt = has_leapt
+    store(me.trunk_world, trunk_world)
+    me.pose_age_s = -carry_s
+
+
+@kernel
+def time_motion(me: Record) -> None:
+    if not me.has_body:
+        return
+    me.airborne_s = me.airborne_s + STEP_S if me.alive and me.supporting_mask == 0 else 0.0
+    me.pose_age_s += STEP_S
+    if me.pose_age_s > LONGEST_FRAME_S + STEP_S:
+        store(me.velocity_world, ZERO)  # the host has stopped reporting, and its last pose stands

@@ -1,0 +1,35 @@
+"""A shove that no step could save, from any side, or a drop from a height."""
+
+from typing import ClassVar
+
+from lodur_harness.scenarios.falling import STATE, TOWARD, FallingRun
+from lodur_harness.scenarios.settings import Number
+from lodur_harness.scenarios.shot import Shot
+
+SHOVE_AT_S = 0.5
+
+
+class KnockDown(FallingRun):
+    name = "knock-down"
+    summary = "A puppet is knocked off its feet. It throws out its hands and keeps its head off the ground."
+    declared: ClassVar = {
+        "newton_seconds": Number(220, 0, 600),
+        "state": STATE,
+        "toward_degrees": TOWARD,
+        "drop_m": Number(0, 0, 30),
+        "height": Number(1.741, 0.9, 2.5),
+    }
+    extent = (-1.0, -1.2, 3.4, 1.2)
+
+    def set_up(self) -> None:
+        self.build()
+        drop_m = self.settings["drop_m"]
+        joe = self.stage.spawn("joe", self.point(0, 0, drop_m), facing=self.facing(), height=self.settings["height"])
+        self.expect_shove(joe, 0.0 if drop_m else SHOVE_AT_S)
+        self.seconds = 8.0
+
+    def shot(self) -> Shot:
+        if self.settings["drop_m"]:
+            x, y, z = self.centre(self.joe, "abdomen")
+            return self.view(x, y, z, distance=3.6, azimuth=105)
+        return self.view(1.3, 0.0, 0.7, distance=3.9, azimuth=100)
