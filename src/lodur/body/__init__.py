@@ -3,5 +3,6 @@
 from lodur.body.interface import Body, JointDrives
 from lodur.body.ragdoll import PdRagdoll
 from lodur.body.rig import Joint, Rig, Segment, Shape
+from lodur.body.tracker import Tracker
 
-__all__ = ["Body", "Joint", "JointDrives", "PdRagdoll", "Rig", "Segment", "Shape"]
+__all__ = ["Body", "Joint", "JointDrives", "PdRagdoll", "Rig", "Segment", "Shape", "Tracker"]

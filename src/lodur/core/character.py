@@ -3,10 +3,10 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from lodur.core import checks, doors, objectives
-from lodur.core.anatomy import LIMB_ROOT, LIMBS, REFERENCE_HEIGHT_M, REGIONS
+from lodur.core.anatomy import LIMB_ROOT, LIMBS, MUSCLES, REFERENCE_HEIGHT_M, REGIONS
 from lodur.core.care import Care
 from lodur.core.feeling import stimulus_row
 from lodur.core.handle import Ongoing, Reading
@@ -62,7 +62,8 @@ class Character(Vitals, Care):
         me = self._me
         if me["abandoned_serial"] == me["objective_serial"]:
             return None
-        return objectives.decode(me["objective"], me["objective_region"], me["objective_world"].tolist())
+        point, crawling = me["objective_world"].tolist(), bool(me["objective_crawling"])
+        return objectives.decode(me["objective"], me["objective_region"], point, crawling)
 
     def want(self, objective: Objective | None, pull: float = 1.0) -> None:
         """Set the one objective, or clear it with None. Setting the same one again changes only the pull."""
@@ -71,8 +72,21 @@ class Character(Vitals, Care):
         me["pull"] = checks.number("pull", pull, 0, 1) * (objective is not None)
         if objective != self.objective or me["gave_up"]:
             me["objective"], me["objective_region"], me["objective_world"] = kind, region, point
+            me["objective_crawling"] = isinstance(objective, objectives.GoTo) and objective.crawling
             me["objective_serial"] = self._tables.next_serial()
         doors.take_will(self._tables.characters, self._tables.species, self._slot)
+
+    def animate(self, pose: ArrayLike | None) -> None:
+        """Give it a pose of the game's own in place of standing at ease, or take that back with None.
+
+        Call this each frame to play an animation. Its reflexes, its drive and its objective stay on top.
+        """
+        if pose is None:
+            self._me["is_animated"] = 0
+            return
+        poses = checks.array("pose", pose, (len(MUSCLES),))[None]
+        if doors.take_animation(self._tables.characters, self._tables.species, np.array([self.slot]), poses) >= 0:
+            raise ValueError("A pose must hold only finite angles.")
 
     def feel(self, stimulus: Stimulus, seconds: float | None = None) -> Ongoing:
         """Feel something. With no `seconds`, heat lasts until it is cancelled and the rest for an instant."""

@@ -54,6 +54,13 @@ def name(what: str, value: object) -> str:
     return value
 
 
+def names(what: str, value: Any) -> tuple[object, ...]:
+    """One name, or any number of them."""
+    if not isinstance(value, Iterable):
+        raise ValueError(f"{what} must be a name or a list of names, not {value!r}.")
+    return (value,) if isinstance(value, str) else tuple(value)
+
+
 def array(what: str, value: Any, shape: tuple[int, ...], dtype: type = np.float64) -> NDArray[Any]:
     """The value as a plain array of this shape, where -1 is any length. Kernels check the contents."""
     try:

@@ -1,14 +1,14 @@
 """A crowd: layers 1 to 4 for any number of characters, with no engine."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from lodur.core import checks, doors, snapshot
-from lodur.core.anatomy import NOWHERE, REFERENCE_HEIGHT_M, REGIONS
+from lodur.core.anatomy import LIMBS, NOWHERE, REFERENCE_HEIGHT_M, REGIONS
 from lodur.core.build import checked_build
 from lodur.core.character import Character, as_species
 from lodur.core.clock import LONGEST_FRAME_S, LONGEST_RUN_S, STEP_S, STEPS_PER_SECOND, whole_steps
@@ -76,8 +76,12 @@ class Crowd(HostCalls):
         tempo: float = 1.0,
         height: float = REFERENCE_HEIGHT_M,
         weight: float | None = None,
+        without: Iterable[str] = (),
     ) -> Character:
-        """Add a character. Height is in metres; weight is in kilograms, and by default suits the height."""
+        """Add a character. Height is in metres; weight is in kilograms, and by default suits the height.
+
+        `without` names limbs that it lost long ago, and that neither hurt nor bleed.
+        """
         tables = self._tables
         if checks.name("A character's name", name) in self._by_name:
             raise ValueError(f"There is already a character named {name!r}.")
@@ -86,6 +90,7 @@ class Crowd(HostCalls):
         if frozen not in (True, False):
             raise ValueError(f"frozen must be True or False, not {frozen!r}.")
         height, weight = checked_build(height, weight)
+        lost = {checks.index_of("limb", limb, LIMBS) for limb in checks.names("without", without)}
         traits = {
             "resolve": checks.number("resolve", resolve, 0, 1),
             "tempo": checks.number("tempo", tempo, 0.01, 100),
@@ -106,7 +111,7 @@ class Crowd(HostCalls):
         me["serial"] = serial
         me["label"] = tables.logs[slot]["who"] = tables.labels.number(name)
         tables.slots_used = max(tables.slots_used, slot + 1)
-        doors.start_character(tables.characters, tables.species, slot)
+        doors.start_character(tables.characters, tables.species, slot, sum(1 << limb for limb in lost))
         self._by_name[name] = Character(tables, slot)
         return self._by_name[name]
 

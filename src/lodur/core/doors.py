@@ -9,7 +9,9 @@ from lodur.core.anatomy import (
     ABDOMEN,
     CHEST,
     HEAD,
+    HIGHEST_RAD,
     JOINT_IN_PARENT,
+    LOWEST_RAD,
     MUSCLE_COUNT,
     NOWHERE,
     PARENT,
@@ -18,10 +20,10 @@ from lodur.core.anatomy import (
 )
 from lodur.core.behaviour.blend import start_behaviour
 from lodur.core.checks import LARGEST
-from lodur.core.drive.update import start_drive
+from lodur.core.drive.update import start_drive, start_without
 from lodur.core.drive.will import set_gains
 from lodur.core.kernel import Array, entry, kernel
-from lodur.core.maths import add_scaled, load, store
+from lodur.core.maths import add_scaled, clamp, load, store
 from lodur.core.perception.contacts import receive_contact, receive_heat
 from lodur.core.perception.heat import ZERO_CELSIUS_K
 from lodur.core.perception.motion import sense_velocity
@@ -35,7 +37,7 @@ _PARENTS_FIRST = (ABDOMEN, CHEST, HEAD, *range(PELVIS + 1, REGION_COUNT))
 
 
 @entry
-def start_character(characters: Array, species: Array, slot: int) -> None:
+def start_character(characters: Array, species: Array, slot: int, lost_mask: int) -> None:
     """Fill in a record that holds only its traits: healthy, and standing at the origin."""
     me = characters[slot]
     traits = species[me.species]
@@ -48,6 +50,8 @@ def start_character(characters: Array, species: Array, slot: int) -> None:
         store(me.position_world[region], add_scaled(parent_world, load(JOINT_IN_PARENT[region]), me.size))
     me.upright = 1
     start_drive(me, traits)
+    if lost_mask:
+        start_without(me, traits, lost_mask)
     start_behaviour(me, traits)
 
 
@@ -55,6 +59,21 @@ def start_character(characters: Array, species: Array, slot: int) -> None:
 def take_will(characters: Array, species: Array, slot: int) -> None:
     """Will acts ahead of time: a new objective sets the gains before the next stimulus arrives."""
     set_gains(characters[slot], species[characters[slot].species])
+
+
+@entry
+def take_animation(characters: Array, species: Array, slots: Array, poses: Array) -> int:
+    for row in range(len(slots)):
+        if not (_is_taken(characters, slots[row]) and _is_sane(poses[row])):
+            return row
+    for row in range(len(slots)):
+        me = characters[slots[row]]
+        me.is_animated = 1
+        for muscle in range(MUSCLE_COUNT):
+            me.animation_rad[muscle] = clamp(poses[row, muscle], LOWEST_RAD[muscle], HIGHEST_RAD[muscle])
+        if me.age_s == 0.0:
+            start_behaviour(me, species[me.species])
+    return ALL_GOOD
 
 
 @entry

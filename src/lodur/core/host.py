@@ -51,6 +51,13 @@ class HostCalls:
             return self._tables.labels.number(source.name)
         return self._tables.labels.keep(checks.name("A source's name", source))
 
+    def animate(self, slots: ArrayLike, poses: ArrayLike) -> None:
+        """`Character.animate` for many at once: an angle for each muscle (n, muscles)."""
+        rows = array("slots", slots, (-1,), np.int64)
+        angles = array("poses", poses, (len(rows), MUSCLE_COUNT))
+        bad = doors.take_animation(self._tables.characters, self._tables.species, rows, angles)
+        _refuse(bad, "poses", "a slot that holds a character, and finite angles")
+
     def report_poses(self, slots: ArrayLike, positions: ArrayLike, rotations: ArrayLike, efforts: ArrayLike) -> None:
         """Where each region's joint is (n, 16, 3), its quaternion w x y z (n, 16, 4), and each
         muscle's torque as a share of its limit (n, muscles). They stand until the next report."""

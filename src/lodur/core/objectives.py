@@ -33,11 +33,14 @@ class Reach:
 
 @dataclass(frozen=True)
 class GoTo:
-    """Get to a point on the ground."""
+    """Get to a point on the ground: on its feet if it can, unless told to crawl."""
 
     point: Vector
+    crawling: bool = False
 
     def __post_init__(self) -> None:
+        if self.crawling not in (True, False):
+            raise ValueError(f"crawling must be True or False, not {self.crawling!r}.")
         object.__setattr__(self, "point", checks.vector("point", self.point))
 
 
@@ -58,9 +61,9 @@ def encode(objective: Objective | None) -> tuple[int, int, Vector]:
     raise ValueError(f"Unknown objective {objective!r}. Choose from: Hold, Reach, GoTo, None.")
 
 
-def decode(kind: int, region: int, point: Vector) -> Objective | None:
+def decode(kind: int, region: int, point: Vector, crawling: bool) -> Objective | None:
     if kind == WANT_HOLD:
         return Hold(REGIONS[region])
     if kind == WANT_REACH:
         return Reach(REGIONS[region], point)
-    return GoTo(point) if kind == WANT_GO_TO else None
+    return GoTo(point, crawling) if kind == WANT_GO_TO else None

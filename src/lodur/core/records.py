@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from lodur.core.behaviour import fall
+from lodur.core.anatomy import MUSCLE_COUNT
+from lodur.core.behaviour import fall, footwork, gait, stance
 from lodur.core.behaviour import fields as behaviour
 from lodur.core.drive import fields as drive
 from lodur.core.motions import BODIES, MANOEUVRES, MOTION_LENGTH
@@ -31,11 +32,14 @@ FIELDS_BY_WRITER: dict[str, list[Any]] = {
         ("objective_serial", "i8"),
         ("objective_region", "i8"),
         ("objective_world", "f8", (3,)),
+        ("objective_crawling", "i8"),
         ("pull", "f8"),  # 0..1
+        ("is_animated", "i8"),
+        ("animation_rad", "f8", (MUSCLE_COUNT,)),  # the game's own pose for it
     ],
     "drive": drive.STATE,
     "reflex": reflex.STATE,
-    "behaviour": behaviour.STATE,
+    "behaviour": [*behaviour.STATE, *stance.STATE, *footwork.STATE, *gait.STATE],
     "perception": perception.STATE,
 }
 CHARACTER = np.dtype((np.record, [field for fields in FIELDS_BY_WRITER.values() for field in fields]))
@@ -44,7 +48,7 @@ PARAMETERS_BY_LAYER = {
     "perception": perception.PARAMETERS,
     "reflex": reflex.PARAMETERS,
     "drive": drive.PARAMETERS,
-    "behaviour": [*behaviour.PARAMETERS, *fall.PARAMETERS],
+    "behaviour": [*behaviour.PARAMETERS, *fall.PARAMETERS, *stance.PARAMETERS, *footwork.PARAMETERS],
 }
 PARAMETERS = {each.name: each for layer in PARAMETERS_BY_LAYER.values() for each in layer}
 _TUNABLE = [(name, "f8", np.shape(each.default)) for name, each in PARAMETERS.items()]

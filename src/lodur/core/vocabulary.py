@@ -3,9 +3,10 @@
 BEHAVIOURS = (
     *("stand", "lie", "look", "hold", "reach", "writhe"),
     *("clutch", "curl_up", "roll_over", "crawl", "pass_out", "dead", "fall"),
+    *("get_up", "walk", "limp", "hop", "stagger", "step_off", "back_away", "sag", "animate"),
 )
-STAND, LIE, LOOK, HOLD, REACH, WRITHE, CLUTCH, CURL_UP, ROLL_OVER, CRAWL, PASS_OUT, DEAD = range(12)
-FALL = BEHAVIOURS.index("fall")
+STAND, LIE, LOOK, HOLD, REACH, WRITHE, CLUTCH, CURL_UP, ROLL_OVER, CRAWL, PASS_OUT, DEAD, FALL = range(13)
+GET_UP, WALK, LIMP, HOP, STAGGER, STEP_OFF, BACK_AWAY, SAG, ANIMATE = range(FALL + 1, len(BEHAVIOURS))
 BEHAVIOUR_COUNT = len(BEHAVIOURS)
 
 NO_OBJECTIVE, WANT_HOLD, WANT_REACH, WANT_GO_TO = range(4)

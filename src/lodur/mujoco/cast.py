@@ -50,13 +50,14 @@ class Cast:
             tree.park()
         self._recount()
 
-    def dress(self, slot: int, serial: int, rig: Rig) -> None:
-        """Give a puppet this build, with all its limbs. Its pose and speed stay as they are."""
+    def dress(self, slot: int, serial: int, rig: Rig, missing: np.ndarray) -> None:
+        """Give a puppet this build, less the missing regions. Its pose and speed stay as they are."""
         source, puppet = pattern(rig, self._trimmed), self.puppets[slot]
         puppet.copy_numbers(source, Span.of(source, 1, REGION_COUNT), puppet.span)
         puppet.wake()
         self.rigs[slot], self.serials[slot], self.missing[slot] = rig, serial, 0
         self.geom_slot[self.at.geom[slot]] = slot
+        self._remove_limbs(slot, missing)
         self._recount()
 
     def undress(self, slot: int) -> None:
@@ -77,7 +78,7 @@ class Cast:
             self._use_spare(spare, LostLimb(serial, rig, limb))
             limbs.launch_spare(self.spares[spare], limbs.limb_span(self.model, puppet_prefix(slot), limb))
         if (self.missing[slot] > missing).any():
-            self.dress(slot, serial, rig)
+            self.dress(slot, serial, rig, missing)
             for spare, lost in list(self.lost_limbs.items()):
                 if lost.owner == serial and not missing[LIMB_ROOT[lost.limb]]:
                     self.spares[spare].park()
@@ -122,8 +123,7 @@ class Cast:
         for slot, (wanted, found) in enumerate(zip(description["puppets"], now["puppets"], strict=False)):
             if wanted and wanted != found:
                 serial, height, weight, missing = wanted
-                self.dress(slot, serial, Rig(height, weight))
-                self._remove_limbs(slot, np.array(missing))
+                self.dress(slot, serial, Rig(height, weight), np.array(missing))
             elif found and not wanted:
                 self.undress(slot)
         if description["spares"] != now["spares"]:

@@ -1,8 +1,10 @@
 """Write joint drives to MuJoCo's actuators. This is the only way in which Lodur moves a puppet."""
 
+import numpy as np
+
 from lodur.body import JointDrives
 from lodur.core.anatomy import MUSCLE_COUNT
-from lodur.core.kernel import Array, entry, prepare
+from lodur.core.kernel import Array, any_layout, entry, prepare
 from lodur.mujoco.cast import Cast
 
 
@@ -12,7 +14,7 @@ class Motors:
         tables = (cast.data.ctrl, model.actuator_gainprm, model.actuator_biasprm, model.actuator_forcerange)
         controls, gains, biases, ranges = (table[len(table) - count :] for table in tables)
         self._arguments = (cast.serials, controls, gains, biases, ranges)
-        prepare(_write, *self._arguments, *[model.actuator_gainprm] * len(JointDrives._fields))
+        prepare(_write, *self._arguments, *[any_layout(np.float64, 2)] * len(JointDrives._fields))
 
     def write(self, drives: JointDrives) -> None:
         _write(*self._arguments, *drives)

@@ -30,7 +30,7 @@ def place(cast: Cast, slot: int, at: Vector, posture: str, facing: float, standi
     root[:3] = at
     mujoco.mju_euler2Quat(root[3:], [facing, PITCH_RAD[posture], 0.0], "zyx")
     mujoco.mj_kinematics(model, data)
-    root[2] += at[2] - _lowest_point(model, data, cast.at.geom[slot])
+    root[2] += at[2] - _lowest_point(model, data, cast.at.geom[slot, cast.missing[slot] == 0])
 
     start = root[:3].copy()
     for offset in _offsets(facing):

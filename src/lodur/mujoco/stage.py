@@ -1,11 +1,12 @@
 """The stage: a crowd whose characters have bodies in the game's own MuJoCo world."""
 
+from os import PathLike
 from typing import Any
 
 import mujoco
 import numpy as np
 
-from lodur.body import Body, PdRagdoll, Rig
+from lodur.body import Rig, Tracker
 from lodur.core import checks
 from lodur.core.anatomy import REGIONS
 from lodur.core.character import Character
@@ -20,6 +21,7 @@ from lodur.mujoco.level import Level, carry_over
 from lodur.mujoco.motors import Motors
 from lodur.mujoco.placement import PITCH_RAD, SEARCH_RADIUS_M, place
 from lodur.mujoco.rest import Rest
+from lodur.mujoco.sensing.joints import Joints
 from lodur.mujoco.sensing.senses import Senses
 from lodur.mujoco.sensing.views import GEOM
 from lodur.mujoco.trees import READY_TO_SLEEP
@@ -40,9 +42,16 @@ class Stage:
 
     With a `capacity`, that many puppets are compiled in now, no more can be spawned, and `model`
     and `data` never change. With none, a spawn that needs room recompiles and replaces them.
+    `policies` is a folder from `lodur train`, to use in place of the shipped ones.
     """
 
-    def __init__(self, spec: mujoco.MjSpec, seed: int = 0, capacity: int | None = None) -> None:
+    def __init__(
+        self,
+        spec: mujoco.MjSpec,
+        seed: int = 0,
+        capacity: int | None = None,
+        policies: str | PathLike[str] | None = None,
+    ) -> None:
         if capacity is not None:
             checks.whole_number("capacity", capacity, 1, LARGEST_CAPACITY)
         self._level = Level(spec)
@@ -51,7 +60,7 @@ class Stage:
         self.substeps = 0
         """How many physics steps cover the frame just ticked."""
         self._carry_s = 0.0
-        self._body: Body = PdRagdoll(self.crowd.capacity)
+        self._body = Tracker(self.crowd.capacity, policies)
         self._use(Cast(self._level, capacity or 1))
         alone = self._level.alone
         self._layout = layout_of(GEOM.descr, mujoco.__version__, alone.names, alone.nq, alone.nv, alone.nu, alone.ngeom)
@@ -76,7 +85,7 @@ class Stage:
         slot, rig = character.slot, Rig(character.height, character.weight)
         if slot >= self._cast.slots:
             self._resize(min(max(2 * self._cast.slots, slot + 1), self.crowd.capacity))
-        self._cast.dress(slot, int(self.crowd.serials[slot]), rig)
+        self._cast.dress(slot, int(self.crowd.serials[slot]), rig, self.crowd.missing[slot])
         is_placed = place(self._cast, slot, (x, y, z), posture, facing, character.targets)
         if not is_placed:
             self.crowd.remove(character)
@@ -84,7 +93,8 @@ class Stage:
         mujoco.mj_forward(self.model, self.data)
         if not is_placed:
             raise ValueError(f"There is no room for {name!r} within {SEARCH_RADIUS_M:g} m of ({x:g}, {y:g}, {z:g}).")
-        self._fit(character, rig)
+        self._body.fit(slot, rig)
+        self._senses.fit(character, rig)
         self._senses.report_poses(np.array([slot]))
         self._drive_motors()
         return character
@@ -127,23 +137,23 @@ class Stage:
         self._cast.clear_lost_limbs()
 
     def snapshot(self) -> bytes:
-        """The crowd, the physics with its warm start, and lost limbs. Edits to `model` are the game's to save."""
+        """The crowd, the physics with its warm start, the tracker and lost limbs. Edits to `model` are not in it."""
         self._catch_up()
         state = np.empty(mujoco.mj_stateSize(self.model, _WHOLE_STATE))
         mujoco.mj_getState(self.model, self.data, state, _WHOLE_STATE)
         facts = {"cast": self._cast.describe(), "carry_s": self._carry_s, "substeps": self.substeps}
         facts |= {"limp_s": self._rest.limp_s.tolist(), "asleep": self._rest.describe()}
-        return seal(
-            "stage", self._layout, facts, [self.crowd.snapshot(), state.tobytes(), self._senses.geoms.tobytes()]
-        )
+        parts = [self.crowd.snapshot(), state.tobytes(), self._senses.geoms.tobytes(), self._body.snapshot()]
+        return seal("stage", self._layout, facts, parts)
 
     def restore(self, state: bytes) -> None:
         """Rewind to a snapshot of this level. The run then goes on bit for bit."""
-        facts, (crowd, physics, geoms) = unseal("stage", self._layout, state)
+        facts, (crowd, physics, geoms, tracker) = unseal("stage", self._layout, state)
         slots = len(facts["cast"]["puppets"])
         if slots != self._cast.slots and self._is_reserved:
             raise ValueError(f"This snapshot has room for {slots} puppets, and the stage has {self._cast.slots}.")
         self.crowd.restore(crowd)
+        self._body.restore(tracker)
         if slots != self._cast.slots:
             self._cast.become({"puppets": [None] * self._cast.slots, "spares": []})
             self._resize(slots)
@@ -187,12 +197,15 @@ class Stage:
 
     def _drive_motors(self, dt: float = 0.0) -> None:
         self._rest.update(self.crowd.strengths, dt)
+        self._joints.read()
+        self._body.time = self.crowd.time
         self._motors.write(self._body.follow(self.crowd.targets, self.crowd.strengths))
 
     def _use(self, cast: Cast) -> None:
         mujoco.mj_forward(cast.model, cast.data)
         self._cast, self._rest, self._warnings = cast, Rest(cast), cast.data.warning.number
         self._senses, self._motors = Senses(cast, self.crowd, self._level.alone.ngeom), Motors(cast)
+        self._joints = Joints(cast, self._body)
 
     def _resize(self, slots: int) -> None:
         old, senses, cast = self._cast, self._senses, Cast(self._level, slots)
@@ -202,11 +215,7 @@ class Stage:
         self._senses.remember(senses.geoms[: cast.model.ngeom], senses.read_at)
         self._fit_all()
 
-    def _fit(self, character: Character, rig: Rig) -> None:
-        self._body.fit(character.slot, rig)
-        self._senses.fit(character, rig)
-
     def _fit_all(self) -> None:
         for character in self.crowd:
             if character.slot < self._cast.slots and (rig := self._cast.rigs[character.slot]):
-                self._fit(character, rig)
+                self._senses.fit(character, rig)

@@ -15,6 +15,7 @@ SOFT_PER_NM, SOFT_DAMPING_S = 3.0, 0.06
 CORRECTION_RAD, CORRECTION_LAG_S = 0.4, 0.03
 # Rising, an action is the speed of a target of the policy's own, which may lead the joint only so far.
 RISING_RAD_S, LONGEST_LEAD_RAD = 3.0, 0.45
+UNHEEDING_S = 0.6  # the targets' swing to the standing pose is not passed on; after it, a reflex's jerk is
 
 _IS_WORKED_UPRIGHT, _IS_WORKED_RISING = (np.isin(range(MUSCLE_COUNT), each) for each in (WORKED_UPRIGHT, WORKED_RISING))
 
@@ -25,7 +26,7 @@ def take_targets(me: Record, targets: Array, strengths: Array, dt: float) -> Non
         change = targets[muscle] - me.target_rad[muscle]
         me.target_speed[muscle] = change / dt if dt > 0.0 else 0.0
         me.target_rad[muscle], me.strength[muscle] = targets[muscle], strengths[muscle]
-        if me.skill == RISE:
+        if me.skill == RISE and me.skill_s < UNHEEDING_S:
             me.correction_rad[muscle] -= change
 
 
@@ -64,7 +65,7 @@ def drive_muscles(me: Record, dt: float) -> None:
 
 
 @kernel
-def torque_nm(me: Record, muscle: int) -> float:
-    """What the drives would give with the joint as it is."""
+def unclamped_nm(me: Record, muscle: int) -> float:
+    """What the drives ask for, with the joint as it is."""
     spring = me.drives[1, muscle] * (me.drives[0, muscle] - me.pose[ANGLES + muscle])
-    return clamp(spring - me.drives[2, muscle] * me.speed[SPEEDS + muscle], me.drives[3, muscle], me.drives[4, muscle])
+    return float(spring - me.drives[2, muscle] * me.speed[SPEEDS + muscle])

@@ -37,7 +37,10 @@ FIELDS = [
     # Written as it follows
     ("skill", "i8"),
     ("age_s", "f8"),  # since it was fitted
+    ("skill_s", "f8"),  # since it came under that skill
+    ("has_looked", "i8"),
     ("unseen_s", "f8"),  # since the policy last looked; 0 if this one has not yet
+    ("row", "i8"),  # in this frame's batch
     ("target_rad", "f8", _MUSCLES),
     ("target_speed", "f8", _MUSCLES),
     ("strength", "f8", _MUSCLES),

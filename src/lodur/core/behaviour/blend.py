@@ -1,11 +1,25 @@
 """One step of behaviour: choose, blend, lay the reflexes on top, and hand over to the body."""
 
-from lodur.core.anatomy import ARM_L, ARM_R, HIGHEST_RAD, LIMB_ROOT, LOWEST_RAD, MUSCLE_COUNT
-from lodur.core.behaviour.choose import can_stand, choose_behaviour, score_behaviours, shift_weights
+from lodur.core.anatomy import (
+    ANKLE_ROLL,
+    ARM_L,
+    ARM_R,
+    HIGHEST_RAD,
+    LEG_L,
+    LEG_R,
+    LIMB_MUSCLE,
+    LIMB_ROOT,
+    LOWEST_RAD,
+    MUSCLE_COUNT,
+    SLACK_ANKLE,
+)
+from lodur.core.behaviour.afoot import advance_layers, draft_afoot, overlay_footwork, overlay_nursing
+from lodur.core.behaviour.choose import choose_behaviour, resting_behaviour, score_behaviours, shift_weights
 from lodur.core.behaviour.clutch import draft_hands_on_wound
 from lodur.core.behaviour.crawl import advance_crawl, advance_roll, draft_crawl, draft_roll, sense_lie
 from lodur.core.behaviour.descent import advance_descent, is_stooping, overlay_descent
 from lodur.core.behaviour.fall import advance_fall, draft_fall, is_falling
+from lodur.core.behaviour.footwork import sense_footing, take_steps
 from lodur.core.behaviour.gaze import add_gaze, turn_gaze
 from lodur.core.behaviour.hands import place_hand, release_hand, steer_hand
 from lodur.core.behaviour.intent import take_in_objective, take_in_threat
@@ -16,6 +30,7 @@ from lodur.core.behaviour.overlay import (
     overlay_withdrawal,
 )
 from lodur.core.behaviour.postures import draft_curl, draft_hunch, draft_limp, draft_rest, draft_writhe, tip_onto_side
+from lodur.core.behaviour.stance import advance_rise, can_stand, draft_rise, sense_fitness
 from lodur.core.clock import STEP_S
 from lodur.core.kernel import Record, kernel
 from lodur.core.maths import approach, clamp, clear, load
@@ -26,6 +41,7 @@ from lodur.core.vocabulary import (
     CURL_UP,
     DEAD,
     FALL,
+    GET_UP,
     HOLD,
     LIE,
     LOOK,
@@ -42,15 +58,17 @@ from lodur.core.vocabulary import (
 @kernel
 def start_behaviour(me: Record, traits: Record) -> None:
     """Be at rest already, in the posture that the body is in."""
-    me.chosen = me.heaviest = STAND if me.upright else LIE
-    me.was_upright = me.upright
+    sense_fitness(me, traits)
+    me.chosen = me.heaviest = resting_behaviour(me)
+    me.was_upright = me.keeps_feet = me.upright
+    me.animating, me.footing = me.is_animated, 1.0 if can_stand(me) else 0.0
     me.weight[:] = 0.0
     me.weight[me.chosen] = 1.0
     score_behaviours(me, traits)
-    draft_rest(me, traits, me.upright != 0)
+    _blend_poses(me, traits)
     for muscle in range(MUSCLE_COUNT):
-        me.target_rad[muscle] = clamp(me.draft_rad[muscle], LOWEST_RAD[muscle], HIGHEST_RAD[muscle])
-        me.strength[muscle] = me.draft_strength[muscle] * me.available[muscle]
+        me.target_rad[muscle] = clamp(me.blend_rad[muscle], LOWEST_RAD[muscle], HIGHEST_RAD[muscle])
+        me.strength[muscle] = me.blend_strength[muscle] * me.available[muscle]
 
 
 @kernel
@@ -79,6 +97,8 @@ def _decide(me: Record, traits: Record, log: Record) -> None:
     if me.intent == WANT_GO_TO:
         sense_lie(me, traits)
     advance_fall(me, traits)
+    sense_fitness(me, traits)
+    sense_footing(me, traits)
     before = me.chosen
     score_behaviours(me, traits)
     choose_behaviour(me, traits, log)
@@ -88,7 +108,10 @@ def _decide(me: Record, traits: Record, log: Record) -> None:
         advance_crawl(me, traits, before != CRAWL)
     elif me.chosen == ROLL_OVER:
         advance_roll(me, traits, before != ROLL_OVER)
+    advance_rise(me, traits)
     advance_descent(me, traits)
+    take_steps(me, traits)
+    advance_layers(me, traits)
 
 
 @kernel
@@ -107,6 +130,10 @@ def _blend_poses(me: Record, traits: Record) -> None:
             for muscle in range(MUSCLE_COUNT):
                 me.blend_rad[muscle] += weight * me.draft_rad[muscle]
                 me.blend_strength[muscle] += weight * me.draft_strength[muscle]
+    if me.footing > 0.0:
+        overlay_footwork(me, traits)
+    if me.nursing > 0.0:
+        overlay_nursing(me, traits)
 
 
 @kernel
@@ -125,8 +152,12 @@ def _draft(me: Record, traits: Record, behaviour: int) -> None:
         draft_crawl(me, traits)
     elif behaviour == FALL:
         draft_fall(me, traits)
+    elif behaviour == GET_UP:
+        draft_rise(me, traits)
     elif behaviour in (PASS_OUT, DEAD):
         draft_limp(me)
+    elif behaviour > GET_UP:
+        draft_afoot(me, traits, behaviour)
     else:
         draft_rest(me, traits, behaviour == STAND or (behaviour != LIE and can_stand(me)))
         add_gaze(me, traits, traits.gaze_chest_share if behaviour == LOOK and me.upright else 0.0)
@@ -148,6 +179,11 @@ def _use_hands(me: Record, traits: Record) -> None:
 
 @kernel
 def _hand_to_body(me: Record, traits: Record) -> None:
+    if not (me.rising_s > 0.0 or (can_stand(me) and me.descent_s == 0.0 and not is_falling(me))):
+        # Slack ankles are how a body is told that it need not keep, or regain, its feet.
+        for leg in (LEG_L, LEG_R):
+            muscle = LIMB_MUSCLE[leg] + ANKLE_ROLL
+            me.blend_strength[muscle] = min(me.blend_strength[muscle], SLACK_ANKLE)
     most_rad, most_strength = traits.target_speed * STEP_S, traits.strength_speed * STEP_S
     for muscle in range(MUSCLE_COUNT):
         target = clamp(me.blend_rad[muscle], LOWEST_RAD[muscle], HIGHEST_RAD[muscle])

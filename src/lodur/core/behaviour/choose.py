@@ -2,14 +2,18 @@
 
 from math import sin, tau
 
-from lodur.core.anatomy import FOOT_L, FOOT_R, NOWHERE
+from lodur.core.anatomy import NOWHERE
 from lodur.core.behaviour.fall import is_falling
+from lodur.core.behaviour.footwork import is_cornered
 from lodur.core.behaviour.intent import give_up
+from lodur.core.behaviour.stance import can_stand, leg_count, wants_up
 from lodur.core.clock import STEP_S
 from lodur.core.events import log_event
 from lodur.core.kernel import Record, kernel
 from lodur.core.maths import clear, ramp, saturate
 from lodur.core.vocabulary import (
+    ANIMATE,
+    BACK_AWAY,
     BEHAVIOUR,
     BEHAVIOUR_COUNT,
     CLUTCH,
@@ -18,25 +22,27 @@ from lodur.core.vocabulary import (
     DEAD,
     FALL,
     FIRST_BEHAVIOUR_WORD,
+    GET_UP,
     HOLD,
+    HOP,
     LIE,
+    LIMP,
     LOOK,
     NO_OBJECTIVE,
     PASS_OUT,
     REACH,
     ROLL_OVER,
+    SAG,
+    STAGGER,
     STAND,
+    STEP_OFF,
     UNNAMED,
+    WALK,
     WANT_GO_TO,
     WANT_HOLD,
     WANT_REACH,
     WRITHE,
 )
-
-
-@kernel
-def can_stand(me: Record) -> bool:
-    return bool(me.upright and not (me.missing[FOOT_L] or me.missing[FOOT_R]))
 
 
 @kernel
@@ -48,11 +54,13 @@ def score_behaviours(me: Record, traits: Record) -> None:
     if is_falling(me):
         me.score[FALL] = 1.0
         return
-    me.score[STAND if can_stand(me) else LIE] = traits.rest_score
+    me.score[resting_behaviour(me)] = traits.rest_score
     if me.attention > 0.0:
         me.score[LOOK] = traits.rest_score + traits.look_score * me.attention
     if me.worst_region != NOWHERE or me.shock > 0.0:
         _score_suffering(me, traits)
+    if can_stand(me) and me.has_body:
+        _score_footwork(me, traits)
 
     pursuit = traits.objective_score + traits.will_score * me.resolve * me.intent_pull
     if me.intent == WANT_HOLD:
@@ -60,7 +68,37 @@ def score_behaviours(me: Record, traits: Record) -> None:
     elif me.intent == WANT_REACH:
         me.score[REACH] = pursuit
     elif me.intent == WANT_GO_TO and not me.arrived:
-        me.score[ROLL_OVER if me.on_back else CRAWL] = pursuit
+        me.score[_way_to_go(me)] = pursuit
+    else:
+        pursuit = traits.rest_score + traits.look_score
+    if wants_up(me, traits):
+        me.score[GET_UP] = pursuit + traits.rise_score
+
+
+@kernel
+def resting_behaviour(me: Record) -> int:
+    return LIE if not can_stand(me) else ANIMATE if me.is_animated else STAND
+
+
+@kernel
+def _way_to_go(me: Record) -> int:
+    if me.intent_crawling or not can_stand(me):
+        return ROLL_OVER if me.on_back else CRAWL
+    if leg_count(me) == 1:
+        return HOP
+    return LIMP if me.lameness > (0.1 if me.chosen == LIMP else 0.2) else WALK
+
+
+@kernel
+def _score_footwork(me: Record, traits: Record) -> None:
+    if me.scorched_s > 0.0:
+        me.score[STEP_OFF] = traits.step_off_score
+    if is_cornered(me, traits):
+        me.score[BACK_AWAY] = traits.rest_score + traits.back_away_score * me.attention
+    if me.unbalance > 0.0:
+        me.score[STAGGER] = traits.stagger_score * me.unbalance
+    if me.sag > 0.0:
+        me.score[SAG] = traits.rest_score + traits.sag_score * me.sag
 
 
 @kernel
@@ -97,10 +135,10 @@ def choose_behaviour(me: Record, traits: Record, log: Record) -> None:
 
 @kernel
 def _needs_no_reaction(me: Record, behaviour: int) -> bool:
-    """Passing out and falling are no decisions, and a fresh objective or threat has already waited its turn."""
-    if behaviour in (HOLD, REACH, CRAWL, ROLL_OVER):
-        return bool(me.intent_age_s == 0.0 or me.chosen in (CRAWL, ROLL_OVER))
-    return behaviour in (PASS_OUT, DEAD, FALL) or (behaviour == LOOK and me.chosen in (STAND, LIE))
+    """Fainting, falling and staggering are no decisions, and a fresh objective or threat has waited its turn."""
+    if behaviour in (HOLD, REACH, CRAWL, ROLL_OVER, WALK, LIMP, HOP, GET_UP):
+        return bool(me.intent_age_s == 0.0 or me.chosen in (CRAWL, ROLL_OVER, FALL, GET_UP))
+    return behaviour in (PASS_OUT, DEAD, FALL, STAGGER) or (behaviour == LOOK and me.chosen in (STAND, LIE, ANIMATE))
 
 
 @kernel

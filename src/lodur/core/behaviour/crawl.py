@@ -24,7 +24,7 @@ from lodur.core.anatomy import (
 from lodur.core.clock import STEP_S
 from lodur.core.frames import centre_world, direction_in_world
 from lodur.core.kernel import Array, Record, kernel
-from lodur.core.maths import FORWARD, approach, clamp, ease, ramp, smooth, subtract
+from lodur.core.maths import FORWARD, approach, clamp, ease, ramp, smooth, subtract, wrapped
 from lodur.core.motions import (
     AHEAD,
     COSINE,
@@ -104,7 +104,7 @@ def advance_crawl(me: Record, traits: Record, is_starting: bool) -> None:
     to_x, to_y = me.intent_world[0] - here_x, me.intent_world[1] - here_y
     if to_x * to_x + to_y * to_y < (2.0 * traits.crawl_arrival_m) ** 2:
         me.detour_rad = 0.0
-    error = _wrapped(atan2(to_y, to_x) + me.detour_rad - heading)
+    error = wrapped(atan2(to_y, to_x) + me.detour_rad - heading)
     if abs(error) > 0.8 * pi and error * me.steer < 0.0:
         error = -error  # with the goal right behind, keep turning the same way
     me.steer = approach(me.steer, clamp(error / traits.full_steer_rad, -1.0, 1.0), STEP_S / traits.blend_s)
@@ -121,12 +121,12 @@ def advance_crawl(me: Record, traits: Record, is_starting: bool) -> None:
 def _review_progress(me: Record, traits: Record, x: float, y: float, heading: float, error: float) -> None:
     """It cannot see a way round, so it feels for one: veer while blocked, and straighten as it gets on."""
     moved_m = sqrt((x - me.mark_x) ** 2 + (y - me.mark_y) ** 2) / me.size
-    turned_rad = _wrapped(heading - me.mark_rad)
+    turned_rad = wrapped(heading - me.mark_rad)
     is_turning = abs(me.steer) > 0.7
     if moved_m > traits.stuck_m and not is_turning:
         me.detour_rad = approach(me.detour_rad, 0.0, moved_m * traits.detour_fade_rad)
     elif is_turning and turned_rad * me.steer < traits.stuck_rad and moved_m < traits.stuck_m:
-        me.detour_rad = _wrapped(me.detour_rad - error)  # too hemmed in to turn, it goes on as it lies
+        me.detour_rad = wrapped(me.detour_rad - error)  # too hemmed in to turn, it goes on as it lies
     elif not is_turning:
         lean = me.detour_rad if me.detour_rad != 0.0 else me.steer + turned_rad
         me.detour_rad = clamp(me.detour_rad + (1.0 if lean >= 0.0 else -1.0) * traits.detour_rad, -0.6 * pi, 0.6 * pi)
@@ -162,8 +162,3 @@ def _draft_motion(
         twin = MIRROR_OF[muscle]
         if twin >= muscle:
             me.draft_rad[muscle], me.draft_rad[twin] = me.draft_rad[twin], me.draft_rad[muscle] * MIRROR_SIGN[muscle]
-
-
-@kernel
-def _wrapped(angle: float) -> float:
-    return (angle + pi) % tau - pi

@@ -1,18 +1,18 @@
 """Getting down to the ground on purpose, with the hands out and the head kept off the floor."""
 
 from lodur.core.anatomy import CHEST, MUSCLE_COUNT, NECK_BEND
-from lodur.core.behaviour.choose import can_stand
 from lodur.core.behaviour.fall import is_falling
+from lodur.core.behaviour.stance import can_stand
 from lodur.core.clock import STEP_S
 from lodur.core.frames import direction_in_world
 from lodur.core.kernel import Record, kernel
 from lodur.core.maths import FORWARD, ramp, smooth
-from lodur.core.vocabulary import CRAWL, CURL_UP, WRITHE
+from lodur.core.vocabulary import CRAWL, CURL_UP, GET_UP, WRITHE
 
 
 @kernel
 def advance_descent(me: Record, traits: Record) -> None:
-    wants_down = me.upright and (me.chosen in (WRITHE, CURL_UP, CRAWL) or not can_stand(me))
+    wants_down = me.upright and (me.chosen in (WRITHE, CURL_UP, CRAWL) or not (can_stand(me) or me.chosen == GET_UP))
     if me.descent_s == 0.0 and not (me.has_body and wants_down):
         return
     landed_s = traits.stoop_s + traits.landing_s

@@ -121,8 +121,8 @@ def _is_hopeless(me: Record, traits: Record, has_toppled: bool) -> bool:
     speed = _speed(me)
     if _is_dropping(me, traits) or (not me.upright and speed > traits.fall_thrown_speed):
         return True
-    if me.descent_s > 0.0:
-        return False  # it is going down on purpose
+    if me.descent_s > 0.0 or me.rising_s > 0.0:
+        return False  # it is going down on purpose, or is on its way up
     return bool(has_toppled or (me.upright and speed > traits.fall_rest_speed and _is_tilted(me, traits.fall_tilt_rad)))
 
 

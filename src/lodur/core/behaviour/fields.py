@@ -16,6 +16,7 @@ STATE = [
     ("intent_serial", "i8"),
     ("intent_region", "i8"),
     ("intent_world", "f8", (3,)),
+    ("intent_crawling", "i8"),
     ("intent_pull", "f8"),
     ("intent_wait_s", "f8"),
     ("intent_age_s", "f8"),
@@ -30,6 +31,9 @@ STATE = [
     ("hand_goal_world", "f8", (2, 3)),  # on its way to where the hand is wanted
     ("hand_trim_world", "f8", (2, 3)),  # makes up for sag
     ("pressure", "f8"),  # 0..1, how firmly a hand presses on the worst region
+    ("footing", "f8"),  # 0..1, how far it is on its feet and means to stay there
+    ("nursing", "f8"),  # 0..1, how far it clutches that region as it walks
+    ("animating", "f8"),  # 0..1, how far the game's animation has replaced standing at ease
     ("was_upright", "i8"),
     ("fall_s", "f8"),  # since a fall began; 0 if it is not falling
     ("landed_s", "f8"),  # since more than its feet first met the ground in that fall

@@ -6,7 +6,7 @@ from lodur.core.anatomy import CHEST, CHEST_TWIST, HEAD, NECK_BEND, NECK_TWIST, 
 from lodur.core.frames import centre_world, direction_in_region, direction_in_world
 from lodur.core.kernel import Record, kernel
 from lodur.core.maths import FORWARD, ZERO, Vector, add_scaled, dot, ease, length, load, subtract
-from lodur.core.vocabulary import HOLD, LOOK, REACH
+from lodur.core.vocabulary import BACK_AWAY, HOLD, LOOK, REACH
 
 
 @kernel
@@ -32,7 +32,7 @@ def add_gaze(me: Record, traits: Record, chest_share: float) -> None:
 
 @kernel
 def _interest_world(me: Record) -> Vector:
-    if me.attention > 0.0 and me.chosen in (LOOK, HOLD, REACH):
+    if me.attention > 0.0 and me.chosen in (LOOK, HOLD, REACH, BACK_AWAY):
         if me.threat_region > PELVIS:
             # A limb is glanced down at: it hangs too close to be faced.
             toward_limb = subtract(centre_world(me, me.threat_region), centre_world(me, HEAD))

@@ -62,7 +62,7 @@ def take_in_threat(me: Record, traits: Record) -> None:
 @kernel
 def _adopt(me: Record) -> None:
     me.intent, me.intent_serial, me.intent_pull = me.objective, me.objective_serial, me.pull
-    me.intent_region = me.objective_region
+    me.intent_region, me.intent_crawling = me.objective_region, me.objective_crawling
     me.arrived = me.gave_up = 0
     me.intent_age_s = me.overcome_s = 0.0
     if me.intent == WANT_HOLD:

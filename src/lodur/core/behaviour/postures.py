@@ -4,15 +4,15 @@ from math import sin, tau
 
 from lodur.core.anatomy import MIRROR_OF, MIRROR_SIGN, MUSCLE_COUNT, MUSCLE_REGION, PELVIS
 from lodur.core.frames import direction_in_world
-from lodur.core.kernel import Record, kernel
-from lodur.core.maths import FORWARD, ramp
+from lodur.core.kernel import Array, Record, kernel
+from lodur.core.maths import FORWARD, ramp, smooth
 
 
 @kernel
 def draft_rest(me: Record, traits: Record, standing: bool) -> None:
     if standing:
         for muscle in range(MUSCLE_COUNT):
-            me.draft_rad[muscle] = traits.stand_rad[muscle]
+            me.draft_rad[muscle] = _standing_rad(me, traits, muscle)
             me.draft_strength[muscle] = traits.stand_strength[muscle]
     else:
         for muscle in range(MUSCLE_COUNT):
@@ -35,9 +35,21 @@ def draft_writhe(me: Record, traits: Record) -> None:
 @kernel
 def draft_hunch(me: Record, traits: Record, standing: bool) -> None:
     for muscle in range(MUSCLE_COUNT):
-        standing_rad = traits.stand_rad[muscle] + traits.clutch_rad[muscle]
+        standing_rad = _standing_rad(me, traits, muscle) + traits.clutch_rad[muscle]
         me.draft_rad[muscle] = standing_rad if standing else traits.clutch_down_rad[muscle]
         me.draft_strength[muscle] = traits.stand_strength[muscle] if standing else traits.clutch_strength
+
+
+@kernel
+def add_pose(pose_rad: Array, added_rad: Array, share: float) -> None:
+    for muscle in range(MUSCLE_COUNT):
+        pose_rad[muscle] += share * added_rad[muscle]
+
+
+@kernel
+def _standing_rad(me: Record, traits: Record, muscle: int) -> float:
+    at_ease: float = traits.stand_rad[muscle]
+    return at_ease + smooth(me.animating) * float(me.animation_rad[muscle] - at_ease)
 
 
 @kernel

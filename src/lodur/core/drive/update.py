@@ -1,9 +1,9 @@
 """One step of the drive."""
 
-from lodur.core.anatomy import NOWHERE
+from lodur.core.anatomy import LIMB_ROOT, NOWHERE
 from lodur.core.drive.beat import keep_time
 from lodur.core.drive.blood import update_blood
-from lodur.core.drive.consciousness import update_consciousness, update_vigour
+from lodur.core.drive.consciousness import share_strength, update_consciousness, update_vigour
 from lodur.core.drive.names import BASELINE, GLUCOSE, INJECTION, ORGAN_COUNT, OXYGEN, REST_ACTIVITY
 from lodur.core.drive.pain import update_adrenaline, update_pain, update_painkiller
 from lodur.core.drive.stages import rate_goal, set_rate
@@ -48,6 +48,15 @@ def start_drive(me: Record, traits: Record) -> None:
     for organ in range(ORGAN_COUNT):
         me.oxygen_store[organ] = traits.oxygen_store[organ]
     make_whole(me, traits)
+
+
+@kernel
+def start_without(me: Record, traits: Record, lost_mask: int) -> None:
+    """Limbs lost long ago leave no wound."""
+    for limb, root in enumerate(LIMB_ROOT):
+        for region in range(root, root + 3):
+            me.missing[region] = (lost_mask >> limb) & 1
+    share_strength(me, traits)
 
 
 @kernel

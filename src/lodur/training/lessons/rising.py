@@ -100,7 +100,9 @@ def _score(me: Record) -> float:
         haste += there * me.speed[SPEEDS + muscle] ** 2
         strain += there * max(LOWEST_RAD[muscle] - angle, angle - HIGHEST_RAD[muscle], 0.0)
     speed = length(load(me.centre_velocity_world)) / sqrt(me.size)
-    standing = ramp(head, 0.75, 0.95) * flat * (exp(-pose_error / 3.0) + exp(-pose_error / 0.5) + exp(-speed * speed / 0.1))
+    standing = (
+        ramp(head, 0.75, 0.95) * flat * (exp(-pose_error / 3.0) + exp(-pose_error / 0.5) + exp(-speed * speed / 0.1))
+    )
     me.stood_s = me.stood_s + DECISION_S if head > 0.9 and speed < 0.5 else 0.0
 
     progress = 0.15 * (1.0 - ramp(skyward, 0.0, 1.0)) + 0.1 * head * facing

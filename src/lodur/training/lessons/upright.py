@@ -200,7 +200,9 @@ def _restart(me: Record, clips: Array) -> None:
     for muscle in range(MUSCLE_COUNT):
         me.pose[ANGLES + muscle] = me.target_rad[muscle] + mess * between(me, -0.12, 0.2)
         me.speed[SPEEDS + muscle] = me.target_speed[muscle] + mess * between(me, -1.0, 1.0)
-    tilt = compose(turn_about(LEFTWARD, mess * between(me, -0.05, 0.25)), turn_about(FORWARD, mess * between(me, -0.06, 0.06)))
+    tilt = compose(
+        turn_about(LEFTWARD, mess * between(me, -0.05, 0.25)), turn_about(FORWARD, mess * between(me, -0.06, 0.06))
+    )
     if me.skill == HOP:
         tilt = compose(turn_about(FORWARD, between(me, 0.0, 0.05) * (1 if has_limb(me, LEG_L) else -1)), tilt)
     yaw = turn_about(UP, between(me, 0.0, tau))

@@ -61,7 +61,9 @@ def _kinematics(now: dict[str, Any]) -> tuple[dict[int, _Part], list[Any]]:
     for muscle, region in enumerate(MUSCLE_REGION.tolist()):
         if region not in parts:
             parent = parts[PARENT[region]]
-            position = parent.position + parent.rotation @ (np.array(rig.segments[region].joint_in_parent) * now["size"])
+            position = parent.position + parent.rotation @ (
+                np.array(rig.segments[region].joint_in_parent) * now["size"]
+            )
             parts[region] = _Part(position, parent.rotation, parent.velocity, parent.drift)
         part, local = parts[region], np.array(rig.joints[muscle].axis)
         axis = part.rotation @ local

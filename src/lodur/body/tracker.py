@@ -1,0 +1,102 @@
+"""The learned tracker: a body that keeps its balance, steps and gets up, by its muscles alone."""
+
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lodur.body.interface import JointDrives
+from lodur.body.policy import SHIPPED_FOLDER, Policy
+from lodur.body.rig import Rig
+from lodur.body.tracking.observation import LAYOUTS
+from lodur.body.tracking.record import RAGDOLL, SKILLS, TRACKED, WORKED
+from lodur.body.tracking.skills import look, move
+from lodur.core import checks
+from lodur.core.anatomy import MUSCLE_COUNT, REFERENCE_HEIGHT_M, REFERENCE_MASS_KG
+from lodur.core.clock import STEPS_PER_SECOND
+from lodur.core.crowd import LARGEST_CAPACITY
+from lodur.core.envelope import layout_of, seal, unseal
+from lodur.core.kernel import any_layout, prepare
+
+_LAYOUT = layout_of(TRACKED.descr)
+
+
+class Tracker:
+    """A `Body` that is the PD ragdoll while its ankles are slack, and otherwise under a policy.
+
+    Each frame the host fills in `poses` and `speeds`, sets `time` to the crowd's, and calls `follow`.
+    `policies` is a folder from `lodur train`; a skill that it lacks comes from the package.
+    """
+
+    def __init__(self, capacity: int, policies: str | PathLike[str] | None = None) -> None:
+        capacity = checks.whole_number("capacity", capacity, 1, LARGEST_CAPACITY)
+        self.poses = np.zeros((capacity, *TRACKED["pose"].shape))
+        """The pelvis's position and its quaternion w x y z in the world, then each muscle's angle."""
+        self.speeds = np.zeros((capacity, *TRACKED["speed"].shape))
+        """The pelvis's velocity in the world and its spin in its own frame, then each muscle's speed."""
+        self.time = 0.0
+        self._step = 0
+        self._bodies = np.zeros(capacity, TRACKED)
+        self._fitted = self._bodies[:0]
+        self._drives = JointDrives(*np.moveaxis(self._bodies["drives"], 1, 0))
+        self._rows = tuple(np.zeros((capacity, len(layout)), np.float32) for layout in LAYOUTS)
+        self._actions = tuple(np.zeros((capacity, len(muscles)), np.float32) for muscles in WORKED)
+        self._counts = np.zeros(len(SKILLS), np.int64)
+        self._policies = [
+            Policy(file, skill, self._rows[skill], self._actions[skill]) for skill, file in enumerate(_files(policies))
+        ]
+        given = (self.poses, self.speeds, any_layout(np.float64, 2), any_layout(np.float64, 2))
+        prepare(look, self._bodies, *given, 0, 0, self._rows, self._counts)
+        prepare(move, self._bodies, 0, self._actions)
+
+    def fit(self, slot: int, rig: Rig) -> None:
+        slot = checks.whole_number("slot", slot, 0, len(self._bodies) - 1)
+        self._bodies[slot : slot + 1].view(np.uint8)[:] = 0
+        me = self._bodies[slot]
+        me["size"], me["heft"] = rig.height / REFERENCE_HEIGHT_M, rig.weight / REFERENCE_MASS_KG
+        me["limits_nm"], me["handedness"], me["skill"] = [joint.torque_nm for joint in rig.joints], 1.0, RAGDOLL
+        self._fitted = self._bodies[: max(len(self._fitted), slot + 1)]
+
+    def follow(self, targets: NDArray[np.float64], strengths: NDArray[np.float64]) -> JointDrives:
+        if not targets.shape == strengths.shape == (len(self._bodies), MUSCLE_COUNT):
+            raise ValueError(f"targets and strengths must have shape ({len(self._bodies)}, {MUSCLE_COUNT}).")
+        # It keeps to the core's steps, between which the targets do not change.
+        step = int(self.time * STEPS_PER_SECOND + 1e-6)
+        steps, self._step = min(max(step - self._step, 0), STEPS_PER_SECOND), step
+        look(self._fitted, self.poses, self.speeds, targets, strengths, step, steps, self._rows, self._counts)
+        for policy, count in zip(self._policies, self._counts.tolist(), strict=True):
+            if count:
+                policy.decide(count)
+        move(self._fitted, steps, self._actions)
+        return self._drives
+
+    def skill(self, slot: int) -> str | None:
+        """The policy that a slot is under: "walk", "rise" or "hop", or None as a ragdoll."""
+        skill = int(self._fitted["skill"][checks.whole_number("slot", slot, 0, len(self._fitted) - 1)])
+        return None if skill == RAGDOLL else SKILLS[skill]
+
+    def snapshot(self) -> bytes:
+        """What the policies remember, for `restore` in the same release."""
+        return seal("tracker", _LAYOUT, {"step": self._step}, [self._fitted.tobytes()])
+
+    def restore(self, state: bytes) -> None:
+        facts, (stored,) = unseal("tracker", _LAYOUT, state)
+        if len(stored) % TRACKED.itemsize or len(stored) > self._bodies.nbytes:
+            raise ValueError(f"This snapshot does not fit a tracker with room for {len(self._bodies)}.")
+        bodies = np.frombuffer(stored, TRACKED)
+        is_finite = all(np.isfinite(bodies[name]).all() for name in TRACKED.names or ())
+        if not (is_finite and np.isin(bodies["skill"], range(RAGDOLL, len(SKILLS))).all()):
+            raise ValueError("This snapshot is damaged: the tracker's state is out of range.")
+        self._step = checks.whole_number("The snapshot's step", facts.get("step"), 0, 2**62)
+        self._bodies[len(bodies) : len(self._fitted)].view(np.uint8)[:] = 0
+        self._fitted, self.time = self._bodies[: len(bodies)], self._step / STEPS_PER_SECOND
+        self._fitted[:] = bodies
+
+
+def _files(folder: str | PathLike[str] | None) -> list[Path]:
+    names = [f"{skill}.onnx" for skill in SKILLS]
+    own = [name for name in names if folder is not None and Path(folder, name).exists()]
+    if folder is not None and not own:
+        raise ValueError(f"{folder} holds no policy. Give a folder with any of: {', '.join(names)}.")
+    return [Path(folder or "", name) if name in own else SHIPPED_FOLDER / name for name in names]

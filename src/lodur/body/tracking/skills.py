@@ -1,0 +1,105 @@
+"""Which policy a body is under, if any, and passing it from one to another with no jump in torque."""
+
+from math import sqrt
+
+from lodur.body.tracking.muscles import drive_muscles, take_action, take_targets, unclamped_nm
+from lodur.body.tracking.observation import observe
+from lodur.body.tracking.record import ANGLES, HOP, RAGDOLL, RISE, ROTATION, STEPS_PER_DECISION, WALK
+from lodur.body.tracking.skeleton import FIRST_LEG_MUSCLE, has_limb, pose_regions, sole_height
+from lodur.core.anatomy import ANKLE_ROLL, FOOT_L, FOOT_R, LEG_L, LEG_R, LIMB_MUSCLE, MUSCLE_COUNT, SLACK_ANKLE
+from lodur.core.clock import STEP_S
+from lodur.core.kernel import Array, Record, entry, kernel
+from lodur.core.maths import UP, ZERO, clamp, length, load, load_quaternion, rotate, store
+
+# The upward share of the pelvis's axis, and its height over the lower sole in metres.
+FALLEN, STANDING, RISEN = (0.55, 0.5), (0.8, 0.7), (0.95, 0.87)
+RISEN_SPEED = 0.45
+HAND_OVER_LAG_S, LONGEST_CARRY_RAD = 0.06, 4.0
+NOT_DUE = -1
+
+
+@entry
+def look(
+    bodies: Array, poses: Array, speeds: Array, targets: Array, strengths: Array, step: int, steps: int,
+    rows: Array, counts: Array,
+) -> None:  # fmt: skip
+    """Take in the frame, and fill a row for each body whose policy is due to decide."""
+    for skill in range(len(counts)):
+        counts[skill] = 0
+    for slot, me in enumerate(bodies):
+        me.row = NOT_DUE
+        if steps == 0 and me.age_s > 0.0:
+            continue
+        for index in range(len(me.pose)):
+            me.pose[index] = poses[slot, index]
+        for index in range(len(me.speed)):
+            me.speed[index] = speeds[slot, index]
+        take_targets(me, targets[slot], strengths[slot], steps * STEP_S if me.age_s > 0.0 else 0.0)
+        skill = _skill_for(me)
+        if skill != me.skill:
+            _hand_over(me, skill)
+        if me.has_looked:
+            me.unseen_s += steps * STEP_S
+        # Getting up decides on the steps between the others', so that a frame makes one call.
+        if skill != RAGDOLL and steps > (step + (skill == RISE)) % STEPS_PER_DECISION:
+            me.row, me.has_looked = counts[skill], 1
+            counts[skill] += 1
+            observe(me, rows[skill][me.row])
+
+
+@entry
+def move(bodies: Array, steps: int, actions: Array) -> None:
+    dt = max(steps, 1) * STEP_S
+    for me in bodies:
+        if steps == 0 and me.age_s > 0.0:
+            continue
+        if me.row != NOT_DUE:
+            take_action(me, actions[me.skill][me.row])
+        drive_muscles(me, dt)
+        if me.skill_s < 8.0 * HAND_OVER_LAG_S < me.age_s:
+            _carry_torque(me, dt)
+        me.age_s, me.skill_s = me.age_s + dt, me.skill_s + dt
+
+
+@kernel
+def _skill_for(me: Record) -> int:
+    firmest = max(me.strength[LIMB_MUSCLE[LEG_L] + ANKLE_ROLL], me.strength[LIMB_MUSCLE[LEG_R] + ANKLE_ROLL])
+    if firmest <= SLACK_ANKLE or not length(load(me.speed)) < 1e3:
+        return RAGDOLL
+    if not me.has_looked:
+        pose_regions(me, load_quaternion(me.pose[ROTATION:]), me.pose[ANGLES:], FIRST_LEG_MUSCLE)
+    if not (has_limb(me, LEG_L) and has_limb(me, LEG_R)):
+        return HOP if _is_above(me, FALLEN if me.skill == HOP else STANDING) else RAGDOLL
+    if me.skill == RISE:
+        is_slow = length(load(me.speed)) < RISEN_SPEED * sqrt(me.size)
+        return WALK if is_slow and _is_above(me, RISEN) else RISE
+    return WALK if _is_above(me, FALLEN if me.skill == WALK else STANDING) else RISE
+
+
+@kernel
+def _is_above(me: Record, least: tuple[float, float]) -> bool:
+    lowest = min(sole_height(me, FOOT_L) * has_limb(me, LEG_L), sole_height(me, FOOT_R) * has_limb(me, LEG_R))
+    return -lowest > least[1] and rotate(load_quaternion(me.pose[ROTATION:]), UP)[2] > least[0]
+
+
+@kernel
+def _hand_over(me: Record, skill: int) -> None:
+    me.skill, me.skill_s, me.has_looked, me.unseen_s = skill, 0.0, 0, 0.0
+    store(me.travel, ZERO)
+    for muscle in range(MUSCLE_COUNT):
+        torque = clamp(unclamped_nm(me, muscle), me.drives[3, muscle], me.drives[4, muscle])
+        me.carried_nm[muscle], me.action[muscle] = torque if torque == torque else 0.0, 0.0
+        me.correction_rad[muscle] = me.pose[ANGLES + muscle] - me.target_rad[muscle] if skill == RISE else 0.0
+
+
+@kernel
+def _carry_torque(me: Record, dt: float) -> None:
+    """Bend the new targets so that they give the old torque at first, and let that fade."""
+    for muscle in range(MUSCLE_COUNT):
+        stiffness = me.drives[1, muscle]
+        if me.skill_s == 0.0:
+            me.carried_nm[muscle] -= unclamped_nm(me, muscle)
+        else:
+            me.carried_nm[muscle] *= HAND_OVER_LAG_S / (HAND_OVER_LAG_S + dt)
+        if stiffness > 0.0 and abs(me.carried_nm[muscle]) < LONGEST_CARRY_RAD * stiffness:
+            me.drives[0, muscle] += me.carried_nm[muscle] / stiffness

@@ -1,0 +1,64 @@
+"""Poses on its feet. Steps, a sag and a hand on a wound are layers, so that any of them goes with any behaviour."""
+
+from lodur.core.anatomy import ARM_L, ARM_R, LEG_L, LEG_R, LIMB_MUSCLE, MUSCLE_COUNT, MUSCLES_PER_LIMB, NOWHERE, PART_OF
+from lodur.core.behaviour.clutch import draft_hands_on_wound
+from lodur.core.behaviour.gait import add_hop, add_walk
+from lodur.core.behaviour.gaze import add_gaze
+from lodur.core.behaviour.postures import add_pose, draft_rest
+from lodur.core.behaviour.stance import can_stand, leg_count
+from lodur.core.clock import STEP_S
+from lodur.core.kernel import Record, kernel
+from lodur.core.maths import approach, smooth
+from lodur.core.vocabulary import BACK_AWAY, CLUTCH, HOP, LIMP, STAGGER, STEP_OFF, WALK
+
+NURSING_FROM_SCORE = 0.25  # of clutching
+NURSING_HUNCH = 0.6
+
+
+@kernel
+def advance_layers(me: Record, traits: Record) -> None:
+    most, is_up = STEP_S / traits.blend_s, can_stand(me) and me.descent_s == 0.0 and me.fall_s == 0.0
+    is_walking = me.chosen in (WALK, LIMP, HOP, STEP_OFF, BACK_AWAY)
+    me.footing = approach(me.footing, 1.0 if is_up else 0.0, most)
+    me.animating = approach(me.animating, 1.0 if me.is_animated and is_up and not is_walking else 0.0, most)
+    is_sore = me.score[CLUTCH] > NURSING_FROM_SCORE * (0.7 if me.nursing > 0.0 else 1.0)
+    me.nursing = approach(me.nursing, 1.0 if is_sore and is_up and me.chosen in (WALK, LIMP, BACK_AWAY) else 0.0, most)
+
+
+@kernel
+def draft_afoot(me: Record, traits: Record, behaviour: int) -> None:
+    draft_rest(me, traits, True)
+    add_gaze(me, traits, 0.0)
+    if behaviour in (STAGGER, STEP_OFF):
+        add_pose(me.draft_rad, traits.stagger_rad, 1.0)
+
+
+@kernel
+def overlay_footwork(me: Record, traits: Record) -> None:
+    if leg_count(me) == 2 and me.stepping == 0.0 and me.sag == 0.0:
+        return
+    for muscle in range(MUSCLE_COUNT):
+        # A hunch has bent its knees already.
+        me.draft_rad[muscle] = me.sag * traits.sag_rad[muscle] * (1.0 - 0.5 * me.weight[CLUTCH])
+    if leg_count(me) == 1:
+        add_hop(me, me.draft_rad)
+    elif me.stepping > 0.0:
+        add_walk(me, me.draft_rad)
+    add_pose(me.blend_rad, me.draft_rad, smooth(me.footing))
+
+
+@kernel
+def overlay_nursing(me: Record, traits: Record) -> None:
+    weight, first_arm, first_leg = smooth(me.nursing), LIMB_MUSCLE[ARM_L], LIMB_MUSCLE[LEG_L]
+    for muscle in range(first_arm):
+        me.blend_rad[muscle] += weight * NURSING_HUNCH * traits.clutch_rad[muscle]
+    if me.worst_region == NOWHERE:
+        return
+    for muscle in range(first_arm, first_leg):
+        me.draft_rad[muscle] = me.blend_rad[muscle]
+    me.pressure = min(me.pressure + weight * draft_hands_on_wound(me, traits), 1.0)
+    for arm in (ARM_L, ARM_R):
+        # Only the near hand goes to a leg. The other swings on, for balance.
+        if PART_OF[me.worst_region] != LEG_R - arm:
+            for muscle in range(LIMB_MUSCLE[arm], LIMB_MUSCLE[arm] + MUSCLES_PER_LIMB):
+                me.blend_rad[muscle] += weight * (me.draft_rad[muscle] - me.blend_rad[muscle])

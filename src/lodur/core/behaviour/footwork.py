@@ -1,0 +1,165 @@
+"""Where its steps should take it: to a goal, off a hot floor or away from a threat, sparing a hurt leg."""
+
+from math import atan2, cos, pi, sin, sqrt
+
+from lodur.core.anatomy import FOOT_L, FOOT_R, LEG_L, LIMB_ROOT, PELVIS
+from lodur.core.behaviour.gait import FASTEST, FASTEST_ASIDE, FASTEST_BACK, FASTEST_HOP, FASTEST_TURN, advance_gait
+from lodur.core.behaviour.stance import can_stand, leg_count
+from lodur.core.clock import STEP_S
+from lodur.core.frames import direction_in_world
+from lodur.core.kernel import Record, kernel
+from lodur.core.maths import LEFTWARD, ZERO, Vector, approach, clamp, ease, load, ramp, store, wrapped
+from lodur.core.parameters import Parameter, pose
+from lodur.core.vocabulary import BACK_AWAY, HEAT, HOP, LIMP, STEP_OFF, WALK
+
+STATE = [
+    ("facing_rad", "f8"),  # of the hips, without the wag of each step
+    ("lameness", "f8"),  # 0..1, of the worse leg
+    ("unbalance", "f8"),  # 0..1, fading
+    ("scorched_s", "f8"),  # for which it keeps fleeing a hot floor
+    ("flight_rad", "f8"),  # which way
+    ("blocked_s", "f8"),  # counts up while it makes no way, and from below 0 while it backs off
+    ("veer_rad", "f8"),  # off the line to the goal
+]
+PARAMETERS = [
+    Parameter("walk_speed", 1.15, 0.2, FASTEST, "In m/s, for an objective with little pull"),
+    Parameter("hurry_speed", 1.6, 0.2, FASTEST, "In m/s, for one with full pull"),
+    Parameter("hop_speed", 0.6, 0.1, FASTEST_HOP, "In m/s"),
+    Parameter("back_speed", 0.6, 0.1, FASTEST_BACK, "In m/s, backing away"),
+    Parameter("turn_lag_s", 0.45, 0.1, 5, "Time constant of turning toward where it is going"),
+    Parameter("limp_from_hurt", 0.08, 0, 1, "Pain or damage in a leg at which it starts to limp"),
+    Parameter("limp_full_hurt", 0.5, 0, 1, "Pain or damage at which it limps in full"),
+    Parameter("limp_slowing", 0.55, 0, 0.9, "Share of its speed that a full limp costs"),
+    Parameter("step_off_score", 1.0, 0, 2, "Score of getting off a floor that burns"),
+    Parameter("step_off_s", 0.7, 0.1, 10, "Time for which it carries on after the last burning step"),
+    Parameter("back_away_threat", 0.65, 0, 2, "Threat from which it backs away"),
+    Parameter("back_away_score", 0.45, 0, 2, "Score that a full threat adds to backing away"),
+    Parameter("stagger_speed", 0.35, 0.05, 5, "Speed, in m/s, that it did not mean to have and that unbalances it"),
+    Parameter("stagger_score", 0.6, 0, 2, "Score that full unbalance adds to staggering"),
+    Parameter("stagger_s", 0.9, 0.1, 10, "Time for unbalance to pass"),
+    pose("stagger_rad", "Added to standing, with arms out for balance", shoulder_flex=18, shoulder_out=32, elbow=30),
+    Parameter("blocked_after_s", 1.0, 0.2, 60, "Time with no headway after which it backs off and veers"),
+]
+FACING_LAG_S, BACKING_OFF_S, VEER_RAD, BRAKING = 0.12, 1.0, 1.1, 0.9
+
+
+@kernel
+def sense_footing(me: Record, traits: Record) -> None:
+    left_x, left_y, _ = direction_in_world(me, PELVIS, LEFTWARD)
+    swing = wrapped(atan2(-left_x, left_y) - me.facing_rad)
+    me.facing_rad = wrapped(me.facing_rad + (swing if me.stepping == 0.0 else ease(0.0, swing, FACING_LAG_S)))
+
+    left, right = _hurt_in(me, traits, LEG_L), _hurt_in(me, traits, LEG_L + 1)
+    me.lameness, me.limp = max(left, right), approach(me.limp, left - right, 2.0 * STEP_S)
+
+    ahead, aside = _seen_from_hips(me, me.velocity_world[0], me.velocity_world[1])
+    unmeant = sqrt((ahead / sqrt(me.size) - me.pace[0]) ** 2 + (aside / sqrt(me.size) - me.pace[1]) ** 2)
+    is_off = can_stand(me) and me.stepping == 0.0 and me.animating == 0.0 and unmeant > traits.stagger_speed
+    me.unbalance = 1.0 if is_off else max(me.unbalance - STEP_S / traits.stagger_s, 0.0)
+
+    is_left, is_right = _is_burning(me, traits, FOOT_L), _is_burning(me, traits, FOOT_R)
+    if (is_left or is_right) and me.scorched_s == 0.0:
+        # It cannot see where the floor is cool, so it makes for the side of the foot that is spared.
+        me.flight_rad = me.facing_rad + (0.0 if is_left and is_right else -0.6 if is_left else 0.6)
+    me.scorched_s = traits.step_off_s if is_left or is_right else max(me.scorched_s - STEP_S, 0.0)
+
+
+@kernel
+def is_cornered(me: Record, traits: Record) -> bool:
+    """Whether a threat is strong enough to back away from, and has a side to back away from."""
+    least = traits.back_away_threat * (0.7 if me.chosen == BACK_AWAY else 1.0)
+    x, y, _ = load(me.threat_toward_world)
+    return bool(me.attention > least and x * x + y * y > 0.25 and leg_count(me) == 2)
+
+
+@kernel
+def take_steps(me: Record, traits: Record) -> None:
+    pace, is_going = ZERO, can_stand(me)
+    if is_going and me.chosen in (WALK, LIMP, HOP):
+        pace = _toward_goal(me, traits)
+    elif is_going and me.chosen == STEP_OFF:
+        pace = _steer(me, traits, me.flight_rad, min(traits.hurry_speed, _top_speed(me, traits)))
+    elif is_going and me.chosen == BACK_AWAY:
+        pace = _away_from_threat(me, traits)
+    else:
+        is_going, me.blocked_s, me.veer_rad = False, 0.0, 0.0
+    if not can_stand(me):
+        store(me.pace, ZERO)
+    if is_going or me.stepping > 0.0:
+        advance_gait(me, pace, is_going, leg_count(me) == 1)
+    else:
+        store(me.pace, ZERO)
+
+
+@kernel
+def _toward_goal(me: Record, traits: Record) -> Vector:
+    x, y = me.intent_world[0] - me.position_world[PELVIS, 0], me.intent_world[1] - me.position_world[PELVIS, 1]
+    distance = sqrt(x * x + y * y) / me.size
+    speed = traits.walk_speed + (traits.hurry_speed - traits.walk_speed) * ramp(me.intent_pull, 0.5, 1.0)
+    speed = min(speed, _top_speed(me, traits), sqrt(2.0 * BRAKING * max(distance - 0.2, 0.05)))
+    if me.has_body and _is_backing_off(me, traits):
+        return -0.4, 0.0, 0.0
+    return _steer(me, traits, atan2(y, x) + me.veer_rad * ramp(distance, 0.4, 1.0), speed)
+
+
+@kernel
+def _is_backing_off(me: Record, traits: Record) -> bool:
+    """It cannot see a way round, so it feels for one: back off and veer while blocked, and straighten as it gets on."""
+    ahead, aside = _seen_from_hips(me, me.velocity_world[0], me.velocity_world[1])
+    if me.blocked_s < 0.0:
+        me.blocked_s = min(me.blocked_s + STEP_S, 0.0)
+    elif me.pace[0] > 0.3 and ahead < 0.3 * me.pace[0] * sqrt(me.size):
+        me.blocked_s += STEP_S
+    else:
+        me.blocked_s = max(me.blocked_s - STEP_S, 0.0)
+        me.veer_rad = approach(me.veer_rad, 0.0, max(ahead, 0.0) * 0.6 * STEP_S / me.size)
+    if me.blocked_s > traits.blocked_after_s:
+        lean = me.veer_rad if me.veer_rad != 0.0 else aside
+        me.veer_rad = clamp(me.veer_rad + (VEER_RAD if lean >= 0.0 else -VEER_RAD), -0.6 * pi, 0.6 * pi)
+        me.blocked_s = -BACKING_OFF_S if leg_count(me) == 2 else 0.0
+    return bool(me.blocked_s < 0.0)
+
+
+@kernel
+def _steer(me: Record, traits: Record, bearing_rad: float, speed: float) -> Vector:
+    error = wrapped(bearing_rad - me.facing_rad)
+    if abs(error) > 0.8 * pi and error * me.pace[2] < 0.0:
+        error = -error  # with the goal right behind, keep turning the same way
+    fastest = FASTEST_TURN / max(me.pace[0], 1.0) * (1.0 if leg_count(me) == 2 else 0.6)
+    return speed * ramp(cos(error), 0.0, 0.85), 0.0, clamp(error / traits.turn_lag_s, -fastest, fastest)
+
+
+@kernel
+def _away_from_threat(me: Record, traits: Record) -> Vector:
+    ahead, aside = _seen_from_hips(me, me.threat_toward_world[0], me.threat_toward_world[1])
+    bearing = atan2(aside, ahead)
+    # It keeps facing what is in front of it, and walks straight away from what is behind.
+    turn = bearing if abs(bearing) < 0.6 * pi else wrapped(bearing + pi)
+    return -traits.back_speed * cos(bearing), -0.75 * FASTEST_ASIDE * sin(bearing), clamp(turn, -0.6, 0.6)
+
+
+@kernel
+def _top_speed(me: Record, traits: Record) -> float:
+    if leg_count(me) == 1:
+        return float(traits.hop_speed)
+    return float(traits.hurry_speed * (1.0 - traits.limp_slowing * me.lameness) * (1.0 - 0.65 * me.sag))
+
+
+@kernel
+def _hurt_in(me: Record, traits: Record, leg: int) -> float:
+    worst = 0.0
+    for region in range(LIMB_ROOT[leg], LIMB_ROOT[leg] + 3):
+        worst = max(worst, me.region_pain[region] * (1.0 - traits.painkiller_masking * me.analgesia), me.damage[region])
+    return ramp(worst, traits.limp_from_hurt, traits.limp_full_hurt)
+
+
+@kernel
+def _is_burning(me: Record, traits: Record, foot: int) -> bool:
+    is_urgent = me.urge[foot] * me.withdrawal_gain[foot] > traits.withdrawal_threshold
+    return bool(is_urgent and me.urge_cause[foot] == HEAT and me.supporting_mask & (1 << foot))
+
+
+@kernel
+def _seen_from_hips(me: Record, x: float, y: float) -> tuple[float, float]:
+    cosine, sine = cos(me.facing_rad), sin(me.facing_rad)
+    return x * cosine + y * sine, y * cosine - x * sine

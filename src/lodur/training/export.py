@@ -1,0 +1,41 @@
+"""Write a policy as ONNX, in plain operators that any runtime has."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from onnx import TensorProto, helper, numpy_helper
+
+from lodur.body.policy import INPUT, OUTPUT, description_of
+from lodur.training.rollout import WIDEST_INPUT, Weights
+
+OPSET, IR_VERSION = 15, 8
+
+
+def write_policy(file: Path, skill: int, weights: Weights, commands: Sequence[str]) -> None:
+    # The scale goes into the first layer, and so the limits and the mean are in the inputs' own units.
+    (first, bias), reach = weights.layers[0], WIDEST_INPUT / weights.scale
+    layers = [(first * weights.scale, bias - first @ (weights.scale * weights.mean)), *weights.layers[1:]]
+    constants = {"least": weights.mean - reach, "most": weights.mean + reach}
+    nodes = [helper.make_node("Max", [INPUT, "least"], ["raised"]), helper.make_node("Min", ["raised", "most"], ["x0"])]
+    for at, (weight, bias) in enumerate(layers):
+        constants |= {f"weight{at}": weight, f"bias{at}": bias}
+        total = OUTPUT if at == len(layers) - 1 else f"total{at}"
+        nodes.append(helper.make_node("Gemm", [f"x{at}", f"weight{at}", f"bias{at}"], [total], transB=1))
+        if total != OUTPUT:
+            nodes.append(helper.make_node("Sigmoid", [total], [f"gate{at}"]))
+            nodes.append(helper.make_node("Mul", [total, f"gate{at}"], [f"x{at + 1}"]))
+    graph = helper.make_graph(
+        nodes,
+        "policy",
+        [helper.make_tensor_value_info(INPUT, TensorProto.FLOAT, ["bodies", first.shape[1]])],
+        [helper.make_tensor_value_info(OUTPUT, TensorProto.FLOAT, ["bodies", len(layers[-1][1])])],
+        [numpy_helper.from_array(value.astype(np.float32), name) for name, value in constants.items()],
+    )
+    opsets = [helper.make_opsetid("", OPSET)]
+    model = helper.make_model(graph, producer_name="lodur", opset_imports=opsets, ir_version=IR_VERSION)
+    helper.set_model_props(model, description_of(skill) | {"lodur.commands": json.dumps(list(commands))})
+    draft = file.with_suffix(".partial")
+    draft.write_bytes(model.SerializeToString())
+    draft.replace(file)
