@@ -1,0 +1,108 @@
+"""Where the rig's feet go: flat on the floor and still while they are planted."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lodur.core.anatomy import ANKLE_HEIGHT_M, LEG_L, LEG_R
+from lodur.motion.hinges import yaw_pitch_roll
+from lodur.motion.limbs import Limb, regions_of
+from lodur.motion.performance import Performance
+from lodur.motion.rotations import FORWARD, LEFT, UP, Floats, about, across, frame_of, length, seen_from, turned, unit
+from lodur.motion.signals import Mask, bridged, envelope, ramp, smoothed, spans, velocity
+
+HEEL_M, TOE_M, HALF_WIDTH_M = -0.071, 0.187, 0.045  # the rig's sole, from the ankle
+_SOLE = np.array([(x, y, -ANKLE_HEIGHT_M) for x in (HEEL_M, TOE_M) for y in (-HALF_WIDTH_M, HALF_WIDTH_M)])
+_BALL_M = 0.14
+_PLANTED_BELOW_M = 0.07  # generous, since a capture's floor is seldom level
+_PLANTED_BELOW_M_S = 0.3
+_SHORTEST_FRAMES = 3
+_MOST_SLIP_M = 0.08  # a foot that slides farther than this was meant to
+
+
+class Foot(NamedTuple):
+    ankle: Floats
+    rotation: Floats
+    planted: Mask
+
+    @property
+    def grip(self) -> Floats:
+        """1 while planted, easing to 0 in the air."""
+        return envelope(self.planted.astype(float), 3)
+
+    @property
+    def sole_height(self) -> Floats:
+        return np.asarray(self.ankle[:, 2] + (self.rotation[:, 2] @ _SOLE.T).min(axis=1))
+
+
+def feet_of(performance: Performance, legs: list[Limb]) -> list[Foot]:
+    """The performer's feet with the rig's axes, and when they are planted."""
+    names = [regions_of(leg)[2] for leg in (LEG_L, LEG_R)]
+    lowest_ankle = np.percentile(np.minimum(*(performance.at[name][:, 2] for name in names)), 10)
+    hips = performance.between("thigh")
+    pace = length(smoothed(velocity(hips), 10)[:, :2])
+    feet = []
+    for name, leg in zip(names, legs, strict=True):
+        ankle = performance.at[name]
+        down = (ankle[:, 2] < lowest_ankle + _PLANTED_BELOW_M) & (leg.lower[:, 2] < -0.6)
+        rotation = _calibrated(performance, name, leg, down)
+        touches = [ankle + turned(rotation, np.array([x, 0, -ANKLE_HEIGHT_M])) for x in (HEEL_M, _BALL_M)]
+        planted = np.zeros(len(ankle), bool)
+        for point in touches:
+            low = point[:, 2] < lowest_ankle - ANKLE_HEIGHT_M + _PLANTED_BELOW_M
+            planted |= low & (length(velocity(point)) < _PLANTED_BELOW_M_S + 0.2 * pace)
+        feet.append(_levelled(Foot(ankle, rotation, _steadied(planted & (rotation[:, 2, 2] > 0)))))
+    return feet
+
+
+def _calibrated(performance: Performance, name: str, leg: Limb, down: Mask) -> Floats:
+    """The sole is level when the foot is low and turns least. One that never stands is square to the shin."""
+    joint = performance.rotation[name]
+    spin = length(velocity(joint).reshape(-1, 9)) + 4 * np.abs(velocity(performance.at[name])[:, 2])
+    if down.any():
+        flat = down & (spin <= max(np.percentile(spin[down], 35), 0.3))
+        own_up = unit(np.median(joint[flat, 2], axis=0))
+    else:
+        own_up = unit(seen_from(joint, -leg.lower).mean(axis=0))
+    toes = across(performance.toes[name], own_up)
+    own_left = np.cross(own_up, toes) if length(toes) > 0.03 else seen_from(joint, leg.left).mean(axis=0)
+    return joint @ frame_of(own_up, own_left)
+
+
+def _steadied(planted: Mask) -> Mask:
+    """Without the briefest lifts and touches."""
+    for state in (False, True):
+        for span in spans(planted == state):
+            if span.stop - span.start < min(_SHORTEST_FRAMES, len(planted)):
+                planted[span] = not state
+    return planted
+
+
+def _levelled(foot: Foot) -> Foot:
+    """A real foot flexes and the rig's is a plank, so a planted one loses its roll and any slight pitch."""
+    yaw, pitch, roll = yaw_pitch_roll(foot.rotation)
+    grip = foot.grip * ramp(foot.rotation[:, 2, 2], 0.2, 0.5)
+    slight = np.radians(5)
+    pitch = pitch - grip * np.clip(pitch, -slight, slight) * ramp(np.abs(pitch), 6 * slight, slight)
+    return foot._replace(rotation=about(UP, yaw) @ about(LEFT, pitch) @ about(FORWARD, roll * (1 - grip)))
+
+
+def grounded(foot: Foot, floor: float) -> Foot:
+    """With its lowest corner at z = 0 while it is planted, and never below."""
+    height = foot.sole_height
+    lift = -bridged(height, foot.planted) if foot.planted.any() else np.full(len(height), -floor)
+    lift = lift + (1 - foot.planted) * envelope(np.maximum(-height - lift, 0), 3)
+    return foot._replace(ankle=foot.ankle + lift[:, None] * UP)
+
+
+def pinned(foot: Foot) -> Foot:
+    """While it is planted, the part of the sole that bears on the floor does not move."""
+    toes_down = np.clip(-foot.rotation[:, 2, 0] / np.radians(1), -1, 1)
+    along = (HEEL_M + TOE_M) / 2 + (toes_down[1:] + toes_down[:-1]) / 2 * (TOE_M - HEEL_M) / 2
+    pivot = along[:, None] * FORWARD - ANKLE_HEIGHT_M * UP
+    steps = np.diff(foot.ankle, axis=0) + turned(np.diff(foot.rotation, axis=0), pivot)
+    slip = np.cumsum(np.vstack([np.zeros(3), steps]), axis=0)
+    for span in spans(foot.planted):
+        slip[span] -= slip[span].mean(axis=0)
+    shift = [bridged(np.clip(-slip[:, axis], -_MOST_SLIP_M, _MOST_SLIP_M), foot.planted) for axis in range(2)]
+    return foot._replace(ankle=foot.ankle + np.column_stack([*shift, np.zeros(len(slip))]))

@@ -1,0 +1,36 @@
+"""Splits rotations into the rig's hinge angles. The right side is solved as the mirror image of a left."""
+
+import numpy as np
+
+from lodur.core.anatomy import HIGHEST_RAD, LOWEST_RAD
+from lodur.motion.rotations import Floats
+
+
+def as_left(rotations: Floats, side: float) -> Floats:
+    mirror = np.array([1.0, side, 1.0])
+    return rotations * mirror * mirror[:, None]
+
+
+def in_range(muscle: int, angles: Floats) -> Floats:
+    """An angle out of range goes to the nearer end, whichever way round that is."""
+    middle = (LOWEST_RAD[muscle] + HIGHEST_RAD[muscle]) / 2
+    unwound = middle + (angles - middle + np.pi) % (2 * np.pi) - np.pi
+    return np.asarray(np.clip(unwound, LOWEST_RAD[muscle], HIGHEST_RAD[muscle]))
+
+
+def pitch_roll_yaw(rotations: Floats) -> tuple[Floats, Floats, Floats]:
+    """Turns about y, then x, then z, which is the order of the spine, the shoulder, the hip and the ankle."""
+    return (
+        np.arctan2(rotations[:, 0, 2], rotations[:, 2, 2]),
+        np.arcsin(np.clip(-rotations[:, 1, 2], -1, 1)),
+        np.arctan2(rotations[:, 1, 0], rotations[:, 1, 1]),
+    )
+
+
+def yaw_pitch_roll(rotations: Floats) -> tuple[Floats, Floats, Floats]:
+    """Turns about z, then y, then x, which is the order of the neck."""
+    return (
+        np.arctan2(rotations[:, 1, 0], rotations[:, 0, 0]),
+        np.arcsin(np.clip(-rotations[:, 2, 0], -1, 1)),
+        np.arctan2(rotations[:, 2, 1], rotations[:, 2, 2]),
+    )
