@@ -5,11 +5,23 @@ from typing import NamedTuple
 import numpy as np
 
 from lodur.core.anatomy import ANKLE_HEIGHT_M, LEG_L, LEG_R
-from lodur.motion.hinges import yaw_pitch_roll
 from lodur.motion.limbs import Limb, regions_of
 from lodur.motion.performance import Performance
-from lodur.motion.rotations import FORWARD, LEFT, UP, Floats, about, across, frame_of, length, seen_from, turned, unit
-from lodur.motion.signals import Mask, bridged, envelope, ramp, smoothed, spans, velocity
+from lodur.motion.rotations import (
+    FORWARD,
+    LEFT,
+    UP,
+    Floats,
+    about,
+    across,
+    frame_of,
+    heading,
+    length,
+    seen_from,
+    turned,
+    unit,
+)
+from lodur.motion.signals import Mask, bridged, envelope, ramp, spans, velocity
 
 HEEL_M, TOE_M, HALF_WIDTH_M = -0.071, 0.187, 0.045  # the rig's sole, from the ankle
 _SOLE = np.array([(x, y, -ANKLE_HEIGHT_M) for x in (HEEL_M, TOE_M) for y in (-HALF_WIDTH_M, HALF_WIDTH_M)])
@@ -17,6 +29,7 @@ _BALL_M = 0.14
 _PLANTED_BELOW_M = 0.07  # generous, since a capture's floor is seldom level
 _PLANTED_BELOW_M_S = 0.3
 _SHORTEST_FRAMES = 3
+_SWING_CLEARANCE_M = 0.02
 _MOST_SLIP_M = 0.08  # a foot that slides farther than this was meant to
 
 
@@ -28,7 +41,7 @@ class Foot(NamedTuple):
     @property
     def grip(self) -> Floats:
         """1 while planted, easing to 0 in the air."""
-        return envelope(self.planted.astype(float), 3)
+        return envelope(self.planted.astype(float), 9)
 
     @property
     def sole_height(self) -> Floats:
@@ -39,8 +52,6 @@ def feet_of(performance: Performance, legs: list[Limb]) -> list[Foot]:
     """The performer's feet with the rig's axes, and when they are planted."""
     names = [regions_of(leg)[2] for leg in (LEG_L, LEG_R)]
     lowest_ankle = np.percentile(np.minimum(*(performance.at[name][:, 2] for name in names)), 10)
-    hips = performance.between("thigh")
-    pace = length(smoothed(velocity(hips), 10)[:, :2])
     feet = []
     for name, leg in zip(names, legs, strict=True):
         ankle = performance.at[name]
@@ -50,7 +61,7 @@ def feet_of(performance: Performance, legs: list[Limb]) -> list[Foot]:
         planted = np.zeros(len(ankle), bool)
         for point in touches:
             low = point[:, 2] < lowest_ankle - ANKLE_HEIGHT_M + _PLANTED_BELOW_M
-            planted |= low & (length(velocity(point)) < _PLANTED_BELOW_M_S + 0.2 * pace)
+            planted |= low & (length(velocity(point)) < _PLANTED_BELOW_M_S + 0.2 * performance.pace)
         feet.append(_levelled(Foot(ankle, rotation, _steadied(planted & (rotation[:, 2, 2] > 0)))))
     return feet
 
@@ -80,18 +91,23 @@ def _steadied(planted: Mask) -> Mask:
 
 def _levelled(foot: Foot) -> Foot:
     """A real foot flexes and the rig's is a plank, so a planted one loses its roll and any slight pitch."""
-    yaw, pitch, roll = yaw_pitch_roll(foot.rotation)
-    grip = foot.grip * ramp(foot.rotation[:, 2, 2], 0.2, 0.5)
+    heights = foot.rotation[:, 2]
+    pitch, roll = np.arctan2(-heights[:, 0], heights[:, 2]), np.arcsin(np.clip(heights[:, 1], -1, 1))
+    grip = foot.grip
     slight = np.radians(5)
     pitch = pitch - grip * np.clip(pitch, -slight, slight) * ramp(np.abs(pitch), 6 * slight, slight)
-    return foot._replace(rotation=about(UP, yaw) @ about(LEFT, pitch) @ about(FORWARD, roll * (1 - grip)))
+    rotation = about(UP, heading(foot.rotation)) @ about(FORWARD, roll * (1 - grip)) @ about(LEFT, pitch)
+    return foot._replace(rotation=rotation)
 
 
 def grounded(foot: Foot, floor: float) -> Foot:
-    """With its lowest corner at z = 0 while it is planted, and never below."""
+    """With its lowest corner at z = 0 while it is planted, and clear of the floor as it swings."""
     height = foot.sole_height
     lift = -bridged(height, foot.planted) if foot.planted.any() else np.full(len(height), -floor)
-    lift = lift + (1 - foot.planted) * envelope(np.maximum(-height - lift, 0), 3)
+    aloft = 1 - envelope(foot.planted.astype(float), 3)
+    clearance = _SWING_CLEARANCE_M * aloft * ramp(length(velocity(foot.ankle)), 0.5, 1.5)
+    lift += aloft * envelope(np.maximum(clearance - height - lift, 0), 6)
+    lift = np.maximum(lift, -height)
     return foot._replace(ankle=foot.ankle + lift[:, None] * UP)
 
 

@@ -1,9 +1,10 @@
 """Finds which of a file's joints stand for the rig's regions, by their names and their places in the tree."""
 
 import re
+from typing import NamedTuple
 
 from lodur.core.anatomy import REGIONS
-from lodur.motion.bvh import NO_PARENT, Bvh
+from lodur.motion.bvh import Bvh
 
 # Likeliest first. "Shoulder" is a collar bone in some skeletons and "leg" a thigh in others, so a limb
 # is searched from its end inward, each bone among the ancestors of the one before.
@@ -19,6 +20,8 @@ _LIMBS = (
         "thigh": ("thigh", "upperleg", "upleg", "legupper", "femur", "leg", "hip"),
     },
 )
+_PELVIS = ("pelvis", "hips", "hip")
+_BONES = {*_PELVIS, "spine", "neck", "head", *(word for limb in _LIMBS for words in limb.values() for word in words)}
 _SIDES = {"l": "l", "left": "l", "r": "r", "right": "r"}
 _DECORATIONS = {"bend", "bone", "joint", "jnt"}
 _CONTROLS = {"ik", "fk", "mch", "org", "ctrl", "vis"}  # an animator's handles, which repeat the real bones' names
@@ -27,25 +30,32 @@ _LONGEST_NAME = 200
 _NAMES_SHOWN = 30
 
 
-class _Name:
-    def __init__(self, name: str) -> None:
-        words = [word.lower() for word in _WORD.findall(re.split("[:|]", name[-_LONGEST_NAME:])[-1])]
-        self.is_control = not _CONTROLS.isdisjoint(words)
-        words = [word for word in words if word not in _DECORATIONS]
-        self.side = next((_SIDES[word] for word in reversed(words) if word in _SIDES), "")
-        words = [word for word in words if word not in _SIDES]
-        # Any prefix may come first, such as "mixamorig", "Bip01" or "DEF".
-        self.endings = {"".join(words[start:]) for start in range(len(words))}
+class _Name(NamedTuple):
+    bone: str  # one of the known words, or empty
+    side: str
+    is_control: bool
 
-    def means(self, bone: str, side: str = "") -> bool:
-        if self.side or not side:
-            return self.side == side and bone in self.endings
-        return any(mark + bone in self.endings for mark, meant in _SIDES.items() if meant == side)  # "lfemur"
+
+def _parsed(name: str) -> _Name:
+    """The longest known ending counts, so any prefix may come first, and "UpLeg" is no "Leg"."""
+    name = re.split("[:|]", name[-_LONGEST_NAME:])[-1]
+    words = [word.lower() for word in _WORD.findall(name)]
+    is_control = name.startswith("__") or not _CONTROLS.isdisjoint(words)
+    side = next((_SIDES[word] for word in reversed(words) if word in _SIDES), "")
+    words = [word for word in words if word not in _SIDES and word not in _DECORATIONS]
+    for start in range(len(words)):
+        ending = "".join(words[start:])
+        if ending in _BONES:
+            return _Name(ending, side, is_control)
+        for mark, meant in _SIDES.items():  # run together, as in "lfemur"
+            if not side and ending.startswith(mark) and ending.removeprefix(mark) in _BONES:
+                return _Name(ending.removeprefix(mark), meant, is_control)
+    return _Name("", side, is_control)
 
 
 def place_joints(bvh: Bvh) -> dict[str, int]:
     """The joint for each region but the abdomen, which is posed from the pelvis and the chest."""
-    names = [_Name(joint.name) for joint in bvh.joints]
+    names = [_parsed(joint.name) for joint in bvh.joints]
     placed: dict[str, int] = {}
     for limb in _LIMBS:
         for side in "lr":
@@ -59,8 +69,8 @@ def place_joints(bvh: Bvh) -> dict[str, int]:
     shoulders = _shared_lineage(bvh, placed["upper_arm_l"], placed["upper_arm_r"])
     if not hips or not shoulders or bvh.lineage(hips[0])[-1] != shoulders[-1]:
         raise ValueError("its arms and legs do not hang from one root")
-    placed["pelvis"] = next((j for j in hips if any(map(names[j].means, ("pelvis", "hips", "hip")))), hips[0])
-    placed["chest"] = next((joint for joint in shoulders if not names[joint].means("neck")), shoulders[0])
+    placed["pelvis"] = next((joint for joint in hips if names[joint].bone in _PELVIS), hips[0])
+    placed["chest"] = next((joint for joint in shoulders if names[joint].bone != "neck"), shoulders[0])
     placed["head"] = _head(bvh, names, placed["chest"])
     return placed
 
@@ -69,13 +79,13 @@ def _limb(bvh: Bvh, names: list[_Name], bones: dict[str, tuple[str, ...]], side:
     """The most complete limb. Of equals it is the first, since a bone comes before its twist joints."""
 
     def matches(bone: str, among: list[int]) -> list[int]:
-        return [joint for word in bones[bone] for joint in among if names[joint].means(word, side)]
+        found = [joint for joint in among if names[joint].side == side and names[joint].bone in bones[bone]]
+        return sorted(found, key=lambda joint: (names[joint].is_control, bones[bone].index(names[joint].bone)))
 
     best: dict[str, int] = {}
-    real_first = sorted(range(len(names)), key=lambda joint: names[joint].is_control)
     order = list(bones)
     for skipped, outermost in enumerate(order):
-        for joint in sorted(matches(outermost, real_first), key=lambda joint: names[joint].is_control):
+        for joint in matches(outermost, list(range(len(names)))):
             limb = {f"{outermost}_{side}": joint}
             for bone in order[skipped + 1 :]:
                 if found := matches(bone, bvh.lineage(joint)[:0:-1]):
@@ -95,9 +105,9 @@ def _head(bvh: Bvh, names: list[_Name], chest: int) -> int:
     """Rigify's head is the last of its spine. With no head or neck at all, the head stays on the chest."""
     root = bvh.lineage(chest)[-1]
     real = [joint for joint, name in enumerate(names) if not name.is_control and bvh.lineage(joint)[-1] == root]
-    heads = [joint for joint in real if names[joint].means("head")]
-    spine = [joint for joint in real if names[joint].means("neck") or names[joint].means("spine")]
-    above = [joint for joint in spine if bvh.joints[joint].parent != NO_PARENT and joint not in bvh.lineage(chest)]
+    heads = [joint for joint in real if names[joint].bone == "head"]
+    spine = [joint for joint in real if names[joint].bone in ("neck", "spine")]
+    above = [joint for joint in spine if joint not in bvh.lineage(chest)]
     return heads[0] if heads else max(above, key=lambda joint: len(bvh.lineage(joint)), default=chest)
 
 

@@ -13,6 +13,7 @@ from lodur.motion.signals import FRAME_RATE, sampled, smoothed, velocity
 _JITTER_S = 1 / 60  # the blur's standard deviation: it halves the power at 8 Hz
 _FASTEST_RATE = 240  # faster captures are thinned to about this before they are filtered
 _MOST_CALIBRATION_FRAMES = 12
+_STEEPEST_FLOOR = 0.05
 _BONES = [
     (f"{inner}_{side}", f"{outer}_{side}")
     for side in "lr"
@@ -30,6 +31,11 @@ class Performance:
 
     def between(self, bone: str) -> Floats:
         return (self.at[f"{bone}_l"] + self.at[f"{bone}_r"]) / 2
+
+    @property
+    def pace(self) -> Floats:
+        """Metres a second over the ground."""
+        return length(smoothed(velocity(self.between("thigh")), 10)[:, :2])
 
 
 def performance_of(bvh: Bvh) -> Performance:
@@ -49,8 +55,10 @@ def performance_of(bvh: Bvh) -> Performance:
         return sampled(smoothed(track[first:], _JITTER_S / frame_time_s, keep_slope=True), moments)
 
     at = {region: seen_from(upright, retimed(track)) for region, track in at.items()}
+    level = _floor_frame(at)
+    at = {region: seen_from(level, track) for region, track in at.items()}
     travel = _missing_travel(at)
-    blurred = {region: upright.T @ retimed(track) for region, track in rotation.items()}
+    blurred = {region: (upright @ level).T @ retimed(track) for region, track in rotation.items()}
     return Performance(
         {region: track + travel for region, track in at.items()},
         {region: frame_of(track[..., 2], track[..., 1]) for region, track in blurred.items()},
@@ -138,6 +146,18 @@ def _upright(bvh: Bvh, placed: dict[str, int], at: dict[str, Floats]) -> Floats:
     has_floor = (lowest[0] > -0.03) & (lowest[1] < 0.2) & (np.median(at["pelvis"] @ axes.T, axis=0) > 0.05)
     up = axes[np.argmax(dot(axes, pointing) + 0.7 * has_floor + 0.4 * dot(axes, resting))]
     return frame_of(up, FORWARD if up[1] else LEFT)
+
+
+def _floor_frame(at: dict[str, Floats]) -> Floats:
+    """A capture's floor often slopes by a degree or so, which is centimetres over a walk."""
+    ankles = np.where(at["foot_l"][:, 2:] < at["foot_r"][:, 2:], at["foot_l"], at["foot_r"])
+    still = ankles[length(velocity(ankles)) < 0.25]
+    if not len(still):
+        return np.eye(3)
+    spread = (still - still.mean(axis=0)).T @ (still - still.mean(axis=0)) / len(still)
+    # The added variance keeps steps that are close together from suggesting a slope.
+    slope = np.linalg.pinv(spread[:2, :2] + 0.1 * np.eye(2)) @ spread[:2, 2]
+    return frame_of(np.append(-slope, 1), LEFT) if length(slope) < _STEEPEST_FLOOR else np.eye(3)
 
 
 def _missing_travel(at: dict[str, Floats]) -> Floats:

@@ -6,26 +6,23 @@ from pathlib import Path
 import numpy as np
 
 from lodur.core import anatomy
-from lodur.core.anatomy import ARM_L, ARM_R, HIGHEST_RAD, LIMB_MUSCLE, LIMB_SIDE, LOWEST_RAD, OUT
+from lodur.core.anatomy import ARM_L, ARM_R, HIGHEST_RAD, LIMB_MUSCLE, LOWEST_RAD, OUT
 from lodur.motion.arms import arm_angles
 from lodur.motion.bvh import parse_bvh
 from lodur.motion.clearance import overlap
 from lodur.motion.clip import Clip
-from lodur.motion.feet import Foot, feet_of, grounded, pinned
 from lodur.motion.kinematics import posed
-from lodur.motion.legs import LEGS, leg_angles, pelvis_over
-from lodur.motion.limbs import limb_of, regions_of
+from lodur.motion.limbs import regions_of
 from lodur.motion.performance import Performance, performance_of
-from lodur.motion.rotations import UP, Floats, about, heading, quaternions_of, turned, unit
-from lodur.motion.signals import FRAME_RATE, envelope, rate_limited, smoothed
+from lodur.motion.rotations import UP, Floats, about, heading, quaternions_of, turned
+from lodur.motion.signals import FRAME_RATE, envelope, rate_limited
+from lodur.motion.stance import on_its_legs
 from lodur.motion.trunk import spine_angles, trunk_frames
 
 _FASTEST_RAD_S = 24.0
 _PASSES = 6
 _CLOSE_ENOUGH_M = 0.003
-_MOST_WIDENING_M = 0.08  # for each foot
 _MOST_SPREAD_RAD = np.radians(20)
-_TRUNK_HALF_DEPTH_M = 0.1
 
 
 def read_bvh(path: str | PathLike[str]) -> Clip:
@@ -41,43 +38,11 @@ def _retargeted(performance: Performance) -> Clip:
     pelvis, chest, head = trunk_frames(performance)
     spine, chest = spine_angles(pelvis, chest, head)
     upper_body = np.hstack([spine, *(arm_angles(performance, arm, chest) for arm in (ARM_L, ARM_R))])
-    angles, hips = _on_its_legs(performance, upper_body, pelvis)
+    angles, hips = on_its_legs(performance, upper_body, pelvis)
     angles = _with_arms_clear(angles, hips, pelvis)
     angles = np.clip(rate_limited(angles, _FASTEST_RAD_S / FRAME_RATE), LOWEST_RAD, HIGHEST_RAD)
     to_start = about(UP, -heading(pelvis[0]))
     return Clip(angles, turned(to_start, hips - hips[0] * (1 - UP)), quaternions_of(to_start @ pelvis))
-
-
-def _on_its_legs(performance: Performance, upper_body: Floats, pelvis: Floats) -> tuple[Floats, Floats]:
-    """Every angle, and where the hips are. The feet step wider wherever the legs would meet."""
-    legs = [limb_of(performance, leg, pelvis) for leg in LEGS]
-    performed = feet_of(performance, legs)
-    floor = _floor(performance, performed)
-    performed = [grounded(foot, floor) for foot in performed]
-    sideways = unit(smoothed(pelvis[..., 1], 10) * (1 - UP))
-    widening = np.zeros(len(pelvis))
-    for _ in range(_PASSES):
-        feet = [
-            pinned(foot._replace(ankle=foot.ankle + LIMB_SIDE[leg] * widening[:, None] * sideways))
-            for leg, foot in zip(LEGS, performed, strict=True)
-        ]
-        hips = pelvis_over(feet, legs, performance.between("thigh"), pelvis, floor)
-        lower_body = [leg_angles(*each, hips, pelvis) for each in zip(LEGS, legs, feet, strict=True)]
-        angles = np.hstack([upper_body, *lower_body])
-        depth = overlap(*posed(angles, hips, pelvis), *map(regions_of, LEGS))
-        if depth.max() < _CLOSE_ENOUGH_M:
-            break
-        widening = np.minimum(widening + 0.8 * envelope(depth, 18), _MOST_WIDENING_M)
-    return angles, hips
-
-
-def _floor(performance: Performance, feet: list[Foot]) -> float:
-    """Its height in the file: under the planted feet, or else under whatever is lowest."""
-    soles = np.concatenate([foot.sole_height[foot.planted] for foot in feet])
-    if len(soles):
-        return float(np.median(soles))
-    lowest = [*(foot.sole_height for foot in feet), performance.between("thigh")[:, 2] - _TRUNK_HALF_DEPTH_M]
-    return float(np.percentile(np.min(lowest, axis=0), 10))
 
 
 def _with_arms_clear(angles: Floats, hips: Floats, pelvis: Floats) -> Floats:

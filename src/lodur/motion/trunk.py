@@ -10,20 +10,25 @@ from lodur.core import anatomy
 from lodur.motion.hinges import in_range, pitch_roll_yaw, yaw_pitch_roll
 from lodur.motion.kinematics import hinged
 from lodur.motion.performance import Performance
-from lodur.motion.rotations import UP, Floats, frame_of, length, relative, seen_from, unit
-from lodur.motion.signals import ramp, smoothed, velocity
+from lodur.motion.rotations import UP, Floats, frame_of, relative, seen_from, unit
+from lodur.motion.signals import ramp
 
 _WAIST_SHARE = 0.58  # of the back's bend and lean, as its share of their ranges
 
 
+def erectness(performance: Performance) -> Floats:
+    """1 while the performer stands or walks tall, and 0 in a bow, a crouch or a run."""
+    hips = performance.between("thigh")
+    back = unit(performance.between("upper_arm") - hips)
+    height = hips[:, 2] - np.minimum(performance.at["foot_l"][:, 2], performance.at["foot_r"][:, 2])
+    upright = ramp(back[:, 2], np.cos(np.radians(25)), np.cos(np.radians(12)))
+    return upright * ramp(height, 0.7, 0.8) * ramp(performance.pace, 2.6, 2.0)
+
+
 def trunk_frames(performance: Performance) -> tuple[Floats, Floats, Floats]:
     """The pelvis, the chest and the head in the world, with the rig's axes."""
-    at, hips = performance.at, performance.between("thigh")
-    back = unit(performance.between("upper_arm") - hips)
-    height = hips[:, 2] - np.minimum(at["foot_l"][:, 2], at["foot_r"][:, 2])
-    speed = length(smoothed(velocity(hips), 10)[:, :2])
-    erect = ramp(back[:, 2], np.cos(np.radians(25)), np.cos(np.radians(12))) * ramp(height, 0.7, 0.8)
-    erect *= ramp(speed, 2.6, 2.0)
+    at, erect = performance.at, erectness(performance)
+    back = unit(performance.between("upper_arm") - performance.between("thigh"))
     # A runner's or a crawler's lean is real, so without erect frames straight means along the back.
     straight = erect[:, None] * UP + 1e-3 * back
     weights = erect[:, None] + 1e-3

@@ -1,0 +1,71 @@
+"""Fits the performer's steps to the rig, whose ankles are stiffer and whose legs are stouter."""
+
+import numpy as np
+
+from lodur.core.anatomy import FOOT_L, FOOT_R, LIMB_SIDE
+from lodur.motion.clearance import overlap
+from lodur.motion.feet import Foot, feet_of, grounded, pinned
+from lodur.motion.kinematics import posed
+from lodur.motion.legs import LEGS, leg_angles, pelvis_over, unbiased_knees
+from lodur.motion.limbs import limb_of, regions_of
+from lodur.motion.performance import Performance
+from lodur.motion.rotations import UP, Floats, dot, frame_of, unit
+from lodur.motion.signals import envelope, ramp, smoothed
+from lodur.motion.trunk import erectness
+
+_RISING_PASSES = 3
+_TILTING_PASSES = 5
+_MOST_WIDENING_M = 0.08  # for each foot
+_TRUNK_HALF_DEPTH_M = 0.1
+
+
+def on_its_legs(performance: Performance, upper_body: Floats, pelvis: Floats) -> tuple[Floats, Floats]:
+    """Every angle, and where the hips are.
+
+    Each pass solves the legs, then corrects what it sees. Where the legs meet, the feet step wider. Where an ankle
+    runs out of range, the body first crouches less, to keep a flat foot flat, and then the heel lifts.
+    """
+    legs = [limb_of(performance, leg, pelvis) for leg in LEGS]
+    aims = feet_of(performance, legs)
+    floor = _floor(performance, aims)
+    knees = unbiased_knees(legs, aims, erectness(performance))
+    sideways = unit(smoothed(pelvis[..., 1], 10) * (1 - UP))
+    widening = np.zeros((len(pelvis), 1))
+    for attempt in range(_RISING_PASSES + _TILTING_PASSES):
+        feet = [
+            pinned(grounded(aim._replace(ankle=aim.ankle + LIMB_SIDE[leg] * widening * sideways), floor))
+            for leg, aim in zip(LEGS, aims, strict=True)
+        ]
+        hips = pelvis_over(feet, knees, performance.between("thigh"), pelvis, floor)
+        lower_body = [leg_angles(*each, hips, pelvis) for each in zip(LEGS, legs, knees, feet, strict=True)]
+        angles = np.hstack([upper_body, *lower_body])
+
+        origins, rotations = posed(angles, hips, pelvis)
+        depth = overlap(origins, rotations, *map(regions_of, LEGS))
+        widening = np.minimum(widening + 0.6 * envelope(depth, 18)[:, None], _MOST_WIDENING_M)
+        for side, reached in enumerate((rotations[:, FOOT_L], rotations[:, FOOT_R])):
+            if attempt < _RISING_PASSES:
+                knees[side] = _eased(knees[side], aims[side], reached)
+            else:
+                aims[side] = _tilted(aims[side], reached)
+    return angles, hips
+
+
+def _floor(performance: Performance, feet: list[Foot]) -> float:
+    """Its height in the file: under the planted feet, or else under whatever is lowest."""
+    soles = np.concatenate([foot.sole_height[foot.planted] for foot in feet])
+    if len(soles):
+        return float(np.median(soles))
+    lowest = [*(foot.sole_height for foot in feet), performance.between("thigh")[:, 2] - _TRUNK_HALF_DEPTH_M]
+    return float(np.percentile(np.min(lowest, axis=0), 10))
+
+
+def _eased(knee: Floats, aim: Foot, reached: Floats) -> Floats:
+    flat = aim.planted * ramp(aim.rotation[:, 2, 2], np.cos(np.radians(5)), 1)
+    lacking = flat * np.maximum(dot(reached[..., 2], aim.rotation[..., 0]), 0)
+    return np.asarray(knee - np.minimum(2 * smoothed(lacking, 6), 0.15 * knee))
+
+
+def _tilted(aim: Foot, reached: Floats) -> Foot:
+    rotation = aim.rotation + smoothed(reached - aim.rotation, 1.5)
+    return aim._replace(rotation=frame_of(rotation[..., 2], aim.rotation[..., 1]))
