@@ -21,7 +21,7 @@ from lodur.motion.rotations import (
     turned,
     unit,
 )
-from lodur.motion.signals import Mask, bridged, envelope, ramp, spans, velocity
+from lodur.motion.signals import Mask, bridged, envelope, ramp, smoothed, spans, velocity
 
 HEEL_M, TOE_M, HALF_WIDTH_M = -0.071, 0.187, 0.045  # the rig's sole, from the ankle
 _SOLE = np.array([(x, y, -ANKLE_HEIGHT_M) for x in (HEEL_M, TOE_M) for y in (-HALF_WIDTH_M, HALF_WIDTH_M)])
@@ -31,6 +31,7 @@ _PLANTED_BELOW_M_S = 0.3
 _SHORTEST_FRAMES = 3
 _SWING_CLEARANCE_M = 0.02
 _MOST_SLIP_M = 0.08  # a foot that slides farther than this was meant to
+_MOST_SWIVEL_RAD = np.radians(8)
 
 
 class Foot(NamedTuple):
@@ -90,13 +91,15 @@ def _steadied(planted: Mask) -> Mask:
 
 
 def _levelled(foot: Foot) -> Foot:
-    """A real foot flexes and the rig's is a plank, so a planted one loses its roll and any slight pitch."""
+    """A real foot flexes and the rig's is a plank, so a planted one loses its roll, swivel and any slight pitch."""
     heights = foot.rotation[:, 2]
     pitch, roll = np.arctan2(-heights[:, 0], heights[:, 2]), np.arcsin(np.clip(heights[:, 1], -1, 1))
     grip = foot.grip
     slight = np.radians(5)
     pitch = pitch - grip * np.clip(pitch, -slight, slight) * ramp(np.abs(pitch), 6 * slight, slight)
-    rotation = about(UP, heading(foot.rotation)) @ about(FORWARD, roll * (1 - grip)) @ about(LEFT, pitch)
+    yaw = np.unwrap(heading(foot.rotation))
+    yaw += smoothed(_held_still(yaw, foot.planted, _MOST_SWIVEL_RAD), 1)
+    rotation = about(UP, yaw) @ about(FORWARD, roll * (1 - grip)) @ about(LEFT, pitch)
     return foot._replace(rotation=rotation)
 
 
@@ -118,7 +121,13 @@ def pinned(foot: Foot) -> Foot:
     pivot = along[:, None] * FORWARD - ANKLE_HEIGHT_M * UP
     steps = np.diff(foot.ankle, axis=0) + turned(np.diff(foot.rotation, axis=0), pivot)
     slip = np.cumsum(np.vstack([np.zeros(3), steps]), axis=0)
-    for span in spans(foot.planted):
-        slip[span] -= slip[span].mean(axis=0)
-    shift = [bridged(np.clip(-slip[:, axis], -_MOST_SLIP_M, _MOST_SLIP_M), foot.planted) for axis in range(2)]
+    shift = [_held_still(slip[:, axis], foot.planted, _MOST_SLIP_M) for axis in range(2)]
     return foot._replace(ankle=foot.ankle + np.column_stack([*shift, np.zeros(len(slip))]))
+
+
+def _held_still(values: Floats, planted: Mask, most: float) -> Floats:
+    """What to add to keep a value at its mean through each step."""
+    change = np.zeros(len(values))
+    for span in spans(planted):
+        change[span] = values[span].mean() - values[span]
+    return bridged(np.clip(change, -most, most), planted)

@@ -4,12 +4,12 @@ import numpy as np
 
 from lodur.core import anatomy
 from lodur.core.anatomy import HINGE, LEG_L, LEG_R, LIMB_MUSCLE, LIMB_ROOT, LIMB_SIDE, SHIN_M, THIGH_M
-from lodur.motion.feet import Foot
+from lodur.motion.feet import TOE_M, Foot
 from lodur.motion.hinges import as_left, in_range, pitch_roll_yaw
 from lodur.motion.kinematics import hinged
 from lodur.motion.limbs import Limb
 from lodur.motion.rotations import LEFT, UP, Floats, about, across, dot, frame_of, length, relative, turned, unit
-from lodur.motion.signals import bridged, envelope, ramp, smoothed
+from lodur.motion.signals import Mask, bridged, envelope, ramp, smoothed
 
 LEGS = (LEG_L, LEG_R)
 _HIP = LIMB_MUSCLE[LEG_L]
@@ -33,20 +33,34 @@ def unbiased_knees(legs: list[Limb], feet: list[Foot], erect: Floats) -> list[Fl
     ]
 
 
-def pelvis_over(feet: list[Foot], knees: list[Floats], hips: Floats, pelvis: Floats, floor: float) -> Floats:
-    """The hips, raised or lowered so that standing knees bend as wanted and planted feet are in reach."""
-    reach = np.array([_hip(leg, hips, pelvis) - foot.ankle for leg, foot in zip(LEGS, feet, strict=True)])
-    bearing = np.array([foot.planted for foot in feet]) & (unit(reach)[..., 2] > 0.5)
+def hips_over(feet: list[Foot], knees: list[Floats], hips: Floats, pelvis: Floats, floor: float) -> Floats:
+    """The hips, raised or lowered so that standing knees bend about as much as is wanted."""
+    headroom, bearing = _headroom(feet, knees, hips, pelvis)
     if not bearing.any():
         return hips - floor * UP
+    wanted = headroom.sum(axis=0) / np.maximum(bearing.sum(axis=0), 1)
+    return hips + smoothed(bridged(wanted, bearing.any(axis=0)), 6)[:, None] * UP
 
-    def lift_for(bends: Floats) -> Floats:
-        return np.asarray(np.sqrt(np.maximum(_span(bends) ** 2 - length(reach[..., :2]) ** 2, 0)) - reach[..., 2])
 
-    wanted = (bearing * lift_for(np.array(knees))).sum(axis=0) / np.maximum(bearing.sum(axis=0), 1)
-    lift = smoothed(bridged(wanted, bearing.any(axis=0)), 6)
-    dip = np.clip((bearing * (lift - lift_for(_straightest(np.array(knees))))).max(axis=0), 0, _MOST_DIP_M)
-    return np.asarray(hips + (lift - envelope(dip, 7))[:, None] * UP)
+def within_reach(feet: list[Foot], knees: list[Floats], hips: Floats, pelvis: Floats) -> Floats:
+    """The hips, dipped wherever a planted foot would be out of reach."""
+    headroom, _ = _headroom(feet, [_straightest(knee) for knee in knees], hips, pelvis)
+    return hips - envelope(np.clip(-headroom.min(axis=0), 0, _MOST_DIP_M), 7)[:, None] * UP
+
+
+def pushing_off(leg: int, knee: Floats, foot: Foot, hips: Floats, pelvis: Floats) -> Floats:
+    """The radians by which a trailing foot's heel should rise, so that its knee need not straighten to reach it."""
+    reach = _hip(leg, hips, pelvis) - foot.ankle
+    trailing = foot.planted * ramp(dot(reach, np.cross(foot.rotation[..., 1], UP)), 0.12, 0.25)
+    return smoothed(trailing * np.clip(length(reach) - _span(knee), 0, _MOST_DIP_M) / TOE_M, 2)
+
+
+def _headroom(feet: list[Foot], knees: list[Floats], hips: Floats, pelvis: Floats) -> tuple[Floats, Mask]:
+    """For each leg, how far the hips must rise for its knee to bend so, and whether it stands under them."""
+    reach = np.array([_hip(leg, hips, pelvis) - foot.ankle for leg, foot in zip(LEGS, feet, strict=True)])
+    bearing = np.array([foot.planted for foot in feet]) & (unit(reach)[..., 2] > 0.5)
+    height = np.sqrt(np.maximum(_span(np.array(knees)) ** 2 - length(reach[..., :2]) ** 2, 0))
+    return bearing * (height - reach[..., 2]), bearing
 
 
 def leg_angles(leg: int, limb: Limb, wanted_knee: Floats, foot: Foot, hips: Floats, pelvis: Floats) -> Floats:
@@ -55,7 +69,7 @@ def leg_angles(leg: int, limb: Limb, wanted_knee: Floats, foot: Foot, hips: Floa
     cosine = (span**2 - THIGH_M**2 - SHIN_M**2) / (2 * THIGH_M * SHIN_M)
     knee = in_range(_HIP + HINGE, np.arccos(np.clip(cosine, -1, 1)))
     # Near full stretch a millimetre is degrees of knee, so the knee can be calmed at little cost to the foot.
-    knee += (smoothed(knee, 1.2) - knee) * ramp(knee, np.radians(50), np.radians(25))
+    knee += (smoothed(knee, 1.2) - knee) * ramp(knee, np.radians(35), np.radians(15))
 
     # The ankle cannot twist, so the knee has to point where a planted foot does.
     up = unit(reach)

@@ -6,10 +6,10 @@ from lodur.core.anatomy import FOOT_L, FOOT_R, LIMB_SIDE
 from lodur.motion.clearance import overlap
 from lodur.motion.feet import Foot, feet_of, grounded, pinned
 from lodur.motion.kinematics import posed
-from lodur.motion.legs import LEGS, leg_angles, pelvis_over, unbiased_knees
+from lodur.motion.legs import LEGS, leg_angles, hips_over, pushing_off, unbiased_knees, within_reach
 from lodur.motion.limbs import limb_of, regions_of
 from lodur.motion.performance import Performance
-from lodur.motion.rotations import UP, Floats, dot, frame_of, unit
+from lodur.motion.rotations import LEFT, UP, Floats, about, dot, frame_of, unit
 from lodur.motion.signals import envelope, ramp, smoothed
 from lodur.motion.trunk import erectness
 
@@ -22,8 +22,9 @@ _TRUNK_HALF_DEPTH_M = 0.1
 def on_its_legs(performance: Performance, upper_body: Floats, pelvis: Floats) -> tuple[Floats, Floats]:
     """Every angle, and where the hips are.
 
-    Each pass solves the legs, then corrects what it sees. Where the legs meet, the feet step wider. Where an ankle
-    runs out of range, the body first crouches less, to keep a flat foot flat, and then the heel lifts.
+    Each pass solves the legs, then corrects what it sees. Where the legs meet, the feet step wider. Where a trailing
+    leg falls short, its heel lifts. Where an ankle runs out of range, the body first crouches less,
+    to keep a flat foot flat, and then the heel lifts.
     """
     legs = [limb_of(performance, leg, pelvis) for leg in LEGS]
     aims = feet_of(performance, legs)
@@ -36,18 +37,22 @@ def on_its_legs(performance: Performance, upper_body: Floats, pelvis: Floats) ->
             pinned(grounded(aim._replace(ankle=aim.ankle + LIMB_SIDE[leg] * widening * sideways), floor))
             for leg, aim in zip(LEGS, aims, strict=True)
         ]
-        hips = pelvis_over(feet, knees, performance.between("thigh"), pelvis, floor)
+        tall = hips_over(feet, knees, performance.between("thigh"), pelvis, floor)
+        hips = within_reach(feet, knees, tall, pelvis)
         lower_body = [leg_angles(*each, hips, pelvis) for each in zip(LEGS, legs, knees, feet, strict=True)]
         angles = np.hstack([upper_body, *lower_body])
 
         origins, rotations = posed(angles, hips, pelvis)
         depth = overlap(origins, rotations, *map(regions_of, LEGS))
         widening = np.minimum(widening + 0.6 * envelope(depth, 18)[:, None], _MOST_WIDENING_M)
-        for side, reached in enumerate((rotations[:, FOOT_L], rotations[:, FOOT_R])):
-            if attempt < _RISING_PASSES:
-                knees[side] = _eased(knees[side], aims[side], reached)
-            else:
-                aims[side] = _tilted(aims[side], reached)
+        reached = [rotations[:, FOOT_L], rotations[:, FOOT_R]]
+        if attempt < _RISING_PASSES:
+            lacking = np.maximum(*map(_lacking_flex, aims, reached))
+            heels = [pushing_off(*each, tall, pelvis) for each in zip(LEGS, knees, feet, strict=True)]
+            aims = [aim._replace(rotation=aim.rotation @ about(LEFT, up)) for aim, up in zip(aims, heels, strict=True)]
+            knees = [knee - np.minimum(2.5 * lacking, 0.18 * knee) for knee in knees]
+        else:
+            aims = list(map(_tilted, aims, reached))
     return angles, hips
 
 
@@ -60,10 +65,10 @@ def _floor(performance: Performance, feet: list[Foot]) -> float:
     return float(np.percentile(np.min(lowest, axis=0), 10))
 
 
-def _eased(knee: Floats, aim: Foot, reached: Floats) -> Floats:
+def _lacking_flex(aim: Foot, reached: Floats) -> Floats:
+    """The radians by which an ankle fails to keep a flat foot flat."""
     flat = aim.planted * ramp(aim.rotation[:, 2, 2], np.cos(np.radians(5)), 1)
-    lacking = flat * np.maximum(dot(reached[..., 2], aim.rotation[..., 0]), 0)
-    return np.asarray(knee - np.minimum(2 * smoothed(lacking, 6), 0.15 * knee))
+    return smoothed(flat * np.maximum(dot(reached[..., 2], aim.rotation[..., 0]), 0), 6)
 
 
 def _tilted(aim: Foot, reached: Floats) -> Foot:
