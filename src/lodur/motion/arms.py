@@ -13,7 +13,7 @@ from lodur.motion.signals import smoothed
 _SHOULDER = LIMB_MUSCLE[0]
 _FLEX_STEP = np.radians(5)
 _FLEXES = np.arange(LOWEST_RAD[_SHOULDER], HIGHEST_RAD[_SHOULDER] + _FLEX_STEP / 2, _FLEX_STEP)
-_TWIST_WEIGHT = 0.3  # a wrong twist matters less than a wrong direction
+_TWIST_WEIGHT = 0.05  # a wrong twist matters less than a wrong direction
 _CHANGE_WEIGHT = 0.15
 _WRIST_BLUR_FRAMES = 2.5  # hands have the fewest markers and the most noise
 

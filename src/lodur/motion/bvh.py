@@ -71,10 +71,10 @@ def _text_of(path: Path) -> str:
     try:
         if path.exists() and not path.is_file():
             raise ValueError("it is not a file")
-        if path.stat().st_size > MAX_BYTES:
+        if (size := path.stat().st_size) > MAX_BYTES:
             raise ValueError(f"it is over the limit of {MAX_BYTES // 2**20} MiB")
         with path.open("rb") as file:
-            raw = file.read(MAX_BYTES)
+            raw = file.read(size)
     except OSError as error:
         raise ValueError(f"it cannot be read ({error.strerror})") from error
     if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

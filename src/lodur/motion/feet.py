@@ -107,7 +107,7 @@ def grounded(foot: Foot, floor: float) -> Foot:
     """With its lowest corner at z = 0 while it is planted, and clear of the floor as it swings."""
     height = foot.sole_height
     lift = -bridged(height, foot.planted) if foot.planted.any() else np.full(len(height), -floor)
-    aloft = 1 - envelope(foot.planted.astype(float), 3)
+    aloft = ramp(smoothed(foot.planted.astype(float), 2), 0.5, 0)
     clearance = _SWING_CLEARANCE_M * aloft * ramp(length(velocity(foot.ankle)), 0.5, 1.5)
     lift += aloft * envelope(np.maximum(clearance - height - lift, 0), 6)
     lift = np.maximum(lift, -height)

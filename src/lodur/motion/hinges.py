@@ -5,6 +5,8 @@ import numpy as np
 from lodur.core.anatomy import HIGHEST_RAD, LOWEST_RAD
 from lodur.motion.rotations import Floats
 
+_CROSSING_RAD = np.radians(55)
+
 
 def as_left(rotations: Floats, side: float) -> Floats:
     mirror = np.array([1.0, side, 1.0])
@@ -12,10 +14,14 @@ def as_left(rotations: Floats, side: float) -> Floats:
 
 
 def in_range(muscle: int, angles: Floats) -> Floats:
-    """An angle out of range goes to the nearer end, whichever way round that is."""
+    """An angle out of range goes to the nearer end, whichever way round that is.
+
+    Opposite the range, where the nearer end would flip, it passes through the middle instead.
+    """
     middle = (LOWEST_RAD[muscle] + HIGHEST_RAD[muscle]) / 2
-    unwound = middle + (angles - middle + np.pi) % (2 * np.pi) - np.pi
-    return np.asarray(np.clip(unwound, LOWEST_RAD[muscle], HIGHEST_RAD[muscle]))
+    away = (angles - middle + np.pi) % (2 * np.pi) - np.pi
+    most = (HIGHEST_RAD[muscle] - middle) * np.minimum((np.pi - np.abs(away)) / _CROSSING_RAD, 1)
+    return np.asarray(middle + np.clip(away, -most, most))
 
 
 def pitch_roll_yaw(rotations: Floats) -> tuple[Floats, Floats, Floats]:

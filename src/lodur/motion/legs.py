@@ -3,7 +3,7 @@
 import numpy as np
 
 from lodur.core import anatomy
-from lodur.core.anatomy import HINGE, LEG_L, LEG_R, LIMB_MUSCLE, LIMB_ROOT, LIMB_SIDE, SHIN_M, THIGH_M
+from lodur.core.anatomy import HINGE, LEG_L, LEG_R, LIMB_MUSCLE, LIMB_ROOT, LIMB_SIDE, SHIN_M, THIGH_M, TWIST
 from lodur.motion.feet import TOE_M, Foot
 from lodur.motion.hinges import as_left, in_range, pitch_roll_yaw
 from lodur.motion.kinematics import hinged
@@ -76,14 +76,23 @@ def leg_angles(leg: int, limb: Limb, wanted_knee: Floats, foot: Foot, hips: Floa
     by_foot = np.cross(up, foot.rotation[..., 0])
     trust = (1 + 20 * foot.grip**2) * np.maximum(dot(by_foot, foot.rotation[..., 1]), 0) ** 3
     left = trust[:, None] * by_foot + across(limb.left, up)
-    ahead = np.arctan2(SHIN_M * np.sin(knee), THIGH_M + SHIN_M * np.cos(knee))
-    thigh = as_left(relative(pelvis, frame_of(up, left) @ about(LEFT, -ahead)), LIMB_SIDE[leg])
-    pitch, roll, yaw = pitch_roll_yaw(thigh)
-    hip = [in_range(muscle, angle) for muscle, angle in enumerate((-pitch, roll, -yaw), _HIP)]
+    hip = _hip_angles(as_left(relative(pelvis, frame_of(up, left)), LIMB_SIDE[leg]), knee)
 
     ankle = relative(hinged(_HIP, *hip, knee), as_left(relative(pelvis, foot.rotation), LIMB_SIDE[leg]))
     pitch, roll, _ = pitch_roll_yaw(ankle)
     return np.column_stack([*hip, knee, in_range(_HIP + HINGE + 1, -pitch), in_range(_HIP + HINGE + 2, -roll)])
+
+
+def _hip_angles(whole_leg: Floats, knee: Floats) -> list[Floats]:
+    """Where the hip cannot twist far enough, the knee swings round so that the ankle stays where it is."""
+    thigh_on_leg = about(LEFT, -np.arctan2(SHIN_M * np.sin(knee), THIGH_M + SHIN_M * np.cos(knee)))
+    for _ in range(3):
+        pitch, roll, yaw = pitch_roll_yaw(whole_leg @ thigh_on_leg)
+        hip = [in_range(muscle, angle) for muscle, angle in enumerate((-pitch, roll, -yaw), _HIP)]
+        if np.abs(hip[TWIST] + yaw).max() < 0.01:
+            break
+        whole_leg = frame_of(whole_leg[..., 2], hinged(_HIP, *hip)[..., 1])
+    return hip
 
 
 def _hip(leg: int, hips: Floats, pelvis: Floats) -> Floats:

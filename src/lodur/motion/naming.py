@@ -76,7 +76,7 @@ def place_joints(bvh: Bvh) -> dict[str, int]:
 
 
 def _limb(bvh: Bvh, names: list[_Name], bones: dict[str, tuple[str, ...]], side: str) -> dict[str, int]:
-    """The most complete limb. Of equals it is the first, since a bone comes before its twist joints."""
+    """The most complete limb. Of equals it is the first, since a wrist comes before its hand."""
 
     def matches(bone: str, among: list[int]) -> list[int]:
         found = [joint for joint in among if names[joint].side == side and names[joint].bone in bones[bone]]
@@ -85,7 +85,7 @@ def _limb(bvh: Bvh, names: list[_Name], bones: dict[str, tuple[str, ...]], side:
     best: dict[str, int] = {}
     order = list(bones)
     for skipped, outermost in enumerate(order):
-        for joint in matches(outermost, list(range(len(names)))):
+        for joint in sorted(matches(outermost, list(range(len(names)))), key=lambda at: (names[at].is_control, at)):
             limb = {f"{outermost}_{side}": joint}
             for bone in order[skipped + 1 :]:
                 if found := matches(bone, bvh.lineage(joint)[:0:-1]):

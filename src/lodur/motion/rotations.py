@@ -39,7 +39,8 @@ def relative(parent: Floats, child: Floats) -> Floats:
 
 def about(axis: ArrayLike, angles: ArrayLike) -> Floats:
     """Rotations about one unit axis."""
-    crossing = np.cross(np.eye(3), np.asarray(axis, float))
+    x, y, z = np.asarray(axis, float)
+    crossing = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
     turn = np.asarray(angles, float)[..., None, None]
     return np.asarray(np.eye(3) + np.sin(turn) * crossing + (1 - np.cos(turn)) * (crossing @ crossing))
 

@@ -6,7 +6,7 @@ from lodur.core.anatomy import FOOT_L, FOOT_R, LIMB_SIDE
 from lodur.motion.clearance import overlap
 from lodur.motion.feet import Foot, feet_of, grounded, pinned
 from lodur.motion.kinematics import posed
-from lodur.motion.legs import LEGS, leg_angles, hips_over, pushing_off, unbiased_knees, within_reach
+from lodur.motion.legs import LEGS, hips_over, leg_angles, pushing_off, unbiased_knees, within_reach
 from lodur.motion.limbs import limb_of, regions_of
 from lodur.motion.performance import Performance
 from lodur.motion.rotations import LEFT, UP, Floats, about, dot, frame_of, unit
