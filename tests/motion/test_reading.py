@@ -68,6 +68,7 @@ FAULTS = [
     (with_line(6, NEST * 10_000), "nested over the limit of 64 deep"),
     (with_line(6, (NEST + "}\n") * 10_000), "over the limit of 2,000 joints"),
     (with_line(FIRST_FRAME, "0 " * 200_000), "over the limit of 200,000 characters"),
+    (with_line(2, "ROOT " + "a " * 99_999), "over the limit of 100,000 words"),
     ("#\n" * 200_000, "over the limit of 120,000 lines"),
 ]
 

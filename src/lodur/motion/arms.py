@@ -8,7 +8,7 @@ from lodur.motion.kinematics import hinged
 from lodur.motion.limbs import limb_of, regions_of
 from lodur.motion.performance import Performance
 from lodur.motion.rotations import Floats, dot, frame_of, relative, seen_from
-from lodur.motion.signals import smoothed
+from lodur.motion.signals import ramp, smoothed
 
 _SHOULDER = LIMB_MUSCLE[0]
 _FLEX_STEP = np.radians(5)
@@ -40,9 +40,10 @@ def _shoulder_angles(rotations: Floats) -> tuple[Floats, Floats, Floats]:
     """
     errors = np.column_stack([_given_flex(rotations, np.asarray(flex))[2] for flex in _FLEXES])
     path = _FLEXES[_cheapest_path(errors)]
-    exact = in_range(_SHOULDER + FLEX, -pitch_roll_yaw(rotations)[0])
+    pitch, out, _ = pitch_roll_yaw(rotations)
+    leeway = 2 * _FLEX_STEP * ramp(np.abs(out), np.radians(86), np.radians(76))
     blurred = smoothed(path, 1.0, keep_slope=True)
-    flex = in_range(_SHOULDER + FLEX, np.clip(exact, blurred - 2 * _FLEX_STEP, blurred + 2 * _FLEX_STEP))
+    flex = in_range(_SHOULDER + FLEX, np.clip(in_range(_SHOULDER + FLEX, -pitch), blurred - leeway, blurred + leeway))
     return flex, *_given_flex(rotations, flex)[:2]
 
 

@@ -12,7 +12,8 @@ from lodur.motion.rotations import Floats
 
 MAX_BYTES = 64 * 2**20
 MAX_LINE_CHARACTERS = 200_000
-MAX_HIERARCHY_LINES = 20_000
+MAX_LINES = 120_000  # that are not blank
+MAX_HEADER_WORDS = 100_000
 MAX_JOINTS = 2_000  # with end sites
 MAX_DEPTH = 64
 MAX_FRAMES = 100_000
@@ -92,7 +93,7 @@ class _Reader:
 
     def __init__(self, text: str) -> None:
         self._line_number = 1
-        self._lines_read = 0
+        self._lines_read = self._words_read = 0
         self._words: list[str] = []  # the rest of the line, last first
         self.lines = self._filled_lines(text)
 
@@ -104,8 +105,8 @@ class _Reader:
             position = match.end()
             if position - match.start() > MAX_LINE_CHARACTERS:
                 raise self.fault(f"the line is over the limit of {MAX_LINE_CHARACTERS:,} characters")
-            if self._lines_read > MAX_HIERARCHY_LINES + MAX_FRAMES:
-                raise self.fault(f"it is over the limit of {MAX_HIERARCHY_LINES + MAX_FRAMES:,} lines")
+            if self._lines_read > MAX_LINES:
+                raise self.fault(f"it is over the limit of {MAX_LINES:,} lines")
             if not match[0].startswith(("#", "//")):
                 yield match[0]
 
@@ -127,6 +128,9 @@ class _Reader:
         if line[:5].lower() == "frame":
             line = line.replace(":", " ", 2)
         self._words = _WORD.findall(line)[::-1]
+        self._words_read += len(self._words)
+        if self._words_read > MAX_HEADER_WORDS:
+            raise self.fault(f"the skeleton is over the limit of {MAX_HEADER_WORDS:,} words")
         return bool(self._words)
 
     def name(self) -> str:

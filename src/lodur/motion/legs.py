@@ -38,8 +38,9 @@ def hips_over(feet: list[Foot], knees: list[Floats], hips: Floats, pelvis: Float
     headroom, bearing = _headroom(feet, knees, hips, pelvis)
     if not bearing.any():
         return hips - floor * UP
-    wanted = headroom.sum(axis=0) / np.maximum(bearing.sum(axis=0), 1)
-    return hips + smoothed(bridged(wanted, bearing.any(axis=0)), 6)[:, None] * UP
+    standing_on = bearing.sum(axis=0)
+    wanted = headroom.sum(axis=0) / np.maximum(standing_on, 1)
+    return hips + smoothed(bridged(wanted, standing_on > 0), 6)[:, None] * UP
 
 
 def within_reach(feet: list[Foot], knees: list[Floats], hips: Floats, pelvis: Floats) -> Floats:

@@ -16,16 +16,13 @@ def smoothed(values: Floats, frames: float, keep_slope: bool = False) -> Floats:
     """A Gaussian blur. With `keep_slope`, what is moving at either end is not slowed there."""
     reach = math.ceil(3 * frames)
     weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / frames) ** 2)
-    padded = _continued(values, reach) if keep_slope else np.pad(values, _margins(values, reach), "edge")
-    total = np.zeros(values.shape)
-    for start, weight in enumerate(weights / weights.sum()):
-        total += weight * padded[start : start + len(values)]
-    return total
+    padded = _continued(values, reach) if keep_slope else _held(values, reach)
+    return np.asarray(sliding_window_view(padded, len(weights), axis=0) @ (weights / weights.sum()))
 
 
 def envelope(values: Floats, frames: int) -> Floats:
     """A smooth curve that is nowhere below the values, and rises over about this many frames."""
-    peaks = sliding_window_view(np.pad(values, frames, "edge"), 2 * frames + 1).max(axis=1)
+    peaks = sliding_window_view(_held(values, frames), 2 * frames + 1).max(axis=1)
     return smoothed(peaks, frames / 3)
 
 
@@ -71,8 +68,8 @@ def rate_limited(values: Floats, step: float) -> Floats:
 
 
 def _continued(values: Floats, frames: int) -> Floats:
-    return np.pad(values, _margins(values, frames), "reflect", reflect_type="odd")
+    return np.pad(values, [(frames, frames), *[(0, 0)] * (values.ndim - 1)], "reflect", reflect_type="odd")
 
 
-def _margins(values: Floats, frames: int) -> list[tuple[int, int]]:
-    return [(frames, frames), *[(0, 0)] * (values.ndim - 1)]
+def _held(values: Floats, frames: int) -> Floats:
+    return values.take(np.arange(-frames, len(values) + frames), axis=0, mode="clip")

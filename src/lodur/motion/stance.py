@@ -23,8 +23,8 @@ def on_its_legs(performance: Performance, upper_body: Floats, pelvis: Floats) ->
     """Every angle, and where the hips are.
 
     Each pass solves the legs, then corrects what it sees. Where the legs meet, the feet step wider. Where a trailing
-    leg falls short, its heel lifts. Where an ankle runs out of range, the body first crouches less,
-    to keep a flat foot flat, and then the heel lifts.
+    leg falls short, its heel lifts. Where an ankle runs out of range, the body first crouches less, to keep a flat
+    foot flat, and then the foot tilts.
     """
     legs = [limb_of(performance, leg, pelvis) for leg in LEGS]
     aims = feet_of(performance, legs)
@@ -46,11 +46,14 @@ def on_its_legs(performance: Performance, upper_body: Floats, pelvis: Floats) ->
         depth = overlap(origins, rotations, *map(regions_of, LEGS))
         widening = np.minimum(widening + 0.6 * envelope(depth, 18)[:, None], _MOST_WIDENING_M)
         reached = [rotations[:, FOOT_L], rotations[:, FOOT_R]]
+        fits = depth.max() < 0.001 and np.allclose(reached, [aim.rotation for aim in aims], atol=0.02)
         if attempt < _RISING_PASSES:
             lacking = np.maximum(*map(_lacking_flex, aims, reached))
             heels = [pushing_off(*each, tall, pelvis) for each in zip(LEGS, knees, feet, strict=True)]
             aims = [aim._replace(rotation=aim.rotation @ about(LEFT, up)) for aim, up in zip(aims, heels, strict=True)]
             knees = [knee - np.minimum(2.5 * lacking, 0.18 * knee) for knee in knees]
+        elif fits:
+            break
         else:
             aims = list(map(_tilted, aims, reached))
     return angles, hips
