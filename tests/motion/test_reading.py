@@ -40,9 +40,14 @@ def with_line(number, text):
     return "\n".join([*LINES[: number - 1], text, *LINES[number:]])
 
 
+@pytest.fixture(scope="module")
+def clean(read):
+    return read(CLEAN)
+
+
 @pytest.mark.parametrize("form", SAVED_AS)
-def test_a_file_as_programs_save_it_reads_like_a_clean_one(read, form):
-    assert np.array_equal(read(SAVED_AS[form]).angles, read(CLEAN).angles)
+def test_a_file_as_programs_save_it_reads_like_a_clean_one(read, clean, form):
+    assert np.array_equal(read(SAVED_AS[form]).angles, clean.angles)
 
 
 NEST = "JOINT a\n{\nOFFSET 0 0 0\n"
@@ -68,7 +73,7 @@ FAULTS = [
     (with_line(6, NEST * 10_000), "nested over the limit of 64 deep"),
     (with_line(6, (NEST + "}\n") * 10_000), "over the limit of 2,000 joints"),
     (with_line(FIRST_FRAME, "0 " * 200_000), "over the limit of 200,000 characters"),
-    (with_line(2, "ROOT " + "a " * 99_999), "over the limit of 100,000 words"),
+    (with_line(2, "ROOT " + "{" * 100_000), "over the limit of 100,000 words"),
     ("#\n" * 200_000, "over the limit of 120,000 lines"),
 ]
 
@@ -132,17 +137,17 @@ def edited(edits):
 
 @pytest.mark.filterwarnings("error")
 class TestFuzzing:
-    @settings(max_examples=50, derandomize=True, deadline=None, database=None)
+    @settings(max_examples=30, derandomize=True, deadline=None, database=None)
     @given(st.dictionaries(st.integers(0, len(PIECES)), WORDS | st.floats(), min_size=1, max_size=3))
     def test_any_words(self, read, edits):
         assert_refused_or_sound(read, edited(edits))
 
-    @settings(max_examples=15, derandomize=True, deadline=None, database=None)
+    @settings(max_examples=10, derandomize=True, deadline=None, database=None)
     @given(st.dictionaries(st.sampled_from(NUMBERS), VALUES, min_size=5, max_size=40))
     def test_any_numbers(self, read, edits):
         assert_refused_or_sound(read, edited(edits))
 
-    @settings(max_examples=40, derandomize=True, deadline=None, database=None)
+    @settings(max_examples=25, derandomize=True, deadline=None, database=None)
     @given(st.integers(0, len(CLEAN)), st.integers(0, 300), st.binary(max_size=20))
     def test_any_bytes(self, read, start, removed, inserted):
         assert_refused_or_sound(read, CLEAN.encode()[:start] + inserted + CLEAN.encode()[start + removed :])

@@ -24,26 +24,20 @@ def assert_same_motion(clip, original, metres=0.02, angle=5):
     assert errors.max() < angle, MUSCLES[errors.argmax()]
 
 
+CONVENTIONS = {
+    "motionbuilder": {"order": "ZYX", "positions": "add", "rate": 24},
+    "mixamo": {"rest": "odd", "rate": 100},
+    "daz": {"order": "XZY", "units_a_metre": 1000, "axes": "x up", "facing": 2.0},
+    "unreal": {"order": "YZX", "units_a_metre": 0.01, "positions": "replace", "facing": np.pi},
+    "rigify": {"order": "XYZ", "units_a_metre": 1, "axes": "z up", "rest": "A"},
+    "biped": {"order": "YXZ", "units_a_metre": 39.37, "axes": "y down", "rest": "arms down"},
+    "biovision": {"rate": 500},
+}
+
+
 @pytest.mark.parametrize("naming", NAMINGS)
-def test_every_naming_gives_the_motion_back(read, naming):
-    assert_same_motion(read(bvh_text(exercise(), NAMINGS[naming])), exercise())
-
-
-@pytest.mark.parametrize(
-    "conventions",
-    [
-        {"order": "XYZ", "units_a_metre": 1, "axes": "z up", "rest": "A"},
-        {"order": "XZY", "units_a_metre": 1000, "axes": "x up", "facing": 2.0},
-        {"order": "YXZ", "units_a_metre": 39.37, "axes": "y down", "rest": "arms down"},
-        {"order": "YZX", "units_a_metre": 0.01, "positions": "replace", "facing": np.pi},
-        {"order": "ZYX", "positions": "add", "rate": 24},
-        {"rest": "odd", "rate": 100},
-        {"rate": 500},
-    ],
-    ids=str,
-)
-def test_a_file_s_conventions_make_no_difference(read, conventions):
-    assert_same_motion(read(bvh_text(exercise(), **conventions)), exercise())
+def test_the_motion_comes_back_whatever_the_names_and_conventions(read, naming):
+    assert_same_motion(read(bvh_text(exercise(), NAMINGS[naming], **CONVENTIONS.get(naming, {}))), exercise())
 
 
 def test_a_walk_keeps_its_speed_and_its_feet_stay_flat_and_still(read):

@@ -10,7 +10,7 @@ _CROSSING_RAD = np.radians(55)
 
 def as_left(rotations: Floats, side: float) -> Floats:
     mirror = np.array([1.0, side, 1.0])
-    return rotations * np.outer(mirror, mirror)
+    return np.asarray(rotations * np.outer(mirror, mirror))
 
 
 def in_range(muscle: int, angles: Floats) -> Floats:
