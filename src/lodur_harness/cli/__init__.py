@@ -12,7 +12,7 @@ from typing import Annotated
 
 import typer
 
-from lodur_harness.cli import being, bench, content, demo, run, sandbox, search_motions, serving, validate, world
+from lodur_harness.cli import being, bench, content, demo, run, sandbox, search_motions, serving, sweep, validate, world
 from lodur_harness.cli.terminal import FailureError, complain
 
 FAILURE, MISTAKE, INTERRUPTED = 1, 2, 130
@@ -27,6 +27,7 @@ app.command()(sandbox.sandbox)
 app.command()(being.being)
 app.add_typer(world.app, name="world")
 app.command()(run.run)
+app.command()(sweep.sweep)
 app.command()(demo.demo)
 app.add_typer(content.app, name="content")
 app.command()(content.schema)

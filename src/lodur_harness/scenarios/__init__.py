@@ -20,7 +20,7 @@ from lodur_harness.scenarios.starve import Starve
 from lodur_harness.scenarios.thrown_ball import ThrownBall
 from lodur_harness.scenarios.two_wills import TwoWills
 
-__all__ = ["SCENARIOS", "Run", "Shot", "start"]
+__all__ = ["SCENARIOS", "Run", "Shot", "scenario_named", "start"]
 
 _REFLEXES: list[type[Run]] = [HotPlate, Poke, PainBox, ThrownBall, Gunshot]
 _WOUNDS: list[type[Run]] = [LastCrawl, TwoWills, BleedOut, Burn, Crawl, Exertion, Starve]
@@ -28,7 +28,11 @@ _FALLS: list[type[Run]] = [KnockDown, Stairs]
 SCENARIOS = {each.name: each for each in _REFLEXES + _WOUNDS + _FALLS}
 
 
-def start(name: str, seed: int = 1, settings: Mapping[str, object] | None = None, level: Path | None = None) -> Run:
+def scenario_named(name: str) -> type[Run]:
     if name not in SCENARIOS:
         raise ValueError(f"Unknown scenario {name!r}. Choose from: {', '.join(SCENARIOS)}.")
-    return SCENARIOS[name](seed, settings or {}, level)
+    return SCENARIOS[name]
+
+
+def start(name: str, seed: int = 1, settings: Mapping[str, object] | None = None, level: Path | None = None) -> Run:
+    return scenario_named(name)(seed, settings or {}, level)

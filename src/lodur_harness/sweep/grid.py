@@ -1,0 +1,65 @@
+"""Which runs a sweep holds."""
+
+import itertools
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from lodur_harness.scenarios import scenario_named
+from lodur_harness.scenarios.settings import read_settings
+
+Value = float | str
+Settings = tuple[tuple[str, Value], ...]  # all of them, so that a default is the same point named or not
+
+MOST_POINTS = 1_000
+MOST_RUNS = 100_000
+
+
+class Trial(NamedTuple):
+    scenario: str
+    settings: Settings
+    seed: int
+
+
+class Grid:
+    """Every combination of the values, each with the seeds from 1 to `seeds`."""
+
+    def __init__(self, scenario: str, values: Mapping[str, Sequence[object]], seeds: int) -> None:
+        self.scenario, self.seeds = scenario, seeds
+        self._declared = declared = scenario_named(scenario).declared
+        self.axes: dict[str, list[Value]] = {
+            name: list(dict.fromkeys(read_settings(declared, {name: each})[name] for each in given))
+            for name, given in values.items()
+        }
+        points = math.prod(map(len, self.axes.values()))
+        if seeds < 1:
+            raise ValueError(f"A sweep needs at least one seed, not {seeds}.")
+        if points > MOST_POINTS or points * seeds > MOST_RUNS:
+            raise ValueError(
+                f"That is {points:,} grid points and {points * seeds:,} runs. "
+                f"A sweep holds at most {MOST_POINTS:,} points and {MOST_RUNS:,} runs."
+            )
+        self.points: list[Settings] = [
+            tuple(read_settings(declared, dict(zip(self.axes, chosen, strict=True))).items())
+            for chosen in itertools.product(*self.axes.values())
+        ]
+
+    def trials(self) -> list[Trial]:
+        """Seed by seed, so that the time left is a fair guess from the start."""
+        return [Trial(self.scenario, point, seed) for seed in range(1, self.seeds + 1) for point in self.points]
+
+    def trials_at(self, point: Settings) -> list[Trial]:
+        return [Trial(self.scenario, point, seed) for seed in range(1, self.seeds + 1)]
+
+    def varied(self) -> list[str]:
+        return [name for name, values in self.axes.items() if len(values) > 1]
+
+    def describe(self, trial: Trial) -> str:
+        """As the arguments that make `lodur run` play it."""
+        changed = [(name, value) for name, value in trial.settings if value != self._declared[name].default]
+        return " ".join([trial.scenario, *(f"--set {k}={in_words(v)}" for k, v in changed), f"--seed {trial.seed}"])
+
+
+def in_words(value: Value) -> str:
+    """Exact, so that two values never look alike."""
+    return value if isinstance(value, str) else repr(value).removesuffix(".0")
