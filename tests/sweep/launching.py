@@ -5,10 +5,9 @@ import re
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
-from playing import REPOSITORY
-
-PATHS = {"PYTHONPATH": os.pathsep.join(str(REPOSITORY / each) for each in ("src", "tests"))}
+PATHS = {"PYTHONPATH": os.pathsep.join(str(Path(__file__).parents[2] / each) for each in ("src", "tests"))}
 
 
 @contextmanager
