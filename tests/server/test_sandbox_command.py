@@ -9,7 +9,8 @@ import pytest
 
 from lodur.content import ContentStore, LevelDocument, PuppetDocument
 from lodur.content.documents import PlacedPuppet
-from lodur_harness.cli import main
+from lodur_harness.cli import main, sandbox
+from lodur_harness.voice import Endpoint
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses signals")
 
@@ -29,6 +30,24 @@ def test_lodur_alone_opens_a_browser_on_a_live_sandbox_and_stops_cleanly(launch,
     out, err = server.communicate(timeout=60)
     assert (server.returncode, out, "Traceback" in err) == (0, "", False)
     assert not list((tmp_path / "here").iterdir())
+
+
+@pytest.mark.parametrize("command", [[], ["sandbox"]])
+def test_lodur_alone_reads_the_same_environment_as_the_sandbox_command(command, monkeypatch, capfd):
+    def serve(worlds, host, port, token, no_browser):
+        served.append((worlds["sandbox"](), port, token, no_browser))
+        raise KeyboardInterrupt
+
+    served, url = [], "http://127.0.0.1:8080"
+    monkeypatch.setattr(sandbox, "serve", serve)
+    monkeypatch.setattr(sandbox, "open_sandbox", lambda data, level, endpoint: endpoint)
+    variables = {"TOKEN": "open-sesame", "CHAT_URL": url, "CHAT_MODEL": "tiny", "CHAT_KEY": "k", "CHAT_TIMEOUT": "5"}
+    for name, value in variables.items():
+        monkeypatch.setenv(f"LODUR_{name}", value)
+    assert main([*command, "--port", "0", "--no-browser"]) == 130
+    assert served == [(Endpoint(url, "tiny", "k", 5), 0, "open-sesame", True)]
+    monkeypatch.setenv("LODUR_CHAT_TIMEOUT", "soon")
+    assert main(command) == 2 and "'soon'" in capfd.readouterr().err
 
 
 def test_killing_the_server_during_a_save_keeps_the_last_good_one(launch, open_tab, tmp_path):

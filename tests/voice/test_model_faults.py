@@ -129,16 +129,11 @@ def test_a_placeholder_key_leaves_words_alone(model):
 
 
 def test_there_is_no_endpoint_unless_one_is_given(monkeypatch):
-    for name in ("URL", "MODEL", "TIMEOUT"):
-        monkeypatch.delenv(f"LODUR_CHAT_{name}", raising=False)
     monkeypatch.setenv("LODUR_CHAT_KEY", f"{KEY}\n")
     assert chat_endpoint(None, None, 30) is None
     assert chat_endpoint("http://127.0.0.1:8080", "tiny", 30).key == KEY
     with pytest.raises(ValueError, match="--chat-url"):
         chat_endpoint(None, "tiny", 30)
-    monkeypatch.setenv("LODUR_CHAT_URL", "http://127.0.0.1:8080")
-    monkeypatch.setenv("LODUR_CHAT_TIMEOUT", "5")
-    assert chat_endpoint(None, None, None) == Endpoint("http://127.0.0.1:8080", None, KEY, 5)
 
 
 @pytest.mark.parametrize("path", ["", "/", "/v1", "/v1/", "/v1/chat/completions"])

@@ -5,7 +5,6 @@ Each command has its own file and one line below. It imports the library inside 
 """
 
 import io
-import os
 import sys
 from collections.abc import Sequence
 from typing import Annotated
@@ -50,7 +49,9 @@ def lodur(
         print(f"lodur {metadata.version('lodur')}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        sandbox.sandbox(port=port, no_browser=no_browser, token=os.environ.get("LODUR_TOKEN") or None)
+        # Through the command line, which is what reads the sandbox's environment variables.
+        arguments = ["sandbox", f"--port={port}", *["--no-browser"] * no_browser]
+        raise typer.Exit(app(arguments, prog_name="lodur", standalone_mode=False) or 0)
     elif no_browser or port != serving.DEFAULT_PORT:
         raise ValueError(f"Put the options after the command: lodur {context.invoked_subcommand} --port ...")
 

@@ -31,17 +31,10 @@ def chat_endpoint(chat_url: str | None, chat_model: str | None, chat_timeout: fl
     """None is the built-in voice. The key has no flag, which would show it in the list of processes."""
     from lodur_harness.voice import Endpoint
 
-    # A bare `lodur` has no such flags, and so nothing has read their variables.
-    chat_url = chat_url or os.environ.get("LODUR_CHAT_URL")
-    chat_model = chat_model or os.environ.get("LODUR_CHAT_MODEL")
     if not chat_url:
         if chat_model:
             raise ValueError("A chat model needs an address too: give --chat-url, or set $LODUR_CHAT_URL.")
         return None
-    if chat_timeout is None:
-        try:
-            chat_timeout = float(os.environ.get("LODUR_CHAT_TIMEOUT") or DEFAULT_CHAT_TIMEOUT)
-        except ValueError:
-            raise ValueError("$LODUR_CHAT_TIMEOUT must be a number of seconds.") from None
+    timeout = DEFAULT_CHAT_TIMEOUT if chat_timeout is None else chat_timeout
     key = os.environ.get("LODUR_CHAT_KEY", "").strip()
-    return Endpoint(chat_url.strip(), chat_model or None, key or None, chat_timeout)
+    return Endpoint(chat_url.strip(), chat_model or None, key or None, timeout)
