@@ -10,9 +10,9 @@ from lodur.content.documents import MOST_BODILY_PARTS, ObjectDocument
 from lodur.content.values import Part
 from lodur_harness.sandbox.sleep import Sleep
 from lodur_harness.sandbox.state import Floats
+from lodur_harness.scenarios.staged import SOLID
 
 PREFIX = "sandbox/"  # of everything that the sandbox adds to a level
-SOLID = 0x7FFFFFFF
 HIDDEN_GROUP = 5
 GEOMS = MOST_BODILY_PARTS + 1  # the last is its flames
 FLAME_MARGIN_M = 0.06

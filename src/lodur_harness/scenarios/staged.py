@@ -19,7 +19,7 @@ BARE_LEVEL = f"""<mujoco><option timestep="{1 / 240}"/>
 PROP_PREFIX = "prop/"
 BLAST_VELOCITY = np.array([-2.0, 1.0, 0.8])
 CAMERA_LAG_S = 0.4
-ALL_BITS = 0x7FFFFFFF
+SOLID = 0x7FFFFFFF  # every collision bit, so that a geom meets whatever a level holds
 WOOD, STEEL, GLOW = ".55 .4 .27 1", ".45 .47 .5 1", ".95 .25 .08 1"
 
 
@@ -38,7 +38,7 @@ class StagedRun(Run):
         self.site = find_site(spec, self.extent) if self.level else np.zeros(3)
         # A model of their own keeps the level's defaults off the props.
         scenery = mujoco.MjSpec.from_string(
-            f'<mujoco><default><geom contype="{ALL_BITS}" conaffinity="{ALL_BITS}"/></default>'
+            f'<mujoco><default><geom contype="{SOLID}" conaffinity="{SOLID}"/></default>'
             f"<worldbody>{props}</worldbody></mujoco>"
         )
         spec.compiler.discardvisual = spec.compiler.fusestatic = False
