@@ -18,23 +18,18 @@ export function Help() {
     <Dialog title="Help" onClose={() => openDialog(null)}>
       <div class="columns three">
         <section>
-          <h3>Mouse</h3>
-          <KeyList keys={MOUSE} />
-          <h3>With the world in focus</h3>
-          <KeyList keys={IN_THE_WORLD} />
+          <KeyList title="Mouse" keys={MOUSE} />
+          <KeyList title="With the world in focus" keys={IN_THE_WORLD} />
           <h3>Painting the world</h3>
           <p>Its layers and sprites are PNG files. Save one in any editor, and the world follows. They are in:</p>
           <code class="folder">{habitat.value?.folder}</code>
         </section>
         <section>
-          <h3>The being</h3>
-          <KeyList keys={BEING_SHORTCUTS} />
-          <h3>Layers</h3>
-          <KeyList keys={LAYER_SHORTCUTS} />
+          <KeyList title="The being" keys={BEING_SHORTCUTS} />
+          <KeyList title="Layers" keys={LAYER_SHORTCUTS} />
         </section>
         <section class="page-keys">
-          <h3>Time and the page</h3>
-          <KeyList keys={PAGE_SHORTCUTS} />
+          <KeyList title="Time and the page" keys={PAGE_SHORTCUTS} />
         </section>
       </div>
     </Dialog>

@@ -28,10 +28,8 @@ export function Help() {
     <Dialog title="Help" onClose={() => openDialog(null)}>
       <div class="columns three">
         <section>
-          <h3>Mouse</h3>
-          <KeyList keys={MOUSE} />
-          <h3>With the scene in focus</h3>
-          <KeyList keys={SCENE_KEYS} />
+          <KeyList title="Mouse" keys={MOUSE} />
+          <KeyList title="With the scene in focus" keys={SCENE_KEYS} />
           <h3>Reading a puppet</h3>
           <ul class="pairs">
             {SIGNS.map(([state, sign]) => (
@@ -42,12 +40,10 @@ export function Help() {
           </ul>
         </section>
         <section>
-          <h3>Keys</h3>
-          <KeyList keys={SHORTCUTS} />
+          <KeyList title="Keys" keys={SHORTCUTS} />
         </section>
         <section>
-          <h3>Tools</h3>
-          <KeyList keys={TOOL_SHORTCUTS} />
+          <KeyList title="Tools" keys={TOOL_SHORTCUTS} />
           <h3>Picture</h3>
           <Choice label="Quality" value={quality.value} options={["automatic", "best", "fastest"]} onChange={choose} />
         </section>

@@ -34,17 +34,20 @@ export function listenFor(shortcuts: readonly Shortcut[]): () => void {
   };
 }
 
-export function KeyList({ keys }: { keys: readonly Pick<Shortcut, "key" | "does">[] }) {
+export function KeyList({ title, keys }: { title: string; keys: readonly Pick<Shortcut, "key" | "does">[] }) {
   return (
-    <dl class="keys">
-      {keys.map(({ key, does }) => (
-        <div key={key}>
-          <dt>
-            <kbd>{key}</kbd>
-          </dt>
-          <dd>{does}</dd>
-        </div>
-      ))}
-    </dl>
+    <>
+      <h3>{title}</h3>
+      <dl class="keys">
+        {keys.map(({ key, does }) => (
+          <div key={key}>
+            <dt>
+              <kbd>{key}</kbd>
+            </dt>
+            <dd>{does}</dd>
+          </div>
+        ))}
+      </dl>
+    </>
   );
 }

@@ -1,0 +1,33 @@
+import { type ReadonlySignal, useComputed } from "@preact/signals";
+import { send } from "../link/link";
+import { clockTime } from "../widgets/words";
+import { clock, colourOf, type Entry } from "./time";
+
+/** Of entries in the order of time: how many the clock has passed, and how many are too old to go back to. */
+export function useReach(entries: ReadonlySignal<Entry[]>): { past: number; lost: number } {
+  // Counts, so that a list is redrawn when the clock passes an entry, and not on every tick.
+  const past = useComputed(() => {
+    const { time = 0, latest = 0 } = clock.value ?? {};
+    return entries.value.filter((each) => time >= latest || each.time <= time + 0.01).length;
+  }).value;
+  const lost = useComputed(() => entries.value.filter(({ time }) => time < (clock.value?.earliest ?? 0)).length).value;
+  return { past, lost };
+}
+
+export function EventRow({ entry, ahead, kept }: { entry: Entry; ahead: boolean; kept: boolean }) {
+  const details = [entry.kind, entry.cause, entry.source].filter(Boolean).join(" · ");
+  return (
+    <li class={ahead ? "ahead" : ""} data-kind={entry.kind}>
+      <button
+        type="button"
+        disabled={!kept}
+        title={`${entry.caption} (${details}). ${kept ? "Click to go back to it" : "Too long ago to go back to"}`}
+        onClick={() => send({ type: "Scrub", time: entry.time })}
+      >
+        <span class="figure">{clockTime(entry.time)}</span>
+        <i class="dot" style={{ background: colourOf(entry) }} />
+        <span>{entry.caption}</span>
+      </button>
+    </li>
+  );
+}
