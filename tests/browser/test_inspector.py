@@ -35,6 +35,20 @@ def test_a_tuned_puppet_becomes_a_new_sort_in_the_palette(player):
     expect(tune.get_by_label("Nerve speed, as a number")).to_have_value("9")
 
 
+def test_a_scenarios_time_reads_never_until_it_is_given_one(player):
+    player.press("l")
+    player.page.get_by_role("region", name="Scenarios").get_by_role("button", name="Bleed out").click()
+    slider = player.page.get_by_role("slider", name="Stop after (s)")
+    box = player.page.get_by_label("Stop after (s), as a number")
+    expect(box).to_have_value("never")
+    for key, reading in [("ArrowRight", "0"), ("ArrowLeft", "never"), ("End", "3600")]:
+        slider.press(key)
+        expect(box).to_have_value(reading)
+    box.fill("Never")
+    box.blur()
+    expect(slider).to_have_attribute("aria-valuetext", "never")
+
+
 def test_a_scenario_plays_to_an_audience_with_a_heartbeat_and_captions(player):
     player.press("l")
     player.page.get_by_role("region", name="Scenarios").get_by_role("button", name="Gunshot").click()

@@ -18,7 +18,10 @@ def test_a_burnt_and_maimed_puppet_crawls_and_its_level_outlives_the_server(play
 
     player.use("Sever", joe, "shin_l")
     expect(player.events).to_contain_text(f"{joe} loses the left")
-    expect(player.inspect(joe).get_by_role("list", name="Injuries")).to_contain_text("Left leg severed")
+    injuries = player.inspect(joe).get_by_role("list", name="Injuries")
+    expect(injuries).to_contain_text("Left leg severed")
+    expect(injuries).to_contain_text("Pelvis stump")
+    expect(injuries).not_to_contain_text("cut")
     player.view("Inject").get_by_role("button", name="Tourniquet").click()
 
     player.use("Goal", joe)

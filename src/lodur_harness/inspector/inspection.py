@@ -67,6 +67,6 @@ def _regions(who: lodur.Character, missing: list[int], variables: dict[str, lodu
     for region, is_missing in zip(lodur.REGIONS, missing, strict=True):
         strength = min(variables[f"{muscle}.available"].value for muscle in _MUSCLES[region])
         wound = wounds.get(region)
-        harm = (wound.bruise, max(wound.cut, wound.stump), wound.burn, wound.ml_per_s) if wound else (0.0,) * 4
+        harm = (wound.bruise, wound.cut, wound.burn, wound.stump, wound.ml_per_s) if wound else (0.0,) * 5
         states.append(RegionState(region, bool(is_missing), pain[region], celsius[region], strength, *harm))
     return states

@@ -36,5 +36,5 @@ def _object(kind: ObjectDocument) -> ObjectEntry:
 
 def _setting(name: str, setting: Number | Choice) -> Setting:
     if isinstance(setting, Choice):
-        return Setting(name, setting.default, 0.0, 0.0, list(setting.options))
-    return Setting(name, setting.default, setting.low, setting.high, [])
+        return Setting(name, setting.default, 0.0, 0.0, list(setting.options), False)
+    return Setting(name, setting.default, setting.low, setting.high, [], setting.may_be_never)

@@ -10,6 +10,7 @@ class Number(NamedTuple):
     default: float
     low: float
     high: float
+    may_be_never: bool = False  # below zero
 
     def read(self, name: str, value: Any) -> float:
         try:
@@ -40,7 +41,7 @@ def share(default: float) -> Number:
 
 def moment(default: float = NEVER) -> Number:
     """Seconds after the scenario's main event, or -1 for never."""
-    return Number(default, NEVER, 3600)
+    return Number(default, NEVER, 3600, may_be_never=True)
 
 
 def read_settings(declared: Mapping[str, Number | Choice], given: Mapping[str, object]) -> dict[str, Any]:

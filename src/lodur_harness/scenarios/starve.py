@@ -14,7 +14,7 @@ class Starve(Run):
     summary = "A being is left unfed: it gets hungry, weakens, passes out and dies."
     declared: ClassVar = {
         "feed_after_s": moment(),
-        "feed_every_s": Number(NEVER, NEVER, 3600),
+        "feed_every_s": moment(),
         "tempo": Number(1, 0.01, 100),
         "seconds": Number(1200, 1, 86_400),
     }

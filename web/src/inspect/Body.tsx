@@ -10,7 +10,7 @@ const SHADED_CELSIUS = 20;
 const SLIGHT = 0.01;
 const LIMB_ROOT = /^(thigh|upper_arm)/;
 
-const woundOf = ({ bruise, cut, burn }: RegionState) => Math.max(bruise, cut, burn);
+const woundOf = ({ bruise, cut, burn, stump }: RegionState) => Math.max(bruise, cut, burn, stump);
 const celsius = (value: number) => `${value.toFixed(0)} °C`;
 const unbroken = (words: string) => words.replaceAll(" ", "\u00a0");
 const share = (tone: string, level: number): Shade => ({ tone, level, text: percent(level) });
@@ -24,7 +24,8 @@ function warmth(value: number): Shade {
 function injuries(region: RegionState): string {
   const kinds = (["burn", "cut", "bruise"] as const).filter((kind) => region[kind] >= SLIGHT);
   const bleeding = region.ml_per_s >= 0.05 ? [`bleeding ${region.ml_per_s.toFixed(1)} ml/s`] : [];
-  return [...kinds.map((kind) => `${kind} ${percent(region[kind])}`), ...bleeding].map(unbroken).join(", ");
+  const stump = region.stump >= SLIGHT ? ["stump"] : [];
+  return [...stump, ...kinds.map((kind) => `${kind} ${percent(region[kind])}`), ...bleeding].map(unbroken).join(", ");
 }
 
 export function Body({ of }: { of: Inspection }) {
@@ -51,7 +52,11 @@ export function Body({ of }: { of: Inspection }) {
           note={celsius(most((region) => region.celsius))}
           shade={by((region) => warmth(region.celsius))}
         />
-        <BodyMap title="Wounds" note={percent(most(woundOf))} shade={by((region) => share("shock", woundOf(region)))} />
+        <BodyMap
+          title="Wounds"
+          note={percent(most(woundOf))}
+          shade={by((region) => ({ tone: "shock", level: woundOf(region), text: injuries(region) || "unhurt" }))}
+        />
         <BodyMap
           title="Strength"
           note={percent(present.reduce((sum, { strength }) => sum + strength, 0) / present.length)}

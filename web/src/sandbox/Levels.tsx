@@ -76,13 +76,13 @@ function Settings({ scenario }: { scenario: ScenarioEntry }) {
   };
   return (
     <div class="settings" ref={reveal}>
-      {scenario.settings.map(({ name, options, low, high, default: usual }) => {
+      {scenario.settings.map(({ name, options, low, high, may_be_never: mayBeNever, default: usual }) => {
         const [label, value] = [withUnit(name), settings[name] ?? usual];
         const onChange = (chosen: number | string) => setSettings({ ...settings, [name]: chosen });
         return typeof value === "string" ? (
           <Choice key={name} {...{ label, value, options, onChange }} />
         ) : (
-          <Slider key={name} {...{ label, value, low, high, onChange }} />
+          <Slider key={name} {...{ label, value, low, high, mayBeNever, onChange }} />
         );
       })}
       <button type="button" class="button primary wide" onClick={start}>

@@ -2,6 +2,8 @@ import { useEffect, useState } from "preact/hooks";
 import { brief, clamp } from "./words";
 
 const HOLD_MS = 1200;
+const STEP = 0.01;
+const NEVER = "never";
 
 /** The server's value, but for a moment after each change the user's own, so that a control does not snap back. */
 export function useHeld(value: number): [number, (value: number) => void] {
@@ -20,13 +22,25 @@ interface Props {
   onChange: (value: number) => void;
   low?: number;
   high?: number;
+  /** A time, for which `low`, a negative number, stands for never. That is the far left of the track. */
+  mayBeNever?: boolean;
 }
 
 /** A slider with a box for an exact number. One that spans many powers of ten gives more room to its low end. */
-export function Slider({ label, value, onChange, low = 0, high = 1 }: Props) {
+export function Slider({ label, value, onChange, low = 0, high = 1, mayBeNever = false }: Props) {
   const [shown, hold] = useHeld(value);
   const [typed, setTyped] = useState<string | null>(null);
-  const curve = low >= 0 && (low > 0 ? high / low >= 100 : high > 100) ? 3 : 1;
+  const [least, start] = mayBeNever ? [0, STEP] : [low, 0];
+  const curve = least >= 0 && (least > 0 ? high / least >= 100 : high > 100) ? 3 : 1;
+  const never = mayBeNever && shown < 0;
+  const words = never ? NEVER : brief(shown);
+  const place = never ? 0 : start + (1 - start) * clamp((shown - least) / (high - least)) ** (1 / curve);
+  const valueAt = (place: number) => {
+    const value = least + ((place - start) / (1 - start)) ** curve * (high - least);
+    return place < start ? low : Number(brief(value));
+  };
+  const read = (text: string) =>
+    mayBeNever && ["", NEVER].includes(text.trim().toLowerCase()) ? low : Number.parseFloat(text);
   const change = (wanted: number) => {
     if (!Number.isFinite(wanted)) return;
     hold(clamp(wanted, low, high));
@@ -38,23 +52,21 @@ export function Slider({ label, value, onChange, low = 0, high = 1 }: Props) {
       <input
         type="range"
         aria-label={label}
-        aria-valuetext={brief(shown)}
+        aria-valuetext={words}
         min={0}
         max={1}
-        step={0.01}
-        value={clamp((shown - low) / (high - low)) ** (1 / curve)}
-        onInput={({ currentTarget }) =>
-          change(Number(brief(low + currentTarget.valueAsNumber ** curve * (high - low))))
-        }
+        step={STEP}
+        value={place}
+        onInput={({ currentTarget }) => change(valueAt(currentTarget.valueAsNumber))}
       />
       <input
         type="text"
         inputMode="decimal"
         aria-label={`${label}, as a number`}
-        value={typed ?? brief(shown)}
-        onFocus={() => setTyped(brief(shown))}
+        value={typed ?? words}
+        onFocus={() => setTyped(words)}
         onInput={({ currentTarget }) => setTyped(currentTarget.value)}
-        onChange={({ currentTarget }) => change(Number.parseFloat(currentTarget.value))}
+        onChange={({ currentTarget }) => change(read(currentTarget.value))}
         onBlur={() => setTyped(null)}
       />
     </div>

@@ -92,6 +92,7 @@ class RegionState(Struct):
     bruise: float
     cut: float
     burn: float
+    stump: float  # where a lost limb hung
     ml_per_s: float
 
 

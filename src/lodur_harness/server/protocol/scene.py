@@ -57,6 +57,7 @@ class Setting(Struct):
     low: float
     high: float
     options: list[str]  # empty for a number
+    may_be_never: bool  # a time, which is `low` for never
 
 
 class ScenarioEntry(Entry):
