@@ -47,7 +47,7 @@ def test_lodur_alone_reads_the_same_environment_as_the_sandbox_command(command, 
     assert main([*command, "--port", "0", "--no-browser"]) == 130
     assert served == [(Endpoint(url, "tiny", "k", 5), 0, "open-sesame", True)]
     monkeypatch.setenv("LODUR_CHAT_TIMEOUT", "soon")
-    assert main(command) == 2 and "'soon'" in capfd.readouterr().err
+    assert main(command) == 2 and "LODUR_CHAT_TIMEOUT" in capfd.readouterr().err
 
 
 def test_killing_the_server_during_a_save_keeps_the_last_good_one(launch, open_tab, tmp_path):
