@@ -37,7 +37,7 @@ def write_plot(grid: Grid, points: list[Point], path: Path) -> None:
             panel = figure.add_subplot(rows, columns, place)
             _draw(panel, name, across, grid.axes.get(across, [""]), lines)
         if names and 1 < len(lines) <= MOST_NAMED_LINES:
-            figure.legend(panel.containers, list(lines), loc="outside lower center", ncols=columns, frameon=False)
+            figure.legend(*panel.get_legend_handles_labels(), loc="outside lower center", ncols=columns, frameon=False)
         with replacing(path) as draft:
             figure.savefig(draft, format="png", dpi=110)
 
@@ -54,12 +54,13 @@ def _title(grid: Grid, points: list[Point], lines: int) -> str:
 def _draw(panel: Axes, name: str, across: str, values: list[Value], lines: dict[str, list[Point]]) -> None:
     scale = not isinstance(values[0], str)
     places = {value: index if isinstance(value, str) else value for index, value in enumerate(values)}
-    for line in lines.values():
+    for label, line in lines.items():
         along = sorted((places[point.settings.get(across, "")], point.measures.get(name, NOTHING)) for point in line)
         panel.errorbar(
             [place for place, _ in along],
             [each.mean for _, each in along],
             [each.sd or 0.0 for _, each in along],
+            label=label,
             marker="o",
             markersize=4,
             linestyle="-" if scale else "none",  # nothing lies between two choices
