@@ -58,8 +58,8 @@ def _draw(panel: Axes, name: str, across: str, values: list[Value], lines: dict[
         along = sorted((places[point.settings.get(across, "")], point.measures.get(name, NOTHING)) for point in line)
         panel.errorbar(
             [place for place, _ in along],
-            [each.mean for _, each in along],
-            [each.sd or 0.0 for _, each in along],
+            [float(f"{each.mean:.6g}") for _, each in along],  # or the axis would zoom in on rounding error
+            [round(each.sd or 0.0, 9) for _, each in along],
             label=label,
             marker="o",
             markersize=4,
