@@ -5,14 +5,13 @@ Each command has its own file and one line below. It imports the library inside 
 """
 
 import io
-import os
 import sys
 from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 
-from lodur_harness.cli import being, bench, content, demo, run, sandbox, search_motions, serving, validate, world
+from lodur_harness.cli import being, bench, content, demo, run, sandbox, search_motions, serving, sweep, validate, world
 from lodur_harness.cli.terminal import FailureError, complain
 
 FAILURE, MISTAKE, INTERRUPTED = 1, 2, 130
@@ -27,6 +26,7 @@ app.command()(sandbox.sandbox)
 app.command()(being.being)
 app.add_typer(world.app, name="world")
 app.command()(run.run)
+app.command()(sweep.sweep)
 app.command()(demo.demo)
 app.add_typer(content.app, name="content")
 app.command()(content.schema)
@@ -49,7 +49,9 @@ def lodur(
         print(f"lodur {metadata.version('lodur')}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        sandbox.sandbox(port=port, no_browser=no_browser, token=os.environ.get("LODUR_TOKEN") or None)
+        # Through the command line, which is what reads the sandbox's environment variables.
+        arguments = ["sandbox", f"--port={port}", *["--no-browser"] * no_browser]
+        raise typer.Exit(app(arguments, prog_name="lodur", standalone_mode=False) or 0)
     elif no_browser or port != serving.DEFAULT_PORT:
         raise ValueError(f"Put the options after the command: lodur {context.invoked_subcommand} --port ...")
 
