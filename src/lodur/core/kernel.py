@@ -42,7 +42,8 @@ def entry(function: Function) -> Function:
 def cache_folder(part: Path) -> Path:
     # Numba's own cache misses an edit to a callee in another file, so key it on all that a kernel can call.
     digest = hashlib.sha256()
-    for folder in sorted({Path(__file__).parent, part}):
+    core = Path(__file__).parent
+    for folder in sorted({core, part, core.parent / "body" / "tracking" if "training" in part.parts[-2:] else core}):
         for source in sorted(folder.rglob("*.py")):
             digest.update(source.read_bytes())
     root = Path(os.environ.get("LODUR_CACHE_DIR") or user_cache_path("lodur"))

@@ -1,7 +1,6 @@
-"""Proximal policy optimisation for the tracker: settings, rollout, advantages, update."""
+"""Proximal policy optimisation for the tracker: rollout, advantages, update."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,28 +14,11 @@ from lodur.core.anatomy import MUSCLES
 from lodur.training.lessons.pupil import DECISION_S, FAILED, GOING, TIMED_OUT, enrol
 from lodur.training.network import Halves, Network
 from lodur.training.rollout import LESSONS, Classroom, Experience, Practice, practise
+from lodur.training.settings import Settings
 from lodur.training.soap import Soap
 
 CLASS_SIZE = 256  # pupils that one worker steps together
 EXACT_CLASS_SIZE = 64
-
-
-@dataclass(frozen=True)
-class Settings:
-    skill: str
-    steps: int  # decisions to learn from, over all the pupils
-    seed: int = 0
-    pupils: int = 1024  # in the quick physics
-    exact_pupils: int = 0  # in MuJoCo, where each costs as much as ten of those
-    noise: tuple[float, float] = (0.4, 0.15)  # of the actions, at the start and at the end
-    drift: tuple[float, float] = (0.04, 0.01)  # KL divergence of an update that the learning rate is steered to
-    decisions: int = 24  # that each pupil makes between updates
-    epochs: int = 2
-    minibatch: int = 2048
-    discount: float = 0.98  # a horizon of 1.7 s
-    smoothing: float = 0.92  # lambda of the advantages
-    clip: float = 0.2  # how far one sample may move its action's probability
-    critic_rate: float = 1.5e-3
 
 
 class Trainer:
@@ -48,7 +30,7 @@ class Trainer:
         self.optimisers = Soap(self.policy.parameters(), 3e-4), Soap(self.critic.parameters(), settings.critic_rate)
         self.steps_done, self.is_calibrated = 0, False
         sizes = [(False, size) for size in _shares(settings.pupils, CLASS_SIZE)]
-        sizes += [(True, size) for size in _shares(settings.exact_pupils, EXACT_CLASS_SIZE)]
+        sizes += [(True, size) for size in _shares(settings.mujoco_pupils, EXACT_CLASS_SIZE)]
         self.classrooms = [
             Classroom(skill, is_exact, enrol(LESSONS[skill], skill, size, 1000 * settings.seed + index, not is_exact))
             for index, (is_exact, size) in enumerate(sizes)

@@ -1,0 +1,33 @@
+"""A training run's learning curves, as a table and a picture."""
+
+import csv
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from lodur_harness.trace.files import replacing
+
+LABELS = {
+    "reward": "reward a decision",
+    "falls_a_minute": "falls a minute",
+    "shove_ns": "hardest shove, N·s",
+    "got_up": "share that got up",
+    "drift": "KL divergence",
+}
+
+
+def write_curves(points: Sequence[Mapping[str, float]], table: Path, picture: Path) -> None:
+    with replacing(table) as draft, draft.open("w", newline="") as file:
+        writer = csv.DictWriter(file, list(points[0]))
+        writer.writeheader()
+        writer.writerows({name: round(value, 5) for name, value in point.items()} for point in points)
+    names = [name for name in points[0] if name != "steps"]
+    figure = Figure(figsize=(8, 1.9 * len(names)), layout="constrained")
+    for axes, name in zip(figure.subplots(len(names), sharex=True), names, strict=True):
+        axes.plot([point["steps"] / 1e6 for point in points], [point[name] for point in points], linewidth=1)
+        axes.set_ylabel(LABELS[name])
+        axes.grid(alpha=0.3)
+    axes.set_xlabel("millions of decisions")
+    with replacing(picture) as draft:
+        figure.savefig(draft, format="png", dpi=100)
