@@ -11,7 +11,21 @@ from typing import Annotated
 
 import typer
 
-from lodur_harness.cli import being, bench, content, demo, run, sandbox, search_motions, serving, sweep, train, validate, world
+from lodur_harness.cli import (
+    being,
+    bench,
+    content,
+    demo,
+    run,
+    sandbox,
+    search_motions,
+    serving,
+    sweep,
+    track,
+    train,
+    validate,
+    world,
+)
 from lodur_harness.cli.terminal import FailureError, complain
 
 FAILURE, MISTAKE, INTERRUPTED = 1, 2, 130
@@ -31,6 +45,7 @@ app.command()(demo.demo)
 app.add_typer(content.app, name="content")
 app.command()(content.schema)
 app.command()(bench.bench)
+app.command()(track.track)
 app.command()(train.train)
 app.command()(search_motions.search_motions)
 app.command()(validate.validate)

@@ -3,7 +3,7 @@
 import json
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -13,7 +13,11 @@ from lodur_harness.cli.terminal import console
 from lodur_harness.trace import Trace, write_plot, write_table
 from lodur_harness.trace.files import check_output
 
+if TYPE_CHECKING:
+    from lodur_harness.scenarios import Run
+
 FILM_HELP = "Write a film: .mp4, .gif, or .png for a contact sheet."
+Policies = Annotated[Path | None, Option(metavar="DIR", help="Use the policies that `lodur train` wrote there.")]
 
 
 def run(
@@ -23,6 +27,7 @@ def run(
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting. Repeat for more.")
     ] = None,
     level: Annotated[Path | None, Option(metavar="FILE.xml", help="Play in your own MuJoCo level.")] = None,
+    policies: Policies = None,
     as_json: Annotated[bool, Option("--json", help="Print one JSON object, not the timeline.")] = False,
     trace: Annotated[Path | None, Option(metavar="FILE.csv", help="Write every frame's readings.")] = None,
     plot: Annotated[Path | None, Option(metavar="FILE.png", help="Plot the readings and events.")] = None,
@@ -30,7 +35,7 @@ def run(
 ) -> None:
     """Play a scenario and print its timeline."""
     if scenario is None:
-        list_scenarios(as_json, meant_to_play=any((assignments, level, trace, plot, film)))
+        list_scenarios(as_json, meant_to_play=any((assignments, level, policies, trace, plot, film)))
         return
     settings = parse_settings(assignments or [])
     check_outputs(trace, plot, film)
@@ -38,7 +43,12 @@ def run(
     from lodur_harness.scenarios import start
 
     with simulating():
-        playing = start(scenario, seed=seed, settings=settings, level=level)
+        playing = start(scenario, seed=seed, settings=settings, level=level, policies=policies)
+    play_and_report(playing, as_json, trace, plot, film)
+
+
+def play_and_report(playing: "Run", as_json: bool, trace: Path | None, plot: Path | None, film: Path | None) -> None:
+    with simulating():
         readings = Trace(playing)
         recorders = [readings.record] if trace or plot else []
         if film:

@@ -31,7 +31,7 @@ class Cost(NamedTuple):
 
 
 def measure_sandbox(puppets: int = 30, objects: int = 0, seconds: float = 5.0) -> Cost:
-    """Puppets that are all burnt every two seconds, half of them crawling, with crates at rest beside them.
+    """Puppets that are all burnt every two seconds, half of them walking or crawling, with crates beside them.
 
     It counts all that the world does for one tab with the inspector open, up to the bytes for the wire.
     """
@@ -47,7 +47,7 @@ def measure_sandbox(puppets: int = 30, objects: int = 0, seconds: float = 5.0) -
             world.handle(0, Place("object", "Crate", (-3.0 - index % 10, index // 10, 0.0)))
         crowd = list(world.play.crowd)
         for who in crowd[2::4] + crowd[3::4]:
-            who.want(lodur.GoTo((100.0, 0.0, 0.0)))
+            who.want(lodur.GoTo((100.0, 0.0, 0.0), crawling=not who.upright))
         world.handle(0, Watch(crowd[0].name if crowd else None))
 
         times, sent = [], 0

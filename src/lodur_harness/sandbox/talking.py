@@ -25,6 +25,15 @@ DOING = {
     "roll_over": "rolling over",
     "crawl": "crawling",
     "fall": "falling",
+    "get_up": "getting up",
+    "walk": "walking",
+    "limp": "limping",
+    "hop": "hopping on one leg",
+    "stagger": "staggering",
+    "step_off": "hurrying off a hot floor",
+    "back_away": "backing away",
+    "sag": "about to collapse",
+    "animate": "going about my business",
 }
 
 

@@ -7,25 +7,32 @@ from lodur_harness.scenarios.bleed_out import BleedOut
 from lodur_harness.scenarios.burn import Burn
 from lodur_harness.scenarios.crawl import Crawl
 from lodur_harness.scenarios.exertion import Exertion
+from lodur_harness.scenarios.get_up import GetUp
 from lodur_harness.scenarios.gunshot import Gunshot
+from lodur_harness.scenarios.hop import Hop
+from lodur_harness.scenarios.hot_floor import HotFloor
 from lodur_harness.scenarios.hot_plate import HotPlate
 from lodur_harness.scenarios.knock_down import KnockDown
 from lodur_harness.scenarios.last_crawl import LastCrawl
+from lodur_harness.scenarios.limp import Limp
 from lodur_harness.scenarios.pain_box import PainBox
 from lodur_harness.scenarios.poke import Poke
 from lodur_harness.scenarios.run import Run
 from lodur_harness.scenarios.shot import Shot
+from lodur_harness.scenarios.shove import Shoved
 from lodur_harness.scenarios.stairs import Stairs
 from lodur_harness.scenarios.starve import Starve
 from lodur_harness.scenarios.thrown_ball import ThrownBall
 from lodur_harness.scenarios.two_wills import TwoWills
+from lodur_harness.scenarios.walk import Walk
 
 __all__ = ["SCENARIOS", "Run", "Shot", "scenario_named", "start"]
 
 _REFLEXES: list[type[Run]] = [HotPlate, Poke, PainBox, ThrownBall, Gunshot]
 _WOUNDS: list[type[Run]] = [LastCrawl, TwoWills, BleedOut, Burn, Crawl, Exertion, Starve]
-_FALLS: list[type[Run]] = [KnockDown, Stairs]
-SCENARIOS = {each.name: each for each in _REFLEXES + _WOUNDS + _FALLS}
+_FALLS: list[type[Run]] = [KnockDown, Stairs, GetUp]
+_AFOOT: list[type[Run]] = [Shoved, Walk, Limp, HotFloor, Hop]
+SCENARIOS = {each.name: each for each in _REFLEXES + _WOUNDS + _AFOOT + _FALLS}
 
 
 def scenario_named(name: str) -> type[Run]:
@@ -34,5 +41,11 @@ def scenario_named(name: str) -> type[Run]:
     return SCENARIOS[name]
 
 
-def start(name: str, seed: int = 1, settings: Mapping[str, object] | None = None, level: Path | None = None) -> Run:
-    return scenario_named(name)(seed, settings or {}, level)
+def start(
+    name: str,
+    seed: int = 1,
+    settings: Mapping[str, object] | None = None,
+    level: Path | None = None,
+    policies: Path | None = None,
+) -> Run:
+    return scenario_named(name)(seed, settings or {}, level, policies)

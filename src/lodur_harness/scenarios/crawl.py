@@ -3,10 +3,8 @@
 from math import radians
 from typing import ClassVar
 
-import mujoco
-import numpy as np
-
 import lodur
+from lodur_harness.scenarios.fallen import drop_at_random
 from lodur_harness.scenarios.journey import Journey, flag
 from lodur_harness.scenarios.settings import Choice, Number
 from lodur_harness.scenarios.shot import Shot
@@ -44,24 +42,13 @@ class Crawl(StagedRun):
             self.joe.sever(limb)
         self.stage.clear_loose_limbs()
         if settings["start"] == "fallen":
-            self._drop_at_random()
+            drop_at_random(self, self.joe)
         self.seconds = settings["seconds"]
         self._journey = Journey((metres, 0))
 
-    def _drop_at_random(self) -> None:
-        """Before the run starts: any heading, any roll, and every joint somewhere in its range."""
-        chance, model = np.random.default_rng(self.seed), self.stage.model
-        root = self.stage.data.joint(model.body_jntadr[self.stage.body(self.joe, "pelvis").id])
-        root.qpos[2] += 0.35
-        mujoco.mju_euler2Quat(
-            root.qpos[3:], [chance.uniform(-np.pi, np.pi), np.pi / 2, chance.uniform(-np.pi, np.pi)], "zyz"
-        )
-        for joint in range(root.id + 1, root.id + 1 + len(lodur.MUSCLES)):
-            self.stage.data.joint(joint).qpos[0] = 0.6 * chance.uniform(*model.jnt_range[joint])
-
     def direct(self) -> None:
         if self.cue("go", GO_AT_S):
-            self.joe.want(lodur.GoTo(self.point(self.settings["metres"], 0, 0)))
+            self.joe.want(lodur.GoTo(self.point(self.settings["metres"], 0, 0), crawling=True))
 
     def observe(self) -> None:
         self._journey.note(self.time, self.centre(self.joe, "abdomen"))

@@ -25,7 +25,7 @@ class Exertion(StagedRun):
 
     def direct(self) -> None:
         if self.cue("go", START_AT_S):
-            self.joe.want(lodur.GoTo(self.point(1000, 0, 0)))
+            self.joe.want(lodur.GoTo(self.point(1000, 0, 0), crawling=True))
         if self.cue("rest", self.settings["work_s"], START_AT_S):
             self.joe.want(None)
 

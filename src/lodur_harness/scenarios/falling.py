@@ -1,17 +1,14 @@
 """What the falling scenarios share: a shove to the chest, and a watch on what the head hits."""
 
-from math import radians, tau
-
 import mujoco
 import numpy as np
 
 import lodur
-from lodur_harness.scenarios.settings import Choice, Number
+from lodur_harness.scenarios.settings import Choice
+from lodur_harness.scenarios.shoving import Shove, facing_for
 from lodur_harness.scenarios.staged import StagedRun
 
 STATE = Choice(("conscious", "unconscious"))
-TOWARD = Number(-1, -1, 360)  # 0 onto its front, 90 its left side; below 0, the seed picks
-SHOVE_S = 0.15
 KNOCK_OUT_NS = 45.0  # felt on the head: enough to stay out for the whole fall
 HARD_HIT_SPEED = 1.0
 HIT_GAP_S = 0.05  # clear of the ground, after which a touch is a new hit
@@ -20,41 +17,29 @@ STILL_S = 0.5
 
 
 class FallingRun(StagedRun):
-    """It needs the settings `newton_seconds`, `state` and `toward_degrees`, and ends once the puppet is still."""
+    """It needs the settings `newton_seconds`, `state` and `toward_degrees`, and ends when the fall is over."""
 
     def facing(self) -> float:
-        """The shove is always along x and the puppet is turned, so that one camera and one site serve."""
-        degrees = self.settings["toward_degrees"]
-        return -(np.random.default_rng(self.seed).uniform(0, tau) if degrees < 0 else radians(degrees))
+        return facing_for(self.settings["toward_degrees"], self.seed)
 
     def expect_shove(self, joe: lodur.Character, at_s: float) -> None:
         self.joe, self._shove_at_s = joe, at_s
-        self._impulse_left_ns = float(self.settings["newton_seconds"])
+        self._shove, self._has_fallen = Shove(self, joe), False
         self._head_hit_m_s, self._still_s = 0.0, 0.0
         self._head_hits, self._head_touched_at = 0, -np.inf
         self._start = self.centre(joe, "abdomen")
 
     def direct(self) -> None:
         if self.cue("shove", self._shove_at_s):
-            if self._impulse_left_ns:
-                self.joe.feel(lodur.Touch("chest", direction=(-1.0, 0.0, 0.0), source="shove"))
+            self._shove.give(self.settings["newton_seconds"])
             if self.settings["state"] == "unconscious":
                 self.joe.feel(lodur.Impact("head", KNOCK_OUT_NS, source="shove"))
 
     def advance(self) -> None:
         """One physics step at a time, since a head can hit and bounce off within a frame."""
-        model, data = self.stage.model, self.stage.data
         self.stage.tick(self.frame_s)
-        chest, head = self.stage.body(self.joe, "chest"), self.geom_of(self.joe, "head")
-        step_ns = self.settings["newton_seconds"] * model.opt.timestep / SHOVE_S if "shove" in self._cues else 0.0
-        for _ in range(self.stage.substeps):
-            impulse_ns = min(step_ns, self._impulse_left_ns)
-            self._impulse_left_ns -= impulse_ns
-            before = chest.xfrc_applied.copy()  # a player may be pushing too
-            chest.xfrc_applied[0] += impulse_ns / model.opt.timestep
-            mujoco.mj_step(model, data)
-            chest.xfrc_applied[:] = before
-            self._watch_head(head)
+        head = self.geom_of(self.joe, "head")
+        self._shove.step(lambda: self._watch_head(head))
 
     def _watch_head(self, head: int) -> None:
         model, data = self.stage.model, self.stage.data
@@ -73,9 +58,10 @@ class FallingRun(StagedRun):
             self._head_touched_at = data.time
 
     def observe(self) -> None:
+        self._has_fallen |= not self.joe.upright
         is_still = self._speed() < STILL_SPEED and self.joe.behaviour != "fall" and self.time > self._shove_at_s
         self._still_s = self._still_s + self.frame_s if is_still else 0.0
-        if self._still_s > STILL_S:
+        if self._still_s > STILL_S or self.joe.behaviour == "get_up":
             self.end_in(0.0)
 
     def _speed(self) -> float:
@@ -93,6 +79,6 @@ class FallingRun(StagedRun):
             "hard_head_hits": float(self._head_hits),
             "travelled_m": float(np.hypot(x, y)),
             "descended_m": float(-z),
-            "stayed_up": float(self.joe.upright),
+            "stayed_up": float(not self._has_fallen),
             "conscious": float(self.joe.conscious),
         }

@@ -1,4 +1,4 @@
-"""Measuring a crawl, and the flag that marks its goal."""
+"""Measuring a journey, and the flag that marks its goal."""
 
 import numpy as np
 

@@ -2,9 +2,10 @@
 
 from typing import ClassVar
 
-from lodur_harness.scenarios.falling import STATE, TOWARD, FallingRun
+from lodur_harness.scenarios.falling import STATE, FallingRun
 from lodur_harness.scenarios.settings import Number
 from lodur_harness.scenarios.shot import Shot
+from lodur_harness.scenarios.shoving import DIRECTION
 
 SHOVE_AT_S = 0.5
 
@@ -15,7 +16,7 @@ class KnockDown(FallingRun):
     declared: ClassVar = {
         "newton_seconds": Number(220, 0, 600),
         "state": STATE,
-        "toward_degrees": TOWARD,
+        "toward_degrees": DIRECTION,
         "drop_m": Number(0, 0, 30),
         "height": Number(1.741, 0.9, 2.5),
     }

@@ -26,10 +26,14 @@ class Run(ABC):
     def __init_subclass__(cls) -> None:
         cls.defaults = {name: setting.default for name, setting in cls.declared.items()}
 
-    def __init__(self, seed: int, settings: Mapping[str, object], level: Path | None) -> None:
-        if level is not None and not self.physical:
-            raise ValueError(f"The scenario {self.name} has no bodies, so it takes no level.")
-        self.seed, self.level = seed, level
+    def __init__(
+        self, seed: int, settings: Mapping[str, object], level: Path | None, policies: Path | None = None
+    ) -> None:
+        if (level or policies) and not self.physical:
+            raise ValueError(
+                f"The scenario {self.name} has no bodies, so it takes no {'level' if level else 'policy'}."
+            )
+        self.seed, self.level, self.policies = seed, level, policies
         self.settings = read_settings(self.declared, settings)
         self.events: list[lodur.Event] = []
         self._cues: set[str] = set()

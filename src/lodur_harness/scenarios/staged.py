@@ -46,7 +46,7 @@ class StagedRun(Run):
             warnings.simplefilter("ignore")  # that the level's options differ from the props', and win
             spec.attach(scenery, prefix=PROP_PREFIX, frame=spec.worldbody.add_frame(pos=self.site))
             self.furnish(spec)
-            self.stage = Stage(spec, self.seed, self.cast_size)
+            self.stage = Stage(spec, self.seed, self.cast_size, self.policies)
         self.crowd = self.stage.crowd
 
     def furnish(self, spec: mujoco.MjSpec) -> None:

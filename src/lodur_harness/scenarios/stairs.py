@@ -2,9 +2,10 @@
 
 from typing import ClassVar
 
-from lodur_harness.scenarios.falling import STATE, TOWARD, FallingRun
+from lodur_harness.scenarios.falling import STATE, FallingRun
 from lodur_harness.scenarios.settings import Number
 from lodur_harness.scenarios.shot import Shot
+from lodur_harness.scenarios.shoving import DIRECTION
 from lodur_harness.scenarios.staged import WOOD
 
 RISE_M, GOING_M, HALF_WIDTH_M = 0.19, 0.25, 1.2
@@ -19,7 +20,7 @@ class Stairs(FallingRun):
     declared: ClassVar = {
         "newton_seconds": Number(120, 0, 600),
         "state": STATE,
-        "toward_degrees": TOWARD,
+        "toward_degrees": DIRECTION,
         "steps": Number(14, 2, 30),
     }
 

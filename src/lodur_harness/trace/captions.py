@@ -36,6 +36,15 @@ BEHAVIOURS = {
     "pass_out": "passes out",
     "dead": "dies",
     "fall": "falls",
+    "get_up": "gets up",
+    "walk": "walks",
+    "limp": "limps",
+    "hop": "hops",
+    "stagger": "staggers",
+    "step_off": "hurries off the heat",
+    "back_away": "backs away",
+    "sag": "sags",
+    "animate": "follows the animation",
 }
 FEELINGS = {
     "touch": "feels a touch on {part}",

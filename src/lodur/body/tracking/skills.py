@@ -34,7 +34,8 @@ def look(
             me.pose[index] = poses[slot, index]
         for index in range(len(me.speed)):
             me.speed[index] = speeds[slot, index]
-        take_targets(me, targets[slot], strengths[slot], steps * STEP_S if me.age_s > 0.0 else 0.0)
+        # A new body may be posed again before its first step, and that is no motion.
+        take_targets(me, targets[slot], strengths[slot], steps * STEP_S if me.age_s > STEP_S else 0.0)
         skill = _skill_for(me)
         if skill != me.skill:
             _hand_over(me, skill)

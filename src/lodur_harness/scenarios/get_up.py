@@ -1,0 +1,53 @@
+"""From the floor to its feet, and on to where it was going."""
+
+from typing import ClassVar
+
+from lodur_harness.scenarios.afoot import HEIGHT, Trip
+from lodur_harness.scenarios.fallen import drop_at_random
+from lodur_harness.scenarios.settings import Choice, Number
+from lodur_harness.scenarios.shoving import DIRECTION
+
+GO_AT_S = 1.5  # once it has come to rest
+PROMPT_S = 8.0
+AFOOT = ("walk", "limp", "stand")
+
+
+class GetUp(Trip):
+    name = "get-up"
+    summary = "A puppet lies where it fell. It gets up by its own muscles, and walks to a flag."
+    declared: ClassVar = {
+        "start": Choice(("fallen", "prone", "supine")),
+        "without": Choice(("nothing", "arm_l", "arm_r")),
+        "metres": Number(3, 1, 100),
+        "bearing_degrees": DIRECTION,
+        "height": HEIGHT,
+        "seconds": Number(25, 2, 3600),
+    }
+
+    def set_up(self) -> None:
+        facing, settings = self.lay_out(), self.settings
+        without = () if settings["without"] == "nothing" else (settings["without"],)
+        posture = "prone" if settings["start"] == "prone" else "supine"
+        self.watch(self.spawn("joe", posture=posture, facing=facing, height=settings["height"], without=without))
+        if settings["start"] == "fallen":
+            drop_at_random(self, self.joe)
+        self._up_at: float | None = None
+
+    def direct(self) -> None:
+        if self.cue("go", GO_AT_S):
+            self.joe.want(self.goal)
+
+    def observe(self) -> None:
+        super().observe()
+        # It is up only if it stays up.
+        if not self.joe.upright:
+            self._up_at = None
+        elif self._up_at is None and self.joe.behaviour in AFOOT:
+            self._up_at = self.time
+
+    def measures(self) -> dict[str, float]:
+        arrived = float(self.first("arrived") is not None)
+        if self._up_at is None:
+            return {"arrived": arrived, "up_promptly": 0.0}
+        took_s = self._up_at - GO_AT_S
+        return {"arrived": arrived, "up_promptly": float(took_s <= PROMPT_S), "up_after_s": took_s}
