@@ -33,7 +33,7 @@ class Weights(NamedTuple):
         for weight, bias in self.layers[:-1]:
             half = (values @ weight.T + bias) * np.float32(0.5)
             values = half + half * np.tanh(half)
-        return values @ self.layers[-1][0].T + self.layers[-1][1]
+        return np.asarray(values @ self.layers[-1][0].T + self.layers[-1][1])
 
 
 class Classroom(NamedTuple):

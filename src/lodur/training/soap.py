@@ -29,7 +29,7 @@ def _direction(state: dict[str, Any], gradient: Tensor) -> Tensor:
         for side, size in zip(("rows", "columns"), gradient.shape if gradient.dim() == 2 else (), strict=False):
             state[side], state[f"{side}_axes"] = torch.zeros(size, size), torch.eye(size)
     state["count"] += 1
-    mean = state["mean"].lerp_(gradient, 1 - MOMENTUM) / (1 - MOMENTUM ** state["count"])
+    mean: Tensor = state["mean"].lerp_(gradient, 1 - MOMENTUM) / (1 - MOMENTUM ** state["count"])
     if gradient.dim() == 1:
         return mean / _spread(state, gradient)
     state["rows"].addmm_(gradient, gradient.T, beta=MEMORY)

@@ -49,8 +49,9 @@ FIELDS = [
 ]
 NO_CLIP = -1
 CLIP_SHARE, CLIP_BLEND_S = 0.25, 0.4
-SHOVE_RANGE_NS, SHOVE_GAIN_NS, SHOVE_LOSS_NS, RECOVERY_S = (25.0, 150.0), 4.0, 12.0, 2.5
+SHOVE_RANGE_NS, SHOVE_GAIN_NS, SHOVE_LOSS_NS, RECOVERY_S = (40.0, 170.0), 6.0, 14.0, 2.5
 _GESTURES = np.array([PARAMETERS[f"{name}_rad"].default for name in ("startle", "brace", "clutch", "recoil", "strain")])
+_STAGGER_RAD, STARTLED_AFTER_S = np.array(PARAMETERS["stagger_rad"].default), 0.1
 _TRUNK_SWAY_RAD = np.radians([10, 10, 12, 8, 30, 60, 30, 15])
 _ARM_SWEEP_RAD = np.radians([(-30, 130), (0, 60), (-30, 60), (0, 120)])
 
@@ -199,8 +200,18 @@ def _shove(me: Record) -> None:
     if me.shove_left_s < STEP_S / 2:
         me.push_n[0] = me.push_n[1] = 0.0
     if me.shove_wait_s <= 0.0 and me.shove_share > 0.0:
-        me.shove_wait_s, me.shove_left_s = between(me, 2.2, 3.5), int(between(me, 3.0, 9.0)) * STEP_S
-        share = between(me, 0.5, 1.0) if chance(me, 0.8) else between(me, 0.0, 0.5)
+        me.shove_wait_s, me.shove_left_s = between(me, 2.0, 3.0), int(between(me, 3.0, 11.0)) * STEP_S
+        share = between(me, 0.6, 1.0) if chance(me, 0.85) else between(me, 0.0, 0.6)
         impulse, toward = me.shove_level_ns * me.shove_share * share * me.heft * sqrt(me.size), between(me, 0.0, tau)
         me.push_n[0], me.push_n[1] = impulse * cos(toward) / me.shove_left_s, impulse * sin(toward) / me.shove_left_s
         me.shove_level_ns, me.shoved_s = min(me.shove_level_ns + SHOVE_GAIN_NS, SHOVE_RANGE_NS[1]), 0.0
+    if abs(me.shoved_s - STARTLED_AFTER_S) < STEP_S / 2 and chance(me, 0.6):
+        _startle(me)
+
+
+@kernel
+def _startle(me: Record) -> None:
+    """As in play, where a shove that it did not see coming makes it jump and throw its arms out."""
+    me.gesture_left_s, me.gesture_speed, size = between(me, 0.3, 0.8), 15.0, between(me, 0.3, 1.0)
+    for muscle in range(MUSCLE_COUNT):
+        me.gesture_goal_rad[muscle] = size * _GESTURES[0, muscle] + _STAGGER_RAD[muscle]

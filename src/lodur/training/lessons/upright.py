@@ -58,7 +58,7 @@ from lodur.training.lessons.pupil import (
 )
 from lodur.training.physics.worlds import ground_m
 
-EPISODE_S = 14.0
+EPISODE_S, LEG_WIDTH_M = 14.0, 0.1
 FALLEN_TILT, FALLEN_HIP_M = 0.72, 0.6  # the upward share of the pelvis's axis, and its height over a sole
 HINTS = ("pace.x", "pace.y", "pace.turn", "behind.x", "behind.y", "behind.turn", "shove.x", "shove.y", "shove_due")
 HINTS += ("is_clip", "calm", "load.foot_l", "load.foot_r")  # type: ignore[assignment]
@@ -133,6 +133,7 @@ def _score(me: Record, clips: Array) -> float:
     # Just after a shove, good form matters less than a step that saves it.
     form *= 1.0 if me.shoved_s > 1.0 else 0.5
     faults = 0.15 * min(_slip(me), 2.0) + 0.06 * min(thump, 3.0) + 0.008 * fidget + 0.02 * effort
+    faults += 0.3 * min(_tangle(me), 1.0) if me.skill != HOP else 0.0
     return max(0.3 + form + 0.14 * pace_score + 0.12 * turn_score - faults, 0.0)
 
 
@@ -157,6 +158,23 @@ def _slip(me: Record) -> float:
             store(me.soles_world[side, end], point_world)
         slip += slowest * min(5.0 * me.touch_n[foot] / weight_n(me), 1.0)
     return slip
+
+
+@kernel
+def _tangle(me: Record) -> float:
+    """How far its lower legs pass through each other, which the quick physics would allow."""
+    depth = 0.0
+    for left in _down_the_leg(me, FOOT_L):
+        for right in _down_the_leg(me, FOOT_R):
+            depth += max(1.0 - length(subtract(left, right)) / LEG_WIDTH_M, 0.0)
+    return 3.0 * depth
+
+
+@kernel
+def _down_the_leg(me: Record, foot: int) -> tuple[Vector, Vector, Vector, Vector, Vector]:
+    knee, ankle = load(me.positions[foot - 1]), load(me.positions[foot])
+    shin, toe = subtract(ankle, knee), add(ankle, axis_of(me, foot, (0.13, 0.0, -0.04)))
+    return knee, add_scaled(knee, shin, 0.33), add_scaled(knee, shin, 0.67), ankle, toe
 
 
 @kernel

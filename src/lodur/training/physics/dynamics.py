@@ -69,7 +69,8 @@ def _kinematics(now: dict[str, Any]) -> tuple[dict[int, _Part], list[Any]]:
         axis = part.rotation @ local
         axes.append(np.array([*axis, *_cross(part.position, axis)]))
         added, (spin, linear) = axes[-1] * now["speed"][6 + muscle], np.split(part.velocity, 2)
-        part.drift = part.drift + [*_cross(spin, added[:3]), *_cross(spin, added[3:]) + _cross(linear, added[:3])]
+        turning = np.array([*_cross(spin, added[:3]), *_cross(spin, added[3:]) + _cross(linear, added[:3])])
+        part.drift = part.drift + turning
         part.velocity = part.velocity + added
         sine, cosine = now["pose"][7 + muscle].sin_cos()
         along = np.outer(local, local)

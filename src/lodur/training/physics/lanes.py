@@ -57,8 +57,9 @@ class Lane:
         return Lane(self._builder, self._builder.select(self.value, _value(yes), _value(no)))
 
     def clamp(self, low: Any, high: Any) -> "Lane":
-        raised = (self > low).choose(self, low)
-        return (raised < high).choose(raised, high)
+        raised: Lane = (self > low).choose(self, low)
+        lowered: Lane = (raised < high).choose(raised, high)
+        return lowered
 
     def sqrt(self) -> "Lane":
         return self._call("sqrt")

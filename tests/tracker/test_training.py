@@ -1,0 +1,94 @@
+import csv
+import json
+
+import numpy as np
+import onnx
+import pytest
+import torch
+
+from lodur.body import Tracker
+from lodur.body.tracking.observation import LAYOUTS
+from lodur.body.tracking.record import WALK
+from lodur.training.lessons.fallen import starting_states
+from lodur.training.network import Network, mirror_of
+from lodur.training.physics.exact import ExactPhysics
+from lodur.training.physics.quick import QuickPhysics
+from lodur_harness.cli import main
+
+ROUND = 24 * 64
+
+
+def train(folder, rounds, *more, skill="walk"):
+    words = ["--out", folder, "--steps", rounds * ROUND, "--pupils", 64, "--jobs", 1, *more]
+    return main(["train", skill, *map(str, words)])
+
+
+def commands_in(file):
+    return json.loads(next(each.value for each in onnx.load(file).metadata_props if each.key == "lodur.commands"))
+
+
+def test_it_learns_and_writes_curves_and_a_policy_that_plays(tmp_path):
+    assert train(tmp_path, 40) == 0
+    with (tmp_path / "walk.csv").open() as table:
+        falls = [float(row["falls_a_minute"]) for row in csv.DictReader(table)]
+    assert len(falls) == 40 and np.mean(falls[-8:]) < 0.9 * np.mean(falls[2:10])
+    assert (tmp_path / "walk.png").stat().st_size > 10_000
+    assert commands_in(tmp_path / "walk.onnx") == [f"lodur train walk --steps {40 * ROUND} --pupils 64"]
+    assert main(["run", "shove", "--policies", str(tmp_path), "--set", "seconds=2"]) == 0
+
+
+def test_a_run_that_is_stopped_and_resumed_ends_as_one_that_was_not(tmp_path):
+    steady = ["--noise", 0.3, 0.3, "--drift", 0.02, 0.02]  # since a schedule depends on --steps
+    assert train(tmp_path / "whole", 4, *steady) == 0
+    assert train(tmp_path / "parts", 2, *steady) == train(tmp_path / "parts", 4, *steady) == 0
+    whole, parts = (onnx.load(tmp_path / name / "walk.onnx").graph for name in ("whole", "parts"))
+    assert whole == parts
+
+
+def test_a_checkpoint_is_built_on_but_never_overwritten_by_another_run(tmp_path, capsys):
+    assert train(tmp_path, 1) == 0
+    checkpoint = tmp_path / "walk.checkpoint"
+    kept = checkpoint.read_bytes()
+    assert train(tmp_path, 2, "--seed", 5) == 2 and "other settings: seed" in capsys.readouterr().err
+    assert train(tmp_path, 1, "--from", checkpoint, skill="hop") == 0 and checkpoint.read_bytes() == kept
+    assert [command.split()[2] for command in commands_in(tmp_path / "hop.onnx")] == ["walk", "hop"]
+    Tracker(1, tmp_path)
+    checkpoint.write_bytes(kept[:5000])
+    assert train(tmp_path, 2) == 2 and "damaged" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("words", "complaint"),
+    [
+        (["fly"], "Choose from: walk, rise, hop"),
+        (["walk", "--steps", "nan"], "--steps"),
+        (["walk", "--steps", "0"], "--steps"),
+        (["walk", "--pupils", "10"], "multiple of 8"),
+        (["walk", "--noise", "0", "1"], "--noise"),
+        (["walk", "--clip", "missing.bvh"], "missing.bvh"),
+        (["hop", "--clip", "missing.bvh"], "Only the walk"),
+        (["walk", "--from", "missing.checkpoint"], "missing.checkpoint"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_writes_nothing(tmp_path, capsys, words, complaint):
+    assert main(["train", *words, "--out", str(tmp_path / "out")]) == 2
+    assert complaint in capsys.readouterr().err and not list(tmp_path.iterdir())
+
+
+def test_a_network_treats_left_and_right_alike_and_exports_as_it_computes():
+    torch.manual_seed(0)
+    outputs = ["knee_l", "knee_r", "waist_lean"]
+    network, rows = Network(LAYOUTS[WALK], outputs), torch.randn(16, len(LAYOUTS[WALK]))
+    network.calibrate(rows)
+    actions, mirrored = (network(*network.prepare(each)).detach() for each in (rows, rows @ mirror_of(LAYOUTS[WALK])))
+    assert actions.abs().max() > 1e-3 and torch.allclose(actions @ mirror_of(outputs), mirrored, atol=1e-5)
+    assert network.weights().act(rows.numpy()) == pytest.approx(actions.numpy(), abs=1e-5)
+
+
+def test_the_quick_physics_keeps_close_to_mujoco():
+    quick = starting_states()[1800:1816].copy()  # nearly standing
+    exact = quick.copy()
+    QuickPhysics(quick, soles_only=False).step(60)
+    ExactPhysics(exact).step(60)
+    gaps = np.abs(quick["pose"] - exact["pose"])
+    assert np.median(gaps[:, :3].max(axis=1)) < 0.01 and np.median(gaps[:, 7:].max(axis=1)) < 0.06
