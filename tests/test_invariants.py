@@ -10,7 +10,7 @@ import pytest
 from playing import frames, of_kind, play, stage_with
 
 import lodur
-from lodur.body import JointDrives, PdRagdoll, Rig
+from lodur.body import JointDrives, Rig, Tracker
 from lodur_harness.bench.core import python_bytes_gained_a_tick
 
 
@@ -56,13 +56,13 @@ print(*sorted(written))
     )
 
 
-class LimpBody(PdRagdoll):
+class LimpBody(Tracker):
     def follow(self, targets, strengths):
         return JointDrives(*(each * 0 for each in super().follow(targets, strengths)))
 
 
 def test_body_one_interface_nothing_moves_a_puppet_but_the_body(monkeypatch):
-    monkeypatch.setattr("lodur.mujoco.stage.PdRagdoll", LimpBody)
+    monkeypatch.setattr("lodur.mujoco.stage.Tracker", LimpBody)
     stage = stage_with()
     joe = stage.spawn("joe")
     joe.feel(lodur.Heat("hand_r", celsius=200))
@@ -107,9 +107,9 @@ def test_drive_is_state_the_same_wound_leads_where_the_state_does():
     crowd["drugged"].painkiller()
     crowd["drugged"].tourniquet("leg_l")
     crowd.run(2)
-    assert crowd["drugged"].behaviour != "crawl"
+    assert crowd["drugged"].behaviour not in ("crawl", "hop")
     crowd.run(60)
-    assert [each.behaviour == "crawl" for each in crowd] == [True, False, True]
+    assert [each.behaviour in ("crawl", "hop") for each in crowd] == [True, False, True]
 
 
 def test_bounded_tick_a_flood_drops_the_least_important_and_counts_them():
@@ -135,12 +135,12 @@ def test_bounded_tick_allocates_nothing_that_grows():
 
 def test_muscles_only_no_outside_force_no_teleport_and_human_torques():
     stage = stage_with()
-    joe = stage.spawn("joe", resolve=1.0)
+    joe = stage.spawn("joe", resolve=1.0, posture="prone")
     model, data = stage.model, stage.data
     limits = np.array([joint.torque_nm for joint in Rig().joints])
     joe.feel(lodur.Named("gunshot"))
     joe.want(lodur.GoTo((5, 2, 0)))
-    for _ in range(360):
+    for _ in range(540):
         before = data.qpos.tobytes(), data.qvel.tobytes()
         stage.tick(1 / 60)
         assert (data.qpos.tobytes(), data.qvel.tobytes()) == before
@@ -149,7 +149,7 @@ def test_muscles_only_no_outside_force_no_teleport_and_human_torques():
         assert (-limits[:, 0] <= torques).all() and (torques <= limits[:, 1]).all()
         assert not (data.xfrc_applied.any() or data.qfrc_applied.any() or data.qfrc_actuator[:6].any())
     assert model.neq == model.nmocap == 0 and not model.body_gravcomp.any() and not model.dof_damping[:6].any()
-    assert stage.body(joe, "pelvis").xpos[0] > 0.5
+    assert stage.body(joe, "pelvis").xpos[0] > 1.5 and joe.upright
 
 
 def test_muscles_only_in_free_fall_thrashing_does_not_move_the_centre_of_mass():

@@ -93,7 +93,7 @@ def test_a_fall_needs_no_reaction_time_and_ends_at_rest(crowd, joe):
     assert joe.behaviour == "fall"
     for _ in range(150):
         frame(crowd, joe, tilt=90, support=CHEST)
-    assert joe.behaviour == "lie"
+    assert joe.behaviour == "get_up"
 
 
 @pytest.mark.parametrize(

@@ -97,7 +97,7 @@ def test_the_unconscious_and_the_dead_go_limp_come_to_rest_within_3_seconds_and_
     stage = stage_with()
     joe = stage.spawn("joe", facing=facing, resolve=1.0, height=1.741 - 0.3 * facing, tempo=10)
     if doing == "crawling":
-        joe.want(lodur.GoTo((9, 0, 0)))
+        joe.want(lodur.GoTo((9, 0, 0), crawling=True))
     elif doing == "writhing":
         joe.feel(lodur.Heat("chest", celsius=400), seconds=2)
     play(stage, 4)
@@ -172,7 +172,7 @@ def test_a_hand_goes_to_a_wound_and_its_pressure_slows_the_bleeding(region, post
 def test_a_long_fall_wounds_and_a_careful_descent_does_not():
     stage = stage_with()
     faller, kneeler = stage.spawn("faller", at=(0, 3, 3), posture="supine"), stage.spawn("kneeler")
-    kneeler.want(lodur.GoTo((9, 0, 0)))
+    kneeler.want(lodur.GoTo((9, 0, 0), crawling=True))
     play(stage, 4)
     assert max(wound.bruise for wound in faller.wounds.values()) > 0.1
     assert kneeler.behaviour == "crawl" and kneeler.pain < 0.25 and kneeler.daze == 0

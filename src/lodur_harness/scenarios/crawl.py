@@ -37,10 +37,8 @@ class Crawl(StagedRun):
         self.build(flag(metres, 0) + obstacle)
         posture = "supine" if settings["start"] == "fallen" else settings["start"]
         facing = -radians(settings["bearing_degrees"])
-        self.joe = self.spawn("joe", posture=posture, facing=facing, height=settings["height"], frozen=True)
-        for limb in LOSSES[settings["without"]]:
-            self.joe.sever(limb)
-        self.stage.clear_loose_limbs()
+        build = {"height": settings["height"], "without": LOSSES[settings["without"]]}
+        self.joe = self.spawn("joe", posture=posture, facing=facing, frozen=True, **build)
         if settings["start"] == "fallen":
             drop_at_random(self, self.joe)
         self.seconds = settings["seconds"]

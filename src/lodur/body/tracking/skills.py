@@ -56,6 +56,7 @@ def move(bodies: Array, steps: int, actions: Array) -> None:
             continue
         if me.row != NOT_DUE:
             take_action(me, actions[me.skill][me.row])
+            me.row = NOT_DUE
         drive_muscles(me, dt)
         if me.skill_s < 8.0 * HAND_OVER_LAG_S < me.age_s:
             _carry_torque(me, dt)

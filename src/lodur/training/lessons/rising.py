@@ -7,12 +7,18 @@ from lodur.body.tracking.observation import RISING_LAYOUT, observe
 from lodur.body.tracking.record import ANGLES, ROTATION, SPEEDS, WORKED_RISING
 from lodur.body.tracking.skeleton import axis_of, centre_of_mass
 from lodur.core.anatomy import (
+    ARM_L,
     CHEST,
+    FLEX,
     FOOT_L,
     FOOT_R,
     HEAD,
     HIGHEST_RAD,
+    HINGE,
     HIP_HEIGHT_M,
+    LEG_L,
+    LIMB_MUSCLE,
+    LIMB_ROOT,
     LOWEST_RAD,
     MUSCLE_COUNT,
     MUSCLE_REGION,
@@ -105,12 +111,28 @@ def _score(me: Record) -> float:
     )
     me.stood_s = me.stood_s + DECISION_S if head > 0.9 and speed < 0.5 else 0.0
 
-    progress = 0.15 * (1.0 - ramp(skyward, 0.0, 1.0)) + 0.1 * head * facing
+    is_off_floor = min(ramp(head, 0.35, 0.55), ramp(hips, 0.3, 0.5)) * facing
+    progress = 0.7 * (is_off_floor + (1.0 - is_off_floor) * _on_all_fours(me, skyward)) + 0.25 * head * facing - 0.3
     progress += facing * (0.25 * hips + 0.25 * footing + 0.5 * footing * head * head) + 0.2 * standing
     fidget, effort = fidget_and_effort(me)
-    faults = 0.1 * min(10.0 * me.touch_n[HEAD] / weight_n(me), 1.0) + 0.5 * min(max(speed - 0.7, 0.0), 1.0)
-    faults += 0.001 * min(haste, 200.0) + 0.002 * fidget + 0.012 * effort + 0.1 * strain + 0.004 * pose_error
+    faults = 0.15 * min(10.0 * me.touch_n[HEAD] / weight_n(me), 1.0) + 0.5 * min(max(speed - 0.7, 0.0), 1.0)
+    faults += (
+        0.001 * min(haste, 200.0) + 0.002 * fidget + 0.012 * effort + 0.1 * strain
+    faults += 0.004 * pose_error * is_off_floor
+    )
     return progress - faults
+
+
+@kernel
+def _on_all_fours(me: Record, skyward: float) -> float:
+    """0..1. Rewarded for height alone, it props itself on its side and stays there."""
+    hands, knees, face_down = 0.0, 0.0, ramp(-skyward, -1.0, 0.8)
+    for side in range(2):
+        arm, leg = LIMB_ROOT[ARM_L + side], me.pose[ANGLES + LIMB_MUSCLE[LEG_L + side] :]
+        x, y, _ = subtract(load(me.positions[arm + 2]), load(me.positions[arm]))
+        hands += (1.0 - ramp(sqrt(x * x + y * y), 0.2, 0.55) * me.present[arm]) / 2
+        knees += (0.7 * ramp(leg[FLEX], -0.3, 1.4) + 0.3 * ramp(leg[HINGE], 0.0, 1.3)) / 2
+    return face_down * (0.45 + 0.2 * hands + 0.35 * knees * (0.5 + 0.5 * hands))
 
 
 @kernel

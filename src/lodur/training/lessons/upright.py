@@ -162,7 +162,7 @@ def _slip(me: Record) -> float:
 
 @kernel
 def _tangle(me: Record) -> float:
-    """How far its lower legs pass through each other, which the quick physics would allow."""
+    """How hard its lower legs brush each other, which is what trips a step across."""
     depth = 0.0
     for left in _down_the_leg(me, FOOT_L):
         for right in _down_the_leg(me, FOOT_R):
