@@ -77,7 +77,7 @@ SUPPLIES = (
     ),
     ObjectDocument(
         "First-aid kit",
-        "Bleeding puppets within five metres crawl to it, and the first to touch it is made whole.",
+        "Bleeding puppets within five metres make for it, and the first to touch it is made whole.",
         (
             box((0.24, 0.17, 0.09), (0, 0, 0.09), WHITE, finish="gloss"),
             box((0.11, 0.035, 0.002), (0, 0, 0.181), LEAF, **TRIM),
