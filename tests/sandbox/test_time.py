@@ -5,7 +5,7 @@ from sandbox.player import SMALL, Player
 from lodur.content import ContentStore
 from lodur_harness.sandbox import Sandbox, measure_sandbox
 from lodur_harness.server.protocol.shared import Notice, Pause, Scrub, SetSpeed, Step
-from lodur_harness.server.protocol.tools import Delete, Place
+from lodur_harness.server.protocol.tools import Delete, Pin, Place
 
 
 def test_time_waits_for_the_first_visitor(tmp_path):
@@ -70,12 +70,24 @@ def test_fire_ropes_and_blasts_play_out_the_same_again_after_a_scrub(tmp_path):
     assert player.frame.objects == places
 
 
-def test_a_blow_up_winds_the_world_back_a_moment_and_tells_the_player(player, tmp_path, monkeypatch):
+def test_a_puppet_that_blows_up_is_stopped_and_set_free_and_the_player_is_told(player):
+    joe, ball = player.puppet(), player.thing("Ball", 2.0, z=9.0)
+    player.do(Pin(player.spot(joe.name, "hand_l")))
+    player.wait(0.5)
+    arena = player.world.play.arena
+    arena.data.xfrc_applied[arena.find(joe.name, "head")] = np.nan
+    player.wait(0.5)
+    assert player.last(Notice) == Notice("error", "Joe blew up in the physics, and was stopped and set free.")
+    assert (player.clock.time, joe.upright, player.frame.links) == (pytest.approx(1), True, [])
+    assert player.where(ball)[2] == pytest.approx(9 - 9.81 / 2, abs=0.05)
+
+
+def test_an_object_that_blows_up_winds_the_world_back_a_moment_and_tells_the_player(player, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     joe, crate = player.puppet(), player.thing("Crate", 2.0)
     player.wait(1)
     arena = player.world.play.arena
-    arena.data.qvel[arena.model.body_dofadr[arena.find(joe.name, "pelvis")]] = np.nan
+    arena.data.qvel[arena.model.body_dofadr[arena.find(crate)]] = np.nan
     player.wait(1)
     assert (player.last(Notice).level, "blew up" in player.last(Notice).text) == ("error", True)
     assert player.clock.time > 1.5

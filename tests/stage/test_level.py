@@ -136,13 +136,13 @@ def test_substeps_keep_the_physics_in_step_with_the_crowd(fps):
     assert max(abs(stage.data.time - time) for time in frames(stage, 1, fps)) < stage.model.opt.timestep
 
 
-def test_a_blow_up_is_reported_and_a_snapshot_recovers_from_it(tmp_path, monkeypatch):
+def test_a_blow_up_of_the_level_s_own_is_an_error_and_a_snapshot_recovers_from_it(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)  # MuJoCo logs its warning to a file
-    stage = stage_with()
+    stage = stage_with(CRANE)
     joe = stage.spawn("joe", at=(1, 1, 0))
     state = stage.snapshot()
-    stage.body(joe, "head").xfrc_applied[0] = 1e15
-    with pytest.raises(BlowUpError, match="blew up"):
+    stage.data.body("load").xfrc_applied[0] = 1e15
+    with pytest.raises(BlowUpError, match=r"blew up .* 'load'"):
         play(stage, 0.1)
     stage.restore(state)
     assert play(stage, 1) == [] and stage.body(joe, "pelvis").xpos[1] == pytest.approx(1, abs=0.05)

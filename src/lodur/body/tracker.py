@@ -16,7 +16,7 @@ from lodur.core import checks
 from lodur.core.anatomy import MUSCLE_COUNT, REFERENCE_HEIGHT_M, REFERENCE_MASS_KG
 from lodur.core.clock import STEPS_PER_SECOND
 from lodur.core.crowd import LARGEST_CAPACITY
-from lodur.core.envelope import layout_of, seal, unseal
+from lodur.core.envelope import layout_of, refusing_damage, seal, unseal
 from lodur.core.kernel import any_layout, prepare
 
 _LAYOUT = layout_of(TRACKED.descr)
@@ -81,14 +81,16 @@ class Tracker:
         return seal("tracker", _LAYOUT, {"step": self._step}, [self._fitted.tobytes()])
 
     def restore(self, state: bytes) -> None:
-        facts, (stored,) = unseal("tracker", _LAYOUT, state)
+        facts, blocks = unseal("tracker", _LAYOUT, state)
+        with refusing_damage():
+            (stored,), step = blocks, checks.whole_number("step", facts["step"], 0, 2**62)
         if len(stored) % TRACKED.itemsize or len(stored) > self._bodies.nbytes:
             raise ValueError(f"This snapshot does not fit a tracker with room for {len(self._bodies)}.")
         bodies = np.frombuffer(stored, TRACKED)
         is_finite = all(np.isfinite(bodies[name]).all() for name in TRACKED.names or ())
         if not (is_finite and np.isin(bodies["skill"], range(RAGDOLL, len(SKILLS))).all()):
             raise ValueError("This snapshot is damaged: the tracker's state is out of range.")
-        self._step = checks.whole_number("The snapshot's step", facts.get("step"), 0, 2**62)
+        self._step = step
         self._bodies[len(bodies) : len(self._fitted)].view(np.uint8)[:] = 0
         self._fitted, self.time = self._bodies[: len(bodies)], self._step / STEPS_PER_SECOND
         self._fitted[:] = bodies

@@ -3,9 +3,12 @@
 import hashlib
 import json
 import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 FORMAT_VERSION = 1
+LARGEST_INDEX_BYTES = 64 * 2**20  # names and counters; the records lie outside it
 _HEAD = struct.Struct("<8sH16s32sI")  # kind, version, layout, checksum, length of the index
 
 
@@ -31,18 +34,30 @@ def unseal(kind: str, layout: bytes, snapshot: object) -> tuple[dict[str, Any], 
             f"This snapshot has another layout (format {version}, {found_layout.hex()[:8]}) than this {kind} "
             f"(format {FORMAT_VERSION}, {layout.hex()[:8]}). It is damaged, or from another level or release."
         )
-    body = sealed[_HEAD.size :]
+    if index_length > LARGEST_INDEX_BYTES:
+        raise ValueError(f"This snapshot is damaged, or has over {LARGEST_INDEX_BYTES >> 20} MB of names.")
+    if hashlib.sha256(memoryview(sealed)[_HEAD.size :]).digest() != checksum:
+        raise ValueError("This snapshot is damaged: it does not match its checksum.")
+    with refusing_damage():
+        blocks, start = [], _HEAD.size + index_length
+        index = json.loads(sealed[_HEAD.size : start])
+        if min(index["blocks"]) < 0 or start + sum(index["blocks"]) != len(sealed):
+            raise ValueError("its parts do not add up to its length")
+        for length in index["blocks"]:
+            blocks.append(sealed[start : start + length])
+            start += length
+        return index["facts"], blocks
+
+
+@contextmanager
+def refusing_damage() -> Iterator[None]:
+    """Around the reading of a snapshot whose checksum is right, which does not make its contents so."""
     try:
-        if hashlib.sha256(body).digest() != checksum:
-            raise ValueError
-        index = json.loads(body[:index_length])
-    except ValueError:
-        raise ValueError("This snapshot is damaged: it does not match its checksum.") from None
-    blocks, start = [], index_length
-    for length in index["blocks"]:
-        blocks.append(body[start : start + length])
-        start += length
-    return index["facts"], blocks
+        yield
+    except ValueError as error:
+        raise ValueError(f"This snapshot is damaged: {str(error).rstrip('.'):.200}.") from None
+    except (TypeError, LookupError, AttributeError, OverflowError, RecursionError):
+        raise ValueError("This snapshot is damaged: a part is missing, or is the wrong kind of thing.") from None
 
 
 def _tag(kind: str) -> bytes:

@@ -1,6 +1,7 @@
 """Lodur's characters as puppets in a MuJoCo world that the game owns and steps."""
 
+from lodur.mujoco.containment import BlowUp, BlowUpError
 from lodur.mujoco.level import load_level
-from lodur.mujoco.stage import BlowUpError, Stage
+from lodur.mujoco.stage import Stage
 
-__all__ = ["BlowUpError", "Stage", "load_level"]
+__all__ = ["BlowUp", "BlowUpError", "Stage", "load_level"]

@@ -25,9 +25,7 @@ class Rest:
 
     def describe(self) -> list[int]:
         """MuJoCo's record of who sleeps, which its own saved state leaves out."""
-        asleep = self._cast.data.tree_asleep.copy()
-        asleep[self._cast.parked] = READY_TO_SLEEP
-        return asleep.tolist()  # type: ignore[no-any-return]
+        return sleepers(self._cast.data.tree_asleep, self._cast.parked)
 
     def wake_all(self) -> None:
         model, data = self._cast.model, self._cast.data
@@ -47,6 +45,15 @@ class Rest:
         if not agrees[then >= 0].all():
             agrees &= then < 0  # sleepers are linked in rings, which must not be left half written
         data.tree_asleep[agrees] = then[agrees]
+
+
+def sleepers(tree_asleep: np.ndarray, parked: np.ndarray) -> list[int]:
+    """Each sleeper names the next of its ring. Parked trees are left out, with any ring that one has just left."""
+    asleep: list[int] = tree_asleep.tolist()
+    for tree in parked.tolist():
+        while tree >= 0:
+            asleep[tree], tree = READY_TO_SLEEP, asleep[tree]
+    return asleep
 
 
 @entry

@@ -13,10 +13,12 @@ from lodur.core.character import Character
 from lodur.core.clock import whole_steps
 from lodur.core.crowd import Crowd, checked_frame
 from lodur.core.doors import HOTTEST_CELSIUS
-from lodur.core.envelope import layout_of, seal, unseal
+from lodur.core.envelope import layout_of, refusing_damage, seal, unseal
 from lodur.core.maths import Vector
 from lodur.core.perception.heat import ZERO_CELSIUS_K
 from lodur.mujoco.cast import Cast
+from lodur.mujoco.containment import BlowUp, Containment
+from lodur.mujoco.containment import BlowUpError as BlowUpError
 from lodur.mujoco.level import Level, carry_over
 from lodur.mujoco.motors import Motors
 from lodur.mujoco.placement import PITCH_RAD, SEARCH_RADIUS_M, place
@@ -24,17 +26,13 @@ from lodur.mujoco.rest import Rest
 from lodur.mujoco.sensing.joints import Joints
 from lodur.mujoco.sensing.senses import Senses
 from lodur.mujoco.sensing.views import GEOM
+from lodur.mujoco.snapshot_checks import check_snapshot
 from lodur.mujoco.trees import READY_TO_SLEEP
 
 LARGEST_CAPACITY = 1024
 UNRESERVED_CAPACITY = 256
 FARTHEST_SPAWN_M = 1e5
 _WHOLE_STATE = mujoco.mjtState.mjSTATE_INTEGRATION
-_DIVERGED = [int(getattr(mujoco.mjtWarning, f"mjWARN_BAD{name}")) for name in ("QPOS", "QVEL", "QACC")]
-
-
-class BlowUpError(RuntimeError):
-    """The physics diverged and MuJoCo reset the world. Restore a snapshot, or start again."""
 
 
 class Stage:
@@ -61,6 +59,7 @@ class Stage:
         """How many physics steps cover the frame just ticked."""
         self._carry_s = 0.0
         self._body = Tracker(self.crowd.capacity, policies)
+        self._containment = Containment(self.crowd, self._set_physics, self._settle)
         self._use(Cast(self._level, capacity or 1))
         alone = self._level.alone
         self._layout = layout_of(GEOM.descr, mujoco.__version__, alone.names, alone.nq, alone.nv, alone.nu, alone.ngeom)
@@ -120,6 +119,10 @@ class Stage:
         self._drive_motors(dt)
         self.substeps, self._carry_s = whole_steps(self._carry_s + dt, self.model.opt.timestep)
 
+    def blow_ups(self) -> list[BlowUp]:
+        """Drain the blow-ups that were contained. Called straight after `mj_step`, it mends one before it is drawn."""
+        return self._containment.drain(self.substeps)
+
     def body(self, character: Character | str, region: str) -> Any:
         """MuJoCo's own view of a region's data: `.xpos`, `.xquat`, `.id` and the rest."""
         slot = self.crowd[character].slot
@@ -148,12 +151,12 @@ class Stage:
 
     def restore(self, state: bytes) -> None:
         """Rewind to a snapshot of this level. The run then goes on bit for bit."""
-        facts, (crowd, physics, geoms, tracker) = unseal("stage", self._layout, state)
-        slots = len(facts["cast"]["puppets"])
-        if slots != self._cast.slots and self._is_reserved:
-            raise ValueError(f"This snapshot has room for {slots} puppets, and the stage has {self._cast.slots}.")
-        self.crowd.restore(crowd)
-        self._body.restore(tracker)
+        facts, blocks = unseal("stage", self._layout, state)
+        with refusing_damage():
+            crowd, physics, geoms, tracker = blocks
+        room = (self._cast.slots,) if self._is_reserved else range(1, self.crowd.capacity + 1)
+        slots = check_snapshot(facts, crowd, physics, geoms, self._cast, self._level, room)
+        self._restore_minds(crowd, tracker)
         if slots != self._cast.slots:
             self._cast.become({"puppets": [None] * self._cast.slots, "spares": []})
             self._resize(slots)
@@ -162,9 +165,26 @@ class Stage:
         self._rest.limp_s[:] = facts["limp_s"]
         self._drive_motors()
         self._set_physics(np.frombuffer(physics), facts["asleep"])
-        self._warnings[_DIVERGED] = 0
+        self._containment.start_afresh()
         self._senses.remember(np.frombuffer(geoms, GEOM), self.data.time)
         self._carry_s, self.substeps = facts["carry_s"], facts["substeps"]
+
+    def _restore_minds(self, crowd: bytes, tracker: bytes) -> None:
+        """Both, or neither."""
+        before = self._body.snapshot()
+        self._body.restore(tracker)
+        try:
+            self.crowd.restore(crowd)
+        except ValueError:
+            self._body.restore(before)
+            raise
+
+    def _settle(self, slots: list[int]) -> None:
+        """What the tracker remembers of a body that blew up would throw it again."""
+        for slot in slots:
+            if rig := self._cast.rigs[slot]:
+                self._body.fit(slot, rig)
+        self._drive_motors()
 
     def _set_physics(self, state: np.ndarray, asleep: list[int]) -> None:
         model, data = self.model, self.data
@@ -181,9 +201,7 @@ class Stage:
     def _catch_up(self) -> None:
         """Take in all that the game has done since the last call. Calling it twice changes nothing."""
         cast, crowd = self._cast, self.crowd
-        if any(self._warnings[_DIVERGED].tolist()):
-            self._warnings[_DIVERGED] = 0
-            raise BlowUpError(f"The physics blew up at {crowd.time:.2f} s, and MuJoCo has reset the world.")
+        self._containment.check(self.substeps)
         serials, missing = crowd.serials[: cast.slots], crowd.missing[: cast.slots]
         if serials.tobytes() != cast.serials.tobytes():
             for slot in cast.worn[serials[cast.worn] != cast.serials[cast.worn]].tolist():
@@ -192,6 +210,7 @@ class Stage:
         if missing.tobytes() != cast.missing.tobytes():
             for slot in cast.worn[(missing != cast.missing).any(axis=1)[cast.worn]].tolist():
                 cast.match_limbs(slot, missing[slot])
+            self._containment.keep()
         if len(cast.parked) and cast.data.tree_asleep[cast.parked].min() < READY_TO_SLEEP:
             cast.repark()
 
@@ -200,10 +219,12 @@ class Stage:
         self._joints.read()
         self._body.time = self.crowd.time
         self._motors.write(self._body.follow(self.crowd.targets, self.crowd.strengths))
+        self._containment.keep()
 
     def _use(self, cast: Cast) -> None:
         mujoco.mj_forward(cast.model, cast.data)
-        self._cast, self._rest, self._warnings = cast, Rest(cast), cast.data.warning.number
+        self._cast, self._rest = cast, Rest(cast)
+        self._containment.watch(cast)
         self._senses, self._motors = Senses(cast, self.crowd, self._level.alone.ngeom), Motors(cast)
         self._joints = Joints(cast, self._body)
 
@@ -211,7 +232,9 @@ class Stage:
         old, senses, cast = self._cast, self._senses, Cast(self._level, slots)
         cast.become(old.describe())
         carry_over(old.model, old.data, cast.model, cast.data)
+        limp_s = self._rest.limp_s[:slots]
         self._use(cast)
+        self._rest.limp_s[: len(limp_s)] = limp_s
         self._senses.remember(senses.geoms[: cast.model.ngeom], senses.read_at)
         self._fit_all()
 

@@ -8,7 +8,7 @@ import numpy as np
 import lodur
 from lodur.content import LevelDocument
 from lodur.content.values import FARTHEST_M
-from lodur.mujoco import BlowUpError
+from lodur.mujoco import BlowUp
 from lodur_harness.inspector.past import happening
 from lodur_harness.sandbox import objects
 from lodur_harness.sandbox.arena import Arena, Saved
@@ -24,6 +24,7 @@ from lodur_harness.server.protocol.scene import Effect, Frame, Scene
 from lodur_harness.server.protocol.shared import Happening
 
 FRAME_S = 1 / 60
+BLEW_UP = "blew_up"
 EDGE_M = 0.9 * FARTHEST_M
 
 
@@ -59,9 +60,9 @@ class Play:
             arena.stage.tick(dt)
             mujoco.mj_step(arena.model, data, arena.stage.substeps)
             self._hear(self.crowd.events())
-        # The stage would say so on its next tick, but by then the reset world would have been drawn.
-        if data.time < began:
-            raise BlowUpError(f"The physics blew up at {self.crowd.time:.2f} s.")
+        # The stage would see to them on its next tick, but by then the reset world would have been drawn.
+        for blow_up in arena.stage.blow_ups():
+            self._set_free(blow_up)
         arena.state.pushes = spend_pushes(data, arena.state.pushes, data.time - began)
         self._catch_up()
         if data.time > began:
@@ -114,6 +115,13 @@ class Play:
         if self.script:
             self.script.restore(moment.script)
         self._heard, self._missing = [], self.crowd.missing.tobytes()
+
+    def _set_free(self, blow_up: BlowUp) -> None:
+        """The stage has stopped it. Whatever held it would only do the same again."""
+        arena, who = self.arena, blow_up.who
+        limbs = [body for limb in arena.loose_limbs().values() for body in limb.values()]
+        arena.let_go_of(arena.bodies(self.crowd[who]).tolist() if who else limbs)
+        arena.note(who or "A severed limb", BLEW_UP, "blew up in the physics, and was stopped and set free")
 
     def _hear(self, events: list[lodur.Event]) -> None:
         for event in events:

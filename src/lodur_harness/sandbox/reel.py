@@ -9,7 +9,7 @@ import mujoco
 from lodur.mujoco import BlowUpError
 from lodur_harness.inspector.past import Past
 from lodur_harness.sandbox.bodiless import Bodiless
-from lodur_harness.sandbox.play import Play
+from lodur_harness.sandbox.play import BLEW_UP, Play
 from lodur_harness.server.protocol import Message
 from lodur_harness.server.protocol.chat import ChatCommand, Say
 from lodur_harness.server.protocol.shared import Happening, Notice, Timeline
@@ -90,7 +90,11 @@ class Reel:
     def converse(self, command: ChatCommand) -> None:
         self._chat.handle(command)
         if isinstance(command, Say):
-            self._forget_future()
+            self.play_on()
+
+    def play_on(self) -> None:
+        """Make a scrubbed-back moment the present."""
+        self._forget_future()
 
     def _go_back(self, moment: Any) -> None:
         self.play.restore(moment)
@@ -114,6 +118,7 @@ class Reel:
         self.past.sample(self.play.crowd)
         if fresh := self.past.record(self.play.happenings()):
             self.news.append(Timeline(fresh))
+            self.news += [Notice("error", f"{each.caption}.") for each in fresh if each.cause == BLEW_UP]
         self.news += self.play.effects()[:MOST_EFFECTS]
 
     def _recover(self) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import ClassVar, Self
 
 import lodur
-from lodur.mujoco import Stage
+from lodur.mujoco import BlowUpError, Stage
 from lodur_harness.scenarios.settings import Choice, Number, read_settings
 from lodur_harness.scenarios.shot import Shot
 
@@ -68,6 +68,8 @@ class Run(ABC):
     def step(self) -> list[lodur.Event]:
         self.direct()
         self.advance()
+        if self.stage and (contained := self.stage.blow_ups()):  # a game plays on, but a measurement is spoilt
+            raise BlowUpError(str(contained[0]))
         events = self.crowd.events()
         self.events += events
         self.observe()

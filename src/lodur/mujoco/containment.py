@@ -1,0 +1,165 @@
+"""A puppet that blows up is stopped where it last was, and the rest of the world goes on.
+
+MuJoCo resets the whole world at the first NaN, and has to: with that turned off, its collision code can crash. So
+the state is kept as each frame begins. After a reset the frame is stepped again from there with the puppet at rest.
+"""
+
+import logging
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import mujoco
+import numpy as np
+
+from lodur.core import checks
+from lodur.core.crowd import Crowd
+from lodur.core.kernel import Array, entry, prepare
+from lodur.mujoco.cast import Cast
+from lodur.mujoco.rest import sleepers
+
+FASTEST_PUPPET = 1e4  # m/s or rad/s; anything else may go as fast as the core can be told of
+MOST_REPORTS = 256
+MOST_TRIES = 16  # at one frame; each finds one more group of bodies that blew up
+_WHOLE_STATE = int(mujoco.mjtState.mjSTATE_INTEGRATION)
+_BAD_POSITION, _BAD_SPEED, _BAD_ACCELERATION = _DIVERGED = tuple(
+    int(getattr(mujoco.mjtWarning, f"mjWARN_BAD{name}")) for name in ("QPOS", "QVEL", "QACC")
+)
+
+
+class BlowUpError(RuntimeError):
+    """The physics diverged, and no puppet was to blame. Restore a snapshot, or start again."""
+
+
+@dataclass(frozen=True, slots=True)
+class BlowUp:
+    """A blow-up that was contained."""
+
+    time: float
+    who: str | None  # None for a loose limb
+
+    def __str__(self) -> str:
+        return f"The physics of {self.who or 'a loose limb'} blew up at {self.time:.2f} s."
+
+
+class Containment:
+    def __init__(
+        self, crowd: Crowd, set_physics: Callable[[np.ndarray, list[int]], None], settle: Callable[[list[int]], None]
+    ) -> None:
+        self._crowd, self._set_physics, self._settle = crowd, set_physics, settle
+        self._reports: deque[BlowUp] = deque(maxlen=MOST_REPORTS)
+
+    def watch(self, cast: Cast) -> None:
+        self._cast, self._model, self._data = cast, (model := cast.model), (data := cast.data)
+        self._kept = np.empty(mujoco.mj_stateSize(model, _WHOLE_STATE))
+        self._asleep, self._kept_asleep = data.tree_asleep, data.tree_asleep.copy()
+        self._kept_qpos = self._kept[1 : 1 + model.nq]  # after the time
+        self._qpos_tree = np.repeat(model.body_treeid[model.jnt_bodyid], np.diff([*model.jnt_qposadr, model.nq]))
+        first = cast.puppets[0].id
+        self._farthest = np.where(self._qpos_tree >= first, checks.LARGEST, mujoco.mjMAXVAL)
+        self._fastest = np.where(model.dof_treeid >= first, FASTEST_PUPPET, checks.LARGEST / 2)
+        self._arguments = (data.warning.number, data.qpos, self._farthest, data.qvel, self._fastest)
+        prepare(_is_sound, *self._arguments)
+        self.keep()
+
+    def keep(self) -> None:
+        """Take the world as it stands for the last that was sound."""
+        mujoco.mj_getState(self._model, self._data, self._kept, _WHOLE_STATE)
+        self._kept_asleep[:] = self._asleep
+
+    def start_afresh(self) -> None:
+        self._forget_warnings()
+        self._reports.clear()
+        self.keep()
+
+    def check(self, substeps: int) -> None:
+        """Contain what has blown up. The game has not asked, so it is logged as well."""
+        if not _is_sound(*self._arguments):
+            known = {each.who for each in self._reports}
+            for report in self._contain(substeps):
+                if report.who not in known:
+                    logging.getLogger("lodur").warning("%s It was stopped where it last was.", report)
+
+    def drain(self, substeps: int) -> list[BlowUp]:
+        if not _is_sound(*self._arguments):
+            self._contain(substeps)
+        reports = list(self._reports)
+        self._reports.clear()
+        return reports
+
+    def _contain(self, substeps: int) -> list[BlowUp]:
+        blamed: set[int] = set()
+        for _ in range(MOST_TRIES):
+            was_reset = any(self._data.warning.number[list(_DIVERGED)])
+            trees = self._undo_reset() if was_reset else self._put_back()
+            if trees <= blamed or not self._owners(trees):
+                break
+            blamed |= trees
+            self._settle(self._slots(trees))
+            if was_reset:
+                mujoco.mj_step(self._model, self._data, substeps)
+            if _is_sound(*self._arguments):
+                reports = [BlowUp(self._crowd.time, who) for who in self._owners(blamed)]
+                self._reports += reports
+                return reports
+        body = self._model.body(self._model.tree_bodyadr[min(trees)])
+        raise BlowUpError(f"The physics blew up at {self._crowd.time:.2f} s, in the body {body.name or body.id!r}.")
+
+    def _put_back(self) -> set[int]:
+        """Mend the trees that have run wild since MuJoCo last looked. The others stay as they are."""
+        model, data = self._model, self._data
+        too_far, too_fast = ~(np.abs(data.qpos) <= self._farthest), ~(np.abs(data.qvel) <= self._fastest)
+        trees = {*self._qpos_tree[too_far].tolist(), *model.dof_treeid[too_fast].tolist()}
+        is_theirs = np.isin(self._qpos_tree, list(trees))
+        data.qpos[is_theirs] = self._kept_qpos[is_theirs]
+        self._stop(trees)
+        mujoco.mj_forward(model, data)
+        return trees
+
+    def _undo_reset(self) -> set[int]:
+        """Go back to the start of the frame, and stop the trees that MuJoCo complained of."""
+        model, data = self._model, self._data
+        warning = next(each for each in _DIVERGED if data.warning.number[each])
+        tree_of = self._qpos_tree if warning == _BAD_POSITION else model.dof_treeid
+        trees = {tree := int(tree_of[data.warning.lastinfo[warning]])}
+        mujoco.mj_setState(model, data, self._kept, _WHOLE_STATE)
+        if warning == _BAD_ACCELERATION:  # bodies that touch are solved as one, and MuJoCo names only the first
+            mujoco.mj_fwdPosition(model, data)
+            if data.nisland and (island := data.tree_island[tree]) >= 0:
+                trees = set(np.flatnonzero(data.tree_island == island).tolist())
+        self._stop(trees)
+        mujoco.mj_getState(model, data, self._kept, _WHOLE_STATE)
+        self._set_physics(self._kept, sleepers(self._kept_asleep, self._cast.parked))
+        self._forget_warnings()
+        return trees
+
+    def _stop(self, trees: set[int]) -> None:
+        model, data = self._model, self._data
+        dofs, bodies = np.isin(model.dof_treeid, list(trees)), np.isin(model.body_treeid, list(trees))
+        data.qvel[dofs] = data.qacc_warmstart[dofs] = data.qfrc_applied[dofs] = data.xfrc_applied[bodies] = 0
+        # A joint left far past its limit would spring back as violently.
+        hinges = (model.jnt_type == int(mujoco.mjtJoint.mjJNT_HINGE)) & model.jnt_limited & bodies[model.jnt_bodyid]
+        angles = model.jnt_qposadr[hinges]
+        data.qpos[angles] = data.qpos[angles].clip(*model.jnt_range[hinges].T)
+
+    def _slots(self, trees: set[int]) -> list[int]:
+        return [slot for slot in self._cast.worn.tolist() if self._cast.puppets[slot].id in trees]
+
+    def _owners(self, trees: set[int]) -> list[str | None]:
+        cast = self._cast
+        name_by_slot = {each.slot: each.name for each in self._crowd}
+        has_limb = any(cast.spares[spare].id in trees for spare in cast.lost_limbs)
+        return [*map(name_by_slot.get, self._slots(trees)), *[None] * has_limb]
+
+    def _forget_warnings(self) -> None:
+        self._data.warning.number[list(_DIVERGED)] = 0
+
+
+@entry
+def _is_sound(warnings: Array, qpos: Array, farthest: Array, qvel: Array, fastest: Array) -> bool:
+    faults = warnings[_BAD_POSITION] + warnings[_BAD_SPEED] + warnings[_BAD_ACCELERATION]
+    for index in range(len(qpos)):
+        faults += not abs(qpos[index]) <= farthest[index]  # true of NaN as well
+    for index in range(len(qvel)):
+        faults += not abs(qvel[index]) <= fastest[index]
+    return bool(faults == 0)
