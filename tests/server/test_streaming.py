@@ -1,5 +1,7 @@
 """Tabs come, go, stall and misbehave over real sockets, and the world plays on."""
 
+from contextlib import suppress
+
 import pytest
 from websockets.exceptions import ConnectionClosed
 
@@ -78,10 +80,13 @@ def test_a_bad_message_never_reaches_the_world_and_its_sender_is_told(tab, world
     assert_still_playing(tab)
 
 
-def test_a_huge_message_closes_only_its_own_socket(address, open_tab, tab):
+def test_a_huge_message_gets_a_notice_and_closes_only_its_own_socket(address, open_tab, tab):
     other = open_tab(address)
-    with pytest.raises(ConnectionClosed):
+    assert other.next("Notice")["text"] == "welcome"
+    with suppress(ConnectionClosed):  # the answer can come before the last of it has gone
         other.socket.send(" " * (LARGEST_MESSAGE_BYTES + 1))
+    assert other.next("Notice")["text"] == "A message was over 4 MB, so the connection was closed."
+    with pytest.raises(ConnectionClosed, match="1009"):
         other.next("Nothing")
     assert_still_playing(tab)
 

@@ -15,7 +15,7 @@ from lodur_harness.server.simulation import Simulation, encode
 from lodur_harness.server.tab import Tab
 
 LARGEST_COMMAND_BYTES = 64 * 2**10
-LARGEST_MESSAGE_BYTES = 4 * 2**20  # past this it is not even read: the socket is closed, with that reason
+LARGEST_MESSAGE_BYTES = 4 * 2**20  # past this it is not even read: the tab is told, and its socket is closed
 COMMANDS_PER_SECOND = 300  # a drag on a fast screen, with room to spare
 FLOOD_REST_S = 0.001
 TRY_AGAIN_LATER = 1013

@@ -14,6 +14,7 @@ from starlette.types import ASGIApp
 
 from lodur_harness.server.connection import LARGEST_MESSAGE_BYTES
 from lodur_harness.server.door import is_loopback
+from lodur_harness.server.oversize import ExplainingProtocol
 
 SHUTDOWN_PATIENCE_S = 2
 
@@ -54,7 +55,7 @@ class Listener:
         config = uvicorn.Config(
             app,
             lifespan="on",
-            ws="websockets-sansio",
+            ws=ExplainingProtocol,
             ws_max_size=LARGEST_MESSAGE_BYTES,
             ws_per_message_deflate=False,  # it would cost the simulation's core more than the bytes are worth
             log_level="error",
