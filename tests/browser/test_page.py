@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from lodur_harness.sandbox.recording.file import read_recording
+
 MARKUP = "<img src=x onerror=alert(1)><b>Bold</b>"
 
 UNLABELLED = """() => [...document.querySelectorAll("button, input, select, canvas[tabindex]")]
@@ -51,3 +53,12 @@ def test_every_control_has_a_label(player):
         assert player.page.evaluate(UNLABELLED) == []
         player.press("Escape")
         expect(player.page.get_by_role("dialog")).to_be_hidden()
+
+
+def test_the_run_can_be_downloaded_as_a_recording(player):
+    player.place("Ordinary", (0, 0, 0))
+    with player.page.expect_download() as download:
+        player.button("Download a recording of this run").click()
+    recording, _ = read_recording(download.value.path())
+    assert download.value.suggested_filename == "lodur-run.replay"
+    assert recording.deeds[-1][1].command.kind == "Ordinary"

@@ -11,7 +11,22 @@ from typing import Annotated
 
 import typer
 
-from lodur_harness.cli import being, bench, content, demo, run, sandbox, search_motions, serving, sweep, train, validate, world
+from lodur_harness.cli import (
+    being,
+    bench,
+    content,
+    demo,
+    replay,
+    run,
+    sandbox,
+    search_motions,
+    serving,
+    soak,
+    sweep,
+    train,
+    validate,
+    world,
+)
 from lodur_harness.cli.terminal import FailureError, complain
 
 FAILURE, MISTAKE, INTERRUPTED = 1, 2, 130
@@ -28,6 +43,8 @@ app.add_typer(world.app, name="world")
 app.command()(run.run)
 app.command()(sweep.sweep)
 app.command()(demo.demo)
+app.command()(replay.replay)
+app.command()(soak.soak)
 app.add_typer(content.app, name="content")
 app.command()(content.schema)
 app.command()(bench.bench)

@@ -141,7 +141,7 @@ class Props:
 
     def match(self, wanted: dict[int, ObjectDocument]) -> None:
         for prop, kind in enumerate(self.worn):
-            if prop in wanted and wanted[prop] is not kind:
+            if prop in wanted and wanted[prop] != kind:
                 self.dress(prop, wanted[prop])
             elif prop not in wanted and kind is not None:
                 self.park(prop)

@@ -8,6 +8,7 @@ import lodur
 from lodur_harness.inspector.layers import words_for
 from lodur_harness.sandbox.arena import Arena
 from lodur_harness.sandbox.play import Play
+from lodur_harness.sandbox.recording.deeds import Asked
 from lodur_harness.sandbox.reel import Reel
 from lodur_harness.voice import Request, Situation, Verb
 
@@ -31,8 +32,9 @@ DOING = {
 class Stagehand:
     verbs: tuple[Verb, ...] = ("walk", "raise_hand", "stop", "hold_breath", "breathe")
 
-    def __init__(self, reel: Callable[[], Reel]) -> None:
+    def __init__(self, reel: Callable[[], Reel], note: Callable[[Asked], None]) -> None:
         self._reel = reel  # each level has its own
+        self._note = note
 
     def character(self, who: str) -> lodur.Character:
         return self._reel().play.crowd[who]
@@ -45,7 +47,10 @@ class Stagehand:
         return Situation(reel.time, doing, f'in a place called "{reel.play.level.name}"', None, reel.past.happenings)
 
     def carry_out(self, who: str, request: Request) -> None:
-        self._reel().change(lambda: self._obey(self.character(who), request))
+        try:
+            self._reel().change(lambda: self._obey(self.character(who), request))
+        finally:
+            self._note(Asked(who, *request))
 
     def _obey(self, puppet: lodur.Character, request: Request) -> str:
         play = self._reel().play

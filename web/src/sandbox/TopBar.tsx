@@ -5,6 +5,7 @@ import { Icon } from "../widgets/Icon";
 import { WorldTitle } from "../widgets/WorldTitle";
 import { inWords } from "../widgets/words";
 import { inspectNext, restart, toggleBlood, undo } from "./actions";
+import { saveRecording } from "./recording";
 import { inScenario, openDialog, scene, showBlood, undoable } from "./state";
 
 export function TopBar() {
@@ -38,6 +39,7 @@ export function TopBar() {
         disabled={!undoable.value}
         onClick={undo}
       />
+      <Button icon="download" label="Download a recording of this run" onClick={saveRecording} />
       <span class="spacer" />
       <Button
         icon="brain"

@@ -189,4 +189,11 @@ class Placed(Wire):
     name: str
 
 
-SceneMessage: TypeAlias = Catalogue | Scene | Frame | Effect | Placed
+class Download(Wire):
+    """News for the tab that asked for a file."""
+
+    name: str
+    content: bytes
+
+
+SceneMessage: TypeAlias = Catalogue | Scene | Frame | Effect | Placed | Download

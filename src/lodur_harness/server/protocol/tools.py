@@ -122,7 +122,11 @@ class Launch(Wire):
     seed: Annotated[int, Meta(ge=0, le=2**31)] = 1
 
 
+class SaveRecording(Wire):
+    """Ask for the run so far, since its level or scenario was loaded. The tab is sent a `Download`."""
+
+
 ToolCommand: TypeAlias = (
     Place | Grab | Drag | Release | Pin | Rope | Delete | Undo | Use | Strike | Want | SetPull
-    | SaveSort | SaveLevel | LoadLevel | Launch
+    | SaveSort | SaveLevel | LoadLevel | Launch | SaveRecording
 )  # fmt: skip
