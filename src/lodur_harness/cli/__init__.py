@@ -23,6 +23,7 @@ from lodur_harness.cli import (
     serving,
     soak,
     sweep,
+    track,
     train,
     validate,
     world,
@@ -48,6 +49,7 @@ app.command()(soak.soak)
 app.add_typer(content.app, name="content")
 app.command()(content.schema)
 app.command()(bench.bench)
+app.command()(track.track)
 app.command()(train.train)
 app.command()(search_motions.search_motions)
 app.command()(validate.validate)

@@ -34,7 +34,8 @@ def look(
             me.pose[index] = poses[slot, index]
         for index in range(len(me.speed)):
             me.speed[index] = speeds[slot, index]
-        take_targets(me, targets[slot], strengths[slot], steps * STEP_S if me.age_s > 0.0 else 0.0)
+        # A new body may be posed again before its first step, and that is no motion.
+        take_targets(me, targets[slot], strengths[slot], steps * STEP_S if me.age_s > STEP_S else 0.0)
         skill = _skill_for(me)
         if skill != me.skill:
             _hand_over(me, skill)
@@ -55,6 +56,7 @@ def move(bodies: Array, steps: int, actions: Array) -> None:
             continue
         if me.row != NOT_DUE:
             take_action(me, actions[me.skill][me.row])
+            me.row = NOT_DUE
         drive_muscles(me, dt)
         if me.skill_s < 8.0 * HAND_OVER_LAG_S < me.age_s:
             _carry_torque(me, dt)
