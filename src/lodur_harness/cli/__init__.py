@@ -16,10 +16,12 @@ from lodur_harness.cli import (
     bench,
     content,
     demo,
+    replay,
     run,
     sandbox,
     search_motions,
     serving,
+    soak,
     sweep,
     track,
     train,
@@ -42,6 +44,8 @@ app.add_typer(world.app, name="world")
 app.command()(run.run)
 app.command()(sweep.sweep)
 app.command()(demo.demo)
+app.command()(replay.replay)
+app.command()(soak.soak)
 app.add_typer(content.app, name="content")
 app.command()(content.schema)
 app.command()(bench.bench)
