@@ -81,9 +81,12 @@ def test_as_its_blood_runs_out_it_slows_sags_and_goes_down():
     assert not run.play().joe.conscious and not run.measures()["arrived"]
 
 
-def test_it_backs_away_from_a_threat_and_keeps_facing_it():
-    run = play("walk", mishap="threat", pull=0.0, bearing_degrees=0, seconds=8)
-    assert "back_away" in behaviours(run) and run.measures()["stayed_up"]
+def test_it_backs_away_from_a_threat_unless_it_has_a_job_to_do():
+    run = play("gunshot")
+    joe = run.crowd["joe"]
+    x, y, _ = run.centre(joe, "pelvis") - (0, 1, 0)
+    assert x * 1.0 + y * 1.2 < -0.3 and run.measures()["stayed_up"]  # the gun is at (1, 2.2)
+    assert {event.who for event in run.events if event.cause == "back_away"} == {"joe", "kit"}
 
 
 def test_it_steps_off_a_hot_floor_and_stays_on_a_cool_one():

@@ -20,7 +20,7 @@ class Walk(Trip):
         "metres": Number(10, 1, 100),
         "bearing_degrees": DIRECTION,
         "pull": share(1.0),
-        "mishap": Choice(("none", "hot_hand", "wound", "bleeding", "threat", "shove")),
+        "mishap": Choice(("none", "hot_hand", "wound", "bleeding", "shove")),
         "without": Choice(("nothing", "arm_l", "arm_r")),
         "height": HEIGHT,
         "seconds": Number(40, 2, 3600),
@@ -44,8 +44,6 @@ class Walk(Trip):
                 joe.cut("abdomen", 0.35)
             case "bleeding":
                 joe.bleed("abdomen", ml_per_s=60)
-            case "threat":
-                joe.feel(lodur.Near("chest", metres=1.0, speed=6.0, direction=(1, 0, 0), source="dog"), seconds=3)
             case "shove":
                 self.shove.give(50.0, toward=(0.0, 1.0, 0.0))
 

@@ -16,6 +16,7 @@ STATE = [
     ("facing_rad", "f8"),  # of the hips, without the wag of each step
     ("lameness", "f8"),  # 0..1, of the worse leg
     ("unbalance", "f8"),  # 0..1, fading
+    ("carried_speed", "f8"),  # what it has got used to, when a game or a floor keeps it moving
     ("scorched_s", "f8"),  # for which it keeps fleeing a hot floor
     ("flight_rad", "f8"),  # which way
     ("blocked_s", "f8"),  # counts up while it makes no way, and from below 0 while it backs off
@@ -23,7 +24,7 @@ STATE = [
 ]
 PARAMETERS = [
     Parameter("walk_speed", 1.15, 0.2, FASTEST, "In m/s, for an objective with little pull"),
-    Parameter("hurry_speed", 1.6, 0.2, FASTEST, "In m/s, for one with full pull"),
+    Parameter("hurry_speed", 1.65, 0.2, FASTEST, "In m/s, for one with full pull"),
     Parameter("hop_speed", 0.6, 0.1, FASTEST_HOP, "In m/s"),
     Parameter("back_speed", 0.6, 0.1, FASTEST_BACK, "In m/s, backing away"),
     Parameter("turn_lag_s", 0.45, 0.1, 5, "Time constant of turning toward where it is going"),
@@ -40,7 +41,7 @@ PARAMETERS = [
     pose("stagger_rad", "Added to standing, with arms out for balance", shoulder_flex=18, shoulder_out=32, elbow=30),
     Parameter("blocked_after_s", 1.0, 0.2, 60, "Time with no headway after which it backs off and veers"),
 ]
-FACING_LAG_S, BACKING_OFF_S, VEER_RAD, BRAKING = 0.12, 1.0, 1.1, 0.9
+FACING_LAG_S, CARRIED_LAG_S, BACKING_OFF_S, VEER_RAD, BRAKING = 0.12, 1.5, 1.0, 1.1, 0.9
 
 
 @kernel
@@ -54,7 +55,9 @@ def sense_footing(me: Record, traits: Record) -> None:
 
     ahead, aside = _seen_from_hips(me, me.velocity_world[0], me.velocity_world[1])
     unmeant = sqrt((ahead / sqrt(me.size) - me.pace[0]) ** 2 + (aside / sqrt(me.size) - me.pace[1]) ** 2)
-    is_off = can_stand(me) and me.stepping == 0.0 and me.animating == 0.0 and unmeant > traits.stagger_speed
+    me.carried_speed = ease(me.carried_speed, unmeant, CARRIED_LAG_S)
+    is_at_ease = can_stand(me) and me.stepping == 0.0 and me.animating == 0.0 and me.supporting_mask != 0
+    is_off = is_at_ease and unmeant > me.carried_speed + traits.stagger_speed
     me.unbalance = 1.0 if is_off else max(me.unbalance - STEP_S / traits.stagger_s, 0.0)
 
     is_left, is_right = _is_burning(me, traits, FOOT_L), _is_burning(me, traits, FOOT_R)
