@@ -86,7 +86,7 @@ def test_a_network_treats_left_and_right_alike_and_exports_as_it_computes():
 
 
 def test_the_quick_physics_keeps_close_to_mujoco():
-    quick = starting_states()[2320:2336].copy()  # nearly standing
+    quick = starting_states()[2580:2596].copy()  # nearly standing
     exact = quick.copy()
     QuickPhysics(quick, soles_only=False).step(60)
     ExactPhysics(exact).step(60)

@@ -21,6 +21,7 @@ _WAY_UP: list[tuple[float, float, dict[str, float]]] = [
     (0.2, 80, {"waist_bend": -12, "chest_bend": -10, "shoulder_out": 35, "elbow": 110, "ankle_flex": -30}),
     (0.3, 78, {"shoulder_flex": 55, "shoulder_out": 15, "elbow": 75, "hip_flex": 22, "knee": 45, **_PALMS_DOWN}),
     (0.43, 92, {"shoulder_flex": 75, "shoulder_out": 10, "elbow": 80, "hip_flex": 65, "knee": 70, **_PALMS_DOWN}),
+    (0.48, 84, {"shoulder_flex": 68, "shoulder_out": 15, "elbow": 45, "hip_flex": 90, "knee": 108, "ankle_flex": -10}),
     (0.52, 80, {"shoulder_flex": 80, "elbow": 10, "hip_flex": 85, "knee": 90, "ankle_flex": 10, **_PALMS_DOWN}),
     (0.51, 50, {"waist_bend": 25, "chest_bend": 15, "shoulder_flex": 85, "shoulder_out": 15, "hip_flex_l": 120,
                 "hip_out_l": 20, "knee_l": 105, "ankle_flex": 18, "hip_flex_r": 45, "knee_r": 105}),

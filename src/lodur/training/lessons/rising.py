@@ -58,6 +58,7 @@ from lodur.training.physics.worlds import ground_m
 
 EPISODE_S, STANDING_S = 7.0, 1.2
 NECK_HEIGHT_M = 1.49
+PROPPING_M = (0.0, 0.0, -0.52)  # from the shoulder to a hand that bears weight
 HINTS = ("load.foot_l", "load.foot_r", "load.head")
 
 
@@ -116,10 +117,8 @@ def _score(me: Record) -> float:
     progress += facing * (0.25 * hips + 0.25 * footing + 0.5 * footing * head * head) + 0.2 * standing
     fidget, effort = fidget_and_effort(me)
     faults = 0.15 * min(10.0 * me.touch_n[HEAD] / weight_n(me), 1.0) + 0.5 * min(max(speed - 0.7, 0.0), 1.0)
-    faults += (
-        0.001 * min(haste, 200.0) + 0.002 * fidget + 0.012 * effort + 0.1 * strain
+    faults += 0.001 * min(haste, 200.0) + 0.002 * fidget + 0.012 * effort + 0.1 * strain
     faults += 0.004 * pose_error * is_off_floor
-    )
     return progress - faults
 
 
@@ -129,10 +128,10 @@ def _on_all_fours(me: Record, skyward: float) -> float:
     hands, knees, face_down = 0.0, 0.0, ramp(-skyward, -1.0, 0.8)
     for side in range(2):
         arm, leg = LIMB_ROOT[ARM_L + side], me.pose[ANGLES + LIMB_MUSCLE[LEG_L + side] :]
-        x, y, _ = subtract(load(me.positions[arm + 2]), load(me.positions[arm]))
-        hands += (1.0 - ramp(sqrt(x * x + y * y), 0.2, 0.55) * me.present[arm]) / 2
+        off_m = length(subtract(subtract(load(me.positions[arm + 2]), load(me.positions[arm])), PROPPING_M))
+        hands += (1.0 - ramp(off_m, 0.1, 0.9) * me.present[arm]) / 2
         knees += (0.7 * ramp(leg[FLEX], -0.3, 1.4) + 0.3 * ramp(leg[HINGE], 0.0, 1.3)) / 2
-    return face_down * (0.45 + 0.2 * hands + 0.35 * knees * (0.5 + 0.5 * hands))
+    return face_down * (0.3 + 0.4 * hands + 0.3 * knees * (0.5 + 0.5 * hands))
 
 
 @kernel
