@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from lodur_harness.film import raytracer
-from lodur_harness.film.raytracer import PLANE, SUN_ACROSS, SUN_ALONG, TILE_PIXELS, Floats, Grid, Vector, View
+from lodur_harness.film.raytracer.pixels import trace
+from lodur_harness.film.raytracer.view import PLANE, SUN_ACROSS, SUN_ALONG, TILE_PIXELS, Floats, Grid, Vector, View
 from lodur_harness.film.scenery import Geoms, Scenery
 from lodur_harness.scenarios.shot import Shot
 
@@ -58,7 +58,7 @@ def photograph(scenery: Scenery, geoms: Geoms, shot: Shot, size: tuple[int, int]
         shadow_cell_m=shadow_cell_m,
     )
     draft, pixels = np.empty((2, height, width, 3), np.uint8)
-    raytracer.trace(view, draft, pixels)
+    trace(view, draft, pixels)
     return Image.fromarray(pixels)
 
 

@@ -3,7 +3,7 @@
 import mujoco
 import numpy as np
 
-from lodur_harness.film.raytracer import TRIANGLES_PER_LEAF, Floats
+from lodur_harness.film.raytracer.view import TRIANGLES_PER_LEAF, Floats
 
 
 class Meshes:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from lodur_harness.film.meshes import Meshes
-from lodur_harness.film.raytracer import BOX, CAPSULE, CYLINDER, ELLIPSOID, GEOM, MESH, PLANE
+from lodur_harness.film.raytracer.view import BOX, CAPSULE, CYLINDER, ELLIPSOID, GEOM, MESH, PLANE
 
 Geoms = NDArray[Any]  # of GEOM records
 

@@ -1,0 +1,1 @@
+"""A ray tracer for MuJoCo's shapes, so that a film needs no screen, GPU or OpenGL."""
