@@ -6,18 +6,8 @@ from typing import Annotated
 from typer import Argument
 
 from lodur_harness.cli.chatting import ChatModel, ChatTimeout, ChatUrl, chat_endpoint
-from lodur_harness.cli.sandbox import open_sandbox
-from lodur_harness.cli.serving import (
-    DEFAULT_HOST,
-    DEFAULT_PORT,
-    Data,
-    Host,
-    NoBrowser,
-    Port,
-    Token,
-    open_pixel_world,
-    serve,
-)
+from lodur_harness.cli.opening import open_pixel_world, open_sandbox
+from lodur_harness.cli.serving import DEFAULT_HOST, DEFAULT_PORT, Data, Host, NoBrowser, Port, Token, serve
 
 
 def being(

@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from lodur_harness.cli.terminal import FailureError, complain, console
+from lodur_harness.cli.terminal import FailureError, console
 
 if TYPE_CHECKING:
     from lodur_harness.server.protocol import World
-    from lodur_harness.voice import Endpoint
 
 DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8642
 
@@ -26,18 +25,6 @@ Data = Annotated[
     Path | None,
     Option(metavar="DIR", help="Where your content is kept. By default $LODUR_DATA, or your data folder."),
 ]
-
-
-def open_pixel_world(folder: Path | None, data: Path | None, endpoint: Endpoint | None) -> World:
-    console(stderr=True).print("Preparing the pixel world (slow only the first time)", style="dim")
-
-    from lodur.content.store import data_folder
-    from lodur_harness.being.world import PixelWorld
-
-    world = PixelWorld(folder or data_folder(data) / "world", endpoint)
-    if world.repair:
-        complain(world.repair)
-    return world
 
 
 def serve(worlds: Mapping[str, Callable[[], World]], host: str, port: int, token: str | None, no_browser: bool) -> None:

@@ -1,0 +1,62 @@
+"""Opening either world, for the commands that serve them."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lodur_harness.cli.content_files import read_file
+from lodur_harness.cli.terminal import complain, console
+
+if TYPE_CHECKING:
+    from lodur.content import ContentStore
+    from lodur_harness.server.protocol import World
+    from lodur_harness.voice import Endpoint
+
+
+def open_pixel_world(folder: Path | None, data: Path | None, endpoint: Endpoint | None) -> World:
+    console(stderr=True).print("Preparing the pixel world (slow only the first time)", style="dim")
+
+    from lodur.content.store import data_folder
+    from lodur_harness.being.world import PixelWorld
+
+    world = PixelWorld(folder or data_folder(data) / "world", endpoint)
+    if world.repair:
+        complain(world.repair)
+    return world
+
+
+def open_sandbox(data: Path | None, level: str | None, endpoint: Endpoint | None) -> World:
+    store, first_level = open_content(data, level)
+    for problem in store.problems():
+        complain(problem)
+    console(stderr=True).print("Preparing the sandbox (slow only the first time)", style="dim")
+
+    from lodur_harness.sandbox import Sandbox
+
+    return Sandbox(store, first_level, endpoint=endpoint)
+
+
+def open_content(data: Path | None, level: str | None) -> tuple[ContentStore, str | None]:
+    """The store, with a file's documents on loan if `level` is a file; and the level to start in."""
+    from lodur.content import ContentStore
+
+    store = ContentStore(data)
+    if level is None or (level in store.names("level") and not _is_file(level)):
+        return store, level
+    if not _is_file(level):
+        raise ValueError(f"{level!r} is neither a file nor a level. Choose from: {', '.join(store.names('level'))}.")
+    documents = read_file(Path(level))
+    levels = [each.name for each in documents if each.KIND == "level"]
+    if not levels:
+        raise ValueError(f"The store {level} holds no level.")
+    if levels[1:]:
+        complain(f"{level} holds {len(levels)} levels. Starting in {levels[0]!r}; the page lists the rest.")
+    return ContentStore(data, borrowed=documents), levels[0]
+
+
+def _is_file(text: str) -> bool:
+    try:
+        return Path(text).is_file()
+    except OSError:
+        return False
