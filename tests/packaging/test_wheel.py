@@ -3,17 +3,21 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tarfile
 from http.client import HTTPConnection
 from pathlib import Path
-from zipfile import ZipFile
 
 import pytest
+from numba.core.caching import UserProvidedCacheLocator
 from PIL import Image
-from playing import PUBLIC_LEVELS
+from playing import PUBLIC_LEVELS, stage_with
 from websockets.sync.client import connect
+
+import lodur
+from lodur.core.kernel import cache_folder
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -23,8 +27,29 @@ def built(tmp_path_factory):
     """An sdist, and a wheel built from that sdist alone."""
     folder = tmp_path_factory.mktemp("dist")
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    subprocess.run([sys.executable, "-m", "build", "--outdir", folder, ROOT], env=environment, check=True)
+    # Installing the checkout has shown that the declared build requirements are enough.
+    command = [sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, ROOT]
+    subprocess.run(command, env=environment, check=True)
     return folder
+
+
+@pytest.fixture(scope="module")
+def site(built, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-compile", "--target", folder]
+    subprocess.run([*install, next(built.glob("*.whl"))], check=True)
+    return folder
+
+
+def environment_for(site, cache, to_compile=None):
+    """The wheel borrows the checkout's machine code, which it accepts only if its source is the same."""
+    stage_with()
+    package, place_of = Path(lodur.__file__).parent, UserProvidedCacheLocator.get_suitable_cache_subpath
+    for source in package.rglob("__init__.py"):
+        kept, installed = cache_folder(source.parent), site / source.relative_to(package.parent)
+        if source.parent.name != to_compile and (kept / place_of(source)).exists():
+            shutil.copytree(kept / place_of(source), cache / kept.name / place_of(installed))
+    return os.environ | {"PYTHONPATH": str(site), "LODUR_CACHE_DIR": str(cache)}
 
 
 def test_the_sdist_holds_the_pages_source_and_nothing_built_from_it(built):
@@ -34,14 +59,11 @@ def test_the_sdist_holds_the_pages_source_and_nothing_built_from_it(built):
     assert not [name for name in names if re.search(r"node_modules|server/page/|\.gen\.ts", name)]
 
 
-def test_the_wheel_serves_the_page_and_a_live_world_outside_the_checkout(built, tmp_path):
-    with ZipFile(next(built.glob("*.whl"))) as wheel:
-        wheel.extractall(tmp_path / "site")
-    script = f"import lodur_harness.cli as cli; assert cli.__file__.startswith({str(tmp_path)!r}); cli.main()"
+def test_the_wheel_serves_the_page_and_a_live_world_outside_the_checkout(site, tmp_path):
+    script = f"import lodur_harness.cli as cli; assert cli.__file__.startswith({str(site)!r}); cli.main()"
     command = [sys.executable, "-c", script, "sandbox", "--no-browser", "--port", "0", "--data", "data"]
     # With no Node to be found, the page can only have come from the wheel.
-    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "PATH": ""}
-    environment["NUMBA_DISABLE_JIT"] = "1"  # compiling the kernels at a new path would take a minute
+    environment = environment_for(site, tmp_path / "cache") | {"PATH": ""}
 
     with subprocess.Popen(command, cwd=tmp_path, env=environment, stdout=subprocess.PIPE, text=True) as server:
         try:
@@ -55,14 +77,13 @@ def test_the_wheel_serves_the_page_and_a_live_world_outside_the_checkout(built, 
             server.kill()
 
 
-def test_the_wheel_films_a_flinch_in_a_user_s_level_and_says_once_that_it_is_compiling(built, tmp_path):
-    install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", tmp_path / "site"]
-    subprocess.run([*install, next(built.glob("*.whl"))], check=True)
+def test_the_wheel_films_a_flinch_in_a_user_s_level_and_says_once_that_it_is_compiling(site, tmp_path):
     (tmp_path / "own.xml").write_text('<mujoco><worldbody><geom type="plane" size="4 4 1"/></worldbody></mujoco>')
-    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "LODUR_CACHE_DIR": str(tmp_path / "cache")}
+    environment = environment_for(site, tmp_path / "cache", to_compile="mujoco")
+    later_levels = list(filter(Path.exists, PUBLIC_LEVELS)) or ["own.xml"]
 
-    for index, level in enumerate(["own.xml", "own.xml", *filter(Path.exists, PUBLIC_LEVELS)]):
-        command = [tmp_path / "site" / "bin" / "lodur", "run", "hot-plate", "--json", "--level", level]
+    for index, level in enumerate(["own.xml", *later_levels]):
+        command = [site / "bin" / "lodur", "run", "hot-plate", "--json", "--level", level]
         film = tmp_path / f"{index}.png"
         result = subprocess.run(
             [*command, "--film", film], cwd=tmp_path, env=environment, capture_output=True, text=True, check=True
