@@ -1,11 +1,13 @@
 """`lodur` and `lodur sandbox`: the real server and the real world, in a process of their own."""
 
 import os
+import re
 import signal
 import socket
 from pathlib import Path
 
 import pytest
+from playing import REPOSITORY
 
 from lodur.content import ContentStore, LevelDocument, PuppetDocument
 from lodur.content.documents import PlacedPuppet
@@ -48,6 +50,13 @@ def test_lodur_alone_reads_the_same_environment_as_the_sandbox_command(command, 
     assert served == [(Endpoint(url, "tiny", "k", 5), 0, "open-sesame", True)]
     monkeypatch.setenv("LODUR_CHAT_TIMEOUT", "soon")
     assert main(command) == 2 and "LODUR_CHAT_TIMEOUT" in capfd.readouterr().err
+
+
+def test_the_manual_s_client_places_a_puppet(launch, capsys, monkeypatch):
+    (client,) = re.findall(r"```python\n(.*?)```", (REPOSITORY / "docs" / "server.md").read_text("utf-8"), re.DOTALL)
+    monkeypatch.setenv("no_proxy", "*")
+    exec(client.replace("127.0.0.1:8642", launch("sandbox", "--no-browser", "--level", "Open ground")[1]), {})
+    assert "Stoic" in capsys.readouterr().out
 
 
 def test_killing_the_server_during_a_save_keeps_the_last_good_one(launch, open_tab, tmp_path):
