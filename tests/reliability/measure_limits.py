@@ -1,6 +1,7 @@
 """Prints what each reader costs at a usual size, at ten times that, and past its limit: the table in the docs.
 
-Run it as `python tests/reliability/measure_limits.py`. On Linux the whole run has 1 GB to spare, and no more.
+Run it as `PYTHONPATH=tests python -m reliability.measure_limits`.
+On Linux the whole run has 1 GB to spare, and no more.
 """
 
 import json
@@ -13,10 +14,13 @@ from tempfile import TemporaryDirectory
 import mujoco
 import numpy as np
 import psutil
+from motion.mannequin import clip_of
+from motion.writer import NAMINGS, bvh_text
 
 import lodur
 from lodur.content import ContentStore, LevelDocument, read_documents
 from lodur.content.documents import PlacedObject
+from lodur.motion import read_bvh
 from lodur.mujoco import Stage, load_level
 from lodur_harness.being.land.png import encode_png
 from lodur_harness.being.sprites import read_sprites
@@ -39,6 +43,13 @@ def level(folder, scale):
     geoms = "".join(f'<geom size=".1" pos="{index} 0 0"/>' for index in range(200 * scale))
     (path := folder / "level.xml").write_text(f"<mujoco><worldbody>{geoms}</worldbody></mujoco>")
     return path, lambda: load_level(path)
+
+
+def clip(folder, scale):
+    *head, frame = bvh_text(clip_of(1), NAMINGS["biovision"]).splitlines()
+    text = "\n".join([*head, *[frame] * 300 * scale]).replace("Frames: 1", f"Frames: {300 * scale}")
+    (path := folder / "clip.bvh").write_text(text)
+    return path, lambda: read_bvh(path)
 
 
 def store(folder, scale):
@@ -111,7 +122,7 @@ if __name__ == "__main__":
     Stage(mujoco.MjSpec())
     if sys.platform == "linux":
         psutil.Process().rlimit(psutil.RLIMIT_AS, (psutil.Process().memory_info().vms + 2**30,) * 2)
-    for make in (level, store, sprites, recording, crowd_snapshot, stage_snapshot, message):
+    for make in (level, clip, store, sprites, recording, crowd_snapshot, stage_snapshot, message):
         cells = []
         with TemporaryDirectory() as scratch:
             for scale in (1, 10):

@@ -1,6 +1,7 @@
 """Whatever a reader is given, it returns something usable or raises one `ValueError`."""
 
 import json
+import tracemalloc
 from pathlib import Path
 
 import msgspec
@@ -8,6 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from reliability import measure_limits
 from reliability.mangling import seeded, with_bytes_wrong, with_one_value_wrong
 from sandbox.player import Player
 
@@ -128,3 +130,15 @@ def test_a_message_with_anything_wrong_gets_a_notice_or_is_obeyed_and_the_world_
     player.tries(command)
     player.wait(1 / 60)
     assert player.drawn("Joe") and not [each for each in player.heard if type(each) is Notice and each.level == "error"]
+
+
+@pytest.mark.parametrize("kind", ["level", "clip", "store", "sprites", "recording"])
+def test_a_file_of_four_gigabytes_is_refused_unread(tmp_path, kind):
+    read = measure_limits.swollen(*getattr(measure_limits, kind)(tmp_path, 1))
+    tracemalloc.start()
+    try:
+        with pytest.raises(ValueError, match=r"\d+ Mi?B"):
+            read()
+        assert tracemalloc.get_traced_memory()[1] < 4 * 2**20
+    finally:
+        tracemalloc.stop()

@@ -1,0 +1,31 @@
+"""A saved being with one wrong value under a right checksum is refused in one line, or lives on."""
+
+from pathlib import Path
+
+import msgspec
+from being.keeping import Keeper
+from hypothesis import given
+from hypothesis import strategies as st
+from reliability.mangling import seeded, with_one_value_wrong
+
+SAVE = Path(__file__).with_name("being-v1.cc")
+
+
+@seeded(30)
+@given(st.data())
+def test_a_being_with_any_one_value_wrong_is_refused_or_lives(meadow_folder, data):
+    form, catalogue, records = msgspec.msgpack.decode(SAVE.read_bytes())
+    (record,) = [each for each in records if each[0] != "checksums"]
+    record[3] = msgspec.msgpack.encode(data.draw(with_one_value_wrong(msgspec.msgpack.decode(record[3]))))
+    (meadow_folder / "being.cc").write_bytes(msgspec.msgpack.encode([form, catalogue, [record]]))
+    try:
+        keeper = Keeper(meadow_folder)
+    except ValueError as error:
+        assert "being" in str(error) and "\n" not in str(error)
+        return
+    try:
+        keeper.send("WatchHistory", seconds=60)
+        keeper.wait(0.1)
+        assert keeper.being.name == "Embla" and 0 <= keeper.who.blood <= 1
+    finally:
+        keeper.world.close()
