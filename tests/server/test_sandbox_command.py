@@ -56,7 +56,7 @@ def test_the_manual_s_client_places_a_puppet(launch, capsys, monkeypatch):
     (client,) = re.findall(r"```python\n(.*?)```", (REPOSITORY / "docs" / "server.md").read_text("utf-8"), re.DOTALL)
     monkeypatch.setenv("no_proxy", "*")
     exec(client.replace("127.0.0.1:8642", launch("sandbox", "--no-browser", "--level", "Open ground")[1]), {})
-    assert "Stoic" in capsys.readouterr().out
+    assert "'name': 'Joe'" in capsys.readouterr().out
 
 
 def test_killing_the_server_during_a_save_keeps_the_last_good_one(launch, open_tab, tmp_path):

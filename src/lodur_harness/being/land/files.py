@@ -1,5 +1,6 @@
 """Reading one file of a world folder, so that whatever goes wrong names the file."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -35,4 +36,4 @@ def read_limited(path: Path, limit: int = MAX_PNG_BYTES) -> bytes:
     if size > limit:
         raise ValueError(f"it is {size:,} bytes, and the limit is {limit // MEGABYTE} MB")
     with path.open("rb") as file:
-        return file.read(limit)
+        return file.read(min(os.fstat(file.fileno()).st_size, limit))  # `read` reserves all that it is asked for
