@@ -60,6 +60,11 @@ def explain(error: Exception, kind: type[Document] | None = None) -> str:
     return f"{'.'.join(steps)}: {complaint}." if steps else f"{complaint}."
 
 
+def printable(text: str) -> str:
+    """A stranger's words, with nothing in them that a terminal would obey."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
 def _assign(holder: Any, path: list[str], value: Any) -> None:
     step: Any = path[0]
     if isinstance(holder, list):

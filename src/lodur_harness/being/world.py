@@ -15,7 +15,7 @@ from lodur_harness.being.reel import Reel
 from lodur_harness.being.terrain import Terrain
 from lodur_harness.inspector.inspection import vocabulary
 from lodur_harness.inspector.watching import Origin, Watchers
-from lodur_harness.server.protocol import Command, Message, Post
+from lodur_harness.server.protocol import Command, Message, Post, checked
 from lodur_harness.server.protocol import being as wire
 from lodur_harness.server.protocol.chat import Hush, Say
 from lodur_harness.server.protocol.inspector import Inspection, Watch
@@ -68,8 +68,7 @@ class PixelWorld:
 
     def handle(self, tab: int, command: Command) -> None:
         try:
-            # A command that was made in code has not been through the decoder's limits.
-            self._obey(tab, msgspec.msgpack.decode(msgspec.msgpack.encode(command), type=type(command)))
+            self._obey(tab, checked(command))
         except (ValueError, msgspec.ValidationError) as error:
             self._post(Notice("warning", str(error)), tab)
 

@@ -40,6 +40,7 @@ def list_documents(
 ) -> None:
     """List the documents, and say which are yours."""
     from lodur.content import ContentStore
+    from lodur.content.fields import printable
 
     store = ContentStore(data)
     rows = [
@@ -52,7 +53,7 @@ def list_documents(
     else:
         width = max((len(row["name"]) for row in rows), default=0)
         for row in rows:
-            about = " ".join("".join(each if each.isprintable() else " " for each in row["about"]).split())
+            about = " ".join(printable(row["about"]).split())
             print(f"{row['kind']:<8} {row['name']:<{width}}  {row['origin']:<8} {about}".rstrip())
     for problem in store.problems():
         complain(problem)

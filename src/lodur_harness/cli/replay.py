@@ -1,7 +1,5 @@
 """`lodur replay`: a recorded sandbox run, again."""
 
-from __future__ import annotations
-
 from collections import deque
 from pathlib import Path
 from typing import Annotated
@@ -18,8 +16,9 @@ def replay(
     film: Annotated[Path | None, Option(metavar="FILE", help=FILM_HELP)] = None,
 ) -> None:
     """Play a recorded sandbox run again, and say whether it matches."""
+    from lodur.content.fields import printable
     from lodur_harness.sandbox import replaying
-    from lodur_harness.sandbox.recording.file import printable, read_recording
+    from lodur_harness.sandbox.recording.file import read_recording
 
     check_outputs(None, None, film)
     recording, maker = read_recording(file)

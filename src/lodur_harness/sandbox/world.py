@@ -24,7 +24,7 @@ from lodur_harness.sandbox.recording.recorder import Recorder
 from lodur_harness.sandbox.reel import Reel
 from lodur_harness.sandbox.script import Script
 from lodur_harness.sandbox.talking import Stagehand
-from lodur_harness.server.protocol import Command, Message, Post
+from lodur_harness.server.protocol import Command, Message, Post, checked
 from lodur_harness.server.protocol.chat import Hush, Said, Say
 from lodur_harness.server.protocol.inspector import Watch
 from lodur_harness.server.protocol.scene import Download
@@ -77,8 +77,7 @@ class Sandbox:
 
     def handle(self, tab: int, command: Command) -> None:
         try:
-            # A command that was made in code has not been through the decoder's limits.
-            self._obey_on_record(tab, msgspec.msgpack.decode(msgspec.msgpack.encode(command), type=type(command)))
+            self._obey_on_record(tab, checked(command))
         except (ValueError, msgspec.ValidationError, BlowUpError, mujoco.FatalError) as error:
             self._post(Notice("warning", str(error)), tab)
         self._gather()  # before a new puppet can take a deleted one's name, and its conversation

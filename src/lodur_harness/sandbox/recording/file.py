@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from lodur.content.documents import MOST_LINKS, MOST_OBJECTS, MOST_PUPPETS
-from lodur.content.fields import explain
+from lodur.content.fields import explain, printable
 from lodur_harness.sandbox.recording.deeds import Deed, Defined
 from lodur_harness.server.protocol.tools import Launch, LoadLevel
 
@@ -121,8 +121,3 @@ def unpack(content: bytes) -> tuple[Recording, Maker]:
                 f"This release cannot read it. Replay it with Lodur {maker.lodur}, which made it."
             ) from None
         raise ValueError(f"It is damaged: {printable(explain(error)):.300}") from None
-
-
-def printable(text: str) -> str:
-    """A stranger's words, with nothing in them that a terminal would obey."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)

@@ -6,6 +6,8 @@ pixel world's. SI units, z up, quaternions w x y z; `bytes` travel as base64.
 
 from typing import NamedTuple, Protocol, TypeAlias
 
+import msgspec
+
 from lodur_harness.server.protocol.being import BeingCommand, BeingMessage
 from lodur_harness.server.protocol.chat import ChatCommand, ChatMessage
 from lodur_harness.server.protocol.inspector import InspectorCommand, InspectorMessage
@@ -15,6 +17,11 @@ from lodur_harness.server.protocol.tools import ToolCommand
 
 Command: TypeAlias = SharedCommand | InspectorCommand | ChatCommand | ToolCommand | BeingCommand
 Message: TypeAlias = SharedMessage | InspectorMessage | ChatMessage | SceneMessage | BeingMessage
+
+
+def checked(command: Command) -> Command:
+    """A command that was made in code has not been through the decoder's limits."""
+    return msgspec.msgpack.decode(msgspec.msgpack.encode(command), type=type(command))
 
 
 class Post(NamedTuple):
