@@ -27,7 +27,7 @@ lint-meanwhile:
 	$(BIN)/python -c "import lodur.body; lodur.body.Tracker(1)"
 	$(MAKE) lint
 
-suites:
+suites: .venv/installed
 	$(BIN)/pytest -q -rsfE --durations 15 -n 2 --dist loadfile --no-loadscope-reorder --ignore tests/browser
 	@# A browser that draws in software needs both cores. A test that passes only when tried again is listed.
 	$(BIN)/pytest -q -rsfER --durations 5 --reruns 1 tests/browser

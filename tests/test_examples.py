@@ -94,7 +94,9 @@ def apply(diff, folder):
 
 
 def test_the_new_behaviour_works_in_a_copy_of_the_core(tmp_path):
-    copy = shutil.copytree(Path(lodur.__file__).parent, tmp_path / "lodur")
+    copy = shutil.copytree(
+        Path(lodur.__file__).parent, tmp_path / "lodur", ignore=shutil.ignore_patterns("__pycache__")
+    )
     for diff in blocks(PAGES["extending.md"], "diff"):
         apply(diff, copy / "core")
     check = blocks(PAGES["extending.md"], "python")[-1]

@@ -45,10 +45,11 @@ def environment_for(site, cache, to_compile=None):
     """The wheel borrows the checkout's machine code, which it accepts only if its source is the same."""
     stage_with()
     package, place_of = Path(lodur.__file__).parent, UserProvidedCacheLocator.get_suitable_cache_subpath
+    half_written = shutil.ignore_patterns("*.tmp.*")  # by another test process
     for source in package.rglob("__init__.py"):
         kept, installed = cache_folder(source.parent), site / source.relative_to(package.parent)
         if source.parent.name != to_compile and (kept / place_of(source)).exists():
-            shutil.copytree(kept / place_of(source), cache / kept.name / place_of(installed))
+            shutil.copytree(kept / place_of(source), cache / kept.name / place_of(installed), ignore=half_written)
     return os.environ | {"PYTHONPATH": str(site), "LODUR_CACHE_DIR": str(cache)}
 
 
