@@ -14,6 +14,7 @@ run: .venv/installed
 
 test:
 	$(MAKE) before-tests
+	$(WAIT_FOR_PROGRAMS)
 	$(MAKE) suites
 
 # The kernels are compiled once, before each test process would. That takes one core, and the linters have the other.

@@ -2,12 +2,14 @@
 
 from typing import ClassVar
 
-from lodur_harness.scenarios.afoot import HEIGHT, Trip
+import mujoco
+
+from lodur_harness.scenarios.afoot import GO_AT_S, HEIGHT, Trip
 from lodur_harness.scenarios.fallen import drop_at_random
 from lodur_harness.scenarios.settings import Choice, Number
 from lodur_harness.scenarios.shoving import DIRECTION
 
-GO_AT_S = 1.5  # once it has come to rest
+SETTLING_S = 1.5
 PROMPT_S = 8.0
 AFOOT = ("walk", "limp", "stand")
 
@@ -31,7 +33,14 @@ class GetUp(Trip):
         self.watch(self.spawn("joe", posture=posture, facing=facing, height=settings["height"], without=without))
         if settings["start"] == "fallen":
             drop_at_random(self, self.joe)
+            self._settle()
         self._up_at: float | None = None
+
+    def _settle(self) -> None:
+        """Before the run starts, so that the drop cannot stun it."""
+        model, data = self.stage.model, self.stage.data
+        mujoco.mj_step(model, data, round(SETTLING_S / model.opt.timestep))
+        data.time = 0.0
 
     def direct(self) -> None:
         if self.cue("go", GO_AT_S):

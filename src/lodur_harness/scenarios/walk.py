@@ -41,9 +41,9 @@ class Walk(Trip):
                 hand = "hand_l" if "arm_r" in joe.lost_limbs else "hand_r"
                 joe.feel(lodur.Heat(hand, celsius=250, source="ember"), seconds=0.25)
             case "wound":
-                joe.cut("abdomen", 0.35)
+                joe.cut("abdomen", 0.6)
             case "bleeding":
-                joe.bleed("abdomen", ml_per_s=60)
+                joe.bleed("abdomen", ml_per_s=50)
             case "shove":
                 self.shove.give(50.0, toward=(0.0, 1.0, 0.0))
 
