@@ -63,6 +63,9 @@ def names(what: str, value: Any) -> tuple[object, ...]:
 
 def array(what: str, value: Any, shape: tuple[int, ...], dtype: type = np.float64) -> NDArray[Any]:
     """The value as a plain array of this shape, where -1 is any length. Kernels check the contents."""
+    is_plain = type(value) is np.ndarray and value.dtype == dtype and value.flags.carray
+    if is_plain and (value.shape == shape or (shape == (-1,) and value.ndim == 1)):
+        return value  # type: ignore[no-any-return]
     try:
         found = np.asarray(value)
     except ValueError:

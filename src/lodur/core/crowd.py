@@ -10,19 +10,22 @@ import numpy as np
 from lodur.core import checks, doors, snapshot
 from lodur.core.anatomy import LIMBS, NOWHERE, REFERENCE_HEIGHT_M, REGIONS
 from lodur.core.build import checked_build
+from lodur.core.bulk import BulkCalls
 from lodur.core.character import Character, as_species
 from lodur.core.clock import LONGEST_FRAME_S, LONGEST_RUN_S, STEP_S, STEPS_PER_SECOND, whole_steps
-from lodur.core.host import HostCalls
+from lodur.core.kernel import bind
 from lodur.core.records import QUIRK_COUNT
 from lodur.core.species import Species
 from lodur.core.stimulus_kinds import Meaning
 from lodur.core.tables import Tables
+from lodur.core.team import Team
 from lodur.core.tick import tick
 from lodur.core.vocabulary import EVENT_KINDS
 from lodur.core.warm_up import warm_up
 
 LARGEST_CAPACITY = 100_000
 MOST_MEANINGS = 1024
+MOST_THREADS = 256
 _STEPS_A_CALL = 500_000  # over all characters; Ctrl-C is heard between calls
 
 
@@ -43,14 +46,17 @@ class Dropped(NamedTuple):
     events: int
 
 
-class Crowd(HostCalls):
-    """Room for `capacity` characters. The same seed and the same calls give the same run."""
+class Crowd(BulkCalls):
+    """Room for `capacity` characters. The same seed and the same calls give the same run, on any `threads`."""
 
-    def __init__(self, capacity: int = 64, seed: int = 0) -> None:
+    def __init__(self, capacity: int = 64, seed: int = 0, *, threads: int = 1) -> None:
         capacity = checks.whole_number("capacity", capacity, 1, LARGEST_CAPACITY)
-        super().__init__(Tables(capacity, checks.whole_number("seed", seed, 0, 2**63 - 1)))
-        self._by_name: dict[str, Character] = {}
+        seed = checks.whole_number("seed", seed, 0, 2**63 - 1)
+        threads = checks.whole_number("threads", threads, 1, MOST_THREADS)
         warm_up()
+        super().__init__(Tables(capacity, seed))
+        self._by_name: dict[str, Character] = {}
+        self._tick = bind(tick) if threads == 1 else Team(threads).tick
 
     @property
     def capacity(self) -> int:
@@ -101,7 +107,8 @@ class Crowd(HostCalls):
         }
 
         tables.labels.sweep_if_due()
-        slot = int(np.argmin(self._serials[: tables.slots_used + 1]))
+        has_gap = len(self._by_name) < tables.slots_used
+        slot = int(np.argmin(self._serials[: tables.slots_used])) if has_gap else tables.slots_used
         me, serial = tables.characters[slot], tables.next_serial()
         for field, value in traits.items():
             me[field] = value
@@ -196,7 +203,7 @@ class Crowd(HostCalls):
         characters = tables.characters[: tables.slots_used]
         while steps:
             now = min(steps, max(_STEPS_A_CALL // (len(characters) + 1), STEPS_PER_SECOND + 1))
-            tick(characters, tables.species, tables.logs, tables.steps, now, tables.reported_s or STEP_S)
+            self._tick(characters, tables.species, tables.logs, tables.steps, now, tables.reported_s or STEP_S)
             tables.steps, tables.reported_s, steps = tables.steps + now, 0.0, steps - now
 
 

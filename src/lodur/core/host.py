@@ -9,6 +9,7 @@ from lodur.core import checks, doors
 from lodur.core.anatomy import MUSCLE_COUNT, REGION_COUNT
 from lodur.core.checks import array
 from lodur.core.handle import Handle
+from lodur.core.kernel import bind
 from lodur.core.tables import Tables
 
 
@@ -24,6 +25,7 @@ class HostCalls:
         self._targets, self._strengths, self._serials, self._missing = (
             _read_only(tables.characters[field]) for field in ("target_rad", "strength", "serial", "missing")
         )
+        self._take_poses, self._take_contacts = bind(doors.take_poses), bind(doors.take_contacts)
 
     @property
     def targets(self) -> NDArray[np.float64]:
@@ -56,23 +58,23 @@ class HostCalls:
         rows = array("slots", slots, (-1,), np.int64)
         angles = array("poses", poses, (len(rows), MUSCLE_COUNT))
         bad = doors.take_animation(self._tables.characters, self._tables.species, rows, angles)
-        _refuse(bad, "poses", "a slot that holds a character, and finite angles")
+        refuse(bad, "poses", "a slot that holds a character, and finite angles")
 
     def report_poses(self, slots: ArrayLike, positions: ArrayLike, rotations: ArrayLike, efforts: ArrayLike) -> None:
         """Where each region's joint is (n, 16, 3), its quaternion w x y z (n, 16, 4), and each
         muscle's torque as a share of its limit (n, muscles). They stand until the next report."""
         rows = array("slots", slots, (-1,), np.int64)
         count = len(rows)
-        bad = doors.take_poses(
+        bad = self._take_poses(
             self._tables.characters,
             self._tables.species,
-            float(self._tables.carry_s),
+            self._tables.carry_s,
             rows,
             array("positions", positions, (count, REGION_COUNT, 3)),
             array("rotations", rotations, (count, REGION_COUNT, 4)),
             array("efforts", efforts, (count, MUSCLE_COUNT)),
         )
-        _refuse(bad, "poses", "a slot that holds a character, finite numbers and unit quaternions")
+        refuse(bad, "poses", "a slot that holds a character, finite numbers and unit quaternions")
 
     def report_contacts(
         self, slots: ArrayLike, regions: ArrayLike, impulses: ArrayLike, speeds: ArrayLike,
@@ -82,15 +84,17 @@ class HostCalls:
         and the speed of the other thing, which tells a poke from bumping into scenery."""
         rows = array("slots", slots, (-1,), np.int64)
         count = len(rows)
-        bad = doors.take_contacts(
-            *self._shared(),
+        bad = self._take_contacts(
+            self._tables.characters,
+            self._tables.species,
+            len(self._tables.labels.texts),
             rows,
             array("regions", regions, (count,), np.int64),
             array("impulses", impulses, (count, 3)),
             array("speeds", speeds, (count,)),
             _sources(sources, count),
         )
-        _refuse(bad, "contacts", f"{_A_PLACE}, a finite impulse, a speed of 0 or more and a known source")
+        refuse(bad, "contacts", _A_CONTACT)
 
     def report_heat(
         self, slots: ArrayLike, regions: ArrayLike, celsius: ArrayLike, views: ArrayLike, directions: ArrayLike,
@@ -109,7 +113,7 @@ class HostCalls:
             array("directions", directions, (count, 3)),
             _sources(sources, count),
         )
-        _refuse(bad, "heat", f"{_A_PLACE}, a real temperature, a view of 0..1, a finite direction and a known source")
+        refuse(bad, "heat", f"{_A_PLACE}, a real temperature, a view of 0..1, a finite direction and a known source")
 
     def report_movers(
         self, positions: ArrayLike, velocities: ArrayLike, radii: ArrayLike, sources: ArrayLike | None = None
@@ -124,7 +128,7 @@ class HostCalls:
             array("radii", radii, (count,)),
             _sources(sources, count),
         )
-        _refuse(bad, "movers", "finite numbers, a radius of 0 or more and a known source")
+        refuse(bad, "movers", "finite numbers, a radius of 0 or more and a known source")
 
     def _shared(self) -> tuple[Any, Any, int]:
         tables = self._tables
@@ -132,6 +136,7 @@ class HostCalls:
 
 
 _A_PLACE = f"a slot that holds a character, a region from 0 to {REGION_COUNT - 1}"
+_A_CONTACT = f"{_A_PLACE}, a finite impulse, a speed of 0 or more and a known source"
 
 
 def _read_only(view: NDArray[Any]) -> NDArray[Any]:
@@ -143,6 +148,6 @@ def _sources(sources: ArrayLike | None, count: int) -> NDArray[np.int64]:
     return np.zeros(count, np.int64) if sources is None else array("sources", sources, (count,), np.int64)
 
 
-def _refuse(bad_row: int, what: str, needs: str) -> None:
+def refuse(bad_row: int, what: str, needs: str) -> None:
     if bad_row != doors.ALL_GOOD:
         raise ValueError(f"Row {bad_row} of the {what} is refused. Each row needs {needs}.")

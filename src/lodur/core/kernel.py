@@ -8,7 +8,7 @@ import hashlib
 import logging
 import os
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
@@ -57,6 +57,21 @@ def prepare(function: Any, *example_arguments: object) -> None:
     with numba.core.event.install_listener("numba:compile", _CompileNotice()):
         function.compile(tuple(map(_type_of, example_arguments)))
     function.disable_compile()
+
+
+def bind(function: Any, *leading: object) -> Callable[..., Any]:
+    """A prepared entry with its first arguments fixed, for what runs in every frame.
+
+    Numba's check of the arguments' types can cost more than the kernel, so it is made here, once. Any array that the
+    caller adds must be of the type that was prepared: nothing checks it.
+    """
+    if not COMPILED:
+        return partial(function, *leading)
+    compiled = function.overloads[function.signatures[0]]
+    for argument, wanted in zip(leading, compiled.signature.args, strict=False):
+        if function.typingctx.can_convert(numba.typeof(argument), wanted) is None:
+            raise TypeError(f"{function.__name__} was prepared for {wanted}, not {numba.typeof(argument)}.")
+    return partial(compiled.entry_point, *leading)
 
 
 def any_layout(dtype: type, dimensions: int) -> object:

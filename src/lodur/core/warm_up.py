@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from lodur.core import doors
+from lodur.core import bulk_doors, doors
 from lodur.core.drive import calls
 from lodur.core.events import LOG
 from lodur.core.kernel import prepare
@@ -27,6 +27,10 @@ def warm_up() -> None:
     prepare(doors.take_contacts, characters, species, 0, indices, indices, rows, numbers, indices)
     prepare(doors.take_heat, characters, species, 0, indices, indices, numbers, numbers, rows, indices)
     prepare(doors.take_movers, characters, species, 0, rows, rows, numbers, indices)
+    prepare(bulk_doors.check_named, characters, indices, indices, numbers, rows)
+    prepare(bulk_doors.take_named, characters, np.zeros(0, STIMULUS), indices, indices, numbers, rows)
+    prepare(bulk_doors.check_goals, characters, indices, rows, numbers)
+    prepare(bulk_doors.take_goals, characters, species, 0, indices, rows, numbers, 0)
     for call in (calls.feed, calls.think, calls.transfuse):
         prepare(call, characters, species, 0, 0.0)
     prepare(calls.block_airway, characters, 0, 0)
