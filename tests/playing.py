@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import lodur
-from lodur.mujoco import Stage
+from lodur.mujoco import TIMESTEP_S, Stage
 
 REPOSITORY = Path(__file__).parent.parent
 PUBLIC_LEVELS = [REPOSITORY.parent / "shared" / "data" / "levels" / name for name in ("humanoid.xml", "car.xml")]
@@ -23,7 +23,7 @@ each_public_level = pytest.mark.parametrize(
 def level_with(bodies="", rest=""):
     floor = '<geom name="floor" type="plane" size="0 0 .1"/>'
     return mujoco.MjSpec.from_string(
-        f'<mujoco><option timestep="{1 / 240}"/><worldbody>{floor}{bodies}</worldbody>{rest}</mujoco>'
+        f'<mujoco><option timestep="{TIMESTEP_S}"/><worldbody>{floor}{bodies}</worldbody>{rest}</mujoco>'
     )
 
 

@@ -12,8 +12,7 @@ from lodur.body import Rig
 from lodur.mujoco.mannequin import puppet_spec, spare_limb_spec
 
 LARGEST_LEVEL_BYTES = 32 * 2**20
-COARSEST_TIMESTEP_S = 0.005
-FALLBACK_TIMESTEP_S = 1 / 240
+TIMESTEP_S = 1 / 180  # the coarsest that costs no behaviour anything
 SLEEP_TOLERANCE = 0.05  # in m/s; a limp body never gets as still as MuJoCo's default asks
 SPARES_PER_PUPPET = 2  # enough for everyone to lose both legs
 EXTRA_SPARES = 2  # and for a lone puppet to lose all four limbs
@@ -119,8 +118,7 @@ def _copy_start(source: np.ndarray, destination: np.ndarray) -> None:
 
 
 def _set_options(option: mujoco.MjOption) -> None:
-    if option.timestep > COARSEST_TIMESTEP_S:
-        option.timestep = FALLBACK_TIMESTEP_S
+    option.timestep = min(option.timestep, TIMESTEP_S)
     # Stiff muscles need their damping taken implicitly.
     if option.integrator in (mujoco.mjtIntegrator.mjINT_EULER, mujoco.mjtIntegrator.mjINT_RK4):
         option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST

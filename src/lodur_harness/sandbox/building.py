@@ -7,11 +7,12 @@ import mujoco
 
 from lodur.content.documents import MOST_LINKS, MOST_OBJECTS, MOST_PUPPETS, LevelDocument
 from lodur.content.references import check_self_contained
+from lodur.mujoco import TIMESTEP_S
 from lodur_harness.sandbox.forces import reserved_hands
 from lodur_harness.sandbox.links import reserved_links
 from lodur_harness.sandbox.props import PREFIX, add_part, reserved_props
 
-FLOOR = f"""<mujoco><option timestep="{1 / 240}"/>
+FLOOR = f"""<mujoco><option timestep="{TIMESTEP_S}"/>
 <worldbody><geom name="floor" type="plane" size="0 0 .1" friction="0.8"/></worldbody></mujoco>"""
 
 

@@ -7,12 +7,12 @@ import mujoco
 import numpy as np
 
 import lodur
-from lodur.mujoco import Stage, load_level
+from lodur.mujoco import TIMESTEP_S, Stage, load_level
 from lodur_harness.scenarios.run import Run
 from lodur_harness.scenarios.shot import Shot
 from lodur_harness.scenarios.site import find_site
 
-BARE_LEVEL = f"""<mujoco><option timestep="{1 / 240}"/>
+BARE_LEVEL = f"""<mujoco><option timestep="{TIMESTEP_S}"/>
 <asset><texture name="tiles" type="2d" builtin="checker" width="64" height="64" rgb1=".62 .63 .6" rgb2=".7 .71 .68"/>
 <material name="tiles" texture="tiles" texrepeat="1 1" texuniform="true"/></asset>
 <worldbody><geom name="floor" type="plane" size="0 0 .1" material="tiles" friction="0.8"/></worldbody></mujoco>"""
