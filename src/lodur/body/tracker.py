@@ -17,7 +17,7 @@ from lodur.core.anatomy import MUSCLE_COUNT, REFERENCE_HEIGHT_M, REFERENCE_MASS_
 from lodur.core.clock import STEPS_PER_SECOND
 from lodur.core.crowd import LARGEST_CAPACITY
 from lodur.core.envelope import layout_of, refusing_damage, seal, unseal
-from lodur.core.kernel import any_layout, prepare
+from lodur.core.kernel import any_layout, bind, prepare
 
 _LAYOUT = layout_of(TRACKED.descr)
 
@@ -31,10 +31,8 @@ class Tracker:
 
     def __init__(self, capacity: int, policies: str | PathLike[str] | None = None) -> None:
         capacity = checks.whole_number("capacity", capacity, 1, LARGEST_CAPACITY)
-        self.poses = np.zeros((capacity, *TRACKED["pose"].shape))
-        """The pelvis's position and its quaternion w x y z in the world, then each muscle's angle."""
-        self.speeds = np.zeros((capacity, *TRACKED["speed"].shape))
-        """The pelvis's velocity in the world and its spin in its own frame, then each muscle's speed."""
+        self._poses, self._speeds = (np.zeros((capacity, *TRACKED[name].shape)) for name in ("pose", "speed"))
+        self._shape = (capacity, MUSCLE_COUNT)
         self.time = 0.0
         self._step = 0
         self._bodies = np.zeros(capacity, TRACKED)
@@ -49,6 +47,17 @@ class Tracker:
         given = (self.poses, self.speeds, any_layout(np.float64, 2), any_layout(np.float64, 2))
         prepare(look, self._bodies, *given, 0, 0, self._rows, self._counts)
         prepare(move, self._bodies, 0, self._actions)
+        self._look, self._move = bind(look), bind(move)
+
+    @property
+    def poses(self) -> NDArray[np.float64]:
+        """The pelvis's position and its quaternion w x y z in the world, then each muscle's angle."""
+        return self._poses
+
+    @property
+    def speeds(self) -> NDArray[np.float64]:
+        """The pelvis's velocity in the world and its spin in its own frame, then each muscle's speed."""
+        return self._speeds
 
     def fit(self, slot: int, rig: Rig) -> None:
         slot = checks.whole_number("slot", slot, 0, len(self._bodies) - 1)
@@ -59,16 +68,16 @@ class Tracker:
         self._fitted = self._bodies[: max(len(self._fitted), slot + 1)]
 
     def follow(self, targets: NDArray[np.float64], strengths: NDArray[np.float64]) -> JointDrives:
-        if not targets.shape == strengths.shape == (len(self._bodies), MUSCLE_COUNT):
-            raise ValueError(f"targets and strengths must have shape ({len(self._bodies)}, {MUSCLE_COUNT}).")
+        if not (targets.shape == strengths.shape == self._shape and targets.dtype == strengths.dtype == np.float64):
+            raise ValueError(f"targets and strengths must have shape {self._shape}, and hold 64-bit floats.")
         # It keeps to the core's steps, between which the targets do not change.
         step = int(self.time * STEPS_PER_SECOND + 1e-6)
         steps, self._step = min(max(step - self._step, 0), STEPS_PER_SECOND), step
-        look(self._fitted, self.poses, self.speeds, targets, strengths, step, steps, self._rows, self._counts)
+        self._look(self._fitted, self._poses, self._speeds, targets, strengths, step, steps, self._rows, self._counts)
         for policy, count in zip(self._policies, self._counts.tolist(), strict=True):
             if count:
                 policy.decide(count)
-        move(self._fitted, steps, self._actions)
+        self._move(self._fitted, steps, self._actions)
         return self._drives
 
     def skill(self, slot: int) -> str | None:

@@ -14,7 +14,7 @@ import numpy as np
 
 from lodur.core import checks
 from lodur.core.crowd import Crowd
-from lodur.core.kernel import Array, entry, prepare
+from lodur.core.kernel import Array, bind, entry, prepare
 from lodur.mujoco.cast import Cast
 from lodur.mujoco.rest import sleepers
 
@@ -58,8 +58,9 @@ class Containment:
         first = cast.puppets[0].id
         self._farthest = np.where(self._qpos_tree >= first, checks.LARGEST, mujoco.mjMAXVAL)
         self._fastest = np.where(model.dof_treeid >= first, FASTEST_PUPPET, checks.LARGEST / 2)
-        self._arguments = (data.warning.number, data.qpos, self._farthest, data.qvel, self._fastest)
-        prepare(_is_sound, *self._arguments)
+        arguments = (data.warning.number, data.qpos, self._farthest, data.qvel, self._fastest)
+        prepare(_is_sound, *arguments)
+        self._is_sound = bind(_is_sound, *arguments)
         self.keep()
 
     def keep(self) -> None:
@@ -74,14 +75,14 @@ class Containment:
 
     def check(self, substeps: int) -> None:
         """Contain what has blown up. The game has not asked, so it is logged as well."""
-        if not _is_sound(*self._arguments):
+        if not self._is_sound():
             known = {each.who for each in self._reports}
             for report in self._contain(substeps):
                 if report.who not in known:
                     logging.getLogger("lodur").warning("%s It was stopped where it last was.", report)
 
     def drain(self, substeps: int) -> list[BlowUp]:
-        if not _is_sound(*self._arguments):
+        if not self._is_sound():
             self._contain(substeps)
         reports = list(self._reports)
         self._reports.clear()
@@ -98,7 +99,7 @@ class Containment:
             self._settle(self._slots(trees))
             if was_reset:
                 mujoco.mj_step(self._model, self._data, substeps)
-            if _is_sound(*self._arguments):
+            if self._is_sound():
                 reports = [BlowUp(self._crowd.time, who) for who in self._owners(blamed)]
                 self._reports += reports
                 return reports

@@ -4,7 +4,7 @@ import numpy as np
 
 from lodur.body import JointDrives
 from lodur.core.anatomy import MUSCLE_COUNT
-from lodur.core.kernel import Array, any_layout, entry, prepare
+from lodur.core.kernel import Array, any_layout, bind, entry, prepare
 from lodur.mujoco.cast import Cast
 
 
@@ -13,11 +13,10 @@ class Motors:
         model, count = cast.model, cast.slots * MUSCLE_COUNT
         tables = (cast.data.ctrl, model.actuator_gainprm, model.actuator_biasprm, model.actuator_forcerange)
         controls, gains, biases, ranges = (table[len(table) - count :] for table in tables)
-        self._arguments = (cast.serials, controls, gains, biases, ranges)
-        prepare(_write, *self._arguments, *[any_layout(np.float64, 2)] * len(JointDrives._fields))
-
-    def write(self, drives: JointDrives) -> None:
-        _write(*self._arguments, *drives)
+        arguments = (cast.serials, controls, gains, biases, ranges)
+        prepare(_write, *arguments, *[any_layout(np.float64, 2)] * len(JointDrives._fields))
+        self.write = bind(_write, *arguments)
+        """Takes the fields of `JointDrives`."""
 
 
 @entry

@@ -4,7 +4,7 @@ import mujoco
 import numpy as np
 
 from lodur.core.anatomy import MUSCLE_COUNT
-from lodur.core.kernel import Array, any_layout, entry, prepare
+from lodur.core.kernel import Array, any_layout, bind, entry, kernel, prepare
 from lodur.mujoco.cast import Cast
 from lodur.mujoco.trees import READY_TO_SLEEP
 
@@ -13,15 +13,14 @@ _ALLOWED, _NEVER = int(mujoco.mjtSleepPolicy.mjSLEEP_ALLOWED), int(mujoco.mjtSle
 
 
 class Rest:
-    def __init__(self, cast: Cast) -> None:
+    def __init__(self, cast: Cast, strengths: np.ndarray) -> None:
         self._cast = cast
         self.limp_s = np.zeros(cast.slots)
         trees = np.array([puppet.id for puppet in cast.puppets], np.int64)
-        self._arguments = (cast.serials, trees, cast.model.tree_sleep_policy, self.limp_s)
-        prepare(_allow_sleep, *self._arguments, any_layout(np.float64, 2), 0.0)
-
-    def update(self, strengths: np.ndarray, dt: float) -> None:
-        _allow_sleep(*self._arguments, strengths, dt)
+        arguments = (cast.serials, trees, cast.model.tree_sleep_policy, self.limp_s)
+        prepare(_allow_sleep, *arguments, any_layout(np.float64, 2), 0.0)
+        self.update = bind(_allow_sleep, *arguments, strengths)
+        """Takes the frame's length."""
 
     def describe(self) -> list[int]:
         """MuJoCo's record of who sleeps, which its own saved state leaves out."""
@@ -59,8 +58,14 @@ def sleepers(tree_asleep: np.ndarray, parked: np.ndarray) -> list[int]:
 @entry
 def _allow_sleep(serials: Array, trees: Array, policies: Array, limp_s: Array, strengths: Array, dt: float) -> None:
     for slot in range(len(serials)):
-        strongest = 0.0
-        for muscle in range(MUSCLE_COUNT):
-            strongest = max(strongest, strengths[slot, muscle])
-        limp_s[slot] = min(limp_s[slot] + dt, COLLAPSE_S) if serials[slot] and strongest == 0.0 else 0.0
+        is_limp = serials[slot] != 0 and _is_limp(strengths[slot])
+        limp_s[slot] = min(limp_s[slot] + dt, COLLAPSE_S) if is_limp else 0.0
         policies[trees[slot]] = _ALLOWED if not serials[slot] or limp_s[slot] == COLLAPSE_S else _NEVER
+
+
+@kernel
+def _is_limp(strengths: Array) -> bool:
+    for muscle in range(MUSCLE_COUNT):  # noqa: SIM110 (a kernel has no generators)
+        if strengths[muscle] > 0.0:
+            return False
+    return True

@@ -1,12 +1,13 @@
 """The stage: a crowd whose characters have bodies in the game's own MuJoCo world."""
 
+from collections.abc import Callable
 from os import PathLike
 from typing import Any
 
 import mujoco
 import numpy as np
 
-from lodur.body import Rig, Tracker
+from lodur.body import JointDrives, Rig, Tracker
 from lodur.core import checks
 from lodur.core.anatomy import REGIONS
 from lodur.core.character import Character
@@ -17,6 +18,7 @@ from lodur.core.envelope import layout_of, refusing_damage, seal, unseal
 from lodur.core.maths import Vector
 from lodur.core.perception.heat import ZERO_CELSIUS_K
 from lodur.mujoco.cast import Cast
+from lodur.mujoco.changes import Changes
 from lodur.mujoco.containment import BlowUp, Containment
 from lodur.mujoco.containment import BlowUpError as BlowUpError
 from lodur.mujoco.level import Level, carry_over
@@ -33,6 +35,10 @@ LARGEST_CAPACITY = 1024
 UNRESERVED_CAPACITY = 256
 FARTHEST_SPAWN_M = 1e5
 _WHOLE_STATE = mujoco.mjtState.mjSTATE_INTEGRATION
+
+
+def _no_lap(part: str) -> None:
+    pass
 
 
 class Stage:
@@ -95,7 +101,7 @@ class Stage:
         self._body.fit(slot, rig)
         self._senses.fit(character, rig)
         self._senses.report_poses(np.array([slot]))
-        self._drive_motors()
+        self._drive_motors(self._follow_targets())
         return character
 
     def heat(self, geom: str | int, celsius: float | None) -> None:
@@ -111,13 +117,21 @@ class Stage:
         self._catch_up()
         self._senses.heat(geom, celsius)
 
-    def tick(self, dt: float) -> None:
-        """Sense the world, advance the crowd by one frame, and write the muscles' targets."""
+    def tick(self, dt: float, lap: Callable[[str], object] = _no_lap) -> None:
+        """Sense the world, advance the crowd by one frame, and write the muscles' targets.
+
+        For a profiler, `lap` is called as each part ends, with "sense", "core", "policy" and "targets".
+        """
         dt = checked_frame(dt)
         self._catch_up()
+        lap("sense")
         self.crowd.tick(dt)
-        self._drive_motors(dt)
-        self.substeps, self._carry_s = whole_steps(self._carry_s + dt, self.model.opt.timestep)
+        lap("core")
+        drives = self._follow_targets()
+        lap("policy")
+        self._drive_motors(drives, dt)
+        self.substeps, self._carry_s = whole_steps(self._carry_s + dt, self._options.timestep)
+        lap("targets")
 
     def blow_ups(self) -> list[BlowUp]:
         """Drain the blow-ups that were contained. Called straight after `mj_step`, it mends one before it is drawn."""
@@ -163,7 +177,7 @@ class Stage:
         self._cast.become(facts["cast"])
         self._fit_all()
         self._rest.limp_s[:] = facts["limp_s"]
-        self._drive_motors()
+        self._drive_motors(self._follow_targets())
         self._set_physics(np.frombuffer(physics), facts["asleep"])
         self._containment.start_afresh()
         self._senses.remember(np.frombuffer(geoms, GEOM), self.data.time)
@@ -184,7 +198,7 @@ class Stage:
         for slot in slots:
             if rig := self._cast.rigs[slot]:
                 self._body.fit(slot, rig)
-        self._drive_motors()
+        self._drive_motors(self._follow_targets())
 
     def _set_physics(self, state: np.ndarray, asleep: list[int]) -> None:
         model, data = self.model, self.data
@@ -200,8 +214,11 @@ class Stage:
 
     def _catch_up(self) -> None:
         """Take in all that the game has done since the last call. Calling it twice changes nothing."""
-        cast, crowd = self._cast, self.crowd
         self._containment.check(self.substeps)
+        if not self._changes.are_waiting():
+            self._senses.read()
+            return
+        cast, crowd = self._cast, self.crowd
         serials, missing = crowd.serials[: cast.slots], crowd.missing[: cast.slots]
         if serials.tobytes() != cast.serials.tobytes():
             for slot in cast.worn[serials[cast.worn] != cast.serials[cast.worn]].tolist():
@@ -214,16 +231,20 @@ class Stage:
         if len(cast.parked) and cast.data.tree_asleep[cast.parked].min() < READY_TO_SLEEP:
             cast.repark()
 
-    def _drive_motors(self, dt: float = 0.0) -> None:
-        self._rest.update(self.crowd.strengths, dt)
+    def _follow_targets(self) -> JointDrives:
         self._joints.read()
         self._body.time = self.crowd.time
-        self._motors.write(self._body.follow(self.crowd.targets, self.crowd.strengths))
+        return self._body.follow(self.crowd.targets, self.crowd.strengths)
+
+    def _drive_motors(self, drives: JointDrives, dt: float = 0.0) -> None:
+        self._rest.update(dt)
+        self._motors.write(*drives)
         self._containment.keep()
 
     def _use(self, cast: Cast) -> None:
         mujoco.mj_forward(cast.model, cast.data)
-        self._cast, self._rest = cast, Rest(cast)
+        self._cast, self._options = cast, cast.model.opt
+        self._rest, self._changes = Rest(cast, self.crowd.strengths), Changes(cast, self.crowd)
         self._containment.watch(cast)
         self._senses, self._motors = Senses(cast, self.crowd, self._level.alone.ngeom), Motors(cast)
         self._joints = Joints(cast, self._body)

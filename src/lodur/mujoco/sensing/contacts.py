@@ -10,9 +10,9 @@ from lodur.mujoco.sensing.views import DataView, ModelView, velocity_at
 @entry
 def read_contacts(
     model: ModelView, data: DataView, rows: Rows, geoms: Array, pairs: Array, addresses: Array, dimensions: Array,
-    points: Array, frames: Array, frictions: Array, forces: Array, is_pyramidal: bool, dt: float,
+    points: Array, frames: Array, frictions: Array, count: int, forces: Array, is_pyramidal: bool, dt: float,
 ) -> None:  # fmt: skip
-    for contact in range(len(pairs)):
+    for contact in range(count):
         first, second, address = pairs[contact, 0], pairs[contact, 1], addresses[contact]
         first_slot = model.geom_slot[first] if first >= 0 else -1  # a flex has no geom
         second_slot = model.geom_slot[second] if second >= 0 else -1

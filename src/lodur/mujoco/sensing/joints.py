@@ -3,16 +3,23 @@
 import numpy as np
 
 from lodur.body import Tracker
+from lodur.core.kernel import Array, bind, entry, prepare
 from lodur.mujoco.cast import Cast
 
 
 class Joints:
     def __init__(self, cast: Cast, tracker: Tracker) -> None:
-        self._qpos, self._qvel = cast.data.qpos, cast.data.qvel
-        self._poses, self._speeds = tracker.poses[: cast.slots], tracker.speeds[: cast.slots]
-        self._pose_at = np.array([np.r_[puppet.span.qpos] for puppet in cast.puppets])
-        self._speed_at = np.array([np.r_[puppet.span.dof] for puppet in cast.puppets])
+        starts = np.array([(puppet.span.qpos.start, puppet.span.dof.start) for puppet in cast.puppets], np.int64)
+        arguments = (starts, cast.data.qpos, cast.data.qvel, tracker.poses, tracker.speeds)
+        prepare(_read, *arguments)
+        self.read = bind(_read, *arguments)
 
-    def read(self) -> None:
-        self._qpos.take(self._pose_at, None, self._poses, "clip")  # any other mode copies twice
-        self._qvel.take(self._speed_at, None, self._speeds, "clip")
+
+@entry
+def _read(starts: Array, qpos: Array, qvel: Array, poses: Array, speeds: Array) -> None:
+    for slot in range(len(starts)):
+        pose, speed = qpos[starts[slot, 0] :], qvel[starts[slot, 1] :]
+        for index in range(poses.shape[1]):
+            poses[slot, index] = pose[index]
+        for index in range(speeds.shape[1]):
+            speeds[slot, index] = speed[index]

@@ -7,8 +7,8 @@ from lodur.core.maths import load, store
 
 @entry
 def read_poses(
-    worn: Array, bodies: Array, xpos: Array, xquat: Array, forces: Array, limits_nm: Array,
-    positions: Array, rotations: Array, efforts: Array,
+    bodies: Array, xpos: Array, xquat: Array, forces: Array, limits_nm: Array,
+    positions: Array, rotations: Array, efforts: Array, worn: Array,
 ) -> None:  # fmt: skip
     for row in range(len(worn)):
         slot = worn[row]

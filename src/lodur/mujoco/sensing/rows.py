@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lodur.core.crowd import Crowd
 from lodur.core.kernel import Array, kernel
 from lodur.core.maths import Vector, store
 
@@ -25,20 +24,16 @@ class Rows(NamedTuple):
         counts, indices = np.zeros(3, np.int64), np.zeros((3, 3, rows), np.int64)
         return Rows(counts, indices, np.zeros((3, 2, rows)), np.zeros((4, rows, 3)))
 
-    def report_to(self, crowd: Crowd) -> None:
-        contacts, heats, movers = self.counts.tolist()
-        if contacts:
-            slots, regions, sources = self.indices[CONTACT_ROWS, :, :contacts]
-            impulses, speeds = self.vectors[CONTACT_ROWS, :contacts], self.numbers[CONTACT_ROWS, 0, :contacts]
-            crowd.report_contacts(slots, regions, impulses, speeds, sources)
-        if heats:
-            slots, regions, sources = self.indices[HEAT_ROWS, :, :heats]
-            celsius, views = self.numbers[HEAT_ROWS, :, :heats]
-            crowd.report_heat(slots, regions, celsius, views, self.vectors[HEAT_ROWS, :heats], sources)
-        if movers:
-            positions, velocities = self.vectors[MOVER_ROWS:, :movers]
-            radii, sources = self.numbers[MOVER_ROWS, 0, :movers], self.indices[MOVER_ROWS, ROW_SOURCE, :movers]
-            crowd.report_movers(positions, velocities, radii, sources)
+    def columns(self) -> tuple[tuple[Array, ...], ...]:
+        """For each table, the arguments of its report to a crowd."""
+        contacts, heats, movers = self.indices
+        (speeds, _), (celsius, views), (radii, _) = self.numbers
+        impulses, directions, positions, velocities = self.vectors
+        return (
+            (contacts[ROW_SLOT], contacts[ROW_REGION], impulses, speeds, contacts[ROW_SOURCE]),
+            (heats[ROW_SLOT], heats[ROW_REGION], celsius, views, directions, heats[ROW_SOURCE]),
+            (positions, velocities, radii, movers[ROW_SOURCE]),
+        )
 
 
 @kernel
