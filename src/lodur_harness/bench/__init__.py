@@ -2,16 +2,20 @@
 
 from collections.abc import Callable
 
-from lodur_harness.bench import core, frames
+from lodur_harness.bench import core, frames, hitches, policy, sandbox
 from lodur_harness.bench.figure import Figure
 
 __all__ = ["PARTS", "Figure"]
 
 PARTS: dict[str, Callable[[], list[Figure]]] = {
     "core": core.cost,
+    "crowd": core.big_crowd,
     "memory": core.allocation,
     "start": core.second_start,
     "frame": frames.beside_physics,
-    "severing": frames.severing,
-    "sandbox": frames.sandbox,
+    "policy": policy.cost,
+    "corpses": frames.corpses,
+    "severing": hitches.severing,
+    "spawning": hitches.spawning,
+    "sandbox": sandbox.cost,
 }

@@ -8,17 +8,20 @@ import time
 import tracemalloc
 from statistics import median
 
+import numpy as np
+
 import lodur
 from lodur_harness.bench.figure import Figure
 
 FRAME_S = 1 / 60
 CROWD = 1000
+BIG_CROWD = 10_000
 UNCOMPILED_CROWD = 16
 
 
-def busy_crowd(size: int) -> lodur.Crowd:
+def busy_crowd(size: int, threads: int = 1) -> lodur.Crowd:
     """Equal shares that stand, resist heat, reach, flinch, writhe, clutch, crawl and bleed."""
-    crowd = lodur.Crowd(capacity=size, seed=1)
+    crowd = lodur.Crowd(capacity=size, seed=1, threads=threads)
     for index in range(size):
         each = crowd.spawn(f"character {index}", resolve=1.0)
         match index % 8:
@@ -47,9 +50,9 @@ def microseconds_each(size: int, frames: int) -> float:
     crowd.run(seconds=1)
     costs = []
     for _ in range(frames):
-        start = time.perf_counter()
+        start = time.thread_time()
         crowd.tick(FRAME_S)
-        costs.append(time.perf_counter() - start)
+        costs.append(time.thread_time() - start)
     return median(costs) / size * 1e6
 
 
@@ -62,6 +65,30 @@ def cost() -> list[Figure]:
         Figure("uncompiled_us", "The same kernels, uncompiled", plain, "µs"),
         Figure("compiled_speedup", "Uncompiled over compiled", plain / compiled, "×"),
     ]
+
+
+def big_crowd() -> list[Figure]:
+    threads = min(max(os.cpu_count() or 1, 2), 8)
+    alone, shared = busy_crowd(BIG_CROWD), lodur.Crowd(BIG_CROWD, threads=threads)
+    alone.run(seconds=1)
+    shared.restore(alone.snapshot())
+    times = np.array([[_tick_seconds(alone), _tick_seconds(shared)] for _ in range(40)])
+    (own_s, _), (share_s, _) = np.median(times, axis=0)
+    (_, alone_s), (_, shared_s) = times.min(axis=0)  # by the wall clock, when the machine was least busy
+    return [
+        Figure("crowd_frames", f"Core, {BIG_CROWD:,} characters, in frames at 60 Hz", own_s / FRAME_S, "", at_most=1),
+        Figure(
+            "threads_share", f"The calling thread's share of that work, with {threads} threads", share_s / own_s, ""
+        ),
+        Figure("threads_speedup", f"Speed with {threads} threads over one, by the wall clock", alone_s / shared_s, "×"),
+    ]
+
+
+def _tick_seconds(crowd: lodur.Crowd) -> tuple[float, float]:
+    """In this thread, and by the wall clock."""
+    own, wall = time.thread_time(), time.perf_counter()
+    crowd.tick(FRAME_S)
+    return time.thread_time() - own, time.perf_counter() - wall
 
 
 def kernel_allocations_gained() -> int:

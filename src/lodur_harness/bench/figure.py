@@ -9,6 +9,7 @@ class Figure(NamedTuple):
     value: float
     unit: str
     at_most: float | None = None
+    cell: tuple[str, str] | None = None  # a row and a column, if it is printed in the table of frames
 
     @property
     def is_met(self) -> bool:

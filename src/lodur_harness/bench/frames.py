@@ -1,66 +1,93 @@
 """Whole frames on a stage, beside the physics that the game would pay for anyway."""
 
-import time
-from statistics import median
+import tracemalloc
+from functools import cache, lru_cache
 
-import mujoco
+import numpy as np
 
 from lodur.mujoco import Stage
 from lodur_harness.bench.core import FRAME_S
 from lodur_harness.bench.figure import Figure
-from lodur_harness.sandbox import measure_sandbox
-from lodur_harness.scenarios.staged import BARE_LEVEL
+from lodur_harness.bench.scenes import ACTIVITIES, empty_stage, fill
+from lodur_harness.bench.timing import LAYERS, Timing, time_frames
 
-SPACING_M = 2.5
+FRAMES_BY_COUNT = {1: 300, 10: 100, 20: 100, 50: 100, 200: 20}
+MOST_RATIO_BY_COUNT = {1: 1.5, 50: 1.15}
+FEW, MANY = 20, 200
+MOST_GROWTH = 1.3
 
 
 def beside_physics() -> list[Figure]:
-    figures = []
-    for count in (1, 10, 50):
-        stage = _standing(count)
-        ticks, steps = zip(*(_frame(stage) for _ in range(200)), strict=True)
-        physics, frame = median(steps), median(map(sum, zip(ticks, steps, strict=True)))
-        figures += [
-            Figure(f"physics_{count}_us", f"mj_step, a puppet a frame, {count} standing", physics / count * 1e6, "µs"),
-            Figure(f"frame_{count}_ratio", f"Whole frame over mj_step, {count} standing", frame / physics, "×"),
-        ]
-    return figures
+    figures, kilobytes = [], {}
+    for count in FRAMES_BY_COUNT:
+        figures += [figure for activity in ACTIVITIES for figure in row(activity, count, timed(activity, count))]
+        stage, own_bytes = _reserved(count)
+        kilobytes[count] = (own_bytes + stage.model.nbuffer + stage.data.nbuffer + _arena_in_use(stage)) / count / 1e3
+        figures.append(Figure(f"memory_{count}_kb", f"Memory, a puppet, among {count}", kilobytes[count], "kB"))
+    growth = {activity: _each(activity, MANY) / _each(activity, FEW) for activity in ACTIVITIES}
+    for what, ratio in [*growth.items(), ("memory", kilobytes[MANY] / kilobytes[FEW])]:
+        meaning = f"A puppet's {'memory' if what == 'memory' else f'frame, {what},'} among {MANY} over among {FEW}"
+        figures.append(Figure(f"growth_{what}_ratio", meaning, ratio, "×", MOST_GROWTH))
+    fitting = FRAME_S / max(_each(activity, 50) for activity in ("walking", "crawling"))
+    return [*figures, Figure("active_puppets", "Active puppets that one core keeps at 60 Hz", fitting // 1, "")]
 
 
-def severing() -> list[Figure]:
-    stage = _standing(10)
-    standing, ordinary, severed = stage.snapshot(), [], []
-    for each in stage.crowd:
-        for limb in ("leg_l", "arm_r"):
-            stage.restore(standing)
-            ordinary.append(median(sum(_frame(stage)) for _ in range(5)))
-            start = time.perf_counter()
-            each.sever(limb)
-            _frame(stage)
-            severed.append(time.perf_counter() - start)
-    ratio = median(severed) / median(ordinary)
-    return [Figure("severing_ratio", "Frame with a severing over an ordinary one, 10 puppets", ratio, "×", at_most=2)]
+def corpses() -> list[Figure]:
+    dead = time_frames(fill(empty_stage(FEW), "dead", FEW), 40).whole.mean() / FEW
+    meaning = f"A corpse over a standing puppet, among {FEW}"
+    return [
+        Figure("corpse_us", "A corpse at rest, a whole frame", dead * 1e6, "µs"),
+        Figure("corpse_ratio", meaning, dead / _each("standing", FEW), "×", at_most=0.2),
+    ]
 
 
-def sandbox() -> list[Figure]:
-    cost = measure_sandbox(puppets=30)
-    meaning = "Share of a core for the sandbox, 30 active puppets"
-    return [Figure("sandbox_core_share", meaning, cost.core_share, "", at_most=1)]
+@cache
+def timed(activity: str, count: int) -> Timing:
+    return time_frames(fill(_reserved(count)[0], activity, count), FRAMES_BY_COUNT[count])
 
 
-def _standing(count: int) -> Stage:
-    stage = Stage(mujoco.MjSpec.from_string(BARE_LEVEL), seed=1, capacity=count)
-    for index in range(count):
-        stage.spawn(f"puppet {index}", at=(SPACING_M * (index % 8), SPACING_M * (index // 8), 0))
-    for _ in range(30):
-        _frame(stage)
-    return stage
+def key(what: str, activity: str, count: int, unit: str = "us") -> str:
+    return f"{what}_{count}_{unit}" if activity == "standing" else f"{what}_{count}_{activity}_{unit}"
 
 
-def _frame(stage: Stage) -> tuple[float, float]:
-    """Seconds in Lodur, and seconds in the physics."""
-    start = time.perf_counter()
-    stage.tick(FRAME_S)
-    middle = time.perf_counter()
-    mujoco.mj_step(stage.model, stage.data, stage.substeps)
-    return middle - start, time.perf_counter() - middle
+def row(activity: str, count: int, timing: Timing) -> list[Figure]:
+    """Ratios are of means: the policy decides in every other frame, and a median would count it twice or not at all."""
+
+    def time(what: str, column: str, meaning: str, seconds: float) -> Figure:
+        name, meaning = key(what, activity, count), f"{meaning}, a puppet a frame, {title}"
+        return Figure(name, meaning, float(seconds / count * 1e6), "µs", cell=(title, column))
+
+    def ratio(what: str, column: str, meaning: str, value: float, at_most: float | None) -> Figure:
+        name = key(what, activity, count, "ratio")
+        return Figure(name, f"{meaning}, {title}", float(value), "×", at_most, (title, column))
+
+    title, whole, own = f"{count} {activity}", timing.whole, timing.own
+    over_bare, spread = whole.mean() / timing.bare.mean(), np.percentile(own, 99) / np.median(own)
+    return [
+        time("physics", "Bare", "Bare mj_step", timing.bare.mean()),
+        time("median", "Median", "The median whole frame", np.median(whole)),
+        time("p99", "p99", "The 99th percentile of whole frames", np.percentile(whole, 99)),
+        *(time(layer, layer.title(), layer.title(), timing.mean(layer)) for layer in LAYERS[:-1]),
+        ratio("frame", "Ratio", "Whole frame over bare mj_step", over_bare, MOST_RATIO_BY_COUNT.get(count)),
+        ratio("spread", "Spread", "Lodur's own 99th percentile over its median", spread, 2),
+    ]
+
+
+def _each(activity: str, count: int) -> float:
+    return float(timed(activity, count).whole.mean() / count)
+
+
+@lru_cache(maxsize=1)
+def _reserved(count: int) -> tuple[Stage, int]:
+    """A stage, and the bytes that Lodur holds for it in Python and NumPy."""
+    empty_stage(1).spawn("first")  # what all stages share is loaded by the first
+    tracemalloc.start()
+    stage = empty_stage(count)
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return stage, held
+
+
+def _arena_in_use(stage: Stage) -> int:
+    """Contacts and constraints. The rest of MuJoCo's arena is scratch space, mostly never touched."""
+    return int(stage.data.parena)
