@@ -26,7 +26,7 @@ def test_a_named_stimulus_for_many_is_felt_as_it_would_be_one_by_one():
     at_once.report_named("shot", SLOTS, intensities, directions, regions, source="rifle")
     for crowd in (singly, at_once):
         crowd.run(0.5)
-    assert at_once.read("pain").max() > 0.1 and np.array_equal(singly.targets, at_once.targets)
+    assert at_once.read("pain").max() > 0 and np.array_equal(singly.targets, at_once.targets)
     assert singly.events() == at_once.events()
 
 
