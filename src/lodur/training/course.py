@@ -64,11 +64,12 @@ class Course:
             "clips": self._clips,
             "commands": self._commands,
             "curves": self.curves,
+            "schooling": trainer.steps_inherited + trainer.steps_done,
             "networks": [trainer.policy.state_dict(), trainer.critic.state_dict()],
             "optimisers": [optimiser.state_dict() for optimiser in trainer.optimisers],
             "pupil_layout": layout_of(trainer.classrooms[0].pupils.dtype.descr),
             "pupils": [torch.from_numpy(room.pupils.view(np.uint8)) for room in trainer.classrooms],
-            "rows": [None if room.rows is None else torch.from_numpy(room.rows) for room in trainer.classrooms],
+            "rows": [None if room.rows is None else torch.tensor(room.rows) for room in trainer.classrooms],
         }
         draft = self.checkpoint.with_suffix(".partial")
         torch.save(state, draft)
@@ -97,6 +98,7 @@ class Course:
         for network, weights in zip((self._trainer.policy, self._trainer.critic), state["networks"], strict=True):
             network.load_state_dict(weights)
         self._trainer.is_calibrated, self._commands = True, state["commands"]
+        self._trainer.steps_inherited = state["schooling"]
 
     def _resume(self, state: dict[str, Any]) -> None:
         trainer, was = self._trainer, state["settings"] | {"clips": state["clips"], "steps": self.settings.steps}
@@ -111,6 +113,7 @@ class Course:
             optimiser.load_state_dict(memory)
         self.curves = state["curves"]
         trainer.steps_done = int(self.curves[-1]["steps"]) if self.curves else 0
+        trainer.steps_inherited -= trainer.steps_done
         # Pupils from another release's lessons just start new episodes.
         kind = trainer.classrooms[0].pupils.dtype
         if state["pupil_layout"] == layout_of(kind.descr):

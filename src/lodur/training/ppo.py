@@ -28,7 +28,7 @@ class Trainer:
         self.policy = Network(LAYOUTS[skill], [MUSCLES[muscle] for muscle in WORKED[skill]])
         self.critic = Network([*LAYOUTS[skill], *LESSONS[skill].hints], ["value"])
         self.optimisers = Soap(self.policy.parameters(), 3e-4), Soap(self.critic.parameters(), settings.critic_rate)
-        self.steps_done, self.is_calibrated = 0, False
+        self.steps_done, self.steps_inherited, self.is_calibrated = 0, 0, False
         sizes = [(False, size) for size in _shares(settings.pupils, CLASS_SIZE)]
         sizes += [(True, size) for size in _shares(settings.mujoco_pupils, EXACT_CLASS_SIZE)]
         self.classrooms = [
@@ -56,12 +56,14 @@ class Trainer:
 
     def _roll_out(self, map_: Callable[..., Iterable[Any]], noise: float) -> Experience:
         settings, weights = self.settings, self.policy.weights()
+        for room in self.classrooms:
+            room.pupils["schooling"] = self.steps_inherited + self.steps_done
         practices = [
             Practice(room, self._material, weights, noise, settings.decisions, (settings.seed, self.steps_done, index))
             for index, room in enumerate(self.classrooms)
         ]
         classrooms, experiences = zip(*map_(practise, practices), strict=True)
-        self.classrooms = list(classrooms)
+        self.classrooms = [room._replace(pupils=room.pupils.copy()) for room in classrooms]  # Ray's are read-only
         return Experience(*(np.concatenate(parts, axis=1) for parts in zip(*experiences, strict=True)))
 
     @torch.no_grad()

@@ -1,11 +1,12 @@
 """Stands in for the behaviours and the world while a pupil is on its feet: gaits, clips, gestures and shoves."""
 
-from math import cos, radians, sin, sqrt, tau
+from math import atan2, cos, radians, sin, sqrt, tau
 
 import numpy as np
 
 from lodur.body.tracking.muscles import take_targets
-from lodur.body.tracking.record import HOP
+from lodur.body.tracking.record import HOP, ROTATION
+from lodur.body.tracking.skeleton import heading_of
 from lodur.core.anatomy import (
     ANKLE_FLEX,
     FLEX,
@@ -21,7 +22,7 @@ from lodur.core.anatomy import (
 from lodur.core.behaviour import gait
 from lodur.core.clock import STEP_S
 from lodur.core.kernel import Array, Record, kernel
-from lodur.core.maths import approach, clamp, load, smooth, store
+from lodur.core.maths import approach, clamp, load, load_quaternion, smooth, store
 from lodur.core.records import PARAMETERS
 from lodur.training.lessons.pupil import STAND_RAD, STAND_STRENGTH, between, chance
 
@@ -201,8 +202,12 @@ def _shove(me: Record) -> None:
         me.push_n[0] = me.push_n[1] = 0.0
     if me.shove_wait_s <= 0.0 and me.shove_share > 0.0:
         me.shove_wait_s, me.shove_left_s = between(me, 2.0, 3.0), int(between(me, 3.0, 11.0)) * STEP_S
-        share = between(me, 0.6, 1.0) if chance(me, 0.85) else between(me, 0.0, 0.6)
-        impulse, toward = me.shove_level_ns * me.shove_share * share * me.heft * sqrt(me.size), between(me, 0.0, tau)
+        share, toward = between(me, 0.6, 1.0) if chance(me, 0.85) else between(me, 0.0, 0.6), between(me, 0.0, tau)
+        if me.skill != HOP and chance(me, 0.5):
+            # From the side is hardest, since one leg is in the other's way.
+            x, y = heading_of(load_quaternion(me.pose[ROTATION:]))
+            share, toward = between(me, 0.25, 0.8), atan2(y, x) + between(me, 1.1, 2.2) * (1 - 2 * chance(me, 0.5))
+        impulse = me.shove_level_ns * me.shove_share * share * me.heft * sqrt(me.size)
         me.push_n[0], me.push_n[1] = impulse * cos(toward) / me.shove_left_s, impulse * sin(toward) / me.shove_left_s
         me.shove_level_ns, me.shoved_s = min(me.shove_level_ns + SHOVE_GAIN_NS, SHOVE_RANGE_NS[1]), 0.0
     if abs(me.shoved_s - STARTLED_AFTER_S) < STEP_S / 2 and chance(me, 0.6):

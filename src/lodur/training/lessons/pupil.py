@@ -21,6 +21,7 @@ _PRIME = 2**31 - 1
 
 _FIELDS = [
     ("dice", "i8"),
+    ("schooling", "i8"),  # decisions that its policy has learned from, in this run and those before
     ("left_s", "f8"),  # of the episode
     ("asked_rad", "f8", (MUSCLE_COUNT,)),  # what the behaviours would hand to the body
     ("asked_strength", "f8", (MUSCLE_COUNT,)),

@@ -58,6 +58,7 @@ from lodur.training.physics.worlds import ground_m
 
 EPISODE_S, STANDING_S = 7.0, 1.2
 NECK_HEIGHT_M = 1.49
+BEGINNER_STEPS = 8_000_000
 PROPPING_M = (0.0, 0.0, -0.52)  # from the shoulder to a hand that bears weight
 HINTS = ("load.foot_l", "load.foot_r", "load.head")
 
@@ -128,9 +129,16 @@ def _on_all_fours(me: Record, skyward: float) -> float:
     hands, knees, face_down = 0.0, 0.0, ramp(-skyward, -1.0, 0.8)
     for side in range(2):
         arm, leg = LIMB_ROOT[ARM_L + side], me.pose[ANGLES + LIMB_MUSCLE[LEG_L + side] :]
-        off_m = length(subtract(subtract(load(me.positions[arm + 2]), load(me.positions[arm])), PROPPING_M))
-        hands += (1.0 - ramp(off_m, 0.1, 0.9) * me.present[arm]) / 2
+        x, y, z = subtract(load(me.positions[arm + 2]), load(me.positions[arm]))
+        # A beginner that is paid for straight arms kneels on them for good, so it first learns the rest of the way.
+        if me.schooling < BEGINNER_STEPS:
+            astray = ramp(sqrt(x * x + y * y), 0.2, 0.55)
+        else:
+            astray = ramp(length(subtract((x, y, z), PROPPING_M)), 0.1, 0.9)
+        hands += (1.0 - astray * me.present[arm]) / 2
         knees += (0.7 * ramp(leg[FLEX], -0.3, 1.4) + 0.3 * ramp(leg[HINGE], 0.0, 1.3)) / 2
+    if me.schooling < BEGINNER_STEPS:
+        return face_down * (0.45 + 0.2 * hands + 0.35 * knees * (0.5 + 0.5 * hands))
     return face_down * (0.3 + 0.4 * hands + 0.3 * knees * (0.5 + 0.5 * hands))
 
 

@@ -116,10 +116,15 @@ def _collide_limbs(outline: Outline, now: dict[str, Any], parts: dict[int, _Part
     distance = ((here - there) @ (here - there) + 1e-8).sqrt()
     normal = (here - there) * (1.0 / distance)
     depth = now["size"] * (outline.capsules[one][2] + outline.capsules[other][2]) - distance
-    parting = _at(parts[one].velocity - parts[other].velocity, here) @ normal
+    relative = _at(parts[one].velocity - parts[other].velocity, here)
+    parting = relative @ normal
     mass = now["heft"] / (1.0 / outline.felt_kg[one] + 1.0 / outline.felt_kg[other])
     newtons = (mass * (LIMB_SPRING * depth - LIMB_DAMPER * parting)).clamp(0.0, 3000.0)
-    force = normal * (now["present"][one] * now["present"][other] > 0.5).choose((depth > 0.0).choose(newtons))
+    newtons = (now["present"][one] * now["present"][other] > 0.5).choose((depth > 0.0).choose(newtons))
+    force, sliding = normal * newtons, relative - normal * parting
+    if outline.limb_friction:
+        drag = (outline.limb_friction * newtons / (sliding @ sliding + 1e-6).sqrt()).clamp(0.0, mass / TIMESTEP_S / 2)
+        force = force - sliding * drag
     _push(parts[one], here, force)
     _push(parts[other], here, -force)
 

@@ -26,6 +26,7 @@ class Outline(NamedTuple):
     pairs: list[tuple[int, int]]
     felt_kg: list[float]  # the mass that a push on each region meets
     felt_inertia: list[float]
+    limb_friction: float
 
 
 def outline_of(soles_only: bool) -> Outline:
@@ -43,10 +44,12 @@ def outline_of(soles_only: bool) -> Outline:
     }
     return Outline(
         spheres,
-        [_capsule(shape) for shape in shapes],
+        # On its feet, a leg that snags on the other is what fells it, so there they grip and are no shorter than life.
+        [_capsule(shape, is_blunt=soles_only) for shape in shapes],
         sorted((one, other) for one, other in pairs),
         [1.0 / float(model.body(region).invweight0[0]) for region in REGIONS],
         (1.0 / model.dof_invweight0[6:]).tolist(),
+        1.0 if soles_only else 0.0,
     )
 
 
@@ -65,12 +68,12 @@ def _on_side(name: str, sides: str) -> str:
     return name.replace("_s", f"_{sides[0]}").replace("_o", f"_{sides[1]}")
 
 
-def _capsule(shape: Shape) -> tuple[Any, Any, float]:
+def _capsule(shape: Shape, is_blunt: bool = False) -> tuple[Any, Any, float]:
     if shape.kind == "capsule":
         radius, half = shape.size[0], np.eye(3)["xyz".index(shape.axis)] * shape.size[1]
     else:
         _, radius, longest = sorted(shape.size)
-        half = np.eye(3)[shape.size.index(longest)] * (longest - radius)
+        half = np.eye(3)[shape.size.index(longest)] * (longest - radius * (0.3 if is_blunt else 1.0))
     return shape.centre - half, shape.centre + half, radius
 
 
