@@ -14,7 +14,7 @@ class Limp(Trip):
     summary = "A puppet with a gashed leg limps to a flag. It is slower, and hurries off the leg that hurts."
     declared: ClassVar = {
         "region": Choice(LEG),
-        "severity": share(0.4),
+        "severity": share(0.6),
         "metres": Number(10, 1, 100),
         "bearing_degrees": DIRECTION,
         "pull": share(1.0),

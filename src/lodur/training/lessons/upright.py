@@ -33,6 +33,7 @@ from lodur.core.maths import (
     length,
     load,
     load_quaternion,
+    ramp,
     rotate,
     scale,
     smooth,
@@ -125,7 +126,7 @@ def _score(me: Record, clips: Array) -> float:
             misstep += me.wanted_load[side] * (1.0 if share < 0.03 else -1.0) > 0.0
             thump += max(share - (2.5 if me.skill == HOP else 1.4), 0.0)
     lift = sole_height(me, FOOT_L) - sole_height(me, FOOT_R) - (me.wanted_feet[0, 2] - me.wanted_feet[1, 2])
-    lift_score = exp(-lift * lift / 0.001) if me.skill != HOP else 1.0 - misstep
+    lift_score = exp(-lift * lift / 0.001) if me.skill != HOP else 2.5 * _leap(me)
     fidget, effort = fidget_and_effort(me)
 
     form = 0.2 * exp(-3.0 * joint_error) + 0.12 * exp(-foot_error / 0.03) + 0.1 * lift_score
@@ -134,7 +135,17 @@ def _score(me: Record, clips: Array) -> float:
     form *= 1.0 if me.shoved_s > 1.0 else 0.5
     faults = 0.15 * min(_slip(me), 2.0) + 0.06 * min(thump, 3.0) + 0.008 * fidget + 0.02 * effort
     faults += 0.3 * min(_tangle(me), 1.0) if me.skill != HOP else 0.0
+    pace_score *= 2.0 if me.skill == HOP else 1.0
     return max(0.3 + form + 0.14 * pace_score + 0.12 * turn_score - faults, 0.0)
+
+
+@kernel
+def _leap(me: Record) -> float:
+    """How well its one foot clears the ground when it should. Left alone, it would only scuff along."""
+    side = 0 if has_limb(me, LEG_L) else 1
+    x, y, _ = add_scaled(load(me.pose), load(me.positions[_FEET[side]]), me.size)
+    clearance_m = (me.pose[2] - ground_m(me, x, y)) / me.size + sole_height(me, _FEET[side])
+    return ramp(clearance_m, 0.0, 0.06) if me.wanted_load[side] < 0.0 else 0.5
 
 
 @kernel
