@@ -1,4 +1,4 @@
-"""A sweep on a real cluster of two nodes."""
+"""A sweep and a training run on a real cluster of two nodes."""
 
 import subprocess
 import sys
@@ -12,14 +12,17 @@ from sweep.launching import progress, sweeping
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Ray makes clusters on Linux only")
 
 GRID, RUNS = ["pain-box", "--set", "celsius=50,60", "--set", "seconds=5", "--seeds", "8"], 16
-WORKERS_LAST = """
+TRAIN = ["train", "walk", "--steps", "3000", "--pupils", "64"]
+WORKERS_LAST_AND_TRAIN = """
 import sys
 from lodur.training.workers import Workers
+from lodur_harness.cli import main
 from sweep import tasks
 
 with Workers(jobs=1, ray_address=sys.argv[1]) as workers:
     first, second = (workers.map(tasks.introduce, [0])[0] for _ in range(2))
     assert second == (first[0], first[1] + 1, "1", "1"), (first, second)
+sys.exit(main(sys.argv[2:]))
 """
 
 
@@ -31,9 +34,14 @@ def test_a_cluster_that_loses_a_node_midway_gives_the_same_results_as_this_machi
             out, err = sweep.communicate(timeout=120)
         assert done < RUNS
         assert (sweep.returncode, out.split()[0].endswith("measure")) == (0, True), err[-2000:]
-        with subprocess.Popen([sys.executable, "-c", WORKERS_LAST, address], env=environment) as check:
+        train = [*TRAIN, "--ray", address, "--out", tmp_path / "there"]
+        with subprocess.Popen(
+            [sys.executable, "-c", WORKERS_LAST_AND_TRAIN, address, *train], env=environment
+        ) as check:
             assert main(["sweep", *GRID, "--jobs", "1", "--out", str(tmp_path / "here")]) == 0
+            assert main([*TRAIN, "--jobs", "1", "--out", str(tmp_path / "here")]) == 0
         assert check.returncode == 0
+    assert (tmp_path / "there" / "walk.onnx").read_bytes() == (tmp_path / "here" / "walk.onnx").read_bytes()
 
     for name in ("runs.csv", "summary.csv"):
         assert (tmp_path / "there" / name).read_text() == (tmp_path / "here" / name).read_text()
