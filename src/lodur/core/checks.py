@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 LARGEST = 1e6  # of any length, speed or impulse; keeps their squares and sums finite
 LONGEST_NAME = 200
+_DTYPES: dict[type, Any] = {each: np.dtype(each) for each in (np.float64, np.int64)}
 
 
 def index_of(kind: str, name: object, choices: Iterable[str]) -> int:
@@ -63,7 +64,7 @@ def names(what: str, value: Any) -> tuple[object, ...]:
 
 def array(what: str, value: Any, shape: tuple[int, ...], dtype: type = np.float64) -> NDArray[Any]:
     """The value as a plain array of this shape, where -1 is any length. Kernels check the contents."""
-    is_plain = type(value) is np.ndarray and value.dtype == dtype and value.flags.carray
+    is_plain = type(value) is np.ndarray and value.dtype is _DTYPES[dtype] and value.flags.carray
     if is_plain and (value.shape == shape or (shape == (-1,) and value.ndim == 1)):
         return value  # type: ignore[no-any-return]
     try:

@@ -11,15 +11,15 @@ from lodur_harness.bench.figure import Figure
 from lodur_harness.bench.scenes import ACTIVITIES, empty_stage, fill
 from lodur_harness.bench.timing import LAYERS, Timing, time_frames
 
-FRAMES_BY_COUNT = {1: 300, 10: 100, 20: 100, 50: 100, 200: 20}
+FRAMES_AND_PLAYS = {1: (200, 9), 10: (100, 5), 20: (100, 3), 50: (100, 3), 200: (20, 3)}  # by how many puppets
 MOST_RATIO_BY_COUNT = {1: 1.5, 50: 1.15}
-FEW, MANY = 20, 200
+FEW, BUSY, MANY = 20, 50, 200
 MOST_GROWTH = 1.3
 
 
 def beside_physics() -> list[Figure]:
     figures, kilobytes = [], {}
-    for count in FRAMES_BY_COUNT:
+    for count in FRAMES_AND_PLAYS:
         figures += [figure for activity in ACTIVITIES for figure in row(activity, count, timed(activity, count))]
         stage, own_bytes = _reserved(count)
         kilobytes[count] = (own_bytes + stage.model.nbuffer + stage.data.nbuffer + _arena_in_use(stage)) / count / 1e3
@@ -28,12 +28,12 @@ def beside_physics() -> list[Figure]:
     for what, ratio in [*growth.items(), ("memory", kilobytes[MANY] / kilobytes[FEW])]:
         meaning = f"A puppet's {'memory' if what == 'memory' else f'frame, {what},'} among {MANY} over among {FEW}"
         figures.append(Figure(f"growth_{what}_ratio", meaning, ratio, "×", MOST_GROWTH))
-    fitting = FRAME_S / max(_each(activity, 50) for activity in ("walking", "crawling"))
+    fitting = FRAME_S / max(_each(activity, BUSY) for activity in ("walking", "crawling"))
     return [*figures, Figure("active_puppets", "Active puppets that one core keeps at 60 Hz", fitting // 1, "")]
 
 
 def corpses() -> list[Figure]:
-    dead = time_frames(fill(empty_stage(FEW), "dead", FEW), 40).whole.mean() / FEW
+    dead = time_frames(fill(empty_stage(FEW), "dead", FEW), *FRAMES_AND_PLAYS[FEW]).whole.mean() / FEW
     meaning = f"A corpse over a standing puppet, among {FEW}"
     return [
         Figure("corpse_us", "A corpse at rest, a whole frame", dead * 1e6, "µs"),
@@ -43,7 +43,7 @@ def corpses() -> list[Figure]:
 
 @cache
 def timed(activity: str, count: int) -> Timing:
-    return time_frames(fill(_reserved(count)[0], activity, count), FRAMES_BY_COUNT[count])
+    return time_frames(fill(_reserved(count)[0], activity, count), *FRAMES_AND_PLAYS[count])
 
 
 def key(what: str, activity: str, count: int, unit: str = "us") -> str:

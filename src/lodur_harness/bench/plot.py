@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lodur_harness.bench.figure import Figure
-from lodur_harness.bench.frames import FRAMES_BY_COUNT, MOST_RATIO_BY_COUNT, key
+from lodur_harness.bench.frames import FRAMES_AND_PLAYS, MOST_RATIO_BY_COUNT, key
 from lodur_harness.bench.scenes import ACTIVITIES
 from lodur_harness.bench.timing import LAYERS
 from lodur_harness.trace.files import replacing
@@ -16,7 +16,7 @@ from lodur_harness.trace.files import replacing
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-COUNTS = list(FRAMES_BY_COUNT)
+COUNTS = list(FRAMES_AND_PLAYS)
 LABELS = list(map(str, COUNTS))
 
 

@@ -17,8 +17,10 @@ from lodur_harness.bench.core import FRAME_S
 from lodur_harness.bench.scenes import play
 
 LAYERS = ("sense", "core", "policy", "targets", "physics")
-PLAYS = 3
-FRAMES_A_TURN = 10  # few enough that both sides meet the same noise, and enough that neither pays for the other
+FRAMES_A_TURN = 10  # few enough that both sides meet the same noise
+UNCOUNTED = 2  # frames before each turn, in which its side gets the caches back
+
+Controls = list[NDArray[np.float64]]
 
 
 class Timing(NamedTuple):
@@ -40,40 +42,51 @@ class Timing(NamedTuple):
         return float(self.layers[:, LAYERS.index(layer)].mean())
 
 
-def time_frames(stage: Stage, frames: int) -> Timing:
-    start, twin, plays = stage.snapshot(), copy(stage.data), []
-    for _ in range(PLAYS):
+def time_frames(stage: Stage, frames: int, plays: int) -> Timing:
+    start, twin = stage.snapshot(), copy(stage.data)
+    turns = [[_record(stage) for _ in range(UNCOUNTED + FRAMES_A_TURN)] for _ in range(frames // FRAMES_A_TURN)]
+    times = []
+    for _ in range(plays):
         stage.restore(start)
-        play(stage)  # the first frame after a restore has nothing to sense
         mujoco.mj_copyData(twin, stage.model, stage.data)
-        plays.append(np.vstack([_take_turns(stage, twin) for _ in range(frames // FRAMES_A_TURN)]))
+        times.append([np.c_[_play(stage, len(turn)), _replay(stage, twin, turn)][UNCOUNTED:] for turn in turns])
         if not np.array_equal(twin.qpos, stage.data.qpos):
             raise RuntimeError("The bare physics did not repeat the stage's run, so its time is no baseline.")
-    least = np.min(plays, axis=0)
+    least = np.vstack(np.min(times, axis=0))
     return Timing(least[:, :-1], least[:, -1])
 
 
-def _take_turns(stage: Stage, twin: mujoco.MjData) -> NDArray[np.float64]:
-    model, data = stage.model, stage.data
-    # Muscles set their gains and limits as well as their targets, and those are in the model.
+def _controls(model: mujoco.MjModel, data: mujoco.MjData) -> Controls:
+    """All that a tick writes. Muscles set their gains and limits as well as their targets."""
     gains, biases = model.actuator_gainprm[:, 0], model.actuator_biasprm[:, 1:3]
-    muscles = (gains, biases, model.actuator_forcerange, model.tree_sleep_policy)
-    marks: list[float] = []
+    return [data.ctrl, gains, biases, model.actuator_forcerange, model.tree_sleep_policy]
 
-    def mark(layer: str) -> None:
+
+def _record(stage: Stage) -> Controls:
+    play(stage)
+    return [table.copy() for table in _controls(stage.model, stage.data)]
+
+
+def _play(stage: Stage, frames: int) -> NDArray[np.float64]:
+    model, data, marks = stage.model, stage.data, []
+
+    def lap(layer: str) -> None:
         marks.append(thread_time())
 
-    written, bare = [], []
-    for _ in range(FRAMES_A_TURN):
-        mark("start")
-        stage.tick(FRAME_S, mark)
+    lap("start")
+    for _ in range(frames):
+        stage.tick(FRAME_S, lap)
         mujoco.mj_step(model, data, stage.substeps)
-        mark("physics")
-        written.append((stage.substeps, [each.copy() for each in (data.ctrl, *muscles)]))
-    for substeps, controls in written:
-        for table, values in zip((twin.ctrl, *muscles), controls, strict=True):
+        lap("physics")
+    return np.diff(marks).reshape(frames, len(LAYERS))
+
+
+def _replay(stage: Stage, twin: mujoco.MjData, recorded: list[Controls]) -> list[float]:
+    model, tables, times = stage.model, _controls(stage.model, twin), []
+    for controls in recorded:
+        for table, values in zip(tables, controls, strict=True):
             table[:] = values
         start = thread_time()
-        mujoco.mj_step(model, twin, substeps)
-        bare.append(thread_time() - start)
-    return np.column_stack([np.diff(np.reshape(marks, (FRAMES_A_TURN, -1))), bare])
+        mujoco.mj_step(model, twin, stage.substeps)
+        times.append(thread_time() - start)
+    return times
