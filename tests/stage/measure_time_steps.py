@@ -14,6 +14,7 @@ TRIALS = [  # a scenario, its settings, how many seeds, and the measures
     ("hot-plate", {}, 1, ["withdrawal_latency_s", "clear_after_half_second_m"]),
     ("poke", {}, 1, ["first_jump_m"]),
     *(("crawl", {"without": part, **PRONE}, 1, ["speed"]) for part in ("nothing", "leg_l", "arm_l", "legs")),
+    ("crawl", {"without": "leg_l", "height": 1.0, **PRONE}, 1, ["speed"]),
     ("knock-down", {}, 20, ["head_hit_m_s"]),
     ("stairs", {}, 20, ["head_hit_m_s"]),
     ("shove", {}, 20, ["stayed_up"]),

@@ -1,5 +1,7 @@
 """One reading of the world for each stretch of physics that the game has stepped."""
 
+from collections.abc import Callable
+
 import mujoco
 import numpy as np
 
@@ -27,7 +29,8 @@ class Senses:
         self._cast, self._crowd = cast, crowd
         model, data = cast.model, cast.data
         self._views = (ModelView.of(cast), DataView.of(cast))
-        self._options, self._reports = model.opt, (crowd.report_contacts, crowd.report_heat, crowd.report_movers)
+        self._options = model.opt
+        self._reports: list[Callable[..., None]] = [crowd.report_contacts, crowd.report_heat, crowd.report_movers]
         self._limits_nm = np.ones((cast.slots, MUSCLE_COUNT, 2))
         self._pose = tuple(
             np.zeros((cast.slots, *shape)) for shape in [(REGION_COUNT, 3), (REGION_COUNT, 4), (MUSCLE_COUNT,)]
