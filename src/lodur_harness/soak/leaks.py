@@ -46,8 +46,9 @@ def table_sizes(root: object) -> Counter[str]:
 
 
 def only_grows(samples: Sequence[float], least_rise: float) -> bool:
-    """Whether the lowest of each quarter is above that of the one before. The first also holds the warming up."""
+    """Whether the lowest of each quarter is above that of the one before."""
     length = len(samples) // QUARTERS
+    samples = samples[len(samples) % QUARTERS :]
     floors = [min(samples[start * length : (start + 1) * length]) for start in range(QUARTERS)] if length else []
     return bool(floors) and all(later - earlier >= least_rise for earlier, later in pairwise(floors))
 

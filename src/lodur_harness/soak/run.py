@@ -27,7 +27,7 @@ LEVEL = "Open ground"
 TAB = 1
 SAMPLES = 16  # in each half
 LOAD_EVERY_S = 30.0
-WARMING_UP_S = 120.0  # memory is not judged in a shorter half: the past that can be scrubbed is still filling
+WARMING_UP_S = 120.0  # of each half, in which memory is not judged: the past and the caches are still filling
 CLOCKS_APART_S = 0.01
 _from_the_wire = msgspec.json.Decoder(Message).decode
 
@@ -90,7 +90,8 @@ class Soak:
                 self._make(self._monkey.move())
                 progress(self._played_s / 60)
             tables.append(leaks.table_sizes(self._world))
-            if seconds >= WARMING_UP_S or sample == SAMPLES:
+            is_warm = seconds >= 2 * WARMING_UP_S and seconds * sample / SAMPLES > WARMING_UP_S
+            if is_warm or sample == SAMPLES:
                 memory.append(leaks.memory_mb())
         self._report.memory_mb += [round(each, 1) for each in memory]
         self._report.faults += leaks.leaks(memory, tables)
