@@ -40,6 +40,7 @@ class GetUp(Trip):
         """Before the run starts, so that the drop cannot stun it."""
         model, data = self.stage.model, self.stage.data
         mujoco.mj_step(model, data, round(SETTLING_S / model.opt.timestep))
+        self.stage.tick(0.0)  # or it would take the change of pose for speed
         data.time = 0.0
 
     def direct(self) -> None:

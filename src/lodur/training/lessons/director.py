@@ -9,6 +9,7 @@ from lodur.body.tracking.record import HOP, ROTATION
 from lodur.body.tracking.skeleton import heading_of
 from lodur.core.anatomy import (
     ANKLE_FLEX,
+    ANKLE_ROLL,
     FLEX,
     HIGHEST_RAD,
     HINGE,
@@ -17,6 +18,7 @@ from lodur.core.anatomy import (
     LOWEST_RAD,
     MUSCLE_COUNT,
     MUSCLES_PER_LIMB,
+    OUT,
     TWIST,
 )
 from lodur.core.behaviour import gait
@@ -37,6 +39,7 @@ FIELDS = [
     ("clip_rate", "f8"),
     ("clip_lag", "f8"),  # the part of a frame that has been played
     ("clip_weight", "f8"),
+    ("stance_rad", "f8", (MUSCLE_COUNT,)),  # added to standing for a whole episode
     ("gesture_goal_rad", "f8", (MUSCLE_COUNT,)),
     ("gesture_rad", "f8", (MUSCLE_COUNT,)),
     ("gesture_speed", "f8"),
@@ -64,7 +67,7 @@ def cast_episode(me: Record, clips: Array) -> None:
     vigour = between(me, 0.45, 1.0) if chance(me, 0.2 if me.skill != HOP else 0.0) else between(me, 0.9, 1.1)
     for muscle in range(MUSCLE_COUNT):
         me.asked_strength[muscle] = STAND_STRENGTH[muscle] * min(vigour, 1.0)
-        me.gesture_rad[muscle] = me.gesture_goal_rad[muscle] = 0.0
+        me.gesture_rad[muscle] = me.gesture_goal_rad[muscle] = me.stance_rad[muscle] = 0.0
     me.top_speed *= min(vigour, 1.0)
     me.gesture_share, me.gesture_left_s = (0.7 if chance(me, 0.5) else 0.0), between(me, 0.0, 1.0)
     me.shove_share = min(vigour, 1.0) * (1.0 if me.restlessness < 0.5 else 0.7) * chance(me, 0.75)
@@ -74,6 +77,8 @@ def cast_episode(me: Record, clips: Array) -> None:
         me.shove_share *= 0.5
     elif len(clips) and chance(me, CLIP_SHARE):
         _cast_clip(me, clips)
+    elif me.restlessness < 0.5 and chance(me, 0.4):
+        _take_a_stance(me)
     elif chance(me, 0.25):
         _hurt_a_leg(me)
     _give_order(me)
@@ -89,7 +94,7 @@ def direct(me: Record, clips: Array) -> None:
         _give_order(me)
     gait.advance_gait(me, load(me.order), me.is_going != 0, me.skill == HOP)
     for muscle in range(MUSCLE_COUNT):
-        me.asked_rad[muscle] = STAND_RAD[muscle]
+        me.asked_rad[muscle] = STAND_RAD[muscle] + me.stance_rad[muscle]
     if me.skill == HOP:
         gait.add_hop(me, me.asked_rad)
     elif me.stepping > 0.0:
@@ -129,6 +134,18 @@ def _cast_clip(me: Record, clips: Array) -> None:
     me.gesture_share *= 0.4
     for muscle in range(MUSCLE_COUNT):
         me.asked_strength[muscle] = STAND_STRENGTH[muscle]
+
+
+@kernel
+def _take_a_stance(me: Record) -> None:
+    """Feet apart and knees bent, as in many a game's idle."""
+    me.restlessness, me.shove_share, me.gesture_share = 0.0, 0.4 * me.shove_share, 0.5 * me.gesture_share
+    width, crouch, stagger = between(me, 0.0, 18.0), between(me, 0.0, 55.0), between(me, -6.0, 6.0)
+    for side in range(2):
+        stance, ahead = me.stance_rad[LIMB_MUSCLE[LEG_L + side] :], stagger * (1 - 2 * side)
+        stance[FLEX], stance[HINGE] = radians(0.62 * crouch + ahead), radians(crouch)
+        stance[ANKLE_FLEX], stance[TWIST] = radians(0.36 * crouch - ahead), radians(between(me, -15.0, 5.0))
+        stance[OUT], stance[ANKLE_ROLL] = radians(width), radians(width * between(me, 0.5, 1.0))
 
 
 @kernel
