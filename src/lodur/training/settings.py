@@ -48,4 +48,4 @@ def settings_for(skill: str) -> Settings:
     if skill not in SKILLS:
         raise ValueError(f"Unknown skill {skill!r}. Choose from: {', '.join(SKILLS)}.")
     # Getting up takes longer to pay off, and more trying to find.
-    return replace(Settings(skill), noise=(0.7, 0.5), discount=0.985) if skill == "rise" else Settings(skill)
+    return replace(Settings(skill), noise=(0.7, 0.3), discount=0.985) if skill == "rise" else Settings(skill)

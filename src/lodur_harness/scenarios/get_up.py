@@ -4,6 +4,7 @@ from typing import ClassVar
 
 import mujoco
 
+import lodur
 from lodur_harness.scenarios.afoot import GO_AT_S, HEIGHT, Trip
 from lodur_harness.scenarios.fallen import drop_at_random
 from lodur_harness.scenarios.settings import Choice, Number
@@ -40,8 +41,11 @@ class GetUp(Trip):
         """Before the run starts, so that the drop cannot stun it."""
         model, data = self.stage.model, self.stage.data
         mujoco.mj_step(model, data, round(SETTLING_S / model.opt.timestep))
-        self.stage.tick(0.0)  # or it would take the change of pose for speed
         data.time = 0.0
+        # Or it would take the change of pose for speed, and think itself falling.
+        parts = [self.stage.body(self.joe, region) for region in lodur.REGIONS]
+        pose = [[part.xpos for part in parts]], [[part.xquat for part in parts]]
+        self.crowd.report_poses([self.joe.slot], *pose, [[0.0] * len(lodur.MUSCLES)])
 
     def direct(self) -> None:
         if self.cue("go", GO_AT_S):
