@@ -35,7 +35,7 @@ def write_plot(figures: list[Figure], path: Path) -> None:
     costs[0].set_ylabel("µs, a puppet a frame")
     ratios[0].set_ylabel("Whole frame over bare")
     picture.legend(*costs[0].get_legend_handles_labels(), loc="outside lower center", ncols=6, frameon=False)
-    ratios[-1].legend(frameon=False)
+    ratios[-1].legend(frameon=False, handlelength=4)
     with replacing(path) as draft:
         picture.savefig(draft, format="png", dpi=100)
 
@@ -55,7 +55,10 @@ def _draw_costs(panel: Axes, activity: str, values: dict[str, float]) -> None:
 
 def _draw_ratios(panel: Axes, activity: str, values: dict[str, float]) -> None:
     ratios = [values[key("frame", activity, count, "ratio")] for count in COUNTS]
-    panel.bar_label(panel.bar(LABELS, np.subtract(ratios, 1), bottom=1, color="0.75"), [f"{x:.2f}" for x in ratios])
+    panel.bar(LABELS, np.subtract(ratios, 1), bottom=1, color="0.75")
+    for count, ratio in zip(COUNTS, ratios, strict=True):
+        clear_of_target = max(ratio, MOST_RATIO_BY_COUNT.get(count, 1))
+        panel.annotate(f"{ratio:.2f}", (str(count), clear_of_target), (0, 4), textcoords="offset points", ha="center")
     targets = list(map(str, MOST_RATIO_BY_COUNT)), list(MOST_RATIO_BY_COUNT.values())
     panel.plot(*targets, "_", color="firebrick", markersize=36, markeredgewidth=2, label="target")
     panel.set_xlabel("Puppets")
