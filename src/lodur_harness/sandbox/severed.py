@@ -12,7 +12,7 @@ def follow_limbs(arena: Arena) -> None:
     """A new loose limb starts just where it was cut, which tells whose it was. What was tied to it stays so."""
     state, xpos = arena.state, arena.data.xpos
     loose = {min(limb.values()): limb for limb in arena.loose_limbs().values()}
-    for top in state.limbs.keys() - loose.keys():
+    for top in _gone(list(state.limbs), list(loose)):
         arena.let_go_of(range(top, top + LIMB_BODIES))
         del state.limbs[top]
 
@@ -29,6 +29,13 @@ def follow_limbs(arena: Arena) -> None:
             state.limbs[top] = state.roles[owner]
             _retie(arena, {body: limb[part] for body, (name, part) in lost.items() if name == owner and part in limb})
     arena.let_go_of(lost)
+
+
+def _gone(known: list[int], loose: list[int]) -> list[int]:
+    """Both are oldest first. When spares run out the oldest becomes a new limb, and so is found out of its order."""
+    in_order = iter(known)
+    kept = {top for top in loose if top in known and top in in_order}
+    return [top for top in known if top not in kept]
 
 
 def _retie(arena: Arena, moved: dict[int, int]) -> None:
