@@ -4,6 +4,7 @@ from typing import ClassVar
 
 import mujoco
 
+import lodur
 from lodur_harness.scenarios.afoot import GO_AT_S, HEIGHT, Trip
 from lodur_harness.scenarios.fallen import drop_at_random
 from lodur_harness.scenarios.settings import Choice, Number
@@ -41,6 +42,10 @@ class GetUp(Trip):
         model, data = self.stage.model, self.stage.data
         mujoco.mj_step(model, data, round(SETTLING_S / model.opt.timestep))
         data.time = 0.0
+        # Or it would take the change of pose for speed, and think itself falling.
+        parts = [self.stage.body(self.joe, region) for region in lodur.REGIONS]
+        pose = [[part.xpos for part in parts]], [[part.xquat for part in parts]]
+        self.crowd.report_poses([self.joe.slot], *pose, [[0.0] * len(lodur.MUSCLES)])
 
     def direct(self) -> None:
         if self.cue("go", GO_AT_S):

@@ -1,13 +1,15 @@
 """Stands in for the behaviours and the world while a pupil is on its feet: gaits, clips, gestures and shoves."""
 
-from math import cos, radians, sin, sqrt, tau
+from math import atan2, cos, radians, sin, sqrt, tau
 
 import numpy as np
 
 from lodur.body.tracking.muscles import take_targets
-from lodur.body.tracking.record import HOP
+from lodur.body.tracking.record import HOP, ROTATION
+from lodur.body.tracking.skeleton import heading_of
 from lodur.core.anatomy import (
     ANKLE_FLEX,
+    ANKLE_ROLL,
     FLEX,
     HIGHEST_RAD,
     HINGE,
@@ -16,12 +18,13 @@ from lodur.core.anatomy import (
     LOWEST_RAD,
     MUSCLE_COUNT,
     MUSCLES_PER_LIMB,
+    OUT,
     TWIST,
 )
 from lodur.core.behaviour import gait
 from lodur.core.clock import STEP_S
 from lodur.core.kernel import Array, Record, kernel
-from lodur.core.maths import approach, clamp, load, smooth, store
+from lodur.core.maths import approach, clamp, load, load_quaternion, smooth, store
 from lodur.core.records import PARAMETERS
 from lodur.training.lessons.pupil import STAND_RAD, STAND_STRENGTH, between, chance
 
@@ -36,6 +39,7 @@ FIELDS = [
     ("clip_rate", "f8"),
     ("clip_lag", "f8"),  # the part of a frame that has been played
     ("clip_weight", "f8"),
+    ("stance_rad", "f8", (MUSCLE_COUNT,)),  # added to standing for a whole episode
     ("gesture_goal_rad", "f8", (MUSCLE_COUNT,)),
     ("gesture_rad", "f8", (MUSCLE_COUNT,)),
     ("gesture_speed", "f8"),
@@ -63,7 +67,7 @@ def cast_episode(me: Record, clips: Array) -> None:
     vigour = between(me, 0.45, 1.0) if chance(me, 0.2 if me.skill != HOP else 0.0) else between(me, 0.9, 1.1)
     for muscle in range(MUSCLE_COUNT):
         me.asked_strength[muscle] = STAND_STRENGTH[muscle] * min(vigour, 1.0)
-        me.gesture_rad[muscle] = me.gesture_goal_rad[muscle] = 0.0
+        me.gesture_rad[muscle] = me.gesture_goal_rad[muscle] = me.stance_rad[muscle] = 0.0
     me.top_speed *= min(vigour, 1.0)
     me.gesture_share, me.gesture_left_s = (0.7 if chance(me, 0.5) else 0.0), between(me, 0.0, 1.0)
     me.shove_share = min(vigour, 1.0) * (1.0 if me.restlessness < 0.5 else 0.7) * chance(me, 0.75)
@@ -73,6 +77,8 @@ def cast_episode(me: Record, clips: Array) -> None:
         me.shove_share *= 0.5
     elif len(clips) and chance(me, CLIP_SHARE):
         _cast_clip(me, clips)
+    elif me.restlessness < 0.5 and chance(me, 0.4):
+        _take_a_stance(me)
     elif chance(me, 0.25):
         _hurt_a_leg(me)
     _give_order(me)
@@ -88,7 +94,7 @@ def direct(me: Record, clips: Array) -> None:
         _give_order(me)
     gait.advance_gait(me, load(me.order), me.is_going != 0, me.skill == HOP)
     for muscle in range(MUSCLE_COUNT):
-        me.asked_rad[muscle] = STAND_RAD[muscle]
+        me.asked_rad[muscle] = STAND_RAD[muscle] + me.stance_rad[muscle]
     if me.skill == HOP:
         gait.add_hop(me, me.asked_rad)
     elif me.stepping > 0.0:
@@ -128,6 +134,18 @@ def _cast_clip(me: Record, clips: Array) -> None:
     me.gesture_share *= 0.4
     for muscle in range(MUSCLE_COUNT):
         me.asked_strength[muscle] = STAND_STRENGTH[muscle]
+
+
+@kernel
+def _take_a_stance(me: Record) -> None:
+    """Feet apart and knees bent, as in many a game's idle."""
+    me.restlessness, me.shove_share, me.gesture_share = 0.0, 0.4 * me.shove_share, 0.5 * me.gesture_share
+    width, crouch, stagger = between(me, 0.0, 18.0), between(me, 0.0, 55.0), between(me, -6.0, 6.0)
+    for side in range(2):
+        stance, ahead = me.stance_rad[LIMB_MUSCLE[LEG_L + side] :], stagger * (1 - 2 * side)
+        stance[FLEX], stance[HINGE] = radians(0.62 * crouch + ahead), radians(crouch)
+        stance[ANKLE_FLEX], stance[TWIST] = radians(0.36 * crouch - ahead), radians(between(me, -15.0, 5.0))
+        stance[OUT], stance[ANKLE_ROLL] = radians(width), radians(width * between(me, 0.5, 1.0))
 
 
 @kernel
@@ -201,8 +219,12 @@ def _shove(me: Record) -> None:
         me.push_n[0] = me.push_n[1] = 0.0
     if me.shove_wait_s <= 0.0 and me.shove_share > 0.0:
         me.shove_wait_s, me.shove_left_s = between(me, 2.0, 3.0), int(between(me, 3.0, 11.0)) * STEP_S
-        share = between(me, 0.6, 1.0) if chance(me, 0.85) else between(me, 0.0, 0.6)
-        impulse, toward = me.shove_level_ns * me.shove_share * share * me.heft * sqrt(me.size), between(me, 0.0, tau)
+        share, toward = between(me, 0.6, 1.0) if chance(me, 0.85) else between(me, 0.0, 0.6), between(me, 0.0, tau)
+        if me.skill != HOP and chance(me, 0.5):
+            # From the side is hardest, since one leg is in the other's way.
+            x, y = heading_of(load_quaternion(me.pose[ROTATION:]))
+            share, toward = between(me, 0.25, 0.8), atan2(y, x) + between(me, 1.1, 2.2) * (1 - 2 * chance(me, 0.5))
+        impulse = me.shove_level_ns * me.shove_share * share * me.heft * sqrt(me.size)
         me.push_n[0], me.push_n[1] = impulse * cos(toward) / me.shove_left_s, impulse * sin(toward) / me.shove_left_s
         me.shove_level_ns, me.shoved_s = min(me.shove_level_ns + SHOVE_GAIN_NS, SHOVE_RANGE_NS[1]), 0.0
     if abs(me.shoved_s - STARTLED_AFTER_S) < STEP_S / 2 and chance(me, 0.6):
