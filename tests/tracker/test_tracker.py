@@ -34,6 +34,7 @@ def with_metadata(folder, key, value):
         (lambda folder: with_metadata(folder, "lodur.rig", '{"muscles": ["tail"]}'), "in its rig"),
         (lambda folder: with_metadata(folder, "lodur.observations", '["up.x"]'), "in its observations"),
         (lambda folder: with_metadata(folder, "lodur.version", "2"), "in its version"),
+        (lambda folder: with_metadata(folder, "lodur.limits", "[[0], [1]]"), "a least and a most"),
         (lambda folder: shutil.copy(SHIPPED_FOLDER / "rise.onnx", folder / "walk.onnx"), "in its skill"),
         (lambda folder: (folder / "walk.onnx").write_bytes(b"not a model"), "not an ONNX model"),
         (lambda folder: (folder / "walk.onnx").mkdir(), "cannot be used"),

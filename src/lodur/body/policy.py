@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -49,7 +50,7 @@ class Policy:
             status = file.stat()
             if status.st_size > LARGEST_POLICY_BYTES:
                 raise ValueError(f"it is over {LARGEST_POLICY_BYTES >> 20} MB")
-            self._session = _open(file, skill, status.st_mtime_ns)
+            self._session, self.limits = _open(file, skill, status.st_mtime_ns)
         except (OSError, ValueError) as error:
             raise ValueError(f"The policy {file} cannot be used: {getattr(error, 'strerror', error)}.") from None
         self._arrays = observations, actions
@@ -68,7 +69,7 @@ class Policy:
 
 
 @lru_cache(maxsize=16)
-def _open(file: Path, skill: int, changed_at: int) -> Any:
+def _open(file: Path, skill: int, changed_at: int) -> tuple[Any, NDArray[np.float32]]:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -88,4 +89,13 @@ def _open(file: Path, skill: int, changed_at: int) -> Any:
     ends = [(end.name, end.type, end.shape[1:]) for end in (*session.get_inputs(), *session.get_outputs())]
     if ends != [(INPUT, "tensor(float)", [len(LAYOUTS[skill])]), (OUTPUT, "tensor(float)", [len(WORKED[skill])])]:
         raise ValueError("its inputs or outputs are not those that its metadata lists")
-    return session
+    return session, _limits_in(found, len(LAYOUTS[skill]))
+
+
+def _limits_in(metadata: dict[str, str], count: int) -> NDArray[np.float32]:
+    """The caller clips to these. As nodes of the graph, that took a quarter of its time."""
+    with suppress(KeyError, TypeError, ValueError, RecursionError):
+        limits = np.array(json.loads(metadata["lodur.limits"]), np.float32)
+        if limits.shape == (2, count) and (limits[0] <= limits[1]).all():
+            return limits
+    raise ValueError("its metadata lacks a least and a most value for each observation")

@@ -44,8 +44,9 @@ class Tracker:
         self._policies = [
             Policy(file, skill, self._rows[skill], self._actions[skill]) for skill, file in enumerate(_files(policies))
         ]
+        self._limits = tuple(policy.limits for policy in self._policies)
         given = (self.poses, self.speeds, any_layout(np.float64, 2), any_layout(np.float64, 2))
-        prepare(look, self._bodies, *given, 0, 0, self._rows, self._counts)
+        prepare(look, self._bodies, *given, 0, 0, self._rows, self._limits, self._counts)
         prepare(move, self._bodies, 0, self._actions)
         self._look, self._move = bind(look), bind(move)
 
@@ -73,7 +74,18 @@ class Tracker:
         # It keeps to the core's steps, between which the targets do not change.
         step = int(self.time * STEPS_PER_SECOND + 1e-6)
         steps, self._step = min(max(step - self._step, 0), STEPS_PER_SECOND), step
-        self._look(self._fitted, self._poses, self._speeds, targets, strengths, step, steps, self._rows, self._counts)
+        self._look(
+            self._fitted,
+            self._poses,
+            self._speeds,
+            targets,
+            strengths,
+            step,
+            steps,
+            self._rows,
+            self._limits,
+            self._counts,
+        )
         for policy, count in zip(self._policies, self._counts.tolist(), strict=True):
             if count:
                 policy.decide(count)

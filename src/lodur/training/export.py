@@ -17,12 +17,14 @@ def write_policy(file: Path, skill: int, weights: Weights, commands: Sequence[st
     # The scale goes into the first layer, and so the limits and the mean are in the inputs' own units.
     (first, bias), reach = weights.layers[0], WIDEST_INPUT / weights.scale
     layers = [(first * weights.scale, bias - first @ (weights.scale * weights.mean)), *weights.layers[1:]]
-    constants = {"least": weights.mean - reach, "most": weights.mean + reach}
-    nodes = [helper.make_node("Max", [INPUT, "least"], ["raised"]), helper.make_node("Min", ["raised", "most"], ["x0"])]
+    limits = np.array([weights.mean - reach, weights.mean + reach], np.float32).tolist()
+    constants, nodes = {}, []
     for at, (weight, bias) in enumerate(layers):
         constants |= {f"weight{at}": weight, f"bias{at}": bias}
         total = OUTPUT if at == len(layers) - 1 else f"total{at}"
-        nodes.append(helper.make_node("Gemm", [f"x{at}", f"weight{at}", f"bias{at}"], [total], transB=1))
+        nodes.append(
+            helper.make_node("Gemm", [f"x{at}" if at else INPUT, f"weight{at}", f"bias{at}"], [total], transB=1)
+        )
         if total != OUTPUT:
             nodes.append(helper.make_node("Sigmoid", [total], [f"gate{at}"]))
             nodes.append(helper.make_node("Mul", [total, f"gate{at}"], [f"x{at + 1}"]))
@@ -35,7 +37,8 @@ def write_policy(file: Path, skill: int, weights: Weights, commands: Sequence[st
     )
     opsets = [helper.make_opsetid("", OPSET)]
     model = helper.make_model(graph, producer_name="lodur", opset_imports=opsets, ir_version=IR_VERSION)
-    helper.set_model_props(model, description_of(skill) | {"lodur.commands": json.dumps(list(commands))})
+    facts = {"lodur.limits": json.dumps(limits), "lodur.commands": json.dumps(list(commands))}
+    helper.set_model_props(model, description_of(skill) | facts)
     draft = file.with_suffix(".partial")
     draft.write_bytes(model.SerializeToString())
     draft.replace(file)

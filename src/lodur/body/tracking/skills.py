@@ -21,7 +21,7 @@ NOT_DUE = -1
 @entry
 def look(
     bodies: Array, poses: Array, speeds: Array, targets: Array, strengths: Array, step: int, steps: int,
-    rows: Array, counts: Array,
+    rows: Array, limits: Array, counts: Array,
 ) -> None:  # fmt: skip
     """Take in the frame, and fill a row for each body whose policy is due to decide."""
     for skill in range(len(counts)):
@@ -45,7 +45,10 @@ def look(
         if skill != RAGDOLL and steps > (step + (skill == RISE)) % STEPS_PER_DECISION:
             me.row, me.has_looked = counts[skill], 1
             counts[skill] += 1
-            observe(me, rows[skill][me.row])
+            row, least, most = rows[skill][me.row], limits[skill][0], limits[skill][1]
+            observe(me, row)
+            for index in range(len(row)):
+                row[index] = min(max(row[index], least[index]), most[index])
 
 
 @entry
