@@ -44,7 +44,7 @@ class Director(Player):
 
 
 def perform(director: Director, reel: Path) -> None:
-    """The yard's bomb goes off, Ada bears the pain box, and a newcomer loses a leg and races Max to the kit."""
+    """The yard's bomb goes off, Ada bears the pain box, and a newcomer who walks to the kit loses a leg."""
     director.button("Hide the hint").click()
     director.events.get_by_role("button", name="Bomb explodes").press("Enter")  # which goes back to it
     expect(director.button("Play")).to_be_visible()
@@ -61,15 +61,19 @@ def perform(director: Director, reel: Path) -> None:
     director.press("Escape")
     director.aim((1.3, -2.0, 0.75), 4.3, 104, -11)
     director.press("r", "r")
-    newcomer = director.place("Stoic", (0.1, -2.3, 0))
-    director.use("Sever", newcomer, "shin_l")
+    newcomer = director.place("Stoic", (-0.5, -2.9, 0))
     director.use("Goal", newcomer)
     director.until_still()
     director.click_at(director.where("First-aid kit"))
     director.press("Escape", "p")
+    director.skip(0.3)
+    director.film(1.9, reel)
+    director.press("p")
+    director.use("Sever", newcomer, "thigh_r")
+    director.press("Escape", "p")
     director.film(1.5, reel)
-    director.skip(2.5)
-    director.film(3.8, reel)
+    director.skip(2.0)
+    director.film(2.4, reel)
 
 
 def encode(reel: Path, film: Path) -> None:

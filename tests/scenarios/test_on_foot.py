@@ -87,6 +87,7 @@ def test_it_backs_away_from_a_threat_unless_it_has_a_job_to_do():
     x, y, _ = run.centre(joe, "pelvis") - (0, 1, 0)
     assert x * 1.0 + y * 1.2 < -0.3 and run.measures()["stayed_up"]  # the gun is at (1, 2.2)
     assert {event.who for event in run.events if event.cause == "back_away"} == {"joe", "kit"}
+    assert [event.cause for event in of_kind(run.events, "behaviour", "joe")][:2] == ["look", "back_away"]
 
 
 def test_it_steps_off_a_hot_floor_and_stays_on_a_cool_one():

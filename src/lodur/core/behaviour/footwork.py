@@ -10,7 +10,7 @@ from lodur.core.frames import direction_in_world
 from lodur.core.kernel import Record, kernel
 from lodur.core.maths import LEFTWARD, ZERO, Vector, approach, clamp, ease, load, ramp, store, wrapped
 from lodur.core.parameters import Parameter, pose
-from lodur.core.vocabulary import BACK_AWAY, HEAT, HOP, LIMP, STEP_OFF, WALK
+from lodur.core.vocabulary import BACK_AWAY, HEAT, HOP, LIMP, STAND, STEP_OFF, WALK
 
 STATE = [
     ("facing_rad", "f8"),  # of the hips, without the wag of each step
@@ -69,10 +69,10 @@ def sense_footing(me: Record, traits: Record) -> None:
 
 @kernel
 def is_cornered(me: Record, traits: Record) -> bool:
-    """Whether a threat is strong enough to back away from, and has a side to back away from."""
+    """Whether a threat is strong enough to back away from, and has a side to back away from. It looks first."""
     least = traits.back_away_threat * (0.7 if me.chosen == BACK_AWAY else 1.0)
     x, y, _ = load(me.threat_toward_world)
-    return bool(me.attention > least and x * x + y * y > 0.25 and leg_count(me) == 2)
+    return bool(me.attention > least and x * x + y * y > 0.25 and leg_count(me) == 2 and me.heaviest != STAND)
 
 
 @kernel
