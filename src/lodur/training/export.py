@@ -8,7 +8,7 @@ import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
 from lodur.body.policy import INPUT, OUTPUT, description_of
-from lodur.training.rollout import WIDEST_INPUT, Weights
+from lodur.training.rollout import WIDEST_INPUT, Floats, Weights
 
 OPSET, IR_VERSION = 15, 8
 
@@ -18,7 +18,8 @@ def write_policy(file: Path, skill: int, weights: Weights, commands: Sequence[st
     (first, bias), reach = weights.layers[0], WIDEST_INPUT / weights.scale
     layers = [(first * weights.scale, bias - first @ (weights.scale * weights.mean)), *weights.layers[1:]]
     limits = np.array([weights.mean - reach, weights.mean + reach], np.float32).tolist()
-    constants, nodes = {}, []
+    constants: dict[str, Floats] = {}
+    nodes = []
     for at, (weight, bias) in enumerate(layers):
         constants |= {f"weight{at}": weight, f"bias{at}": bias}
         total = OUTPUT if at == len(layers) - 1 else f"total{at}"
