@@ -101,7 +101,7 @@ def test_a_plot_marks_events_whatever_the_characters_are_called(tmp_path):
         (event(0, "felt", "chest", "impact"), "joe is hit on the chest"),
         (event(0, "felt", None, "{siren}"), "joe senses {siren}"),
         (event(0, "behaviour", None, "curl_up"), "joe curls up"),
-        (event(0, "behaviour", None, "get_up"), "joe starts to get up"),
+        (event(0, "behaviour", None, "stand_guard"), "joe starts to stand guard"),
         (event(0, "severed", "leg_r"), "joe loses the right leg"),
     ],
 )

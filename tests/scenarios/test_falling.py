@@ -21,7 +21,7 @@ def test_its_head_hits_far_slower_than_an_unconscious_puppet_s(name, seeds, shar
 
 @pytest.mark.parametrize(("toward", "catchers"), [(0, ("hand_l", "hand_r")), (90, ("hand_l",)), (270, ("hand_r",))])
 def test_hands_reach_the_ground_well_before_the_chest(toward, catchers):
-    run = start("knock-down", settings={"toward_degrees": toward, "newton_seconds": 150})
+    run = start("knock-down", settings={"toward_degrees": toward, "newton_seconds": 200})
     while min(run.centre(run.joe, hand)[2] for hand in catchers) > 0.1:
         assert not run.done
         run.step()

@@ -54,7 +54,7 @@ def test_on_a_hurt_leg_it_is_slower_and_uneven(region):
     hurt, sound = (play("limp", region=region, severity=each, metres=7, bearing_degrees=0) for each in (0.6, 0))
     assert "limp" in behaviours(hurt) and hurt.measures()["arrived"] and hurt.measures()["stayed_up"]
     assert hurt.measures()["speed"] < 0.85 * sound.measures()["speed"]
-    assert hurt.measures()["unevenness"] > sound.measures()["unevenness"] + 0.08
+    assert hurt.measures()["stance_unevenness"] > sound.measures()["stance_unevenness"] + 0.08
 
 
 @pytest.mark.parametrize("seed", [1, 2])

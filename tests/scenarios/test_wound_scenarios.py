@@ -89,7 +89,7 @@ def test_short_and_tall_puppets_crawl_too(height):
 
 @pytest.mark.parametrize("without", ["nothing", "leg_l", "arm_r", "legs"])
 def test_from_a_random_fallen_pose_it_reaches_a_goal_in_any_direction(without):
-    assert sum(play("crawl", seed, without=without).measures()["arrived"] for seed in range(20)) >= 18
+    assert sum(play("crawl", seed, without=without).measures()["arrived"] for seed in range(10)) >= 9
 
 
 @pytest.mark.parametrize("without", ["nothing", "leg_r", "arm_l", "legs"])

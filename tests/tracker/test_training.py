@@ -6,13 +6,17 @@ import onnx
 import pytest
 import torch
 
+import lodur
 from lodur.body import Tracker
 from lodur.body.tracking.observation import LAYOUTS
-from lodur.body.tracking.record import WALK
+from lodur.body.tracking.record import WALK, WORKED
+from lodur.training.lessons.clips import table_of
 from lodur.training.lessons.fallen import starting_states
 from lodur.training.network import Network, mirror_of
 from lodur.training.physics.exact import ExactPhysics
 from lodur.training.physics.quick import QuickPhysics
+from lodur.training.ppo import Trainer
+from lodur.training.settings import Settings
 from lodur_harness.cli import main
 
 ROUND = 24 * 64
@@ -27,13 +31,28 @@ def commands_in(file):
     return json.loads(next(each.value for each in onnx.load(file).metadata_props if each.key == "lodur.commands"))
 
 
-def test_it_learns_and_writes_curves_and_a_policy_that_plays(tmp_path):
-    assert train(tmp_path, 40) == 0
+def test_it_learns_what_is_rewarded():
+    knees = [list(WORKED[WALK]).index(lodur.MUSCLES.index(f"knee_{side}")) for side in "lr"]
+    errors = []
+
+    def paying_for_bent_knees(practise, practices):
+        for classroom, experience in map(practise, practices):
+            errors.append(np.abs(experience.means[..., knees] - 0.5).mean())
+            rewards = -np.square(experience.actions[..., knees] - 0.5).sum(axis=-1)
+            yield classroom, experience._replace(rewards=rewards)
+
+    trainer = Trainer(Settings("walk", pupils=64, discount=0.0), table_of([]))
+    for _ in range(15):
+        trainer.learn(paying_for_bent_knees)
+    assert errors[-1] < 0.5 * errors[0]
+
+
+def test_it_writes_curves_and_a_policy_that_plays(tmp_path):
+    assert train(tmp_path, 3) == 0
     with (tmp_path / "walk.csv").open() as table:
-        falls = [float(row["falls_a_minute"]) for row in csv.DictReader(table)]
-    assert len(falls) == 40 and np.mean(falls[-8:]) < 0.9 * np.mean(falls[2:10])
+        assert [int(row["steps"]) for row in csv.DictReader(table)] == [ROUND, 2 * ROUND, 3 * ROUND]
     assert (tmp_path / "walk.png").stat().st_size > 10_000
-    assert commands_in(tmp_path / "walk.onnx") == [f"lodur train walk --steps {40 * ROUND} --pupils 64"]
+    assert commands_in(tmp_path / "walk.onnx") == [f"lodur train walk --steps {3 * ROUND} --pupils 64"]
     assert main(["run", "shove", "--policies", str(tmp_path), "--set", "seconds=2"]) == 0
 
 

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,12 @@ SOLE_CORNERS = np.array([(x, y, -1.0) for x in (-1, 1) for y in (-1, 1)])
 STARTING_STEPS = 3  # left out of the rhythm, at either end
 
 
+class Landing(NamedTuple):
+    time: float
+    side: str
+    planted_s: dict[str, float]  # by each foot, until then
+
+
 class Footfalls:
     def __init__(self, run: StagedRun, character: lodur.Character) -> None:
         self._run = run
@@ -20,8 +27,8 @@ class Footfalls:
         self._geoms = {side: run.geom_of(character, f"foot_{side}") for side in sides}
         self._touched_at = dict.fromkeys(sides, run.time)
         self._corners: dict[str, np.ndarray] = {}
-        self._landings: list[tuple[float, str]] = []
-        self._slid_m, self._planted_s = 0.0, 0.0
+        self._landings: list[Landing] = []
+        self._slid_m, self._planted_s = 0.0, dict.fromkeys(sides, 0.0)
 
     def note(self) -> None:
         run, data = self._run, self._run.stage.data
@@ -31,19 +38,23 @@ class Footfalls:
             if geom not in touching:
                 continue
             if run.time > self._touched_at[side] + LEAST_SWING_S + run.frame_s:
-                self._landings.append((run.time, side))
+                self._landings.append(Landing(run.time, side, dict(self._planted_s)))
             axes = data.geom_xmat[geom].reshape(3, 3)[:2] * run.stage.model.geom_size[geom]
             self._corners[side], self._touched_at[side] = data.geom_xpos[geom, :2] + SOLE_CORNERS @ axes.T, run.time
             if before is not None:
                 # A foot that rolls or pivots has a corner that keeps still.
                 self._slid_m += float(np.hypot(*(self._corners[side] - before).T).min())
-                self._planted_s += run.frame_s
+                self._planted_s[side] += run.frame_s
 
     def measures(self) -> dict[str, float]:
-        found = {"steps": float(len(self._landings)), "slide_m_s": self._slid_m / max(self._planted_s, 1e-9)}
-        steady = list(pairwise(self._landings[STARTING_STEPS:-STARTING_STEPS]))
-        left, right = ([end - start for (start, _), (end, foot) in steady if foot == side] for side in "lr")
+        planted_s = max(sum(self._planted_s.values()), 1e-9)
+        found = {"steps": float(len(self._landings)), "slide_m_s": self._slid_m / planted_s}
+        steady = self._landings[STARTING_STEPS:-STARTING_STEPS]
+        left, right = ([end.time - start.time for start, end in pairwise(steady) if end.side == side] for side in "lr")
         if left and right:
             found["steps_a_minute"] = 60 / fmean(left + right)
             found["unevenness"] = abs(fmean(left) - fmean(right)) / fmean(left + right)
+            last = next(each for each in reversed(steady) if each.side == steady[0].side)  # so, whole strides
+            on_left, on_right = (last.planted_s[side] - steady[0].planted_s[side] for side in "lr")
+            found["stance_unevenness"] = 2 * abs(on_left - on_right) / max(on_left + on_right, 1e-9)
         return found

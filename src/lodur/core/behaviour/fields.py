@@ -168,7 +168,7 @@ PARAMETERS = [
         chest_bend=-12, neck_bend=-40, shoulder_flex=128, shoulder_out=5, elbow=15, wrist_twist=70,
         wrist_flex=-50, hip_flex=100, hip_out=26, knee=97, ankle_flex=20,
     ),
-    Parameter("stoop_s", 0.58, 0.1, 5, "Time to stoop"),
+    Parameter("stoop_s", 0.7, 0.1, 5, "Time to stoop"),
     Parameter("landing_s", 1.0, 0.1, 5, "Time from that to its hands and knees"),
     Parameter("stretch_s", 0.8, 0.1, 5, "Time from those to whatever it means to do on the ground"),
     Parameter("descent_strength", 0.6, 0, 1, "Strength when getting down"),
