@@ -5,12 +5,10 @@ import numpy as np
 import lodur
 from lodur_harness.scenarios.footfalls import Footfalls
 from lodur_harness.scenarios.journey import Journey, flag
-from lodur_harness.scenarios.settings import Number
 from lodur_harness.scenarios.shot import Shot
 from lodur_harness.scenarios.shoving import Shove, facing_for
 from lodur_harness.scenarios.staged import StagedRun
 
-HEIGHT = Number(1.741, 0.9, 2.5)
 GO_AT_S = 0.5
 
 

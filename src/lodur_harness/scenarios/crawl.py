@@ -6,11 +6,10 @@ from typing import ClassVar
 import lodur
 from lodur_harness.scenarios.fallen import drop_at_random
 from lodur_harness.scenarios.journey import Journey, flag
-from lodur_harness.scenarios.settings import Choice, Number
+from lodur_harness.scenarios.settings import HEIGHT, LOSSES, Choice, Number
 from lodur_harness.scenarios.shot import Shot
 from lodur_harness.scenarios.staged import WOOD, StagedRun
 
-LOSSES = {"nothing": (), **{limb: (limb,) for limb in lodur.LIMBS}, "legs": ("leg_l", "leg_r")}
 OBSTACLES = {"none": "", "plank": ".1 1.5 .025", "crate": ".2 .2 .2"}  # half sizes
 GO_AT_S = 1.5
 UP_TO_SPEED_S = 2.0
@@ -25,7 +24,7 @@ class Crawl(StagedRun):
         "metres": Number(3, 1, 30),
         "bearing_degrees": Number(0, -180, 180),
         "obstacle": Choice(tuple(OBSTACLES)),
-        "height": Number(1.741, 0.9, 2.5),
+        "height": HEIGHT,
         "seconds": Number(60, 2, 3600),
     }
 

@@ -5,9 +5,9 @@ from typing import ClassVar
 import mujoco
 
 import lodur
-from lodur_harness.scenarios.afoot import GO_AT_S, HEIGHT, Trip
+from lodur_harness.scenarios.afoot import GO_AT_S, Trip
 from lodur_harness.scenarios.fallen import drop_at_random
-from lodur_harness.scenarios.settings import Choice, Number
+from lodur_harness.scenarios.settings import HEIGHT, LOSSES, Choice, Number
 from lodur_harness.scenarios.shoving import DIRECTION
 
 SETTLING_S = 1.5
@@ -29,7 +29,7 @@ class GetUp(Trip):
 
     def set_up(self) -> None:
         facing, settings = self.lay_out(), self.settings
-        without = () if settings["without"] == "nothing" else (settings["without"],)
+        without = LOSSES[settings["without"]]
         posture = "prone" if settings["start"] == "prone" else "supine"
         self.watch(self.spawn("joe", posture=posture, facing=facing, height=settings["height"], without=without))
         if settings["start"] == "fallen":

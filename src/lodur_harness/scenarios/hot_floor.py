@@ -2,8 +2,8 @@
 
 from typing import ClassVar
 
-from lodur_harness.scenarios.afoot import HEIGHT, AfootRun
-from lodur_harness.scenarios.settings import Number, share
+from lodur_harness.scenarios.afoot import AfootRun
+from lodur_harness.scenarios.settings import HEIGHT, Number, share
 from lodur_harness.scenarios.shot import Shot
 from lodur_harness.scenarios.shoving import DIRECTION, facing_for
 from lodur_harness.scenarios.staged import GLOW, STEEL

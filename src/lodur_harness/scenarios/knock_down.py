@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from lodur_harness.scenarios.falling import STATE, FallingRun
-from lodur_harness.scenarios.settings import Number
+from lodur_harness.scenarios.settings import HEIGHT, Number
 from lodur_harness.scenarios.shot import Shot
 from lodur_harness.scenarios.shoving import DIRECTION
 
@@ -18,7 +18,7 @@ class KnockDown(FallingRun):
         "state": STATE,
         "toward_degrees": DIRECTION,
         "drop_m": Number(0, 0, 30),
-        "height": Number(1.741, 0.9, 2.5),
+        "height": HEIGHT,
     }
     extent = (-1.0, -1.2, 3.4, 1.2)
 

@@ -2,8 +2,8 @@
 
 from typing import ClassVar
 
-from lodur_harness.scenarios.afoot import GO_AT_S, HEIGHT, Trip
-from lodur_harness.scenarios.settings import Choice, Number, share
+from lodur_harness.scenarios.afoot import GO_AT_S, Trip
+from lodur_harness.scenarios.settings import HEIGHT, Choice, Number, share
 from lodur_harness.scenarios.shoving import DIRECTION
 
 LEG = tuple(f"{part}_{side}" for part in ("shin", "thigh", "foot") for side in "lr")

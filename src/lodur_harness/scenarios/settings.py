@@ -3,7 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+import lodur
+
 NEVER = -1.0
+LOSSES = {"nothing": (), **{limb: (limb,) for limb in lodur.LIMBS}, "legs": ("leg_l", "leg_r")}  # by `without`
 
 
 class Number(NamedTuple):
@@ -33,6 +36,9 @@ class Choice(NamedTuple):
         if value not in self.options:
             raise ValueError(f"Unknown {name} {value!r}. Choose from: {', '.join(self.options)}.")
         return str(value)
+
+
+HEIGHT = Number(1.741, 0.9, 2.5)
 
 
 def share(default: float) -> Number:

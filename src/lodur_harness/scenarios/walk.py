@@ -5,8 +5,8 @@ from typing import ClassVar
 import numpy as np
 
 import lodur
-from lodur_harness.scenarios.afoot import GO_AT_S, HEIGHT, Trip
-from lodur_harness.scenarios.settings import Choice, Number, share
+from lodur_harness.scenarios.afoot import GO_AT_S, Trip
+from lodur_harness.scenarios.settings import HEIGHT, LOSSES, Choice, Number, share
 from lodur_harness.scenarios.shoving import DIRECTION
 
 MISHAP_FROM_S = 3.0  # and up to a second more, so that it finds each seed at another point in its stride
@@ -28,7 +28,7 @@ class Walk(Trip):
 
     def set_up(self) -> None:
         facing, settings = self.lay_out(), self.settings
-        without = () if settings["without"] == "nothing" else (settings["without"],)
+        without = LOSSES[settings["without"]]
         self.watch(self.spawn("joe", facing=facing, height=settings["height"], without=without, resolve=0.7, tempo=6))
         self._mishap_s = MISHAP_FROM_S + np.random.default_rng([self.seed, 1]).random()
 
