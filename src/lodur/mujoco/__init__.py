@@ -1,6 +1,6 @@
 """Lodur's characters as puppets in a MuJoCo world that the game owns and steps."""
 
-from lodur.mujoco.containment import BlowUp, BlowUpError
+from lodur.hosting.blow_ups import BlowUp, BlowUpError
 from lodur.mujoco.level import TIMESTEP_S, load_level
 from lodur.mujoco.stage import Stage
 

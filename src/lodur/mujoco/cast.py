@@ -1,24 +1,18 @@
 """Which character wears each reserved puppet, and which limb each spare has become."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import mujoco
 import numpy as np
 
 from lodur.body import Rig
 from lodur.core.anatomy import LIMB_ROOT, REGION_COUNT, REGIONS
+from lodur.hosting.limbs import LIMB_BODIES, LostLimb, spare_count
+from lodur.hosting.sensing.views import NOBODY
 from lodur.mujoco import limbs
-from lodur.mujoco.level import Level, puppet_prefix, spare_count, spare_prefix
+from lodur.mujoco.level import Level, puppet_prefix, spare_prefix
 from lodur.mujoco.mannequin import pattern
 from lodur.mujoco.trees import Addresses, Span, Tree
-
-NOBODY = -1
-
-
-class LostLimb(NamedTuple):
-    owner: int  # a character's serial
-    rig: Rig
-    limb: int
 
 
 class Cast:
@@ -33,7 +27,7 @@ class Cast:
         self.at = Addresses.of(model, prefixes)
         self.puppets = [Tree(model, data, f"{prefix}pelvis", REGION_COUNT) for prefix in prefixes]
         self.spares = [
-            Tree(model, data, f"{spare_prefix(index)}thigh_l", limbs.LIMB_BODIES) for index in range(spare_count(slots))
+            Tree(model, data, f"{spare_prefix(index)}thigh_l", LIMB_BODIES) for index in range(spare_count(slots))
         ]
         self._trees = [*self.puppets, *self.spares]
 
@@ -91,7 +85,7 @@ class Cast:
         return [
             {
                 REGIONS[LIMB_ROOT[limb] + bone]: self.data.body(self.spares[spare].span.body.start + bone)
-                for bone in range(limbs.LIMB_BODIES)
+                for bone in range(LIMB_BODIES)
             }
             for spare, (_, _, limb) in self.lost_limbs.items()
         ]

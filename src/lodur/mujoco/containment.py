@@ -4,10 +4,7 @@ MuJoCo resets the whole world at the first NaN, and has to: with that turned off
 the state is kept as each frame begins. After a reset the frame is stepped again from there with the puppet at rest.
 """
 
-import logging
-from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import mujoco
 import numpy as np
@@ -15,11 +12,10 @@ import numpy as np
 from lodur.core import checks
 from lodur.core.crowd import Crowd
 from lodur.core.kernel import Array, bind, entry, prepare
+from lodur.hosting.blow_ups import FASTEST_PUPPET, BlowUp, BlowUpError, Reports
 from lodur.mujoco.cast import Cast
 from lodur.mujoco.rest import sleepers
 
-FASTEST_PUPPET = 1e4  # m/s or rad/s; anything else may go as fast as the core can be told of
-MOST_REPORTS = 256
 MOST_TRIES = 16  # at one frame; each finds one more group of bodies that blew up
 _WHOLE_STATE = int(mujoco.mjtState.mjSTATE_INTEGRATION)
 _BAD_POSITION, _BAD_SPEED, _BAD_ACCELERATION = _DIVERGED = tuple(
@@ -27,27 +23,12 @@ _BAD_POSITION, _BAD_SPEED, _BAD_ACCELERATION = _DIVERGED = tuple(
 )
 
 
-class BlowUpError(RuntimeError):
-    """The physics diverged, and no puppet was to blame. Restore a snapshot, or start again."""
-
-
-@dataclass(frozen=True, slots=True)
-class BlowUp:
-    """A blow-up that was contained."""
-
-    time: float
-    who: str | None  # None for a loose limb
-
-    def __str__(self) -> str:
-        return f"The physics of {self.who or 'a loose limb'} blew up at {self.time:.2f} s."
-
-
 class Containment:
     def __init__(
         self, crowd: Crowd, set_physics: Callable[[np.ndarray, list[int]], None], settle: Callable[[list[int]], None]
     ) -> None:
         self._crowd, self._set_physics, self._settle = crowd, set_physics, settle
-        self._reports: deque[BlowUp] = deque(maxlen=MOST_REPORTS)
+        self._reports = Reports()
 
     def watch(self, cast: Cast) -> None:
         self._cast, self._model, self._data = cast, (model := cast.model), (data := cast.data)
@@ -70,25 +51,21 @@ class Containment:
 
     def start_afresh(self) -> None:
         self._forget_warnings()
-        self._reports.clear()
+        self._reports.drain()
         self.keep()
 
     def check(self, substeps: int) -> None:
         """Contain what has blown up. The game has not asked, so it is logged as well."""
         if not self._is_sound():
-            known = {each.who for each in self._reports}
-            for report in self._contain(substeps):
-                if report.who not in known:
-                    logging.getLogger("lodur").warning("%s It was stopped where it last was.", report)
+            self._reports.add(self._crowd.time, self._contain(substeps), was_asked=False)
 
     def drain(self, substeps: int) -> list[BlowUp]:
         if not self._is_sound():
-            self._contain(substeps)
-        reports = list(self._reports)
-        self._reports.clear()
-        return reports
+            self._reports.add(self._crowd.time, self._contain(substeps), was_asked=True)
+        return self._reports.drain()
 
-    def _contain(self, substeps: int) -> list[BlowUp]:
+    def _contain(self, substeps: int) -> list[str | None]:
+        """Returns whose bodies were stopped."""
         blamed: set[int] = set()
         for _ in range(MOST_TRIES):
             was_reset = any(self._data.warning.number[list(_DIVERGED)])
@@ -100,9 +77,7 @@ class Containment:
             if was_reset:
                 mujoco.mj_step(self._model, self._data, substeps)
             if self._is_sound():
-                reports = [BlowUp(self._crowd.time, who) for who in self._owners(blamed)]
-                self._reports += reports
-                return reports
+                return self._owners(blamed)
         body = self._model.body(self._model.tree_bodyadr[min(trees)])
         raise BlowUpError(f"The physics blew up at {self._crowd.time:.2f} s, in the body {body.name or body.id!r}.")
 

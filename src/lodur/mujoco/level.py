@@ -9,13 +9,12 @@ import mujoco
 import numpy as np
 
 from lodur.body import Rig
+from lodur.hosting.limbs import spare_count
 from lodur.mujoco.mannequin import puppet_spec, spare_limb_spec
 
 LARGEST_LEVEL_BYTES = 32 * 2**20
 TIMESTEP_S = 1 / 180  # the coarsest that costs no behaviour anything
 SLEEP_TOLERANCE = 0.05  # in m/s; a limp body never gets as still as MuJoCo's default asks
-SPARES_PER_PUPPET = 2  # enough for everyone to lose both legs
-EXTRA_SPARES = 2  # and for a lone puppet to lose all four limbs
 
 _Disable = mujoco.mjtDisableBit
 _NEEDED = {
@@ -92,10 +91,6 @@ def puppet_prefix(slot: int) -> str:
 
 def spare_prefix(index: int) -> str:
     return f"lodur/spare{index}/"
-
-
-def spare_count(slots: int) -> int:
-    return SPARES_PER_PUPPET * slots + EXTRA_SPARES if slots else 0
 
 
 def carry_over(old_model: mujoco.MjModel, old_data: mujoco.MjData, model: mujoco.MjModel, data: mujoco.MjData) -> None:

@@ -4,14 +4,10 @@ import mujoco
 import numpy as np
 
 from lodur.core.anatomy import LIMB_ROOT, REGIONS
+from lodur.hosting.limbs import GHOST_SHARE, LIMB_BODIES, cut_short
 from lodur.mujoco.trees import Span, Tree
 
-LIMB_BODIES = 3
 STUMP_RGBA = (0.55, 0.1, 0.1, 1.0)
-# MuJoCo cannot drop a body, so a lost limb stays on, too light to matter.
-GHOST_SHARE = 1e-6
-# The cut limb's top shape starts this many radii below its joint, clear of the trunk that it overlapped.
-CUT_RADII = 2.5
 LOOSE_FRICTION = 0.18  # with more, a body that falls on its own leg stays stuck on it
 
 
@@ -42,9 +38,7 @@ def shape_spare(spare: Tree, pattern: mujoco.MjModel, limb: int) -> None:
     spare.copy_numbers(pattern, _lower_joints(found), _lower_joints(span))
     top = span.geom.start
     radius, half_length = model.geom_size[top, :2]
-    bottom = model.geom_pos[top, 2] - half_length
-    model.geom_size[top, 1] = max(-CUT_RADII * radius - bottom, 0.01) / 2
-    model.geom_pos[top, 2] = bottom + model.geom_size[top, 1]
+    model.geom_size[top, 1], model.geom_pos[top, 2] = cut_short(radius, half_length, model.geom_pos[top, 2])
     model.geom_priority[span.geom], model.geom_friction[span.geom, 0] = 1, LOOSE_FRICTION
     # Contacts are softened by these. A loose bone gives way more easily than one on a body.
     masses = model.body_mass[span.body]

@@ -16,10 +16,11 @@ from lodur.core.perception.fields import NO_HEAT
 from lodur.core.perception.heat import ZERO_CELSIUS_K
 from lodur.core.ranges import HUGE, MOST_COUNTED, check_within
 from lodur.core.snapshot import label_count
+from lodur.hosting.limbs import spare_count
+from lodur.hosting.sensing.views import GEOM
 from lodur.mujoco.cast import Cast
-from lodur.mujoco.level import Level, spare_count
+from lodur.mujoco.level import Level
 from lodur.mujoco.rest import COLLAPSE_S
-from lodur.mujoco.sensing.views import GEOM
 
 
 def check_snapshot(

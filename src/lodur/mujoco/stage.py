@@ -1,6 +1,5 @@
 """The stage: a crowd whose characters have bodies in the game's own MuJoCo world."""
 
-from collections.abc import Callable
 from os import PathLike
 from typing import Any
 
@@ -11,37 +10,30 @@ from lodur.body import JointDrives, Rig, Tracker
 from lodur.core import checks
 from lodur.core.anatomy import REGIONS
 from lodur.core.character import Character
-from lodur.core.clock import whole_steps
-from lodur.core.crowd import Crowd, checked_frame
-from lodur.core.doors import HOTTEST_CELSIUS
+from lodur.core.crowd import Crowd
 from lodur.core.envelope import layout_of, refusing_damage, seal, unseal
 from lodur.core.maths import Vector
-from lodur.core.perception.heat import ZERO_CELSIUS_K
+from lodur.hosting.blow_ups import BlowUp
+from lodur.hosting.blow_ups import BlowUpError as BlowUpError
+from lodur.hosting.placement import checked_spot, no_room
+from lodur.hosting.sensing.views import GEOM
+from lodur.hosting.stage import BaseStage, checked_celsius, checked_room, no_body
 from lodur.mujoco.cast import Cast
 from lodur.mujoco.changes import Changes
-from lodur.mujoco.containment import BlowUp, Containment
-from lodur.mujoco.containment import BlowUpError as BlowUpError
+from lodur.mujoco.containment import Containment
 from lodur.mujoco.level import Level, carry_over
 from lodur.mujoco.motors import Motors
-from lodur.mujoco.placement import PITCH_RAD, SEARCH_RADIUS_M, place
+from lodur.mujoco.placement import place
 from lodur.mujoco.rest import Rest
 from lodur.mujoco.sensing.joints import Joints
 from lodur.mujoco.sensing.senses import Senses
-from lodur.mujoco.sensing.views import GEOM
 from lodur.mujoco.snapshot_checks import check_snapshot
 from lodur.mujoco.trees import READY_TO_SLEEP
 
-LARGEST_CAPACITY = 1024
-UNRESERVED_CAPACITY = 256
-FARTHEST_SPAWN_M = 1e5
 _WHOLE_STATE = mujoco.mjtState.mjSTATE_INTEGRATION
 
 
-def _no_lap(part: str) -> None:
-    pass
-
-
-class Stage:
+class Stage(BaseStage):
     """Puppets in a copy of `spec`. The game steps `model` and `data` itself.
 
     With a `capacity`, that many puppets are compiled in now, no more can be spawned, and `model`
@@ -56,15 +48,10 @@ class Stage:
         capacity: int | None = None,
         policies: str | PathLike[str] | None = None,
     ) -> None:
-        if capacity is not None:
-            checks.whole_number("capacity", capacity, 1, LARGEST_CAPACITY)
+        room = checked_room(capacity)
         self._level = Level(spec)
         self._is_reserved = capacity is not None
-        self.crowd = Crowd(capacity or UNRESERVED_CAPACITY, seed)
-        self.substeps = 0
-        """How many physics steps cover the frame just ticked."""
-        self._carry_s = 0.0
-        self._body = Tracker(self.crowd.capacity, policies)
+        super().__init__(Crowd(room, seed), Tracker(room, policies))
         self._containment = Containment(self.crowd, self._set_physics, self._settle)
         self._use(Cast(self._level, capacity or 1))
         alone = self._level.alone
@@ -82,22 +69,20 @@ class Stage:
         self, name: str, at: Vector = (0.0, 0.0, 0.0), posture: str = "stand", facing: float = 0.0, **traits: Any
     ) -> Character:
         """Add a character with the traits of `Crowd.spawn`, on the ground point `at` or the nearest free spot."""
-        x, y, z = (checks.number("at", each, -FARTHEST_SPAWN_M, FARTHEST_SPAWN_M) for each in checks.vector("at", at))
-        checks.index_of("posture", posture, PITCH_RAD)
-        facing = checks.number("facing", facing)
+        at, facing = checked_spot(at, posture, facing)
         self._catch_up()
         character = self.crowd.spawn(name, **traits)
         slot, rig = character.slot, Rig(character.height, character.weight)
         if slot >= self._cast.slots:
             self._resize(min(max(2 * self._cast.slots, slot + 1), self.crowd.capacity))
         self._cast.dress(slot, int(self.crowd.serials[slot]), rig, self.crowd.missing[slot])
-        is_placed = place(self._cast, slot, (x, y, z), posture, facing, character.targets)
+        is_placed = place(self._cast, slot, at, posture, facing, character.targets)
         if not is_placed:
             self.crowd.remove(character)
             self._cast.undress(slot)
         mujoco.mj_forward(self.model, self.data)
         if not is_placed:
-            raise ValueError(f"There is no room for {name!r} within {SEARCH_RADIUS_M:g} m of ({x:g}, {y:g}, {z:g}).")
+            raise no_room(name, at)
         self._body.fit(slot, rig)
         self._senses.fit(character, rig)
         self._senses.report_poses(np.array([slot]))
@@ -112,26 +97,9 @@ class Stage:
                 checks.index_of("geom", geom, filter(None, (alone.geom(each).name for each in range(alone.ngeom))))
             geom = alone.geom(geom).id
         geom = checks.whole_number("A geom's id", geom, 0, alone.ngeom - 1)
-        if celsius is not None:
-            celsius = checks.number("celsius", celsius, -ZERO_CELSIUS_K, HOTTEST_CELSIUS)
+        celsius = checked_celsius(celsius)
         self._catch_up()
         self._senses.heat(geom, celsius)
-
-    def tick(self, dt: float, lap: Callable[[str], object] = _no_lap) -> None:
-        """Sense the world, advance the crowd by one frame, and write the muscles' targets.
-
-        For a profiler, `lap` is called as each part ends, with "sense", "core", "policy" and "targets".
-        """
-        dt = checked_frame(dt)
-        self._catch_up()
-        lap("sense")
-        self.crowd.tick(dt)
-        lap("core")
-        drives = self._follow_targets()
-        lap("policy")
-        self._drive_motors(drives, dt)
-        self.substeps, self._carry_s = whole_steps(self._carry_s + dt, self._options.timestep)
-        lap("targets")
 
     def blow_ups(self) -> list[BlowUp]:
         """Drain the blow-ups that were contained. Called straight after `mj_step`, it mends one before it is drawn."""
@@ -141,7 +109,7 @@ class Stage:
         """MuJoCo's own view of a region's data: `.xpos`, `.xquat`, `.id` and the rest."""
         slot = self.crowd[character].slot
         if slot >= self._cast.slots or self._cast.serials[slot] != self.crowd.serials[slot]:
-            raise ValueError(f"{self.crowd[character].name!r} has no body: it was spawned in the crowd, not the stage.")
+            raise no_body(self.crowd[character])
         return self.data.body(self._cast.at.body[slot, checks.index_of("region", region, REGIONS)])
 
     def loose_limbs(self) -> list[dict[str, Any]]:
@@ -183,16 +151,6 @@ class Stage:
         self._senses.remember(np.frombuffer(geoms, GEOM), self.data.time)
         self._carry_s, self.substeps = facts["carry_s"], facts["substeps"]
 
-    def _restore_minds(self, crowd: bytes, tracker: bytes) -> None:
-        """Both, or neither."""
-        before = self._body.snapshot()
-        self._body.restore(tracker)
-        try:
-            self.crowd.restore(crowd)
-        except ValueError:
-            self._body.restore(before)
-            raise
-
     def _settle(self, slots: list[int]) -> None:
         """What the tracker remembers of a body that blew up would throw it again."""
         for slot in slots:
@@ -213,7 +171,6 @@ class Stage:
         mujoco.mj_setState(model, data, state, _WHOLE_STATE)
 
     def _catch_up(self) -> None:
-        """Take in all that the game has done since the last call. Calling it twice changes nothing."""
         self._containment.check(self.substeps)
         if not self._changes.are_waiting():
             self._senses.read()
@@ -231,10 +188,11 @@ class Stage:
         if len(cast.parked) and cast.data.tree_asleep[cast.parked].min() < READY_TO_SLEEP:
             cast.repark()
 
-    def _follow_targets(self) -> JointDrives:
+    def _step_s(self) -> float:
+        return self._options.timestep  # type: ignore[no-any-return]
+
+    def _read_joints(self) -> None:
         self._joints.read()
-        self._body.time = self.crowd.time
-        return self._body.follow(self.crowd.targets, self.crowd.strengths)
 
     def _drive_motors(self, drives: JointDrives, dt: float = 0.0) -> None:
         self._rest.update(dt)

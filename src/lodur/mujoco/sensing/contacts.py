@@ -1,38 +1,30 @@
-"""MuJoCo's contacts on puppets, as impulses and as heat."""
+"""MuJoCo's contacts on puppets, as impulses."""
 
 from lodur.core.kernel import Array, entry, kernel
-from lodur.core.maths import Vector, add_scaled, length, load, scale
-from lodur.core.perception.fields import NO_HEAT
-from lodur.mujoco.sensing.rows import Rows, add_contact, add_heat
-from lodur.mujoco.sensing.views import DataView, ModelView, velocity_at
+from lodur.core.maths import Vector, add_scaled, load, scale, store
 
 
 @entry
-def read_contacts(
-    model: ModelView, data: DataView, rows: Rows, geoms: Array, pairs: Array, addresses: Array, dimensions: Array,
+def gather_contacts(
+    geom_slot: Array, found_pairs: Array, found_vectors: Array, pairs: Array, addresses: Array, dimensions: Array,
     points: Array, frames: Array, frictions: Array, count: int, forces: Array, is_pyramidal: bool, dt: float,
-) -> None:  # fmt: skip
+) -> int:  # fmt: skip
+    """Fill in the rows of a `Contacts`, and return how many."""
+    found = 0
     for contact in range(count):
         first, second, address = pairs[contact, 0], pairs[contact, 1], addresses[contact]
-        first_slot = model.geom_slot[first] if first >= 0 else -1  # a flex has no geom
-        second_slot = model.geom_slot[second] if second >= 0 else -1
+        first_slot = geom_slot[first] if first >= 0 else -1  # a flex has no geom
+        second_slot = geom_slot[second] if second >= 0 else -1
         if address < 0 or first_slot == second_slot:
             continue
         frame = frames[contact]
-        impulse = scale(_force(forces, address, dimensions[contact], frame, frictions[contact], is_pyramidal), dt)
-        for slot, own, other, sign in ((first_slot, first, second, -1.0), (second_slot, second, first, 1.0)):
-            if slot < 0:
-                continue
-            region = model.geom_region[own]
-            if other < 0:
-                add_contact(rows, slot, region, 0, 0.0, scale(impulse, sign))
-                continue
-            thing = geoms[other]
-            if thing.celsius != NO_HEAT:
-                add_heat(rows, slot, region, thing.source, thing.celsius, 1.0, scale(load(frame), -sign))
-            if thing.struck_slot != slot + 1:
-                speed = length(velocity_at(model, data, model.geom_bodyid[other], load(points[contact])))
-                add_contact(rows, slot, region, thing.source, max(speed, thing.speed), scale(impulse, sign))
+        force = _force(forces, address, dimensions[contact], frame, frictions[contact], is_pyramidal)
+        found_pairs[found, 0], found_pairs[found, 1] = first, second
+        store(found_vectors[found, 0], load(points[contact]))
+        store(found_vectors[found, 1], load(frame))
+        store(found_vectors[found, 2], scale(force, dt))
+        found += 1
+    return found
 
 
 @kernel

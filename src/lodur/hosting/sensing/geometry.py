@@ -2,16 +2,11 @@
 
 from math import copysign, pi, sqrt
 
-import mujoco
-
 from lodur.core.kernel import Array, kernel
 from lodur.core.maths import TINY, Vector, add, add_scaled, at_most, clamp, dot, length, load, subtract
-from lodur.mujoco.sensing.views import DataView, ModelView
+from lodur.hosting.sensing.views import BOX, CAPSULE, CYLINDER, PLANE, SPHERE, DataView, ModelView
 
 PUPPET_RADIUS_M = 1.8  # about its pelvis, for the tallest with its arms up
-PLANE, SPHERE, CAPSULE, CYLINDER, BOX = (
-    int(getattr(mujoco.mjtGeom, f"mjGEOM_{name}")) for name in ("PLANE", "SPHERE", "CAPSULE", "CYLINDER", "BOX")
-)
 
 
 @kernel

@@ -4,9 +4,9 @@ from lodur.core.anatomy import PELVIS, REGION_COUNT
 from lodur.core.kernel import Array, entry, kernel
 from lodur.core.maths import TINY, ZERO, add, add_scaled, length, load, scale, subtract
 from lodur.core.perception.heat import STEFAN_BOLTZMANN_KW, ZERO_CELSIUS_K
-from lodur.mujoco.sensing.geometry import PUPPET_RADIUS_M, glowing_radius, rod_of, toward_geom
-from lodur.mujoco.sensing.rows import Rows, add_heat
-from lodur.mujoco.sensing.views import DataView, ModelView
+from lodur.hosting.sensing.geometry import PUPPET_RADIUS_M, glowing_radius, rod_of, toward_geom
+from lodur.hosting.sensing.rows import Rows, add_heat
+from lodur.hosting.sensing.views import DataView, ModelView
 
 LEAST_RADIANT_KW_M2 = 0.03
 

@@ -5,11 +5,11 @@ import numpy as np
 from lodur.core.anatomy import PELVIS, REGION_COUNT
 from lodur.core.kernel import Array, Record, entry, kernel
 from lodur.core.maths import Vector, add_scaled, dot, length, load, scale, store, subtract
-from lodur.mujoco.sensing.geometry import PUPPET_RADIUS_M, half_sizes, nearest_approach, rod_of
-from lodur.mujoco.sensing.rows import Rows, add_contact, add_mover
-from lodur.mujoco.sensing.views import DataView, ModelView, velocity_at
+from lodur.hosting.sensing.geometry import PUPPET_RADIUS_M, half_sizes, nearest_approach, rod_of
+from lodur.hosting.sensing.rows import Rows, add_contact, add_mover
+from lodur.hosting.sensing.views import DataView, ModelView, velocity_at
 
-SWEPT_SPEED = 0.3  # slower things are left to MuJoCo's contacts
+SWEPT_SPEED = 0.3  # slower things are left to the host's contacts
 SWEPT_MARGIN_M = 0.02
 LEAST_SPEED_CHANGE = 0.05
 TUNNELLING_SPEED = 6.0
@@ -26,7 +26,7 @@ def read_movers(
         geom = movers[index]
         body, me = model.geom_bodyid[geom], geoms[geom]
         position, before = load(data.geom_xpos[geom]), load(me.velocity)
-        is_carried = model.body_treeid[body] < 0  # by a mocap body, which has no velocity of its own
+        is_carried = model.body_treeid[body] < 0  # by the game, so it has no velocity of its own
         moved = scale(subtract(position, load(me.position)), 1.0 / dt)
         velocity = moved if is_carried else velocity_at(model, data, body, position)
         store(me.position, position)

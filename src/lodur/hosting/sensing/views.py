@@ -1,4 +1,8 @@
-"""MuJoCo's arrays in bundles that a kernel can take."""
+"""A host's world in bundles that a kernel can take. A geom is one shape of a body.
+
+They are laid out as MuJoCo lays them out, so that its binding copies nothing. Another host fills in arrays of the
+same types, and so shares the compiled kernels too.
+"""
 
 from typing import NamedTuple
 
@@ -6,7 +10,9 @@ import numpy as np
 
 from lodur.core.kernel import Array, kernel
 from lodur.core.maths import Vector, add, cross, load, subtract
-from lodur.mujoco.cast import Cast
+
+NOBODY = -1
+PLANE, SPHERE, CAPSULE, CYLINDER, BOX, MESH = 0, 2, 3, 5, 6, 7  # a plane faces along z, and a capsule lies along it
 
 GEOM = np.dtype(
     (
@@ -26,13 +32,13 @@ GEOM = np.dtype(
 class ModelView(NamedTuple):
     geom_bodyid: Array
     geom_type: Array
-    geom_size: Array
-    geom_aabb: Array
+    geom_size: Array  # a radius and a half length, or three half sizes
+    geom_aabb: Array  # a centre and half sizes, in the geom's frame
     geom_rbound: Array
-    geom_contype: Array
+    geom_contype: Array  # it is solid unless this and the next are both 0
     geom_conaffinity: Array
     body_rootid: Array
-    body_treeid: Array
+    body_treeid: Array  # below 0 if the physics does not move it
     body_dofnum: Array
     body_mass: Array
     body_subtreemass: Array
@@ -41,22 +47,12 @@ class ModelView(NamedTuple):
     geom_slot: Array
     geom_region: Array
 
-    @staticmethod
-    def of(cast: Cast) -> "ModelView":
-        ours = {"gravity": cast.model.opt.gravity, "puppet_geoms": cast.at.geom}
-        ours |= {"geom_slot": cast.geom_slot, "geom_region": cast.geom_region}
-        return ModelView(*(ours[name] if name in ours else getattr(cast.model, name) for name in ModelView._fields))
-
 
 class DataView(NamedTuple):
     geom_xpos: Array
     geom_xmat: Array
-    cvel: Array
+    cvel: Array  # each body's spin, then its velocity at its root's `subtree_com`
     subtree_com: Array
-
-    @staticmethod
-    def of(cast: Cast) -> "DataView":
-        return DataView(*(getattr(cast.data, name) for name in DataView._fields))
 
 
 @kernel

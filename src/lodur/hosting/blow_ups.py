@@ -1,0 +1,44 @@
+"""How a host reports physics that has diverged."""
+
+import logging
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+FASTEST_PUPPET = 1e4  # m/s or rad/s; anything else may go as fast as the core can be told of
+MOST_REPORTS = 256
+
+
+class BlowUpError(RuntimeError):
+    """The physics diverged, and no puppet was to blame. Restore a snapshot, or start again."""
+
+
+@dataclass(frozen=True, slots=True)
+class BlowUp:
+    """A blow-up that was contained."""
+
+    time: float
+    who: str | None  # None for a loose limb
+
+    def __str__(self) -> str:
+        return f"The physics of {self.who or 'a loose limb'} blew up at {self.time:.2f} s."
+
+
+class Reports:
+    """The blow-ups that the game has not yet drained."""
+
+    def __init__(self) -> None:
+        self._waiting: deque[BlowUp] = deque(maxlen=MOST_REPORTS)
+
+    def add(self, time: float, owners: Iterable[str | None], was_asked: bool) -> None:
+        """If the game has not asked, a blow-up is logged as well: once for each owner, until they are drained."""
+        known = {each.who for each in self._waiting}
+        for who in owners:
+            self._waiting.append(report := BlowUp(time, who))
+            if not was_asked and who not in known:
+                logging.getLogger("lodur").warning("%s It was stopped where it last was.", report)
+
+    def drain(self) -> list[BlowUp]:
+        reports = list(self._waiting)
+        self._waiting.clear()
+        return reports

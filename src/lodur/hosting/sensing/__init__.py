@@ -1,0 +1,1 @@
+"""Turn a host's shapes and contacts into the reports that a crowd takes."""
