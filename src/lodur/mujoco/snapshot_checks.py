@@ -7,17 +7,12 @@ import mujoco
 import numpy as np
 
 from lodur.core import checks
-from lodur.core.anatomy import LIMBS, REGION_COUNT
-from lodur.core.build import checked_build
-from lodur.core.clock import LONGEST_FRAME_S
-from lodur.core.doors import HOTTEST_CELSIUS
 from lodur.core.envelope import refusing_damage
-from lodur.core.perception.fields import NO_HEAT
-from lodur.core.perception.heat import ZERO_CELSIUS_K
-from lodur.core.ranges import HUGE, MOST_COUNTED, check_within
+from lodur.core.ranges import HUGE, check_within
 from lodur.core.snapshot import label_count
 from lodur.hosting.limbs import spare_count
 from lodur.hosting.sensing.views import GEOM
+from lodur.hosting.snapshot_checks import check_clock, check_geoms, check_lost_limb, check_puppet
 from lodur.mujoco.cast import Cast
 from lodur.mujoco.level import Level
 from lodur.mujoco.rest import COLLAPSE_S
@@ -37,11 +32,10 @@ def check_snapshot(
         if len([checks.number("limp_s", each, 0, COLLAPSE_S) for each in facts["limp_s"]]) != slots:
             raise ValueError("it does not say for how long each puppet has been limp")
         model = cast.model if slots == cast.slots else level.compile(slots)
-        checks.number("carry_s", facts["carry_s"], 0, LONGEST_FRAME_S)
-        checks.whole_number("substeps", facts["substeps"], 0, int(2 * LONGEST_FRAME_S / model.opt.timestep))
+        check_clock(facts, model.opt.timestep)
         _check_physics(np.frombuffer(physics), model)
         _check_sleepers(facts["asleep"], model.ntree)
-        _check_geoms(np.frombuffer(geoms, GEOM), model.ngeom, labels, slots)
+        check_geoms(np.frombuffer(geoms, GEOM), model.ngeom, labels, slots, mujoco.mjMAXVAL)
     return slots
 
 
@@ -49,15 +43,10 @@ def _check_cast(puppets: list[Any], spares: list[Any]) -> None:
     if type(puppets) is not list or type(spares) is not list:
         raise TypeError
     for serial, height, weight, missing in (each for each in puppets if each is not None):
-        checks.whole_number("A puppet's serial", serial, 1, MOST_COUNTED)
-        checked_build(height, checks.number("weight", weight))
-        if len([checks.whole_number("missing", each, 0, 1) for each in missing]) != REGION_COUNT:
-            raise ValueError("a puppet has the wrong number of regions")
+        check_puppet(serial, height, weight, missing)
     for spare, owner, height, weight, limb in spares:
         checks.whole_number("A loose limb's slot", spare, 0, spare_count(len(puppets)) - 1)
-        checks.whole_number("A loose limb's owner", owner, 1, MOST_COUNTED)
-        checks.whole_number("A loose limb's kind", limb, 0, len(LIMBS) - 1)
-        checked_build(height, checks.number("weight", weight))
+        check_lost_limb(owner, height, weight, limb)
 
 
 def _check_physics(state: np.ndarray, model: mujoco.MjModel) -> None:
@@ -73,15 +62,3 @@ def _check_sleepers(asleep: list[int], trees: int) -> None:
     sleepers = [tree for tree, each in enumerate(following) if each >= 0]
     if len(following) != trees or sorted(following[tree] for tree in sleepers) != sleepers:
         raise ValueError("its sleeping bodies do not form rings")
-
-
-def _check_geoms(geoms: np.ndarray, count: int, labels: int, slots: int) -> None:
-    if len(geoms) != count:
-        raise ValueError("it has another number of geoms")
-    check_within("a geom's source", geoms["source"], 0, labels - 1)
-    check_within("the puppet that a geom struck", geoms["struck_slot"], 0, slots)
-    celsius = geoms["celsius"]
-    check_within("a geom's temperature", celsius[celsius != NO_HEAT], -ZERO_CELSIUS_K, HOTTEST_CELSIUS)
-    check_within("a geom's position", geoms["position"], -mujoco.mjMAXVAL, mujoco.mjMAXVAL)
-    for name in ("velocity", "speed"):
-        check_within(f"a geom's {name}", geoms[name], -checks.LARGEST, checks.LARGEST)

@@ -1,0 +1,114 @@
+"""The rig as a PhysX articulation: one revolute link for each muscle."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lodur.body import Joint, Rig, Segment, Shape
+from lodur.core.anatomy import PARENT, REGIONS
+from lodur.hosting.limbs import GHOST_SHARE
+from lodur.physx.engine import Entity, Pose, physx, sapien
+
+Link = physx.PhysxArticulationLinkComponent
+
+# Every bit, so that a puppet meets whatever is solid, however the game groups its shapes.
+SOLID = 0x7FFFFFFF
+# Of a link that only carries a hinge, as shares of its segment's mass and inertia.
+HINGE_SHARE = 1e-3
+POSITION_ITERATIONS, VELOCITY_ITERATIONS = 10, 1
+PARTING_SPEED = 2.0  # m/s, of shapes that overlap; with no limit, a healed limb in the floor throws its body
+_AXES = {"y": (0.0, 1.0, 0.0), "z": (0.0, 0.0, 1.0)}
+
+
+def along(axis: Sequence[float], at: Sequence[float] = (0.0, 0.0, 0.0)) -> Pose:
+    """A frame with this for its x axis, which is PhysX's for a hinge and for a capsule."""
+    return Pose(at, sapien.math.shortest_rotation((1.0, 0.0, 0.0), axis))
+
+
+class Mannequin:
+    """Some of a rig's segments, joined. The top one hangs free. `family` must be its own in the scene."""
+
+    def __init__(self, rig: Rig, segments: Sequence[Segment], name: str, family: int, friction: float) -> None:
+        self._name, self._family, self._material = name, family, physx.PhysxMaterial(friction, friction, 0.0)
+        self._weights: dict[str, list[tuple[Link, float, np.ndarray]]] = {}
+        self._entities: list[Entity] = []
+        self.links: dict[str, Link] = {}
+        self.shapes: dict[str, physx.PhysxCollisionShape] = {}
+        self._hinges: dict[str, physx.PhysxArticulationJoint] = {}
+        regions = {segment.region for segment in segments}
+        self._grow(rig, segments, next(each for each in segments if each.parent not in regions), None)
+        self.articulation = next(iter(self.links.values())).articulation
+        self.articulation.name = name
+        self.hinges = [self._hinges[joint.muscle] for joint in rig.joints if joint.muscle in self._hinges]
+        """In the rig's order, which is not PhysX's."""
+        self.dofs = np.zeros(0, np.int64)
+        """Where each of them is in the articulation's arrays."""
+
+    def add_to(self, scene: sapien.Scene) -> None:
+        for entity in self._entities:
+            scene.add_entity(entity)
+        self.articulation.solver_position_iterations = POSITION_ITERATIONS
+        self.articulation.solver_velocity_iterations = VELOCITY_ITERATIONS
+        order = self.articulation.active_joints
+        self.dofs = np.array([order.index(hinge) for hinge in self.hinges])
+
+    def remove(self) -> None:
+        for entity in self._entities:
+            if entity.scene is not None:
+                entity.remove_from_scene()
+
+    def set_ghost(self, region: str, is_ghost: bool) -> None:
+        """A ghost weighs next to nothing, and touches nothing."""
+        share = GHOST_SHARE if is_ghost else 1.0
+        for link, mass_kg, inertia in self._weights[region]:
+            link.mass, link.inertia = mass_kg * share, inertia * share
+        # PhysX keeps a link from touching its parent, but here the parent is mostly a hinge. So a segment and its
+        # parent share a bit of the third group, which SAPIEN takes as "ignore" within one family.
+        index = REGIONS.index(region)
+        joined = sum(1 << each for each in (index, *np.flatnonzero(index == PARENT).tolist()))
+        solid = 0 if is_ghost else SOLID
+        family = self.shapes[region].collision_groups[3] & ~0xFFFF | self._family
+        self.shapes[region].set_collision_groups([solid, solid, joined, family])
+
+    def _grow(self, rig: Rig, segments: Sequence[Segment], segment: Segment, above: Link | None) -> None:
+        region, inertia, at = segment.region, np.array(segment.inertia), segment.joint_in_parent
+        joints = [joint for joint in rig.joints if joint.region == region and above is not None]
+        weights = self._weights[region] = []
+        for joint in joints[:-1]:
+            above, at = self._link(joint.muscle, above, joint, at), (0.0, 0.0, 0.0)
+            weights.append((above, segment.mass_kg * HINGE_SHARE, inertia * HINGE_SHARE))
+        link = self.links[region] = self._link(region, above, joints[-1] if joints else None, at)
+        left = 1 - HINGE_SHARE * len(weights)
+        weights.append((link, segment.mass_kg * left, inertia * left))
+        link.cmass_local_pose = Pose(segment.centre_of_mass)
+        self.shapes[region] = _collision_shape(segment.shape, self._material)
+        self.set_ghost(region, False)
+        link.attach(self.shapes[region])
+        for child in segments:
+            if child.parent == region:
+                self._grow(rig, segments, child, link)
+
+    def _link(self, name: str, above: Link | None, joint: Joint | None, at: Sequence[float]) -> Link:
+        link = Link(above)
+        entity = Entity().add_component(link)
+        entity.name, link.name = f"{self._name}/{name}", name
+        self._entities.append(entity)
+        link.linear_damping = link.angular_damping = 0.0  # it would be a force from outside
+        link.max_depenetration_velocity = PARTING_SPEED
+        if joint:
+            hinge = self._hinges[joint.muscle] = link.joint
+            hinge.type, hinge.name = "revolute_unwrapped", joint.muscle
+            hinge.pose_in_parent, hinge.pose_in_child = along(joint.axis, at), along(joint.axis)
+            hinge.limit, hinge.armature, hinge.friction = joint.range_rad, [joint.armature], 0.0
+            hinge.set_drive_properties(0.0, joint.damping)
+        return link
+
+
+def _collision_shape(shape: Shape, material: physx.PhysxMaterial) -> physx.PhysxCollisionShape:
+    if shape.kind == "box":
+        made = physx.PhysxCollisionShapeBox(shape.size, material)
+        made.local_pose = Pose(shape.centre)
+    else:
+        made = physx.PhysxCollisionShapeCapsule(shape.size[0], shape.size[1], material)
+        made.local_pose = along(_AXES[shape.axis], shape.centre)
+    return made

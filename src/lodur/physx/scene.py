@@ -1,0 +1,32 @@
+"""The game's scene: making one that suits a puppet, and checking one that it made itself."""
+
+from lodur.core import checks
+from lodur.core.maths import Vector
+from lodur.physx.engine import physx, sapien
+
+TIMESTEP_S = 1 / 180
+
+
+def new_scene(gravity: Vector = (0.0, 0.0, -9.81)) -> sapien.Scene:
+    """An empty scene on the CPU, with the solver and the time step that puppets need. It has no renderer."""
+    config, before = physx.PhysxSceneConfig(), physx.get_scene_config()
+    config.gravity, config.enable_tgs = checks.vector("gravity", gravity), False
+    physx.set_scene_config(config)  # a scene takes its settings from this global
+    try:
+        scene = sapien.Scene([physx.PhysxCpuSystem()])
+    finally:
+        physx.set_scene_config(before)
+    scene.timestep = TIMESTEP_S
+    return scene
+
+
+def checked_system(scene: sapien.Scene) -> physx.PhysxCpuSystem:
+    if not isinstance(scene, sapien.pysapien.Scene):
+        raise ValueError(f"A stage needs a sapien.Scene, not {type(scene).__name__}.")
+    try:
+        system = scene.physx_system
+    except RuntimeError:
+        system = None
+    if not isinstance(system, physx.PhysxCpuSystem):
+        raise ValueError("The scene has no PhysxCpuSystem, which a puppet needs.")
+    return system
