@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 FILM_HELP = "Write a film: .mp4, .gif, or .png for a contact sheet."
 Policies = Annotated[Path | None, Option(metavar="DIR", help="Use the policies that `lodur train` wrote there.")]
+Host = Annotated[str, Option(metavar="NAME", help="The physics to play on: mujoco or physx.")]
 
 
 def run(
@@ -28,6 +29,7 @@ def run(
     ] = None,
     level: Annotated[Path | None, Option(metavar="FILE.xml", help="Play in your own MuJoCo level.")] = None,
     policies: Policies = None,
+    host: Host = "mujoco",
     as_json: Annotated[bool, Option("--json", help="Print one JSON object, not the timeline.")] = False,
     trace: Annotated[Path | None, Option(metavar="FILE.csv", help="Write every frame's readings.")] = None,
     plot: Annotated[Path | None, Option(metavar="FILE.png", help="Plot the readings and events.")] = None,
@@ -35,7 +37,7 @@ def run(
 ) -> None:
     """Play a scenario and print its timeline."""
     if scenario is None:
-        list_scenarios(as_json, meant_to_play=any((assignments, level, policies, trace, plot, film)))
+        list_scenarios(as_json, meant_to_play=any((assignments, level, policies, host != "mujoco", trace, plot, film)))
         return
     settings = parse_settings(assignments or [])
     check_outputs(trace, plot, film)
@@ -43,7 +45,7 @@ def run(
     from lodur_harness.scenarios import start
 
     with simulating():
-        playing = start(scenario, seed=seed, settings=settings, level=level, policies=policies)
+        playing = start(scenario, seed=seed, settings=settings, level=level, policies=policies, host=host)
     play_and_report(playing, as_json, trace, plot, film)
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from lodur_harness.cli.run import parse_settings
+from lodur_harness.cli.run import Host, parse_settings
 from lodur_harness.cli.sweep_report import print_json, print_table, report_idle_seeds, report_trouble
 from lodur_harness.cli.terminal import FailureError, console
 from lodur_harness.trace.files import check_output
@@ -26,6 +26,7 @@ def sweep(
         list[str] | None, Option("--set", metavar="KEY=A,B,C", help="The values to try. Repeat for a grid.")
     ] = None,
     seeds: Annotated[int, Option(metavar="N", help="Play each grid point with the seeds from 1 to N.")] = 5,
+    host: Host = "mujoco",
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Where to write, and to resume from. By default out/sweep-SCENARIO.")
     ] = None,
@@ -39,8 +40,8 @@ def sweep(
     from lodur.training.workers import Workers
     from lodur_harness.sweep import Grid, Journal, summarise, write_plot, write_runs, write_summary
 
-    grid = Grid(scenario, values, seeds)
-    folder = out or Path("out", f"sweep-{scenario}")
+    grid = Grid(scenario, values, seeds, host)
+    folder = out or Path("out", f"sweep-{scenario}" + ("" if host == "mujoco" else f"-{host}"))
     runs, summary, plot = outputs = [folder / name for name in ("runs.csv", "summary.csv", "plot.png")]
     # Ray prints its news on stdout.
     with redirect_stdout(sys.stderr), Workers(jobs, ray) as workers, Journal(folder, grid, outputs) as journal:

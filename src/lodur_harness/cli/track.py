@@ -6,12 +6,13 @@ from typing import Annotated
 from typer import Argument, Option
 
 from lodur_harness.cli.playing import simulating
-from lodur_harness.cli.run import FILM_HELP, Policies, check_outputs, play_and_report
+from lodur_harness.cli.run import FILM_HELP, Host, Policies, check_outputs, play_and_report
 
 
 def track(
     clip: Annotated[Path, Argument(metavar="CLIP.bvh", help="Motion capture of a human.")],
     policies: Policies = None,
+    host: Host = "mujoco",
     as_json: Annotated[bool, Option("--json", help="Print one JSON object, not the timeline.")] = False,
     film: Annotated[Path | None, Option(metavar="FILE", help=FILM_HELP)] = None,
 ) -> None:
@@ -23,5 +24,5 @@ def track(
 
     motion = read_bvh(clip)
     with simulating():
-        playing = Tracking(motion, policies)
+        playing = Tracking(motion, policies, host)
     play_and_report(playing, as_json, None, None, film)

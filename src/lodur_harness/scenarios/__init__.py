@@ -10,6 +10,7 @@ from lodur_harness.scenarios.exertion import Exertion
 from lodur_harness.scenarios.get_up import GetUp
 from lodur_harness.scenarios.gunshot import Gunshot
 from lodur_harness.scenarios.hop import Hop
+from lodur_harness.scenarios.hosts import DEFAULT_HOST
 from lodur_harness.scenarios.hot_floor import HotFloor
 from lodur_harness.scenarios.hot_plate import HotPlate
 from lodur_harness.scenarios.knock_down import KnockDown
@@ -47,5 +48,6 @@ def start(
     settings: Mapping[str, object] | None = None,
     level: Path | None = None,
     policies: Path | None = None,
+    host: str = DEFAULT_HOST,
 ) -> Run:
-    return scenario_named(name)(seed, settings or {}, level, policies)
+    return scenario_named(name)(seed, settings or {}, level, policies, host)

@@ -19,8 +19,7 @@ class AfootRun(StagedRun):
         self._start = self.centre(joe, "pelvis")
 
     def advance(self) -> None:
-        self.stage.tick(self.frame_s)
-        self.shove.step()
+        self.shove.step(self.host.tick(self.frame_s))
 
     def observe(self) -> None:
         if self.fell_at is None:

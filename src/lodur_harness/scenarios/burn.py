@@ -38,7 +38,7 @@ class Burn(StagedRun):
             ("douse", self.settings["lit_s"], None),
         ):
             if self.cue(cue, after_s, LIT_AT_S):
-                self.stage.heat(self.prop("flame"), celsius)
+                self.host.heat(self.prop("flame"), celsius)
                 self.stage.model.geom(self.prop("flame")).rgba[3] = 0.0 if celsius is None else 0.7
         if self.cue("painkiller", self.settings["painkiller_after_s"], LIT_AT_S):
             self.joe.painkiller()

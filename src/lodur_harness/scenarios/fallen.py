@@ -10,7 +10,7 @@ from lodur_harness.scenarios.staged import StagedRun
 def drop_at_random(run: StagedRun, lying: lodur.Character) -> None:
     """Before the run starts: any heading, any roll, and every joint somewhere in its range."""
     chance, model, data = np.random.default_rng(run.seed), run.stage.model, run.stage.data
-    root = data.joint(model.body_jntadr[run.stage.body(lying, "pelvis").id])
+    root = data.joint(model.body_jntadr[run.host.body(lying, "pelvis").id])
     root.qpos[2] += 0.35
     angles = [chance.uniform(-np.pi, np.pi), np.pi / 2, chance.uniform(-np.pi, np.pi)]
     mujoco.mju_euler2Quat(root.qpos[3:], angles, "zyz")

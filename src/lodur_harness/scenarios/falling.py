@@ -37,9 +37,9 @@ class FallingRun(StagedRun):
 
     def advance(self) -> None:
         """One physics step at a time, since a head can hit and bounce off within a frame."""
-        self.stage.tick(self.frame_s)
+        steps = self.host.tick(self.frame_s)
         head = self.geom_of(self.joe, "head")
-        self._shove.step(lambda: self._watch_head(head))
+        self._shove.step(steps, lambda: self._watch_head(head))
 
     def _watch_head(self, head: int) -> None:
         model, data = self.stage.model, self.stage.data
@@ -65,7 +65,7 @@ class FallingRun(StagedRun):
             self.end_in(0.0)
 
     def _speed(self) -> float:
-        motion, chest = np.empty(6), self.stage.body(self.joe, "chest").id
+        motion, chest = np.empty(6), self.host.body(self.joe, "chest").id
         mujoco.mj_objectVelocity(self.stage.model, self.stage.data, mujoco.mjtObj.mjOBJ_BODY, chest, motion, False)
         return float(np.linalg.norm(motion[3:]))
 

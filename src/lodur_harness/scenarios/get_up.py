@@ -2,8 +2,6 @@
 
 from typing import ClassVar
 
-import mujoco
-
 import lodur
 from lodur_harness.scenarios.afoot import GO_AT_S, Trip
 from lodur_harness.scenarios.fallen import drop_at_random
@@ -39,11 +37,9 @@ class GetUp(Trip):
 
     def _settle(self) -> None:
         """Before the run starts, so that the drop cannot stun it."""
-        model, data = self.stage.model, self.stage.data
-        mujoco.mj_step(model, data, round(SETTLING_S / model.opt.timestep))
-        data.time = 0.0
+        self.host.settle(round(SETTLING_S / self.stage.model.opt.timestep))
         # Or it would take the change of pose for speed, and think itself falling.
-        parts = [self.stage.body(self.joe, region) for region in lodur.REGIONS]
+        parts = [self.host.body(self.joe, region) for region in lodur.REGIONS]
         pose = [[part.xpos for part in parts]], [[part.xquat for part in parts]]
         self.crowd.report_poses([self.joe.slot], *pose, [[0.0] * len(lodur.MUSCLES)])
 

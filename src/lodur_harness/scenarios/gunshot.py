@@ -51,7 +51,7 @@ class Gunshot(StagedRun):
         self._peak_turn = max(self._peak_turn, self.probes()["head_turn_degrees"])
 
     def probes(self) -> dict[str, float]:
-        axes = self.stage.body("joe", "head").xmat
+        axes = self.host.body(self.crowd["joe"], "head").xmat
         return {"head_turn_degrees": degrees(atan2(axes[3], axes[0]))}
 
     def measures(self) -> dict[str, float]:

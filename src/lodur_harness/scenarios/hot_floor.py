@@ -28,12 +28,12 @@ class HotFloor(AfootRun):
         self.extent = (-half - 1.5, -half - 1.5, half + 1.5, half + 1.5)
         self.build(f'<geom name="plate" type="box" size="{half} {half} {THICKNESS_M}" rgba="{STEEL}"/>')
         at, facing = self.point(0, 0, THICKNESS_M), facing_for(settings["bearing_degrees"], self.seed)
-        self.watch(self.stage.spawn("joe", at, facing=facing, resolve=settings["resolve"], height=settings["height"]))
+        self.watch(self.host.spawn("joe", at, facing=facing, resolve=settings["resolve"], height=settings["height"]))
         self.seconds, self._last_on_at = 7.0, 0.0
 
     def direct(self) -> None:
         if self.cue("heat", HEAT_AT_S):
-            self.stage.heat(self.prop("plate"), self.settings["celsius"])
+            self.host.heat(self.prop("plate"), self.settings["celsius"])
             if self.settings["celsius"] > 50:
                 self.stage.model.geom(self.prop("plate")).rgba = [float(part) for part in GLOW.split()]
 

@@ -48,7 +48,7 @@ class HotPlate(StagedRun):
             f'<geom name="counter" type="box" size=".2 .32 {top / 2}" pos=".6 -.2 {top / 2}" rgba="{WOOD}"/>'
             + (bracket if self.settings["side"] != "below" else "")
         )
-        self.stage.heat(self.prop("plate"), self.settings["celsius"])
+        self.host.heat(self.prop("plate"), self.settings["celsius"])
         self.joe = self.spawn("joe", resolve=self.settings["resolve"])
         self.seconds = 8.0
         self._touched_at: float | None = None

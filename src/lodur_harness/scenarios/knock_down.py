@@ -25,7 +25,7 @@ class KnockDown(FallingRun):
     def set_up(self) -> None:
         self.build()
         drop_m = self.settings["drop_m"]
-        joe = self.stage.spawn("joe", self.point(0, 0, drop_m), facing=self.facing(), height=self.settings["height"])
+        joe = self.host.spawn("joe", self.point(0, 0, drop_m), facing=self.facing(), height=self.settings["height"])
         self.expect_shove(joe, 0.0 if drop_m else SHOVE_AT_S)
         self.seconds = 8.0
 

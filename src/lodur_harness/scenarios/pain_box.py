@@ -60,7 +60,7 @@ class PainBox(StagedRun):
             self.joe.want(self.joe.objective, pull=0.0)
 
     def _set_box(self, celsius: float) -> None:
-        self.stage.heat(self.prop("box"), celsius)
+        self.host.heat(self.prop("box"), celsius)
         self.stage.model.geom(self.prop("box")).rgba[3] = 0.3 * (celsius > 40)
 
     def observe(self) -> None:

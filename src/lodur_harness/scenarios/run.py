@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 
 import lodur
 from lodur.mujoco import BlowUpError, Stage
+from lodur_harness.scenarios.hosts import DEFAULT_HOST, Host, host_named
 from lodur_harness.scenarios.settings import Choice, Number, read_settings
 from lodur_harness.scenarios.shot import Shot
 
@@ -19,7 +20,8 @@ class Run(ABC):
     physical: ClassVar[bool] = False
 
     crowd: lodur.Crowd
-    stage: Stage | None = None
+    host: Host | None = None
+    stage: Stage | None = None  # the host's
     frame_s = 1 / 60
     seconds: float  # the longest that it lasts; a scenario shortens this once its story is told
 
@@ -27,17 +29,22 @@ class Run(ABC):
         cls.defaults = {name: setting.default for name, setting in cls.declared.items()}
 
     def __init__(
-        self, seed: int, settings: Mapping[str, object], level: Path | None, policies: Path | None = None
-    ) -> None:
-        if (level or policies) and not self.physical:
-            raise ValueError(
-                f"The scenario {self.name} has no bodies, so it takes no {'level' if level else 'policy'}."
-            )
-        self.seed, self.level, self.policies = seed, level, policies
+        self, seed: int, settings: Mapping[str, object], level: Path | None, policies: Path | None = None,
+        host: str = DEFAULT_HOST,
+    ) -> None:  # fmt: skip
+        self.check_options(level, policies, host)
+        self.seed, self.level, self.policies, self.host_name = seed, level, policies, host
         self.settings = read_settings(self.declared, settings)
         self.events: list[lodur.Event] = []
         self._cues: set[str] = set()
         self.set_up()
+
+    @classmethod
+    def check_options(cls, level: Path | None = None, policies: Path | None = None, host: str = DEFAULT_HOST) -> None:
+        host_named(host)
+        for option, is_given in {"level": level, "policy": policies, "host": host != DEFAULT_HOST}.items():
+            if is_given and not cls.physical:
+                raise ValueError(f"The scenario {cls.name} has no bodies, so it takes no {option}.")
 
     @abstractmethod
     def set_up(self) -> None:
@@ -72,7 +79,7 @@ class Run(ABC):
     def step(self) -> list[lodur.Event]:
         self.direct()
         self.advance()
-        if self.stage and (contained := self.stage.blow_ups()):  # a game plays on, but a measurement is spoilt
+        if self.host and (contained := self.host.blow_ups()):  # a game plays on, but a measurement is spoilt
             raise BlowUpError(str(contained[0]))
         events = self.crowd.events()
         self.events += events

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from math import radians, tau
 
-import mujoco
 import numpy as np
 
 import lodur
@@ -23,7 +22,7 @@ class Shove:
     """The world's push on a puppet. Until `give`, `step` only steps the physics."""
 
     def __init__(self, run: StagedRun, character: lodur.Character) -> None:
-        self._stage, self._character = run.stage, character
+        self._host, self._character = run.host, character
         self._push_n, self._left_s = np.zeros(3), 0.0
 
     def give(self, newton_seconds: float, toward: tuple[float, float, float] = (1.0, 0.0, 0.0)) -> None:
@@ -32,17 +31,17 @@ class Shove:
             self._character.feel(lodur.Touch("chest", direction=(-x, -y, -z), source="shove"))
             self._push_n, self._left_s = np.array(toward) * newton_seconds / SHOVE_S, SHOVE_S
 
-    def step(self, after_each_step: Callable[[], None] | None = None) -> None:
-        model, data = self._stage.model, self._stage.data
+    def step(self, steps: int, after_each_step: Callable[[], None] | None = None) -> None:
+        step_s = self._host.stage.model.opt.timestep
         if not (self._left_s or after_each_step):
-            mujoco.mj_step(model, data, self._stage.substeps)
+            self._host.step(steps)
             return
-        applied = self._stage.body(self._character, "chest").xfrc_applied
-        for _ in range(self._stage.substeps):
-            pushed_s, before = min(self._left_s, model.opt.timestep), applied.copy()  # a player may be pushing too
+        applied = self._host.body(self._character, "chest").xfrc_applied
+        for _ in range(steps):
+            pushed_s, before = min(self._left_s, step_s), applied.copy()  # a player may be pushing too
             self._left_s -= pushed_s
-            applied[:3] += self._push_n * pushed_s / model.opt.timestep
-            mujoco.mj_step(model, data)
+            applied[:3] += self._push_n * pushed_s / step_s
+            self._host.step()
             applied[:] = before
             if after_each_step:
                 after_each_step()

@@ -8,6 +8,7 @@ import numpy as np
 
 import lodur
 from lodur.mujoco import TIMESTEP_S, Stage, load_level
+from lodur_harness.scenarios.hosts import Host, host_named
 from lodur_harness.scenarios.run import Run
 from lodur_harness.scenarios.shot import Shot
 from lodur_harness.scenarios.site import find_site
@@ -29,6 +30,7 @@ class StagedRun(Run):
     physical = True
     cast_size: ClassVar[int] = 1
     extent: tuple[float, float, float, float] = (-1.0, -1.0, 1.0, 1.0)  # least x and y, then most
+    host: Host
     stage: Stage
     _followed: tuple[np.ndarray, float] | None = None
 
@@ -46,11 +48,11 @@ class StagedRun(Run):
             warnings.simplefilter("ignore")  # that the level's options differ from the props', and win
             spec.attach(scenery, prefix=PROP_PREFIX, frame=spec.worldbody.add_frame(pos=self.site))
             self.furnish(spec)
-            self.stage = Stage(spec, self.seed, self.cast_size, self.policies)
-        self.crowd = self.stage.crowd
+            self.host = host_named(self.host_name)(spec, self.seed, self.cast_size, self.policies)
+        self.stage, self.crowd = self.host.stage, self.host.crowd
 
     def furnish(self, spec: mujoco.MjSpec) -> None:
-        """A host that plays the scenario can add things of its own here, before it is compiled."""
+        """Whatever plays the scenario can add things of its own here, before it is compiled."""
 
     def prop(self, name: str) -> str:
         return PROP_PREFIX + name
@@ -59,18 +61,18 @@ class StagedRun(Run):
         return float(self.site[0] + x), float(self.site[1] + y), float(self.site[2] + z)
 
     def spawn(self, name: str, x: float = 0.0, y: float = 0.0, **options: Any) -> lodur.Character:
-        return self.stage.spawn(name, at=self.point(x, y, 0.0), **options)
+        return self.host.spawn(name, at=self.point(x, y, 0.0), **options)
 
     def blast_off(self, character: lodur.Character, limb: str) -> None:
         """Sever a limb, and throw the loose piece back and outward as a blast would. The body gets no push."""
         character.sever(limb, source="blast")
-        self.stage.tick(0.0)
+        self.host.tick(0.0)
         top = next(iter(self.stage.loose_limbs()[-1].values()))
         root = self.stage.data.joint(self.stage.model.body_jntadr[top.id])
         root.qvel[:3] += BLAST_VELOCITY * (1, 1 if limb.endswith("_l") else -1, 1)
 
     def geom_of(self, character: lodur.Character, region: str) -> int:
-        return int(self.stage.model.body_geomadr[self.stage.body(character, region).id])
+        return int(self.stage.model.body_geomadr[self.host.body(character, region).id])
 
     def centre(self, character: lodur.Character, region: str) -> np.ndarray:
         """The middle of a region, from the site."""
@@ -78,9 +80,7 @@ class StagedRun(Run):
 
     def gap(self, character: lodur.Character, region: str, prop: str) -> float:
         """Between the surfaces of a region and a prop, in metres."""
-        model, data = self.stage.model, self.stage.data
-        other = model.geom(self.prop(prop)).id
-        return float(mujoco.mj_geomDistance(model, data, self.geom_of(character, region), other, 10.0, None))
+        return self.host.gap(self.geom_of(character, region), self.stage.model.geom(self.prop(prop)).id)
 
     def view(self, x: float, y: float, z: float, distance: float, azimuth: float, elevation: float = -10.0) -> Shot:
         return Shot(look_at=self.point(x, y, z), distance=distance, azimuth=azimuth, elevation=elevation)
@@ -94,5 +94,4 @@ class StagedRun(Run):
         return self.view(x, y, 0.15 + 0.75 * z, distance, azimuth, elevation=-26 + 14 * min(z, 1.0))
 
     def advance(self) -> None:
-        self.stage.tick(self.frame_s)
-        mujoco.mj_step(self.stage.model, self.stage.data, self.stage.substeps)
+        self.host.step(self.host.tick(self.frame_s))

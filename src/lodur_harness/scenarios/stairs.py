@@ -30,7 +30,7 @@ class Stairs(FallingRun):
         treads = [_block(step * GOING_M, GOING_M, (steps - 1 - step) * RISE_M) for step in range(steps - 1)]
         self.build(_block(-LANDING_M, LANDING_M, steps * RISE_M) + "".join(treads))
         self.expect_shove(
-            self.stage.spawn("joe", self.point(-0.25, 0, steps * RISE_M), facing=self.facing()), SHOVE_AT_S
+            self.host.spawn("joe", self.point(-0.25, 0, steps * RISE_M), facing=self.facing()), SHOVE_AT_S
         )
         self.seconds = 6.0 + 0.3 * steps
 

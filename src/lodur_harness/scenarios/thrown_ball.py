@@ -49,7 +49,7 @@ class ThrownBall(StagedRun):
             self._arms_up_at = self.time
 
     def _hands_above_shoulders_m(self) -> float:
-        shoulder = self.stage.body(self.joe, "upper_arm_l").xpos[2] - self.site[2]
+        shoulder = self.host.body(self.joe, "upper_arm_l").xpos[2] - self.site[2]
         return float(min(self.centre(self.joe, hand)[2] for hand in HANDS) - shoulder)
 
     def probes(self) -> dict[str, float]:

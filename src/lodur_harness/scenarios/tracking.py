@@ -8,6 +8,7 @@ import numpy as np
 import lodur
 from lodur.motion import FRAME_RATE, Clip
 from lodur_harness.scenarios.afoot import AfootRun
+from lodur_harness.scenarios.hosts import DEFAULT_HOST
 
 JOINTS = [index for index, region in enumerate(lodur.REGIONS) if region != "pelvis"]
 PELVIS = lodur.REGIONS.index("pelvis")
@@ -17,9 +18,9 @@ class Tracking(AfootRun):
     name = "track"
     summary = "A puppet follows an animation by its own muscles."
 
-    def __init__(self, clip: Clip, policies: Path | None = None) -> None:
+    def __init__(self, clip: Clip, policies: Path | None = None, host: str = DEFAULT_HOST) -> None:
         self._clip, self._wanted = clip, clip.joint_positions()
-        super().__init__(1, {}, None, policies)
+        super().__init__(1, {}, None, policies, host)
 
     def set_up(self) -> None:
         self.build()
@@ -27,14 +28,14 @@ class Tracking(AfootRun):
         joe.animate(self._clip.angles[0])
         self._start_as_the_clip_does(joe)
         self.watch(joe)
-        self._bodies = [self.stage.body(joe, region).id for region in lodur.REGIONS]
+        self._bodies = [self.host.body(joe, region).id for region in lodur.REGIONS]
         self._errors_m: list[float] = []
         self.seconds = max(self._clip.seconds, self.frame_s)
 
     def _start_as_the_clip_does(self, joe: lodur.Character) -> None:
         """Before the run starts, since a clip may open in mid-stride."""
         model, data, clip = self.stage.model, self.stage.data, self._clip
-        root = model.body_jntadr[self.stage.body(joe, "pelvis").id]
+        root = model.body_jntadr[self.host.body(joe, "pelvis").id]
         first, second = (np.r_[pose.root_position, pose.root_rotation, pose.angles] for pose in (
             clip.pose_at(0.0), clip.pose_at(1 / FRAME_RATE)))  # fmt: skip
         span = slice(model.jnt_qposadr[root], model.jnt_qposadr[root] + len(first))

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from lodur_harness.scenarios import scenario_named
+from lodur_harness.scenarios.hosts import DEFAULT_HOST
 from lodur_harness.scenarios.settings import read_settings
 
 Value = float | str
@@ -19,13 +20,17 @@ class Trial(NamedTuple):
     scenario: str
     settings: Settings
     seed: int
+    host: str = DEFAULT_HOST
 
 
 class Grid:
     """Every combination of the values, each with the seeds from 1 to `seeds`."""
 
-    def __init__(self, scenario: str, values: Mapping[str, Sequence[object]], seeds: int) -> None:
-        self.scenario, self.seeds = scenario, seeds
+    def __init__(
+        self, scenario: str, values: Mapping[str, Sequence[object]], seeds: int, host: str = DEFAULT_HOST
+    ) -> None:
+        self.scenario, self.seeds, self.host = scenario, seeds, host
+        scenario_named(scenario).check_options(host=host)
         self._declared = declared = scenario_named(scenario).declared
         self.axes: dict[str, list[Value]] = {
             name: list(dict.fromkeys(read_settings(declared, {name: each})[name] for each in given))
@@ -46,10 +51,12 @@ class Grid:
 
     def trials(self) -> list[Trial]:
         """Seed by seed, so that the time left is a fair guess from the start."""
-        return [Trial(self.scenario, point, seed) for seed in range(1, self.seeds + 1) for point in self.points]
+        return [
+            Trial(self.scenario, point, seed, self.host) for seed in range(1, self.seeds + 1) for point in self.points
+        ]
 
     def trials_at(self, point: Settings) -> list[Trial]:
-        return [Trial(self.scenario, point, seed) for seed in range(1, self.seeds + 1)]
+        return [Trial(self.scenario, point, seed, self.host) for seed in range(1, self.seeds + 1)]
 
     def varied(self) -> list[str]:
         return [name for name, values in self.axes.items() if len(values) > 1]
@@ -57,7 +64,8 @@ class Grid:
     def describe(self, trial: Trial) -> str:
         """As the arguments that make `lodur run` play it."""
         changed = [(name, value) for name, value in trial.settings if value != self._declared[name].default]
-        return " ".join([trial.scenario, *(f"--set {k}={in_words(v)}" for k, v in changed), f"--seed {trial.seed}"])
+        words = [trial.scenario, *(f"--set {k}={in_words(v)}" for k, v in changed), f"--seed {trial.seed}"]
+        return " ".join(words + [f"--host {trial.host}"] * (trial.host != DEFAULT_HOST))
 
 
 def in_words(value: Value) -> str:

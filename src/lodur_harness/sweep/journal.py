@@ -7,6 +7,7 @@ from typing import Self
 
 import msgspec
 
+from lodur_harness.scenarios.hosts import host_named
 from lodur_harness.sweep.grid import Grid, Trial
 from lodur_harness.sweep.trial import Outcome, fingerprint
 
@@ -19,6 +20,7 @@ class Journal:
     def __init__(self, folder: Path, grid: Grid, outputs: Sequence[Path] = ()) -> None:
         """Refuses a folder in which `outputs` would replace anything that this grid does not cover."""
         self._folder, self._grid = folder, grid
+        self._code = fingerprint() + host_named(grid.host).version
         self.outcomes: dict[Trial, Outcome] = {}
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -69,7 +71,7 @@ class Journal:
                 raise self._refusal(f"its journal is of version {version}, and this Lodur reads version {VERSION}")
             if not execute("SELECT 1 FROM runs").fetchone():
                 execute("DELETE FROM code")
-                execute("INSERT INTO code VALUES (?)", [fingerprint()])
+                execute("INSERT INTO code VALUES (?)", [self._code])
             self._take_runs()
             execute("COMMIT")
         except (sqlite3.Error, msgspec.DecodeError, TypeError) as error:
@@ -79,11 +81,13 @@ class Journal:
 
     def _take_runs(self) -> None:
         wanted = set(self._grid.trials())
-        same_code = self._database.execute("SELECT fingerprint FROM code").fetchone() == (fingerprint(),)
+        same_code = self._database.execute("SELECT fingerprint FROM code").fetchone() == (self._code,)
         for key, outcome in self._database.execute("SELECT trial, outcome FROM runs"):
             trial = msgspec.json.decode(key, type=Trial)
             if trial.scenario != self._grid.scenario:
                 raise self._refusal(f"it holds a sweep of {trial.scenario!r}")
+            if trial.host != self._grid.host:
+                raise self._refusal(f"its runs were played with --host {trial.host}")
             if not same_code:
                 raise self._refusal("its runs were played by a different Lodur or MuJoCo")
             if trial not in wanted:

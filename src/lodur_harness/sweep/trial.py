@@ -10,6 +10,7 @@ import mujoco
 
 import lodur
 from lodur_harness import scenarios
+from lodur_harness.scenarios.hosts import host_named
 from lodur_harness.sweep.grid import Trial
 
 
@@ -25,7 +26,7 @@ def play(trial: Trial) -> Outcome:
     previous = mujoco.get_mju_user_warning()
     mujoco.set_mju_user_warning(warnings.append)
     try:
-        run = scenarios.start(trial.scenario, trial.seed, dict(trial.settings)).play()
+        run = scenarios.start(trial.scenario, trial.seed, dict(trial.settings), host=trial.host).play()
         measures = {name: float(value) for name, value in run.measures().items() if math.isfinite(value)}
         return Outcome(measures, warning=" ".join(dict.fromkeys(warnings)))
     except Exception as error:
@@ -34,11 +35,11 @@ def play(trial: Trial) -> Outcome:
         mujoco.set_mju_user_warning(previous)
 
 
-def get_ready(scenario: str) -> str:
+def get_ready(trial: Trial) -> str:
     """Compile a scenario's kernels into this machine's cache, and say which code it has."""
     with suppress(Exception):  # each run will meet the same fault, and record it
-        scenarios.start(scenario).step()
-    return fingerprint()
+        scenarios.start(trial.scenario, host=trial.host).step()
+    return fingerprint() + host_named(trial.host).version
 
 
 def fingerprint() -> str:

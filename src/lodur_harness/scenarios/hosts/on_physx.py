@@ -1,0 +1,136 @@
+"""A scenario played on PhysX, which alone moves anything.
+
+A MuJoCo model of the same level is never stepped. It mirrors PhysX's poses and contacts, for measuring and drawing.
+"""
+
+from pathlib import Path
+from typing import Any
+
+import mujoco
+import numpy as np
+
+import lodur
+import lodur.physx
+from lodur.physx import BlowUp
+from lodur.physx.engine import physx
+from lodur.physx.senses import touching
+from lodur_harness.scenarios.hosts.on_mujoco import Host
+from lodur_harness.scenarios.hosts.physx_level import PhysxLevel
+from lodur_harness.scenarios.hosts.physx_ties import Tie
+
+
+class PhysxHost(Host):
+    version = physx.version()
+
+    def __init__(self, spec: mujoco.MjSpec, seed: int, capacity: int, policies: Path | None) -> None:
+        super().__init__(spec, seed, capacity, None)
+        self._model, self._data = self.stage.model, self.stage.data
+        self._level = PhysxLevel(spec.copy().compile(), self._model.opt.timestep)
+        self.physx = lodur.physx.Stage(self._level.scene, seed, capacity, policies)
+        self.crowd = self.physx.crowd
+        self._touching: set[frozenset[int]] = set()
+        self._tie_up()
+
+    def spawn(self, name: str, at: tuple[float, float, float], **options: Any) -> lodur.Character:
+        self._push()
+        character = self.physx.spawn(name, at, **options)
+        self.stage.spawn(name, at, **options)
+        self._tie_up()
+        return character
+
+    def heat(self, geom: str, celsius: float | None) -> None:
+        self.physx.heat(self._level.shapes[self._model.geom(geom).id], celsius)
+
+    def tick(self, dt: float) -> int:
+        self._push()
+        self.physx.tick(dt)
+        if self.crowd.missing.tobytes() != self.stage.crowd.missing.tobytes():
+            for character in self.crowd:
+                for limb in character.lost_limbs:
+                    if limb not in (double := self.stage.crowd[character.name]).lost_limbs:
+                        double.sever(limb)
+            self.stage.tick(0.0)
+            self._tie_up()
+        return self.physx.substeps
+
+    def step(self, steps: int = 1) -> None:
+        self._step(steps, is_felt=True)
+        self._data.time += steps * self._model.opt.timestep
+
+    def settle(self, steps: int) -> None:
+        self._step(steps, is_felt=False)
+
+    def blow_ups(self) -> list[BlowUp]:
+        return self.physx.blow_ups()
+
+    def body(self, character: lodur.Character, region: str) -> Any:
+        return self.stage.body(character.name, region)
+
+    def gap(self, geom: int, other: int) -> float:
+        """PhysX holds things apart by a hair, where MuJoCo lets them sink in."""
+        gap = super().gap(geom, other)
+        return min(gap, 0.0) if {geom, other} in self._touching else gap
+
+    def _step(self, steps: int, is_felt: bool) -> None:
+        self._push()
+        applied = self._data.xfrc_applied
+        pushed = np.flatnonzero(applied.any(axis=1)).tolist()
+        for _ in range(steps):
+            for body in pushed:
+                self._links[body].add_force_torque(applied[body, :3], applied[body, 3:])
+            self._level.scene.step()
+            if is_felt:
+                self.physx.sense()
+        if steps:
+            self._pull()
+            self._copy_contacts()
+
+    def _push(self) -> None:
+        """Hand PhysX what the scenario has written."""
+        if self._data.qpos.tobytes() + self._data.qvel.tobytes() != self._pulled:
+            for tie in self._ties:
+                tie.push_if_changed()
+            self._pull()
+
+    def _pull(self) -> None:
+        model, data = self._model, self._data
+        before = data.qvel.copy()
+        for tie in self._ties:
+            tie.pull()
+        self._pulled, after = data.qpos.tobytes() + data.qvel.tobytes(), data.qvel.copy()
+        # As after MuJoCo's own step, bodies show the speeds that they had before it, and so how hard they hit.
+        data.qvel[:] = before
+        for update in (mujoco.mj_kinematics, mujoco.mj_comPos, mujoco.mj_comVel):
+            update(model, data)
+        data.qvel[:] = after
+
+    def _copy_contacts(self) -> None:
+        self._data.ncon, self._touching, copy = 0, set(), mujoco.MjContact()
+        for pair, (point, *_) in touching(self._level.scene.physx_system):
+            geoms = [self._geoms[shape] for shape in pair]
+            copy.geom, copy.pos, copy.frame[:3], copy.efc_address = geoms, point.position, -point.normal, -1
+            mujoco.mj_addContact(self._model, self._data, copy)
+            self._touching.add(frozenset(geoms))
+
+    def _tie_up(self) -> None:
+        """Match each of PhysX's bodies with its double."""
+        model, level = self._model, self._level
+        chains = [
+            [(self.physx.body(each, region), self.body(each, region).id) for region in ("pelvis", *lodur.REGIONS)]
+            for each in self.crowd
+        ]
+        for ours, doubles in zip(self.physx.loose_limbs(), self.stage.loose_limbs(), strict=True):
+            chains.append([(link, doubles[region].id) for region, link in ours.items()])
+        self._ties = [Tie(model, self._data, *each) for each in level.trees]
+        self._links, self._geoms = dict(level.links), {shape: geom for geom, shape in level.shapes.items()}
+        for chain in chains:
+            joints = {}
+            for link, body in chain:
+                self._links[body], self._geoms[link.collision_shapes[0]] = link, model.body_geomadr[body]
+                hinge = link
+                for joint in reversed(
+                    range(model.body_jntadr[body], model.body_jntadr[body] + model.body_jntnum[body])
+                ):
+                    joints[hinge.joint], hinge = joint, hinge.parent
+            self._ties.append(Tie(model, self._data, *chain[0], joints))
+        self._pull()
