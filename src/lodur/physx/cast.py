@@ -58,7 +58,13 @@ class Cast:
         for loose in list(self.limbs):
             if loose.lost.owner == puppet.serial and not missing[LIMB_ROOT[loose.lost.limb]]:
                 self.remove_limb(loose)
+        self.set_missing(puppet, missing)
+
+    def set_missing(self, puppet: Puppet, missing: np.ndarray) -> None:
+        is_healed = (missing < puppet.missing).any()
         puppet.lose(missing)
+        if is_healed:
+            puppet.enter_again(self._scene)
         puppet.wake()
 
     def add_limb(self, lost: LostLimb) -> LooseLimb:

@@ -28,7 +28,7 @@ class Containment:
             set_state(each.articulation, states[each])
         self._kept = states
         if blown:
-            self._senses.touches.clear()
+            self._senses.forget()  # its impulses may be anything
             slots = [slot for slot, puppet in sorted(self._cast.puppets.items()) if puppet in blown]
             for slot in slots:
                 self._settle(slot)

@@ -6,8 +6,10 @@ import numpy as np
 
 from lodur.body import Joint, Rig, Segment, Shape
 from lodur.core.anatomy import PARENT, REGIONS
+from lodur.hosting.blow_ups import FASTEST_PUPPET
 from lodur.hosting.limbs import GHOST_SHARE
 from lodur.physx.engine import Entity, Pose, physx, sapien
+from lodur.physx.motion import set_state, state_of
 
 Link = physx.PhysxArticulationLinkComponent
 
@@ -23,6 +25,12 @@ _AXES = {"y": (0.0, 1.0, 0.0), "z": (0.0, 0.0, 1.0)}
 def along(axis: Sequence[float], at: Sequence[float] = (0.0, 0.0, 0.0)) -> Pose:
     """A frame with this for its x axis, which is PhysX's for a hinge and for a capsule."""
     return Pose(at, sapien.math.shortest_rotation((1.0, 0.0, 0.0), axis))
+
+
+def free_of_drag(body: physx.PhysxRigidBodyComponent) -> None:
+    """PhysX damps a new body, and holds a link under 10 m/s. Both are forces from nowhere."""
+    body.linear_damping = body.angular_damping = 0.0
+    body.max_linear_velocity = body.max_angular_velocity = FASTEST_PUPPET
 
 
 class Mannequin:
@@ -56,6 +64,13 @@ class Mannequin:
         for entity in self._entities:
             if entity.scene is not None:
                 entity.remove_from_scene()
+
+    def enter_again(self, scene: sapien.Scene) -> None:
+        """So that PhysX forgets its contacts, and the pairs of shapes that it has ruled out for good."""
+        state = state_of(self.articulation)
+        self.remove()
+        self.add_to(scene)
+        set_state(self.articulation, state)
 
     def set_ghost(self, region: str, is_ghost: bool) -> None:
         """A ghost weighs next to nothing, and touches nothing."""
@@ -93,7 +108,7 @@ class Mannequin:
         entity = Entity().add_component(link)
         entity.name, link.name = f"{self._name}/{name}", name
         self._entities.append(entity)
-        link.linear_damping = link.angular_damping = 0.0  # it would be a force from outside
+        free_of_drag(link)
         link.max_depenetration_velocity = PARTING_SPEED
         if joint:
             hinge = self._hinges[joint.muscle] = link.joint

@@ -23,10 +23,10 @@ def set_state(thing: Movable, state: np.ndarray) -> None:
     pose = Pose(state[POSITION], state[ROTATION])
     if isinstance(thing, physx.PhysxArticulation):
         thing.root_pose = pose
-        if thing.dof:
-            thing.qpos, thing.qvel = state[JOINTS:].reshape(2, -1)
         if thing.root.joint.type != "fixed":
             thing.root_linear_velocity, thing.root_angular_velocity = state[VELOCITY], state[SPIN]
+        if thing.dof:  # last, since this is what passes the root's speed on to the other links
+            thing.qpos, thing.qvel = state[JOINTS:].reshape(2, -1)
         thing.root.wake_up()
     else:
         thing.entity_pose = pose

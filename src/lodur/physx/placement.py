@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lodur.core.kernel import prepare
 from lodur.core.maths import Vector
 from lodur.hosting.placement import ALLOWED_OVERLAP_M, LYING_RAD, PITCH_RAD, lowest_point, offsets
 from lodur.hosting.sensing.clearance import overlap_m
@@ -12,6 +13,11 @@ from lodur.physx.puppet import Puppet
 from lodur.physx.shapes import Shapes, is_solid
 
 WAITING_M = 8.0  # over the spot, out of the way of the rays that look for room there
+
+
+def prepare_to_place(shapes: Shapes) -> None:
+    rows = np.zeros(0, np.int64)
+    prepare(overlap_m, shapes.model, shapes.data, rows, rows, np.zeros(3), np.zeros((1, 2, 3)))
 
 
 def place(

@@ -1,30 +1,17 @@
 """Contacts are gathered after each step of the physics, and the world is read once for all those steps."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from lodur.core import checks
 from lodur.core.anatomy import REGION_COUNT
 from lodur.core.crowd import Crowd
 from lodur.core.perception.fields import NO_HEAT
-from lodur.hosting.sensing.contacts import Contacts
 from lodur.hosting.sensing.reporter import LOOSE_LIMB, MOST_NAMED, Reporter, source_named
 from lodur.hosting.sensing.views import GEOM, NOBODY
 from lodur.physx.cast import Cast
+from lodur.physx.contacts import Touch, contacts_of, touches
 from lodur.physx.engine import physx
 from lodur.physx.shapes import Shape, Shapes, bodies_in
-
-
-def touching(system: physx.PhysxCpuSystem) -> Iterator[tuple[tuple[Shape, Shape], list[physx.PhysxContactPoint]]]:
-    """The pairs of shapes that met in the last step. A point's normal and its impulse are toward the first.
-
-    Call it straight after the step: SAPIEN's contacts point at freed memory once the game has removed a body.
-    """
-    for contact in system.get_contacts():
-        # PhysX also lists the points that are only near.
-        if points := [each for each in contact.points if each.separation <= 0.0 or any(each.impulse)]:
-            yield tuple(contact.shapes), points
 
 
 class Senses:
@@ -32,20 +19,14 @@ class Senses:
         self._system, self._cast, self._crowd = system, cast, crowd
         self.unread_s = 0.0
         """How far the physics has moved on since the last reading."""
-        self.touches: dict[tuple[Shape, Shape], np.ndarray] = {}
-        """Since then, each as the vectors of a row of `Contacts`."""
+        self._touches: list[Touch] = []  # since then
         self._sources: dict[str, int] = {}
         self.shapes, self.geoms = Shapes(system, cast, crowd.capacity), np.zeros(0, GEOM)
         self._survey({})
 
     def gather(self) -> None:
         self.unread_s += self._system.timestep
-        for pair, points in touching(self._system):
-            if (touch := self.touches.get(pair)) is None:
-                touch = self.touches[pair] = np.zeros((3, 3))
-            touch[0], touch[1] = points[0].position, -points[0].normal
-            for point in points:
-                touch[2] -= point.impulse
+        self._touches += touches(self._system)
 
     def keep_up(self, surely: bool = False) -> None:
         """Take in the bodies that have entered or left the scene."""
@@ -77,7 +58,7 @@ class Senses:
 
     def forget(self) -> None:
         self.unread_s = 0.0
-        self.touches.clear()
+        self._touches.clear()
 
     def read(self) -> None:
         """Report what has happened since the last reading, if the physics has moved on."""
@@ -85,7 +66,7 @@ class Senses:
             return
         shapes, worn = self.shapes, self._cast.worn
         self.report_poses(worn)
-        contacts = self._contacts()
+        contacts = contacts_of(self._touches, shapes)
         if watched := [*shapes.movers, *self._heated.tolist()]:
             shapes.refresh(watched + shapes.model.puppet_geoms[worn].ravel().tolist())
         others = contacts.pairs[shapes.model.geom_slot[contacts.pairs[:, ::-1]] != NOBODY]
@@ -99,15 +80,6 @@ class Senses:
         positions = np.array([pose.p for pose in poses], np.float64).reshape(-1, REGION_COUNT, 3)
         rotations = np.array([pose.q for pose in poses], np.float64).reshape(-1, REGION_COUNT, 4)
         self._crowd.report_poses(slots, positions, rotations, [puppet.efforts() for puppet in puppets])
-
-    def _contacts(self) -> Contacts:
-        row_of, slot_of = self.shapes.row_of, [*self.shapes.model.geom_slot.tolist(), NOBODY]
-        # A shape that has left the scene is -1, and what it did is still felt.
-        found = [((row_of.get(a, -1), row_of.get(b, -1)), touch) for (a, b), touch in self.touches.items()]
-        # SAPIEN lists them by their addresses in memory, which differ from run to run.
-        found = sorted((each for each in found if slot_of[each[0][0]] != slot_of[each[0][1]]), key=lambda each: each[0])
-        pairs, vectors = np.array([pair for pair, _ in found], np.int64), np.array([touch for _, touch in found])
-        return Contacts(pairs.reshape(-1, 2), vectors.reshape(-1, 3, 3))
 
     def _survey(self, known: dict[Shape, np.record]) -> None:
         shapes, crowd = self.shapes, self._crowd

@@ -75,9 +75,7 @@ def load(saved: Saved, cast: Cast, senses: Senses) -> None:
         if (puppet.serial, puppet.rig) != saved.puppets.get(slot, ())[:2]:
             cast.undress(slot)
     for slot, (serial, rig, missing) in saved.puppets.items():
-        puppet = cast.puppets.get(slot) or cast.dress(slot, serial, rig, missing)
-        puppet.lose(missing)
-        puppet.wake()
+        cast.set_missing(cast.puppets.get(slot) or cast.dress(slot, serial, rig, missing), missing)
     if [each.lost for each in cast.limbs] != saved.limbs:
         cast.clear_limbs()
         for lost in saved.limbs:

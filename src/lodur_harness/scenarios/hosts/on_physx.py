@@ -12,8 +12,8 @@ import numpy as np
 import lodur
 import lodur.physx
 from lodur.physx import BlowUp
+from lodur.physx.contacts import touches
 from lodur.physx.engine import physx
-from lodur.physx.senses import touching
 from lodur_harness.scenarios.hosts.on_mujoco import Host
 from lodur_harness.scenarios.hosts.physx_level import PhysxLevel
 from lodur_harness.scenarios.hosts.physx_ties import Tie
@@ -106,9 +106,10 @@ class PhysxHost(Host):
 
     def _copy_contacts(self) -> None:
         self._data.ncon, self._touching, copy = 0, set(), mujoco.MjContact()
-        for pair, (point, *_) in touching(self._level.scene.physx_system):
-            geoms = [self._geoms[shape] for shape in pair]
-            copy.geom, copy.pos, copy.frame[:3], copy.efc_address = geoms, point.position, -point.normal, -1
+        pair, point, normal = copy.geom, copy.pos, copy.frame[:3]
+        for touch in touches(self._level.scene.physx_system):
+            pair[:] = geoms = self._geoms[touch.second], self._geoms[touch.first]
+            point[:], normal[:] = touch.point, touch.normal
             mujoco.mj_addContact(self._model, self._data, copy)
             self._touching.add(frozenset(geoms))
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from lodur.physx import new_scene
 from lodur.physx.engine import Entity, Pose, physx
-from lodur.physx.mannequin import HINGE_SHARE, along
+from lodur.physx.mannequin import HINGE_SHARE, along, free_of_drag
 from lodur_harness.scenarios.hosts.physx_shapes import shape_of
 
 _FREE, _BALL, _SLIDE = (int(getattr(mujoco.mjtJoint, f"mjJNT_{name}")) for name in ("FREE", "BALL", "SLIDE"))
@@ -91,7 +91,7 @@ class PhysxLevel:
             (model.body_inertia[body] * share).clip(1e-12),
         )
         link.cmass_local_pose = Pose(model.body_ipos[body], model.body_iquat[body])
-        link.linear_damping = link.angular_damping = 0.0
+        free_of_drag(link)
 
     def _attach(self, component: Any, geom: int) -> None:
         model = self._model

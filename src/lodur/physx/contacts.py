@@ -1,0 +1,48 @@
+"""PhysX's contacts. It tells only the impulse along the normal, and none of the friction."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lodur.hosting.sensing.contacts import Contacts
+from lodur.hosting.sensing.views import NOBODY
+from lodur.physx.engine import physx
+from lodur.physx.shapes import Shape, Shapes
+
+GONE = -1  # a shape that has left the scene; what it did is still felt
+
+
+class Touch(NamedTuple):
+    """Two shapes that met in one step. The normal points toward the first, and so does the impulse."""
+
+    first: Shape
+    second: Shape
+    point: np.ndarray
+    normal: np.ndarray
+    impulse: tuple[float, float, float]
+
+
+def touches(system: physx.PhysxCpuSystem) -> list[Touch]:
+    """Call this straight after a step: SAPIEN's contacts point at freed memory once the game has removed a body."""
+    found = []
+    for contact in system.get_contacts():
+        met, x, y, z = None, 0.0, 0.0, 0.0
+        for point in contact.points:
+            a, b, c = point.impulse.tolist()
+            if a or b or c or point.separation <= 0.0:  # PhysX also lists the points that are only near
+                met, x, y, z = point, x + a, y + b, z + c
+        if met:
+            first, second = contact.shapes
+            found.append(Touch(first, second, met.position, met.normal, (x, y, z)))
+    return found
+
+
+def contacts_of(found: list[Touch], shapes: Shapes) -> Contacts:
+    """Those between a puppet and anything else."""
+    row_of, slot_of = shapes.row_of.get, [*shapes.model.geom_slot.tolist(), NOBODY]
+    rows = [(row_of(each.first, GONE), row_of(each.second, GONE), each[2:]) for each in found]
+    rows = [row for row in rows if slot_of[row[0]] != slot_of[row[1]]]
+    rows.sort(key=lambda row: row[:2])  # SAPIEN's order is by address in memory, which differs from run to run
+    vectors = np.array([row[2] for row in rows], np.float64).reshape(-1, 3, 3)
+    vectors[:, 1:] *= -1
+    return Contacts(np.array([row[:2] for row in rows], np.int64).reshape(-1, 2), vectors)
