@@ -8,6 +8,7 @@ from hosts.on_mujoco import MujocoWorld
 from hosts.on_physx import PhysxWorld
 
 HOSTS = (MujocoWorld, PhysxWorld)
+each_host_name = pytest.mark.parametrize("host", [each.name for each in HOSTS])  # as `lodur run --host` takes it
 
 
 def takes_all(host):

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from playing import of_kind
 from hosts.adapter import Thing
 from hosts.suite import each_host
+from playing import of_kind
 
 import lodur
 

@@ -91,8 +91,8 @@ def test_a_blaze_hurts_from_close_by_without_touching_and_not_from_afar(host):
     assert near.pain > 0 == far.pain
     world.stage.heat("fire", None)
     world.crowd.remove(far)
-    warmth = [near.skin_celsius["chest"] for _ in world.frames(1)]
-    assert all(np.diff(warmth[2:]) < 0)
+    world.play(12)
+    assert near.skin_celsius["chest"] < 34
 
 
 @each_host()

@@ -76,7 +76,7 @@ def test_a_removed_puppet_leaves_the_world_and_its_slot_takes_another_build(host
 def test_substeps_keep_the_physics_in_step_with_the_crowd(host, fps):
     world = host(Thing("clock", 0.1, (0, 0, 100), kilograms=1), gravity=1)
     for time in world.frames(0.5, fps):
-        assert -world.look(world.thing("clock")).velocity[2] == pytest.approx(time, abs=1 / 180 + 0.007)
+        assert -world.look(world.thing("clock")).velocity[2] == pytest.approx(time, abs=1 / 180 + 1e-5)
 
 
 MISTAKES = {

@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
+from hosts.suite import each_host_name
 from playing import each_public_level
 
 from lodur_harness.scenarios import start
 
 
-def measure(name, level=None, **settings):
-    return start(name, settings=settings, level=level).play().measures()
+def measure(name, level=None, host="mujoco", **settings):
+    return start(name, settings=settings, level=level, host=host).play().measures()
 
 
 def assert_a_clean_flinch(measures):
@@ -15,18 +16,21 @@ def assert_a_clean_flinch(measures):
     assert measures["stayed_up"]
 
 
+@each_host_name
 @pytest.mark.parametrize("side", ["below", "above", "left", "right", "ahead"])
-def test_a_hand_is_off_hot_metal_in_time_whichever_side_it_is_on(side):
-    assert_a_clean_flinch(measure("hot-plate", side=side))
+def test_a_hand_is_off_hot_metal_in_time_whichever_side_it_is_on(side, host):
+    assert_a_clean_flinch(measure("hot-plate", side=side, host=host))
 
 
+@each_host_name
 @each_public_level
-def test_the_hot_plate_works_in_a_level_that_someone_else_wrote(level):
-    assert_a_clean_flinch(measure("hot-plate", level))
+def test_the_hot_plate_works_in_a_level_that_someone_else_wrote(level, host):
+    assert_a_clean_flinch(measure("hot-plate", level, host))
 
 
-def test_a_milder_plate_takes_longer_and_a_warm_one_never_fires():
-    hot, mild, warm = (measure("hot-plate", celsius=celsius) for celsius in (200, 55, 35))
+@each_host_name
+def test_a_milder_plate_takes_longer_and_a_warm_one_never_fires(host):
+    hot, mild, warm = (measure("hot-plate", host=host, celsius=celsius) for celsius in (200, 55, 35))
     assert mild["withdrawal_latency_s"] > hot["withdrawal_latency_s"]
     assert "contact_s" in warm and "withdrawal_latency_s" not in warm
 
@@ -46,19 +50,22 @@ def test_a_level_with_no_ground_is_refused(tmp_path):
         start("poke", level=tmp_path / "void.xml")
 
 
-def test_the_first_poke_makes_it_jump_and_the_tenth_is_weaker():
-    measures = measure("poke")
+@each_host_name
+def test_the_first_poke_makes_it_jump_and_the_tenth_is_weaker(host):
+    measures = measure("poke", host=host)
     assert measures["first_jump_m"] >= 0.03 and measures["stayed_up"]
     assert measures["last_jump_m"] < measures["first_jump_m"] / 2
 
 
-def test_a_weak_will_is_out_of_the_box_within_a_second():
-    measures = measure("pain-box", resolve=0.1)
+@each_host_name
+def test_a_weak_will_is_out_of_the_box_within_a_second(host):
+    measures = measure("pain-box", host=host, resolve=0.1)
     assert measures["came_out"] and measures["held_s"] < 1
 
 
-def test_a_strong_will_holds_on_with_a_visible_tremor_and_then_breaks():
-    run, heights = start("pain-box"), []
+@each_host_name
+def test_a_strong_will_holds_on_with_a_visible_tremor_and_then_breaks(host):
+    run, heights = start("pain-box", host=host), []
     while not run.first("resolve_broke"):
         run.step()
         heights.append(run.probes()["hand_height_m"])
@@ -67,12 +74,14 @@ def test_a_strong_will_holds_on_with_a_visible_tremor_and_then_breaks():
     assert measures["came_out"] and 5 <= measures["held_s"] < 60 and measures["stayed_up"]
 
 
-def test_cool_the_box_midway_and_the_hand_stays():
-    assert not measure("pain-box", cool_after_s=6, seconds=40)["came_out"]
+@each_host_name
+def test_cool_the_box_midway_and_the_hand_stays(host):
+    assert not measure("pain-box", host=host, cool_after_s=6, seconds=40)["came_out"]
 
 
-def test_drop_the_pull_and_the_hand_comes_out():
-    assert 4 < measure("pain-box", drop_pull_after_s=4)["held_s"] < 4.6
+@each_host_name
+def test_drop_the_pull_and_the_hand_comes_out(host):
+    assert 4 < measure("pain-box", host=host, drop_pull_after_s=4)["held_s"] < 4.6
 
 
 @pytest.mark.parametrize("bearing", [0, 45, -45])

@@ -1,42 +1,47 @@
 import numpy as np
 import pytest
+from hosts.suite import each_host_name
 from playing import of_kind
 
 from lodur_harness.scenarios import start
 
 
-def play(name, seed=1, **settings):
-    return start(name, seed, settings).play()
+def play(name, seed=1, host="mujoco", **settings):
+    return start(name, seed, settings, host=host).play()
 
 
 def behaviours(run, who=None):
     return {event.cause for event in of_kind(run.events, "behaviour", who)}
 
 
+@each_host_name
 @pytest.mark.parametrize("limb", ["leg_l", "leg_r"])
-def test_the_last_crawl_slows_and_ends_in_a_blackout(limb):
-    run = play("last-crawl", limb=limb)
+def test_the_last_crawl_slows_and_ends_in_a_blackout(limb, host):
+    run = play("last-crawl", host=host, limb=limb)
     measures = run.measures()
     assert measures["crawled_m"] >= 1.5 and not measures["arrived"]
     assert measures["late_speed"] < measures["early_speed"] / 2
     assert 15 <= measures["passed_out_after_s"] <= 30 and run.first("passed_out").cause == "blood_loss"
 
 
-def test_with_little_pull_it_writhes_and_clutches_instead():
-    run = play("last-crawl", pull=0.1, seconds=15)
+@each_host_name
+def test_with_little_pull_it_writhes_and_clutches_instead(host):
+    run = play("last-crawl", host=host, pull=0.1, seconds=15)
     assert behaviours(run) == {"writhe", "clutch"} and run.first("gave_up")
     assert run.measures()["crawled_m"] < 0.7
 
 
+@each_host_name
 @pytest.mark.parametrize("help_given", [{"tourniquet_after_s": 4}, {"transfuse_after_s": 10}])
-def test_a_tourniquet_in_time_or_a_transfusion_gets_it_there(help_given):
-    run = play("last-crawl", **help_given)
+def test_a_tourniquet_in_time_or_a_transfusion_gets_it_there(help_given, host):
+    run = play("last-crawl", host=host, **help_given)
     assert run.first("arrived") and not run.first("passed_out")
 
 
-def test_a_change_of_pull_midway_stops_a_crawl_or_starts_one():
-    disheartened = play("last-crawl", new_pull_after_s=8, new_pull=0.1, seconds=20)
-    heartened = play("last-crawl", pull=0.1, new_pull_after_s=6, new_pull=1.0, seconds=22)
+@each_host_name
+def test_a_change_of_pull_midway_stops_a_crawl_or_starts_one(host):
+    disheartened = play("last-crawl", host=host, new_pull_after_s=8, new_pull=0.1, seconds=20)
+    heartened = play("last-crawl", host=host, pull=0.1, new_pull_after_s=6, new_pull=1.0, seconds=22)
     assert disheartened.first("gave_up").time > 9 and disheartened.joe.behaviour != "crawl"
     assert "crawl" in behaviours(heartened) and heartened.measures()["crawled_m"] > 1
 

@@ -1,7 +1,7 @@
 import mujoco
 import numpy as np
 import pytest
-from playing import each_public_level, fastest_part, frames, level_with, of_kind, play, positions, stage_with
+from playing import each_public_level, level_with, play, positions, stage_with
 
 import lodur
 from lodur.mujoco import BlowUpError, Stage, load_level
@@ -76,49 +76,16 @@ def test_a_level_s_defaults_and_options_do_not_leak_into_the_rig(quirk):
     assert positions(stage, "joe")[:, :2] == pytest.approx(positions(plain, "joe")[:, :2], abs=0.03)
 
 
-@pytest.mark.parametrize(
-    ("height", "weight"), [(1.2, None), (2.1, None), (1.2, 50), (2.1, 60), (1.6, 140), (0.9, None)]
-)
-def test_any_build_stands_jumps_and_reaches(height, weight):
-    stage = stage_with()
-    joe = stage.spawn("joe", height=height, weight=weight)
-    assert play(stage, 3) == []
-    assert stage.model.body(stage.body(joe, "pelvis").id).subtreemass[0] == pytest.approx(joe.weight)
-    joe.feel(lodur.Named("gunshot"))
-    play(stage, 2)
-    joe.want(lodur.Reach("hand_l", np.array([0.25, 0.1, 0.72]) * height))
-    assert of_kind(play(stage, 3), "arrived") and joe.upright
-
-
-@pytest.mark.parametrize("posture", ["stand", "prone"])
-def test_puppets_spawned_at_one_spot_or_in_a_wall_are_placed_clear(posture):
-    stage = stage_with('<geom type="box" size=".3 3 2" pos="5 0 2"/>', capacity=4)
-    spots = {"first": (0, 0, 0), "second": (0, 0, 0), "walled": (5, 0, 0), "sunk": (0, 9, -0.1)}
-    for name, at in spots.items():
-        stage.spawn(name, at=at, posture=posture)
-    assert max(fastest_part(stage, each) for _ in frames(stage, 1) for each in stage.crowd) < 3
-    assert all(each.upright == (posture == "stand") for each in stage.crowd)
-
-
-def test_a_spawn_faces_and_stands_where_it_is_told():
-    stage = stage_with('<geom type="box" size="1 1 .25" pos="3 4 .25"/>')
-    pelvis = stage.body(stage.spawn("joe", at=(3, 4, 0.5), facing=np.pi / 2), "pelvis")
-    assert pelvis.xpos == pytest.approx((3, 4, 1.42), abs=0.01)
-    assert pelvis.xmat[::3] == pytest.approx((0, 1, 0), abs=1e-6)
-
-
-def test_a_removed_puppet_leaves_the_world_and_its_slot_takes_another_build():
-    stage = stage_with('<body name="ball" pos="0 0 2.5"><freejoint/><geom size=".1"/></body>', capacity=1)
-    joe = stage.spawn("joe")
-    joe.sever("arm_r")
+def test_severing_recompiles_nothing_and_a_removed_puppet_and_its_limb_go_to_sleep():
+    stage = stage_with(capacity=1)
+    model, data = stage.model, stage.data
+    stage.spawn("joe").sever("arm_r")
     play(stage, 0.1)
+    assert stage.model is model and stage.data is data
     stage.clear_loose_limbs()
-    stage.crowd.remove(joe)
-    play(stage, 2)
-    assert stage.data.body("ball").xpos == pytest.approx((0, 0, 0.1), abs=0.01) and stage.data.ntree_awake == 1
-    kit = stage.spawn("kit", at=(2, 0, 0), height=1.3)
-    assert play(stage, 3) == [] and kit.upright
-    assert stage.model.body(stage.body(kit, "pelvis").id).subtreemass[0] == pytest.approx(kit.weight)
+    stage.crowd.remove("joe")
+    play(stage, 0.1)
+    assert stage.data.ntree_awake == 0
 
 
 def test_unused_slots_go_back_to_sleep_after_the_game_resets_its_data():
@@ -128,12 +95,6 @@ def test_unused_slots_go_back_to_sleep_after_the_game_resets_its_data():
     mujoco.mj_resetData(stage.model, stage.data)
     play(stage, 0.2)
     assert stage.data.ntree_awake == 1
-
-
-@pytest.mark.parametrize("fps", [30, 144, 1000])
-def test_substeps_keep_the_physics_in_step_with_the_crowd(fps):
-    stage = stage_with()
-    assert max(abs(stage.data.time - time) for time in frames(stage, 1, fps)) < stage.model.opt.timestep
 
 
 def test_a_blow_up_of_the_level_s_own_is_an_error_and_a_snapshot_recovers_from_it(tmp_path, monkeypatch):
@@ -149,20 +110,9 @@ def test_a_blow_up_of_the_level_s_own_is_an_error_and_a_snapshot_recovers_from_i
 
 
 MISTAKES = {
-    "Unknown posture 'sit'. Choose from: stand, supine, prone": lambda stage: stage.spawn("kit", posture="sit"),
-    "at must be a finite number": lambda stage: stage.spawn("kit", at=(np.nan, 0, 0)),
-    "facing must be a finite number": lambda stage: stage.spawn("kit", facing=np.inf),
-    "already a character": lambda stage: stage.spawn("joe"),
-    "The crowd is full": lambda stage: stage.spawn("kit"),
     "Unknown geom 'stove'. Choose from: floor": lambda stage: stage.heat("stove", celsius=200),
-    "celsius must be a finite number": lambda stage: stage.heat("floor", celsius=np.nan),
-    "Unknown region 'tail'": lambda stage: stage.body("joe", "tail"),
-    "dt must be at least 0": lambda stage: stage.tick(-1),
-    "dt must be at most": lambda stage: stage.tick(30),
-    "not a snapshot of a stage": lambda stage: stage.restore(stage.crowd.snapshot()),
     "another layout": lambda stage: stage.restore(stage_with(CRANE, capacity=1).snapshot()),
     "room for 2 puppets": lambda stage: stage.restore(stage_with().snapshot()),
-    "damaged": lambda stage: stage.restore(stage.snapshot()[:-1]),
     "needs a mujoco.MjSpec": lambda stage: Stage(stage.model),
     "does not compile": lambda stage: Stage(level_with('<geom type="mesh" mesh="gone"/>')),
     "'actuation' flag": lambda stage: Stage(level_with(rest='<option><flag actuation="disable"/></option>')),
@@ -177,13 +127,6 @@ def test_a_mistake_is_named_and_changes_nothing(message):
     with pytest.raises(ValueError, match=message):
         MISTAKES[message](stage)
     assert stage.snapshot() == before
-
-
-def test_a_spawn_with_no_room_anywhere_near_is_refused():
-    stage = stage_with('<geom type="box" size="9 9 9"/>')
-    with pytest.raises(ValueError, match="no room for 'joe'"):
-        stage.spawn("joe")
-    assert len(stage.crowd) == 0 and stage.spawn("joe", at=(12, 0, 0)).upright
 
 
 @pytest.mark.parametrize("content", [b"", b"<mujoco><worldbody>", b"<html/>", b"\x89PNG\xff\x00", None])

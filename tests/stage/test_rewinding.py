@@ -42,14 +42,6 @@ def test_a_restored_stage_goes_on_bit_for_bit_whatever_happened_since(capacity, 
         assert restored.snapshot() == ending
 
 
-def test_taking_snapshots_does_not_change_the_run():
-    watched, unwatched = eventful(2), eventful(2)
-    for _ in frames(watched, 1.5):
-        watched.snapshot()
-    list(frames(unwatched, 1.5))
-    assert watched.snapshot() == unwatched.snapshot()
-
-
 def test_a_snapshot_taken_between_the_tick_and_the_physics_works_too():
     stage = eventful(2)
     play(stage, 0.5)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lodur.core.checks import LARGEST
 from lodur.hosting.sensing.contacts import Contacts
 from lodur.hosting.sensing.views import NOBODY
 from lodur.physx.engine import physx
@@ -44,5 +45,5 @@ def contacts_of(found: list[Touch], shapes: Shapes) -> Contacts:
     rows = [row for row in rows if slot_of[row[0]] != slot_of[row[1]]]
     rows.sort(key=lambda row: row[:2])  # SAPIEN's order is by address in memory, which differs from run to run
     vectors = np.array([row[2] for row in rows], np.float64).reshape(-1, 3, 3)
-    vectors[:, 1:] *= -1
+    vectors[:, 1:] = -vectors[:, 1:].clip(-LARGEST, LARGEST)  # a crush between hard things knows no limit
     return Contacts(np.array([row[:2] for row in rows], np.int64).reshape(-1, 2), vectors)

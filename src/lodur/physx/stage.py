@@ -1,5 +1,6 @@
 """The stage: a crowd whose characters have bodies in the game's own PhysX scene."""
 
+import logging
 from os import PathLike
 from typing import Any
 
@@ -27,6 +28,7 @@ from lodur.physx.placement import place, prepare_to_place
 from lodur.physx.scene import TIMESTEP_S, checked_system
 from lodur.physx.senses import Senses
 
+PATIENCE_FRAMES = 30  # ticked with no step sensed, before the game is told
 _LAYOUT = layout_of(GEOM.descr, "physx", physx.version())
 
 
@@ -49,6 +51,7 @@ class Stage(BaseStage):
         self._system.timestep = min(self._system.timestep, TIMESTEP_S)
         self._cast = Cast(scene, room)
         self._senses = Senses(self._system, self._cast, self.crowd)
+        self._unsensed_frames = 0
         prepare_to_place(self._senses.shapes)
         self._containment = Containment(self.crowd, self._cast, self._senses, self._settle)
 
@@ -81,6 +84,7 @@ class Stage(BaseStage):
     def sense(self) -> None:
         """Call this straight after each `scene.step()`. A PhysX contact lasts for one step, and would be missed."""
         self._senses.gather()
+        self._unsensed_frames = 0
 
     def blow_ups(self) -> list[BlowUp]:
         """Drain the blow-ups that were contained. Called straight after the steps, it mends one before it is drawn."""
@@ -154,5 +158,11 @@ class Stage(BaseStage):
             puppet.read_joints(self._body.poses[slot], self._body.speeds[slot])
 
     def _drive_motors(self, drives: JointDrives, dt: float = 0.0) -> None:
+        if dt and self.substeps:
+            self._unsensed_frames += 1
+            if self._unsensed_frames == PATIENCE_FRAMES:
+                logging.getLogger("lodur").warning(
+                    "No puppet feels anything. Call stage.sense() after each scene.step()."
+                )
         for slot, puppet in self._cast.puppets.items():
             puppet.drive(np.array([each[slot] for each in drives]), dt)
