@@ -41,6 +41,15 @@ class Cast:
     def everyone(self) -> list[Mannequin]:
         return [*(self.puppets[slot] for slot in sorted(self.puppets)), *self.limbs]
 
+    def take_roll(self) -> None:
+        """The game may take a loose limb out of the scene, but a puppet only by removing its character."""
+        for loose in [each for each in self.limbs if not each.is_in_scene()]:
+            self.remove_limb(loose)
+        for puppet in self.puppets.values():
+            if not puppet.is_in_scene():
+                name = puppet.articulation.name
+                raise ValueError(f"The puppet {name} has left the scene. Remove its character from the crowd as well.")
+
     def dress(self, slot: int, serial: int, rig: Rig, missing: np.ndarray) -> Puppet:
         puppet = self.puppets[slot] = Puppet(rig, f"lodur/{slot}", FIRST_FAMILY + slot, serial)
         puppet.lose(missing)

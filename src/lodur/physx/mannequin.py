@@ -1,6 +1,7 @@
 """The rig as a PhysX articulation: one revolute link for each muscle."""
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from lodur.hosting.limbs import GHOST_SHARE
 from lodur.physx.engine import Entity, Pose, physx, sapien
 from lodur.physx.motion import set_state, state_of
 
-Link = physx.PhysxArticulationLinkComponent
+Link: TypeAlias = physx.PhysxArticulationLinkComponent
 
 # Every bit, so that a puppet meets whatever is solid, however the game groups its shapes.
 SOLID = 0x7FFFFFFF
@@ -59,6 +60,9 @@ class Mannequin:
         self.articulation.solver_velocity_iterations = VELOCITY_ITERATIONS
         order = self.articulation.active_joints
         self.dofs = np.array([order.index(hinge) for hinge in self.hinges])
+
+    def is_in_scene(self) -> bool:
+        return all(entity.scene is not None for entity in self._entities)
 
     def remove(self) -> None:
         for entity in self._entities:

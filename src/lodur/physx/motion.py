@@ -1,10 +1,12 @@
 """The pose and the speed of a body or an articulation, as one row of numbers."""
 
+from typing import TypeAlias
+
 import numpy as np
 
 from lodur.physx.engine import Pose, physx
 
-Movable = physx.PhysxArticulation | physx.PhysxRigidDynamicComponent
+Movable: TypeAlias = physx.PhysxArticulation | physx.PhysxRigidDynamicComponent
 
 # The velocity is that of the centre of mass. An articulation's angles follow, and then its joints' speeds.
 POSITION, ROTATION, VELOCITY, SPIN, JOINTS = slice(0, 3), slice(3, 7), slice(7, 10), slice(10, 13), 13

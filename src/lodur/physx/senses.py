@@ -32,6 +32,7 @@ class Senses:
         """Take in the bodies that have entered or left the scene."""
         shapes = self.shapes
         if surely or bodies_in(self._system) != shapes.bodies:
+            self._cast.take_roll()
             self.shapes = Shapes(self._system, self._cast, self._crowd.capacity)
             self._survey(dict(zip(shapes.all, self.geoms, strict=True)))
 

@@ -1,6 +1,7 @@
 """The scene's shapes, copied into the tables that the sensing kernels read."""
 
 from collections.abc import Iterable
+from typing import TypeAlias
 
 import numpy as np
 
@@ -9,8 +10,8 @@ from lodur.hosting.sensing.views import BOX, CAPSULE, CYLINDER, MESH, NOBODY, PL
 from lodur.physx.cast import Cast
 from lodur.physx.engine import Pose, physx
 
-Body = physx.PhysxRigidBaseComponent
-Shape = physx.PhysxCollisionShape
+Body: TypeAlias = physx.PhysxRigidBaseComponent
+Shape: TypeAlias = physx.PhysxCollisionShape
 
 _Z_ALONG_X = Pose(q=(0.5**0.5, 0.0, 0.5**0.5, 0.0))  # PhysX's planes face along x, and its capsules lie along it
 _RODS = {physx.PhysxCollisionShapeCapsule: CAPSULE, physx.PhysxCollisionShapeCylinder: CYLINDER}

@@ -65,7 +65,7 @@ class Stage(BaseStage):
         slot, rig = character.slot, Rig(character.height, character.weight)
         puppet = self._cast.dress(slot, int(self.crowd.serials[slot]), rig, self.crowd.missing[slot])
         self._senses.keep_up()
-        if not place(self._system, self._senses.shapes, puppet, slot, at, posture, facing, character.targets):
+        if not place(self._senses.shapes, puppet, slot, at, posture, facing, character.targets):
             self.crowd.remove(character)
             self._cast.undress(slot)
             raise no_room(name, at)
@@ -88,7 +88,7 @@ class Stage(BaseStage):
 
     def blow_ups(self) -> list[BlowUp]:
         """Drain the blow-ups that were contained. Called straight after the steps, it mends one before it is drawn."""
-        self._senses.keep_up()
+        self._notice_leavers()
         self._containment.check(was_asked=True)
         return self._containment.reports.drain()
 
@@ -122,7 +122,7 @@ class Stage(BaseStage):
         with refusing_damage():
             crowd, physics, geoms, tracker = blocks
             check_clock(facts, self._step_s())
-        self._senses.keep_up()
+        self._notice_leavers()
         labels = label_count(crowd)
         saved = snapshot.checked(facts, physics, geoms, labels, self._cast, self._senses, self.crowd.capacity)
         self._restore_minds(crowd, tracker)
@@ -136,11 +136,15 @@ class Stage(BaseStage):
         """What the tracker remembers of a body that blew up would throw it again."""
         self._body.fit(slot, self._cast.puppets[slot].rig)
 
-    def _catch_up(self) -> None:
+    def _notice_leavers(self) -> None:
         cast, crowd = self._cast, self.crowd
         for slot in [slot for slot, puppet in cast.puppets.items() if puppet.serial != crowd.serials[slot]]:
             cast.undress(slot)
         self._senses.keep_up()
+
+    def _catch_up(self) -> None:
+        cast, crowd = self._cast, self.crowd
+        self._notice_leavers()
         self._containment.check()
         self._senses.read()
         for slot, puppet in sorted(cast.puppets.items()):

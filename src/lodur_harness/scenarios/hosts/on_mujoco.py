@@ -12,7 +12,7 @@ from lodur.mujoco import BlowUp, Stage
 class Host:
     """A scenario is written in MuJoCo's terms: it reads `stage.data`, and writes there to move its props."""
 
-    version = mujoco.__version__
+    version: str = mujoco.__version__
 
     def __init__(self, spec: mujoco.MjSpec, seed: int, capacity: int, policies: Path | None) -> None:
         self.stage = Stage(spec, seed, capacity, policies)

@@ -58,7 +58,7 @@ class PhysxLevel:
             else:
                 link = self.links[parent]
             frame = Pose(model.body_pos[body], model.body_quat[body])
-            for joint in joints or [None]:
+            for joint in joints or (None,):
                 link = self._named(physx.PhysxArticulationLinkComponent(link), name, body)
                 self._weigh(link, body, HINGE_SHARE)
                 self._join(link.joint, frame, joint)
