@@ -22,7 +22,7 @@ class PdRagdoll:
         self._drives = np.zeros((len(JointDrives._fields), capacity, MUSCLE_COUNT))
         self._named_drives = JointDrives(*self._drives)
         self._slots_used = 0
-        prepare(_follow, 0, any_layout(np.float64, 2), any_layout(np.float64, 2), self._limits_nm, self._drives)
+        prepare(drive_joints, 0, any_layout(np.float64, 2), any_layout(np.float64, 2), self._limits_nm, self._drives)
 
     def fit(self, slot: int, rig: Rig) -> None:
         self._limits_nm[slot] = [joint.torque_nm for joint in rig.joints]
@@ -31,12 +31,12 @@ class PdRagdoll:
     def follow(self, targets: NDArray[np.float64], strengths: NDArray[np.float64]) -> JointDrives:
         if not targets.shape == strengths.shape == self._drives.shape[1:]:
             raise ValueError(f"targets and strengths must have shape {self._drives.shape[1:]}.")
-        _follow(self._slots_used, targets, strengths, self._limits_nm, self._drives)
+        drive_joints(self._slots_used, targets, strengths, self._limits_nm, self._drives)
         return self._named_drives
 
 
 @entry
-def _follow(count: int, targets: Array, strengths: Array, limits_nm: Array, drives: Array) -> None:
+def drive_joints(count: int, targets: Array, strengths: Array, limits_nm: Array, drives: Array) -> None:
     for slot in range(count):
         for muscle in range(MUSCLE_COUNT):
             strength = strengths[slot, muscle]

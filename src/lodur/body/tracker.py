@@ -42,7 +42,8 @@ class Tracker:
         self._actions = tuple(np.zeros((capacity, len(muscles)), np.float32) for muscles in WORKED)
         self._counts = np.zeros(len(SKILLS), np.int64)
         self._policies = [
-            Policy(file, skill, self._rows[skill], self._actions[skill]) for skill, file in enumerate(_files(policies))
+            Policy(file, skill, self._rows[skill], self._actions[skill])
+            for skill, file in enumerate(policy_files(policies))
         ]
         self._limits = tuple(policy.limits for policy in self._policies)
         given = (self.poses, self.speeds, any_layout(np.float64, 2), any_layout(np.float64, 2))
@@ -117,7 +118,7 @@ class Tracker:
         self._fitted[:] = bodies
 
 
-def _files(folder: str | PathLike[str] | None) -> list[Path]:
+def policy_files(folder: str | PathLike[str] | None) -> list[Path]:
     names = [f"{skill}.onnx" for skill in SKILLS]
     own = [name for name in names if folder is not None and Path(folder, name).exists()]
     if folder is not None and not own:

@@ -50,7 +50,7 @@ class BulkCalls(HostCalls):
         )
         needs = f"a region from -1 to {REGION_COUNT - 1}, an intensity of 0..1 and a finite direction"
         refuse(bulk_doors.check_named(tables.characters, *columns), "stimuli", f"{_A_SLOT}, {needs}")
-        bulk_doors.take_named(tables.characters, stimulus_row(tables, stimulus, None), *columns)
+        bulk_doors.take_named(tables.characters, stimulus_row(tables, stimulus), *columns)
 
     def go_to(self, slots: ArrayLike, points: ArrayLike, pulls: ArrayLike, crawling: bool = False) -> None:
         """`want(GoTo(point, crawling), pull)` for many at once: a point (n, 3) and a pull of 0..1."""

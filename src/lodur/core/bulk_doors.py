@@ -3,10 +3,9 @@
 from lodur.core.anatomy import NOWHERE, REGION_COUNT
 from lodur.core.checks import LARGEST
 from lodur.core.doors import ALL_GOOD, _is_taken
-from lodur.core.drive.will import set_gains
-from lodur.core.kernel import Array, Record, entry, kernel
-from lodur.core.maths import Vector, load, scale, store, unit
-from lodur.core.perception.stimuli import add_stimulus
+from lodur.core.kernel import Array, entry, kernel
+from lodur.core.maths import Vector, load, scale, store
+from lodur.core.request_doors import UNTIMED, give, want
 from lodur.core.vocabulary import WANT_GO_TO
 
 
@@ -25,12 +24,12 @@ def take_named(
 ) -> None:
     """`stimuli` holds the one stimulus at full intensity, and is written over."""
     stimulus = stimuli[0]
-    values, importance = load(stimulus.values), stimulus.importance
+    values = load(stimulus.values)
     for row in range(len(slots)):
-        stimulus.region, stimulus.importance = regions[row], importance * intensities[row]
+        stimulus.region = regions[row]
         store(stimulus.values, scale(values, intensities[row]))
-        store(stimulus.toward_world, unit(load(directions[row])))
-        add_stimulus(characters[slots[row]], stimulus)
+        store(stimulus.toward_world, load(directions[row]))
+        give(characters[slots[row]], stimulus, UNTIMED)
 
 
 @entry
@@ -47,21 +46,9 @@ def take_goals(
 ) -> int:
     """Each new objective takes a serial. Returns the last that was taken."""
     for row in range(len(slots)):
-        me = characters[slots[row]]
-        if not _is_bound_for(me, load(points[row]), crawling):
-            last_serial += 1
-            me.objective, me.objective_region, me.objective_crawling = WANT_GO_TO, NOWHERE, crawling
-            me.objective_serial = last_serial
-            store(me.objective_world, load(points[row]))
-        me.pull = pulls[row]
-        set_gains(me, species[me.species])
+        me, point = characters[slots[row]], load(points[row])
+        last_serial = want(me, species[me.species], last_serial, WANT_GO_TO, NOWHERE, point, crawling, pulls[row])
     return last_serial
-
-
-@kernel
-def _is_bound_for(me: Record, point: Vector, crawling: int) -> bool:
-    is_going = me.objective == WANT_GO_TO and me.abandoned_serial != me.objective_serial and not me.gave_up
-    return bool(is_going and me.objective_crawling == crawling and load(me.objective_world) == point)
 
 
 @kernel

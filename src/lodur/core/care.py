@@ -1,6 +1,6 @@
 """What a game can do to a character's body: feed it, wound it and treat it."""
 
-from lodur.core import checks, doors
+from lodur.core import checks
 from lodur.core.anatomy import LIMBS, REGIONS
 from lodur.core.drive import calls
 from lodur.core.drive.names import MOST_BLEEDS
@@ -8,9 +8,8 @@ from lodur.core.feeling import stimulus_row
 from lodur.core.handle import Handle, Ongoing
 from lodur.core.kernel import Array
 from lodur.core.maths import Vector
+from lodur.core.request_doors import STAB_S, give_stimulus
 from lodur.core.stimulus_kinds import Named
-
-STAB_S = 0.25  # for which a cut or a shot is felt, before only its ache is left
 
 
 class Care(Handle):
@@ -89,7 +88,7 @@ class Care(Handle):
         place, depth = checks.index_of("region", region, REGIONS), checks.number("severity", severity, 0, 1)
         # Even a scratch is noticed at once.
         stab = Named(kind, region=region, intensity=depth**0.5, direction=direction, source=source)
-        doors.give_stimulus(characters, slot, stimulus_row(self._tables, stab, STAB_S))
+        give_stimulus(characters, slot, stimulus_row(self._tables, stab), STAB_S)
         calls.pierce(characters, species, slot, place, depth, int(kind == "shot"))
 
     def _where(self) -> tuple[Array, Array, int]:

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lodur.core import checks, doors, objectives
+from lodur.core import checks, doors, objectives, request_doors
 from lodur.core.anatomy import LIMB_ROOT, LIMBS, MUSCLES, REFERENCE_HEIGHT_M, REGIONS
 from lodur.core.care import Care
+from lodur.core.clock import LONGEST_RUN_S
 from lodur.core.feeling import stimulus_row
 from lodur.core.handle import Ongoing, Reading
 from lodur.core.objectives import Objective
@@ -67,14 +68,13 @@ class Character(Vitals, Care):
 
     def want(self, objective: Objective | None, pull: float = 1.0) -> None:
         """Set the one objective, or clear it with None. Setting the same one again changes only the pull."""
-        me = self._me
+        slot, tables = self.slot, self._tables
         kind, region, point = objectives.encode(objective)
-        me["pull"] = checks.number("pull", pull, 0, 1) * (objective is not None)
-        if objective != self.objective or me["gave_up"]:
-            me["objective"], me["objective_region"], me["objective_world"] = kind, region, point
-            me["objective_crawling"] = isinstance(objective, objectives.GoTo) and objective.crawling
-            me["objective_serial"] = self._tables.next_serial()
-        doors.take_will(self._tables.characters, self._tables.species, self._slot)
+        crawling = int(isinstance(objective, objectives.GoTo) and objective.crawling)
+        wish = kind, region, *point, crawling, checks.number("pull", pull, 0, 1)
+        tables.last_serial = request_doors.take_objective(
+            tables.characters, tables.species, slot, tables.last_serial, *wish
+        )
 
     def animate(self, pose: ArrayLike | None) -> None:
         """Give it a pose of the game's own in place of standing at ease, or take that back with None.
@@ -91,10 +91,11 @@ class Character(Vitals, Care):
     def feel(self, stimulus: Stimulus, seconds: float | None = None) -> Ongoing:
         """Feel something. With no `seconds`, heat lasts until it is cancelled and the rest for an instant."""
         slot, characters = self.slot, self._tables.characters
-        row = stimulus_row(self._tables, stimulus, seconds)
-        doors.give_stimulus(characters, slot, row)
+        span = request_doors.UNTIMED if seconds is None else checks.number("seconds", seconds, 0, LONGEST_RUN_S)
+        row = stimulus_row(self._tables, stimulus)
+        request_doors.give_stimulus(characters, slot, row, span)
         serial = int(row["serial"][0])
-        return Ongoing(lambda: doors.cancel_stimulus(characters, slot, serial))
+        return Ongoing(lambda: request_doors.cancel_stimulus(characters, slot, serial))
 
     def tune(self, species: str | Species | None = None, *, resolve: float | None = None, **changes: Any) -> None:
         """Change its species, its resolve or single parameters in mid-run. No one else is affected."""

@@ -21,7 +21,6 @@ from lodur.core.anatomy import (
 from lodur.core.behaviour.blend import start_behaviour
 from lodur.core.checks import LARGEST
 from lodur.core.drive.update import start_drive, start_without
-from lodur.core.drive.will import set_gains
 from lodur.core.kernel import Array, entry, kernel
 from lodur.core.maths import add_scaled, clamp, load, store
 from lodur.core.perception.contacts import receive_contact, receive_heat
@@ -29,7 +28,6 @@ from lodur.core.perception.heat import ZERO_CELSIUS_K
 from lodur.core.perception.motion import sense_velocity
 from lodur.core.perception.perceive import sense_posture
 from lodur.core.perception.proximity import watch_mover
-from lodur.core.perception.stimuli import add_stimulus, remove_stimulus
 
 ALL_GOOD = -1
 HOTTEST_CELSIUS = 10_000.0
@@ -56,12 +54,6 @@ def start_character(characters: Array, species: Array, slot: int, lost_mask: int
 
 
 @entry
-def take_will(characters: Array, species: Array, slot: int) -> None:
-    """Will acts ahead of time: a new objective sets the gains before the next stimulus arrives."""
-    set_gains(characters[slot], species[characters[slot].species])
-
-
-@entry
 def take_animation(characters: Array, species: Array, slots: Array, poses: Array) -> int:
     for row in range(len(slots)):
         if not (_is_taken(characters, slots[row]) and _is_sane(poses[row])):
@@ -74,19 +66,6 @@ def take_animation(characters: Array, species: Array, slots: Array, poses: Array
         if me.age_s == 0.0:
             start_behaviour(me, species[me.species])
     return ALL_GOOD
-
-
-@entry
-def give_stimulus(characters: Array, slot: int, stimuli: Array) -> None:
-    add_stimulus(characters[slot], stimuli[0])
-
-
-@entry
-def cancel_stimulus(characters: Array, slot: int, serial: int) -> None:
-    me = characters[slot]
-    for index in range(me.stimulus_count - 1, -1, -1):
-        if me.stimuli[index].serial == serial:
-            remove_stimulus(me, index)
 
 
 @entry

@@ -22,7 +22,7 @@ from lodur.core.records import CHARACTER
 HUGE = 1e18  # far past anything that a run reaches, and far short of overflowing when multiplied
 MOST_COUNTED = 2**62
 _FLAG, _COUNTER = (0, 1), (0, MOST_COUNTED)
-_LABEL, _SPECIES = (0, -1), (0, -2)  # their ends differ from crowd to crowd
+LABEL_RANGE, SPECIES_RANGE = (0, -1), (0, -2)  # their ends differ from crowd to crowd
 
 
 def _highest(module: ModuleType, part_of_name: str) -> int:
@@ -35,7 +35,7 @@ _WHOLE_BY_NAME = {
     **dict.fromkeys(("objective", "intent"), _OBJECTIVE),
     **dict.fromkeys(("frozen", "alive", "conscious", "missing", "tourniquet", "airway_blocked", "hungry"), _FLAG),
     **dict.fromkeys(("upright", "looming", "noticed", "arrived", "gave_up", "on_back", "keeps_feet"), _FLAG),
-    "species": _SPECIES,
+    "species": SPECIES_RANGE,
     "site": (0, SITE_COUNT - 1),
     "kind": (0, _highest(perception, "_STIMULUS")),
     "bleed_count": (0, MOST_BLEEDS),
@@ -45,7 +45,7 @@ _WHOLE_BY_NAME = {
     "failed_rises": _COUNTER,
 }
 _WHOLE_BY_ENDING = {
-    **dict.fromkeys(("source", "cause", "label"), _LABEL),
+    **dict.fromkeys(("source", "cause", "label"), LABEL_RANGE),
     "region": (NOWHERE, REGION_COUNT - 1),
     "mask": (0, 2**REGION_COUNT - 1),
     "crawling": _FLAG,
@@ -77,7 +77,8 @@ def words(dtype: np.dtype = CHARACTER) -> Iterator[tuple[str, bool]]:
 
 
 @cache
-def _bounds() -> tuple[Array, Array, Array]:
+def bounds() -> tuple[Array, Array, Array]:
+    """For each 8 bytes of a character: its name, whether it is whole, and its least and most."""
     names, is_whole = zip(*words(), strict=True)
     ranges = [
         (whole_range(name) or (-np.inf, np.inf)) if whole else _FLOATS.get(name, (-HUGE, HUGE))
@@ -87,8 +88,8 @@ def _bounds() -> tuple[Array, Array, Array]:
 
 
 def check_characters(characters: Array, species_count: int, label_count: int) -> None:
-    names, is_whole, (low, high) = _bounds()
-    high = np.select([high == _LABEL[1], high == _SPECIES[1]], [label_count - 1, species_count - 1], high)
+    names, is_whole, (low, high) = bounds()
+    high = np.select([high == LABEL_RANGE[1], high == SPECIES_RANGE[1]], [label_count - 1, species_count - 1], high)
     rows = characters.view(np.int64).reshape(len(characters), len(names))
     for start in range(0, len(rows), 256):  # in batches, so that a great crowd needs no second copy
         batch = rows[start : start + 256]

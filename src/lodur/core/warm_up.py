@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from lodur.core import bulk_doors, doors
+from lodur.core import bulk_doors, doors, request_doors
 from lodur.core.drive import calls
 from lodur.core.events import LOG
 from lodur.core.kernel import prepare
@@ -20,9 +20,9 @@ def warm_up() -> None:
     prepare(tick, characters, species, logs, 0, 0, 0.0)
     prepare(doors.start_character, characters, species, 0, 0)
     prepare(doors.take_animation, characters, species, indices, rows)
-    prepare(doors.take_will, characters, species, 0)
-    prepare(doors.give_stimulus, characters, 0, np.zeros(0, STIMULUS))
-    prepare(doors.cancel_stimulus, characters, 0, 0)
+    prepare(request_doors.take_objective, characters, species, 0, 0, 0, 0, 0.0, 0.0, 0.0, 0, 0.0)
+    prepare(request_doors.give_stimulus, characters, 0, np.zeros(0, STIMULUS), 0.0)
+    prepare(request_doors.cancel_stimulus, characters, 0, 0)
     prepare(doors.take_poses, characters, species, 0.0, indices, grids, grids, rows)
     prepare(doors.take_contacts, characters, species, 0, indices, indices, rows, numbers, indices)
     prepare(doors.take_heat, characters, species, 0, indices, indices, numbers, numbers, rows, indices)
