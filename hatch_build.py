@@ -1,4 +1,4 @@
-"""Builds the page whenever the package is built, so that nothing generated is committed.
+"""Builds the page whenever the package is built, so that nothing generated is committed, and packs the bindings.
 
 Run by itself, it builds the page, or runs the npm scripts that it is given, with whichever Node there is.
 """
@@ -21,6 +21,8 @@ class PageBuilder(BuildHookInterface):
 
     def initialize(self, version: str, build_data: dict) -> None:
         build_page(Path(self.root))
+        if version != "editable":  # which finds them in the checkout
+            build_data["force_include"]["bindings"] = "lodur/native/bindings"
 
 
 def build_page(root: Path) -> None:

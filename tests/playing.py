@@ -1,5 +1,7 @@
 """What several test files need to set a world going."""
 
+import os
+import shutil
 from pathlib import Path
 
 import mujoco
@@ -65,3 +67,11 @@ def fastest_part(stage, character):
 
 def angle(character, muscle):
     return character.targets[lodur.MUSCLES.index(muscle)]
+
+
+def program(name):
+    """A test that needs a program is skipped without it, except in CI, which installs them all."""
+    found = shutil.which(name)
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {name}")
+    return found

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from lodur_harness.bench import core, frames, hitches, policy, sandbox
+from lodur_harness.bench import core, frames, hitches, native, policy, sandbox
 from lodur_harness.bench.figure import Figure
 
 __all__ = ["PARTS", "Figure"]
@@ -10,6 +10,7 @@ __all__ = ["PARTS", "Figure"]
 PARTS: dict[str, Callable[[], list[Figure]]] = {
     "core": core.cost,
     "crowd": core.big_crowd,
+    "native": native.beside_python,
     "memory": core.allocation,
     "start": core.second_start,
     "frame": frames.beside_physics,

@@ -16,6 +16,7 @@ from lodur_harness.cli import (
     bench,
     content,
     demo,
+    export,
     replay,
     run,
     sandbox,
@@ -53,6 +54,7 @@ app.command()(track.track)
 app.command()(train.train)
 app.command()(search_motions.search_motions)
 app.command()(validate.validate)
+app.command()(export.export)
 
 
 @app.callback(invoke_without_command=True)

@@ -1,0 +1,110 @@
+/* Layer 5 without an engine: the rig, the tracker's observation and action steps, and the ragdoll. */
+#include <math.h>
+
+#include "crowd.h"
+
+_Static_assert(sizeof(Pose) == sizeof((Tracked){0}.pose) && sizeof(Speed) == sizeof((Tracked){0}.speed), "as in Python");
+_Static_assert(sizeof(LodurDrives) == sizeof((Tracked){0}.drives), "both hold the fields of JointDrives");
+
+const LodurRig *lodur_reference_rig(void) { return &REFERENCE_RIG.rig; }
+
+bool is_rig(const LodurRig *rig) {
+    double squared = rig->height * rig->height;
+    bool is_good = within(rig->height, LEAST_HEIGHT_M, MOST_HEIGHT_M) &&
+                   within(rig->weight, LEAST_MASS_INDEX * squared - 0.5, MOST_MASS_INDEX * squared + 0.5);
+    for (const LodurJoint *joint = rig->joints; joint < rig->joints + LODUR_MUSCLE_COUNT; joint++)
+        is_good &= within(joint->torque_nm[0], 0, LARGEST) && within(joint->torque_nm[1], 0, LARGEST);
+    return is_good;
+}
+
+void fit_body(LodurCrowd *crowd, int32_t slot, const LodurRig *rig) {
+    Tracked *body = &crowd->bodies[slot];
+    *body = (Tracked){.handedness = 1, .skill = LODUR_SKILL_NONE, .row = NOT_DUE};
+    body->size = rig->height / REFERENCE_HEIGHT_M;
+    body->heft = rig->weight / REFERENCE_MASS_KG;
+    for (int muscle = 0; muscle < LODUR_MUSCLE_COUNT; muscle++)
+        COPY(body->limits_nm[muscle], rig->joints[muscle].torque_nm);
+    /* The tracker leaves alone a body that moves impossibly fast, so no policy runs until a pose is reported. */
+    crowd->speeds[slot] = (Speed){.velocity = {LARGEST}};
+    crowd->poses[slot] = (Pose){.rotation = {1}};
+}
+
+void take_joints(const LodurPose *given, Pose *pose, Speed *speed) {
+    const double *turn = given->rotations[LODUR_REGION_PELVIS];
+    double size = sqrt(turn[0] * turn[0] + turn[1] * turn[1] + turn[2] * turn[2] + turn[3] * turn[3]);
+    for (int axis = 0; axis < 4; axis++) pose->rotation[axis] = turn[axis] / size;
+    COPY(pose->position, given->positions[LODUR_REGION_PELVIS]);
+    COPY(pose->angles, given->angles);
+    COPY(speed->velocity, given->velocity);
+    COPY(speed->spin, given->spin);
+    COPY(speed->speeds, given->speeds);
+}
+
+LodurStatus lodur_pose_regions(const LodurRig *rig, LodurPose *pose) {
+    if (!pose) return LODUR_NULL_POINTER;
+    if (!rig) rig = lodur_reference_rig();
+    if (rig->layout != LODUR_LAYOUT) return LODUR_OTHER_LAYOUT;
+    if (!is_rig(rig)) return LODUR_DAMAGED;
+    Pose joints;
+    take_joints(pose, &joints, &(Speed){0});
+    Tracked body = {.size = rig->height / REFERENCE_HEIGHT_M};
+    COPY(body.pose, &joints);
+    if (!all_within(body.pose, sizeof body.pose / sizeof(double), LARGEST)) return LODUR_BAD_NUMBER;
+    kernel_pose_in_world(ROWS(&body, 1));
+    COPY(pose->positions, body.positions);
+    COPY(pose->rotations, body.rotations);
+    return LODUR_OK;
+}
+
+LodurStatus lodur_observe(LodurCrowd *crowd, LodurBatch *batches) {
+    REQUIRE_CROWD();
+    REQUIRE_POINTER(batches);
+    Counters *now = &crowd->now;
+    int64_t slots = now->slots_used, behind = now->steps - now->observed_step;
+    crowd->steps_to_act = behind < STEPS_PER_SECOND ? behind : STEPS_PER_SECOND;
+    now->observed_step = now->steps;
+
+    Array rows[LODUR_SKILL_COUNT], limits[LODUR_SKILL_COUNT];
+    for (int skill = 0; skill < LODUR_SKILL_COUNT; skill++) {
+        rows[skill] = TABLE(crowd->observations[skill], slots, OBSERVATION_COUNTS[skill]);
+        limits[skill] = TABLE(OBSERVATION_LIMITS[skill], 2, OBSERVATION_COUNTS[skill]);
+    }
+    kernel_look(ROWS(crowd->bodies, slots), NUMBERS(crowd->poses, slots), NUMBERS(crowd->speeds, slots),
+                COLUMNS(crowd->characters, slots, target_rad), COLUMNS(crowd->characters, slots, strength), now->steps,
+                crowd->steps_to_act, rows, limits, ROWS(crowd->batch_rows, LODUR_SKILL_COUNT));
+    for (int skill = 0; skill < LODUR_SKILL_COUNT; skill++)
+        batches[skill] = (LodurBatch){crowd->observations[skill], crowd->actions[skill],     skill,
+                                      (int32_t)crowd->batch_rows[skill], OBSERVATION_COUNTS[skill], ACTION_COUNTS[skill]};
+    return LODUR_OK;
+}
+
+LodurStatus lodur_act(LodurCrowd *crowd) {
+    REQUIRE_CROWD();
+    REQUIRE(crowd->steps_to_act >= 0, LODUR_OUT_OF_TURN, "lodur_act needs a lodur_observe before it.");
+    Array actions[LODUR_SKILL_COUNT];
+    for (int skill = 0; skill < LODUR_SKILL_COUNT; skill++) {
+        actions[skill] = TABLE(crowd->actions[skill], crowd->batch_rows[skill], ACTION_COUNTS[skill]);
+        for (int64_t index = 0; index < crowd->batch_rows[skill] * ACTION_COUNTS[skill]; index++)
+            REQUIRE_NUMBER(crowd->actions[skill][index], -FLT_MAX, FLT_MAX, "A policy's action is not finite.");
+    }
+    kernel_move(ROWS(crowd->bodies, crowd->now.slots_used), crowd->steps_to_act, actions);
+    crowd->steps_to_act = -1;
+    return LODUR_OK;
+}
+
+LodurStatus lodur_drives(LodurCrowd *crowd, int32_t slot, LodurDrives *drives) {
+    REQUIRE_CHARACTER();
+    REQUIRE_POINTER(drives);
+    memcpy(drives, crowd->bodies[slot].drives, sizeof *drives);
+    return LODUR_OK;
+}
+
+LodurStatus lodur_ragdoll_drives(LodurCrowd *crowd, int32_t slot, LodurDrives *drives) {
+    REQUIRE_CHARACTER();
+    REQUIRE_POINTER(drives);
+    const Character *me = &crowd->characters[slot];
+    kernel_drive_joints(1, COLUMNS(me, 1, target_rad), COLUMNS(me, 1, strength),
+                        array_of(crowd->bodies[slot].limits_nm, sizeof(double), 1, LODUR_MUSCLE_COUNT, 2),
+                        array_of(drives, sizeof(double), sizeof *drives / sizeof drives->damping, 1, LODUR_MUSCLE_COUNT));
+    return LODUR_OK;
+}

@@ -1,0 +1,44 @@
+/* The data that `lodur export` builds into the library. */
+#ifndef LODUR_TABLES_H
+#define LODUR_TABLES_H
+
+#include "lodur.h"
+
+/* The start of a .species file or of a snapshot. */
+typedef struct {
+    char tag[8];
+    int64_t layout;
+    uint64_t checksum; /* of all that follows */
+} FileHead;
+
+typedef struct {
+    int64_t is_defined;
+    double amounts[3]; /* startle, threat, pain */
+} Meaning;
+
+/* What a run of a record's 8-byte words may hold. A list of these ends with an empty run. */
+typedef struct {
+    int32_t words, is_whole;
+    double low, high;
+} Bound;
+
+typedef struct {
+    int32_t first, count;
+    const char *const *words;
+} WordList;
+
+typedef union {
+    LodurRig rig;
+    uint64_t words[sizeof(LodurRig) / sizeof(uint64_t)];
+} RigWords;
+
+extern const uint64_t SHIPPED_SPECIES_WORDS[];
+extern const RigWords REFERENCE_RIG;
+extern const Meaning SHIPPED_MEANINGS[];
+extern const int32_t LIMB_ROOTS[], OBSERVATION_COUNTS[], ACTION_COUNTS[];
+extern const float *const OBSERVATION_LIMITS[]; /* for each skill a row of the least, then one of the most */
+extern const WordList WORD_LISTS[];
+extern const Bound CHARACTER_BOUNDS[], SPECIES_BOUNDS[], TRACKED_BOUNDS[];
+extern const uint64_t SHA_START[8], SHA_ROUNDS[80];
+
+#endif

@@ -1,0 +1,17 @@
+"""The C API as data. The header, the C# declarations and the ctypes calls are all generated from it."""
+
+from lodur.core.envelope import layout_of
+from lodur.core.events import LOG
+from lodur.core.records import CHARACTER, SPECIES
+from lodur.native.api.calls import CALLS, Argument, Call
+from lodur.native.api.records import RECORDS, Field, Record
+from lodur.native.api.words import CONSTANTS, ENUMS, Enum
+
+__all__ = ["CALLS", "CONSTANTS", "ENUMS", "LAYOUT", "RECORDS", "VERSION", "Argument", "Call", "Enum", "Field", "Record"]
+
+VERSION = 1
+"""Goes up when a call or a field is added. None is ever taken away."""
+
+_SHAPES = [[each.dtype.descr for each in RECORDS.values()], [each.values for each in ENUMS.values()], CONSTANTS]
+LAYOUT = int.from_bytes(layout_of(VERSION, _SHAPES, CHARACTER.descr, SPECIES.descr, LOG.descr)[:7], "little")
+"""Differs between any two exports whose headers, files or snapshots cannot be mixed."""

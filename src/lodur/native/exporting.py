@@ -1,0 +1,75 @@
+"""Write all that another engine needs into a folder."""
+
+import json
+import re
+import shutil
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TypeVar
+
+from lodur.body import Rig, Tracker
+from lodur.body.tracker import policy_files
+from lodur.core.species import SHIPPED, Species
+from lodur.native.building import build_library
+from lodur.native.destination import Destination
+from lodur.native.files import rig_file, species_file
+from lodur.native.header import public_header
+from lodur.native.packages import write_packages
+from lodur.native.platforms import Platform
+from lodur.native.sources import BINDINGS
+
+T = TypeVar("T")
+
+
+def export(
+    folder: Path,
+    platforms: Sequence[Platform],
+    species: Mapping[str, Species],
+    rigs: Mapping[str, Rig],
+    policies: Path | None = None,
+    on_build: Callable[[Platform], object] = lambda platform: None,
+) -> None:
+    """An earlier export in the folder is replaced once the new one is whole. Other files are left alone."""
+    rigs = {"reference": Rig(), **rigs}
+    contents = {
+        "include/lodur.h": public_header().encode(),
+        **_files("species/{}.species", SHIPPED | dict(species), species_file),
+        **_files("rigs/{}.rig", rigs, rig_file),
+        **_files("rigs/{}.json", rigs, _rig_text),
+    }
+    destination = Destination(folder)
+    Tracker(1, policies)  # which refuses a bad policy
+    contents |= {f"policies/{file.name}": file.read_bytes() for file in policy_files(policies)}
+    destination.check(contents)
+
+    with TemporaryDirectory(prefix="lodur-") as scratch:
+        draft = Path(scratch)
+        for name, content in contents.items():
+            (draft / name).parent.mkdir(exist_ok=True)
+            (draft / name).write_bytes(content)
+        shutil.copytree(BINDINGS / "c" / "examples", draft / "examples")
+        for platform in platforms:
+            on_build(platform)
+            build_library(platform, draft / "policies", draft / "lib" / platform.name)
+        write_packages(draft)
+        destination.take(draft)
+
+
+def _files(pattern: str, things: Mapping[str, T], content_of: Callable[[T], bytes]) -> dict[str, bytes]:
+    """A name is any text, so it is cut down to what every file system takes and tells apart."""
+    names: dict[str, str] = {}
+    for name in things:
+        stem = re.sub(r"\W+", "-", name.lower()).strip("-")[:60] or "unnamed"
+        if stem in names:
+            raise ValueError(f"{names[stem]!r} and {name!r} would both be written to {pattern.format(stem)}.")
+        names[stem] = name
+    return {pattern.format(stem): content_of(things[name]) for stem, name in names.items()}
+
+
+def _rig_text(rig: Rig) -> bytes:
+    """For tools that build the mannequin ahead of time. The library reads only the .rig file."""
+    segments = [each._asdict() | {"shape": each.shape._asdict()} for each in rig.segments]
+    joints = [each._asdict() for each in rig.joints]
+    facts = {"version": 1, "height": rig.height, "weight": rig.weight, "segments": segments, "joints": joints}
+    return json.dumps(facts, indent=1).encode()

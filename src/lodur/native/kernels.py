@@ -1,0 +1,79 @@
+"""The machine code that Python runs, gathered into an object file that needs only the C library."""
+
+from functools import cache
+from typing import Any
+
+import llvmlite.binding as llvm
+import numpy as np
+
+from lodur.body import PdRagdoll, Tracker, ragdoll
+from lodur.body.tracking import skills
+from lodur.body.tracking.record import TRACKED
+from lodur.core import clock, doors, request_doors
+from lodur.core.drive import calls
+from lodur.core.kernel import COMPILED, entry, prepare
+from lodur.core.tick import tick
+from lodur.core.warm_up import warm_up
+from lodur.native.platforms import Platform
+from lodur.native.posing import pose_in_world
+
+SYMBOL_PREFIX = "lodur_kernel_"
+
+
+@cache
+def compiled_kernels() -> dict[str, Any]:
+    """By name, Numba's result of compiling each entry that the library calls."""
+    if not COMPILED:
+        raise ValueError("The native library is made of compiled kernels. Unset NUMBA_DISABLE_JIT.")
+    whole_steps = entry(clock.whole_steps)
+    warm_up()
+    Tracker(1)
+    PdRagdoll(1)
+    prepare(whole_steps, 0.0, 0.0)
+    prepare(pose_in_world, np.zeros(0, TRACKED))
+    entries: list[Any] = [
+        *(tick, whole_steps, doors.start_character, doors.take_animation),
+        *(doors.take_poses, doors.take_contacts, doors.take_heat, doors.take_movers),
+        *(request_doors.take_objective, request_doors.give_stimulus, request_doors.cancel_stimulus),
+        *(calls.feed, calls.think, calls.block_airway, calls.start_bleed, calls.cancel_bleed, calls.pierce),
+        *(calls.sever, calls.tie_tourniquet, calls.transfuse, calls.inject, calls.heal),
+        *(skills.look, skills.move, ragdoll.drive_joints, pose_in_world),
+    ]
+    return {each.__name__: each.overloads[each.signatures[0]] for each in entries}
+
+
+def parameter_count(compiled: Any) -> int:
+    return len(list(_module_of(compiled).get_function(compiled.fndesc.llvm_func_name).arguments))
+
+
+def object_file(platform: Platform) -> bytes:
+    llvm.initialize_all_targets()
+    llvm.initialize_all_asmprinters()
+    machine = llvm.Target.from_triple(platform.triple).create_target_machine(
+        cpu=platform.cpu, opt=3, reloc="pic", codemodel="small"
+    )
+    module = llvm.parse_bitcode(_linked_bitcode())
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
+    builder.getModulePassManager().run(module, builder)
+    return bytes(machine.emit_object(module))
+
+
+@cache
+def _linked_bitcode() -> bytes:
+    """All but the entries is made private, so that the wrappers which speak to Python are dropped as unused."""
+    whole = llvm.parse_assembly("")
+    for name, compiled in compiled_kernels().items():
+        module = llvm.parse_bitcode(_module_of(compiled).as_bitcode())
+        door = module.get_function(compiled.fndesc.llvm_func_name)
+        for each in (*module.functions, *module.global_variables):
+            if not each.is_declaration:
+                each.linkage = "internal"
+        door.name, door.linkage, door.visibility = SYMBOL_PREFIX + name, "external", "hidden"
+        whole.link_in(module)
+    return bytes(whole.as_bitcode())
+
+
+def _module_of(compiled: Any) -> Any:
+    # What Numba itself links into a caller. Unlike `inspect_llvm`, it is there for code that came from the cache.
+    return compiled.library._get_module_for_linking()

@@ -1,0 +1,59 @@
+"""`lodur export`: the native library, and all that goes with it."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from lodur.body import Rig
+
+Names = list[str] | None
+
+
+def export(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="An earlier export there is replaced.")],
+    species: Annotated[Names, typer.Option(metavar="NAME", help="A stored species to add. Repeat it for more.")] = None,
+    puppet: Annotated[Names, typer.Option(metavar="NAME", help="A stored puppet whose species and rig to add.")] = None,
+    rig: Annotated[Names, typer.Option(metavar="NAME=METRES[,KG]", help="A rig of this height and weight.")] = None,
+    policies: Annotated[Path | None, typer.Option(metavar="DIR", help="Policies from `lodur train`.")] = None,
+    platform: Annotated[
+        Names,
+        typer.Option(
+            metavar="NAME",
+            help="here, linux-x64, linux-arm64, win-x64, osx-x64 or osx-arm64. By default, all that can be built.",
+        ),
+    ] = None,
+) -> None:
+    """Build the native library, its C header, and the C# and Unity packages."""
+    from lodur.content import ContentStore
+    from lodur.native import exporting
+    from lodur.native.files import rig_of
+    from lodur.native.platforms import has_zig, platforms_named
+
+    platforms, rigs, kinds = platforms_named(platform or []), dict(map(_read_rig, rig or [])), {}
+    if species or puppet:
+        store = ContentStore()
+        puppets = [store.get("puppet", name) for name in puppet or []]
+        names = [*(species or []), *(each.species for each in puppets)]
+        kinds = {name: store.get("species", name).species() for name in names}
+        rigs = {each.name: rig_of(each.height, each.weight) for each in puppets} | rigs
+    exporting.export(folder, platforms, kinds, rigs, policies, lambda each: print(f"Building {each.name}", flush=True))
+    print(f"Exported to {folder}. Start with examples/hot_stove.c, csharp/ or unity/.")
+    if not platform and not has_zig():
+        print("For Windows, macOS and Linux all at once: pip install ziglang")
+
+
+def _read_rig(text: str) -> tuple[str, Rig]:
+    from lodur.native.files import rig_of
+
+    name, _, build = text.rpartition("=")
+    try:
+        height, *weight = map(float, build.split(","))
+        if not name.strip() or len(weight) > 1:
+            raise ValueError
+    except ValueError:
+        raise ValueError(f"--rig takes NAME=METRES or NAME=METRES,KG, such as child=1.3,28, not {text!r}.") from None
+    return name.strip(), rig_of(height, weight[0] if weight else None)

@@ -1,0 +1,105 @@
+"""`lodur export`, as a user meets it."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import lodur
+from lodur.body import Rig
+from lodur.content import ContentStore, PuppetDocument, SpeciesDocument
+from lodur.native import exporting, platforms
+from lodur.native.api import CALLS, RECORDS
+from lodur.native.building import build_library
+from lodur.native.files import rig_file, species_file
+from lodur_harness.cli import main
+
+
+@pytest.fixture
+def export(export_folder, library_file, tmp_path, monkeypatch, capsys):
+    """The command, with the library that has been built already."""
+
+    def copy_library(platform, policies, folder):
+        folder.mkdir(parents=True)
+        (folder / platform.file).write_bytes(library_file.read_bytes())
+
+    monkeypatch.setattr(exporting, "build_library", copy_library)
+    monkeypatch.setenv("LODUR_DATA", str(tmp_path / "data"))
+    monkeypatch.chdir(tmp_path)
+    return lambda *arguments: (main(["export", "--platform", "here", *arguments]), capsys.readouterr().err)
+
+
+def contents(folder):
+    return {each.relative_to(folder).as_posix(): each.read_bytes() for each in folder.rglob("*") if each.is_file()}
+
+
+def test_an_export_holds_all_that_an_engine_needs(export_folder, library_file):
+    names = set(json.loads((export_folder / "lodur-export.json").read_text())["files"])
+    assert {"include/lodur.h", library_file.relative_to(export_folder).as_posix(), "examples/hot_stove.c"} <= names
+    assert {"species/human.species", "species/being.species", "rigs/reference.rig", "rigs/child.json"} <= names
+    assert {f"policies/{skill}.onnx" for skill in ("walk", "rise", "hop")} <= names
+    assert {"csharp", "unity"} <= {name.partition("/")[0] for name in names}
+    child = np.fromfile(export_folder / "rigs" / "child.rig", RECORDS["Rig"].dtype)[0]
+    assert child["height"] == 1.2 and child["segments"]["mass_kg"].sum() == pytest.approx(25, rel=1e-3)
+
+
+def test_stored_species_and_puppets_are_written_under_safe_names(export):
+    numb = lodur.Species.named("human").derive("Numb / Zoë", heat_pain_celsius=60)
+    ContentStore().put(SpeciesDocument.of(numb), PuppetDocument("Big one", species=numb.name, height=2.0, weight=110))
+    assert export("my game/lodur", "--puppet", "Big one") == (0, "")
+    found = contents(Path("my game/lodur"))
+    assert found["species/numb-zoë.species"] == species_file(numb)
+    assert found["rigs/big-one.rig"] == rig_file(Rig(2.0, 110))
+
+
+def test_exporting_again_replaces_the_last_export_and_keeps_other_files(export):
+    export("out", "--rig", "old=1.5")
+    Path("out/rigs/notes.txt").write_text("mine")
+    assert export("out", "--rig", "new=1.6")[0] == 0
+    found = contents(Path("out"))
+    assert "rigs/new.rig" in found and "rigs/old.rig" not in found and found["rigs/notes.txt"] == b"mine"
+
+
+@pytest.mark.parametrize("name", ["include/lodur.h", "rigs", "examples/hot_stove.c", "lodur-export.json"])
+def test_a_file_that_no_export_wrote_is_never_replaced(export, name):
+    Path("out", name).parent.mkdir(parents=True, exist_ok=True)
+    Path("out", name).write_text("mine")
+    status, complaint = export("out")
+    assert status == 2 and name in complaint and contents(Path("out")) == {name: b"mine"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "naming"),
+    [
+        (["--platform", "amiga"], "win-x64"),
+        (["--species", "dragon"], "human"),
+        (["--rig", "tall"], "NAME=METRES"),
+        (["--rig", "tall=9"], "height"),
+        (["--rig", "a b=1.5", "--rig", "A-B=1.6"], "both"),
+        (["--policies", "nowhere"], "no policy"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_writes_nothing(export, arguments, naming):
+    status, complaint = export("out", *arguments)
+    assert status == 2 and naming in complaint and complaint.count("\n") == 1 and not Path("out").exists()
+
+
+def test_a_missing_compiler_is_named_and_a_failing_one_spoils_nothing(export, monkeypatch):
+    export("out")
+    before = contents(Path("out"))
+    monkeypatch.setattr(platforms, "has_zig", lambda: False)
+    assert "pip install ziglang" in export("out", "--platform", "win-x64")[1]
+    monkeypatch.setattr(exporting, "build_library", build_library)
+    monkeypatch.setattr("lodur.native.building.object_file", lambda platform: b"")
+    monkeypatch.setenv("CC", "false")
+    status, complaint = export("out")
+    assert status == 1 and "C compiler" in complaint and contents(Path("out")) == before
+
+
+@pytest.mark.skipif(not platforms.has_zig(), reason="needs the `export` extra")
+@pytest.mark.parametrize(("name", "start"), [("win-x64", b"MZ"), ("osx-arm64", b"\xcf\xfa\xed\xfe\x0c\x00\x00\x01")])
+def test_zig_builds_for_other_systems(name, start, tmp_path):
+    built = build_library(platforms.PLATFORMS[name], None, tmp_path).read_bytes()
+    assert built.startswith(start) and b"python" not in built.lower()
+    assert all(call.rpartition("_")[2].encode() in built for call in CALLS)
