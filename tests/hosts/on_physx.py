@@ -5,14 +5,14 @@ from lodur.physx import Stage, new_scene
 from lodur.physx.engine import Entity, Pose, physx
 
 MATERIAL = physx.PhysxMaterial(0.8, 0.8, 0.0)
+THING_MATERIAL = physx.PhysxMaterial(0.8, 0.8, 0.25)  # so that a ball comes off a body, and does not run down it
 
 
 def add(scene, thing):
     is_fixed = not (thing.kilograms or thing.is_carried)
     body = physx.PhysxRigidStaticComponent() if is_fixed else physx.PhysxRigidDynamicComponent()
-    shape = (physx.PhysxCollisionShapeBox if np.ndim(thing.size) else physx.PhysxCollisionShapeSphere)(
-        thing.size, MATERIAL
-    )
+    kind = physx.PhysxCollisionShapeBox if np.ndim(thing.size) else physx.PhysxCollisionShapeSphere
+    shape = kind(thing.size, THING_MATERIAL if thing.kilograms else MATERIAL)
     shape.set_collision_groups([thing.is_solid, thing.is_solid, 0, 0])
     body.attach(shape)
     if thing.kilograms:

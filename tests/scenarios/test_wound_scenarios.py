@@ -103,7 +103,7 @@ def test_a_crawl_keeps_the_chest_down_the_head_up_and_the_hips_low(without):
     while not run.done:
         run.step()
         heights = [run.centre(run.joe, region)[2] for region in ("head", "pelvis")]
-        postures.append([*heights, run.stage.body(run.joe, "chest").xmat[6]])
+        postures.append([*heights, run.host.body(run.joe, "chest").xmat[6]])
     head, hips, chest_up = np.mean(postures[180:], axis=0)
     assert head > 0.2 > hips and chest_up < -0.75
 

@@ -16,12 +16,7 @@ _UNSCALED = (1.0, 1.0, 1.0)
 
 def shape_of(model: mujoco.MjModel, geom: int) -> Any:
     kind, size = KIND(model.geom_type[geom]), model.geom_size[geom]
-    # MuJoCo takes the greater of two frictions, or that of the geom with priority, and PhysX their mean.
-    wanted = (
-        model.geom_friction[geom, 0] if model.geom_priority[geom] > 0 else max(model.geom_friction[geom, 0], FRICTION)
-    )
-    friction = max(2 * wanted - FRICTION, 0.0)
-    material, frame = physx.PhysxMaterial(friction, friction, 0.0), Pose(model.geom_pos[geom], model.geom_quat[geom])
+    material, frame = _material(model, geom), Pose(model.geom_pos[geom], model.geom_quat[geom])
     if kind == KIND.mjGEOM_PLANE:
         shape = physx.PhysxCollisionShapePlane(material)
     elif kind == KIND.mjGEOM_SPHERE:
@@ -43,6 +38,15 @@ def shape_of(model: mujoco.MjModel, geom: int) -> Any:
     is_along_z = kind in (KIND.mjGEOM_PLANE, KIND.mjGEOM_CAPSULE, KIND.mjGEOM_CYLINDER)
     shape.local_pose = frame * along((0.0, 0.0, 1.0)) if is_along_z else frame
     return shape
+
+
+def _material(model: mujoco.MjModel, geom: int) -> Any:
+    """One that grips a puppet as the geom does. MuJoCo takes the greater of two frictions, and PhysX their mean."""
+    own = model.geom_friction[geom, 0]
+    friction = max(2 * (own if model.geom_priority[geom] > 0 else max(own, FRICTION)) - FRICTION, 0.0)
+    ratio = model.geom_solref[geom, 1]  # of damping: under 1, the contact is a spring that throws things back
+    bounce = np.exp(-np.pi * ratio / np.sqrt(1 - ratio**2)) if 0 < ratio < 1 else 0.0
+    return physx.PhysxMaterial(friction, friction, bounce)
 
 
 def _ball() -> np.ndarray:
