@@ -1,0 +1,68 @@
+using System;
+using System.Collections.Generic;
+using UnityEngine;
+
+namespace Lodur.Unity
+{
+    /// <summary>Holds the crowd, and ticks it 60 times a second. A scene needs one.</summary>
+    [DisallowMultipleComponent]
+    public sealed class LodurStage : MonoBehaviour
+    {
+        const int MostNames = 4096;
+
+        [Tooltip("How many characters it has room for.")]
+        public int capacity = 64;
+
+        public int seed;
+
+        [Tooltip("Balance, walk and get up with the learned policies. Without them, characters are active ragdolls.")]
+        public bool track = true;
+
+        [Tooltip("Set Time.fixedDeltaTime to 1/180 s. With a longer step, characters can lose the skill of hopping.")]
+        public bool setTimeStep = true;
+
+        readonly Dictionary<TextAsset, Species> _species = new();
+        readonly Dictionary<Collider, string> _names = new();
+        Stage _stage;
+
+        /// <summary>Raised for each event after a tick. While nothing listens, events wait in the crowd.</summary>
+        public event Action<CrowdEvent> Happened;
+
+        public Crowd Crowd => Stage.Crowd;
+
+        /// <summary>Made on first use, so that the order in which scripts start does not matter.</summary>
+        internal Stage Stage =>
+            _stage ??= new Stage(new Crowd(capacity, seed), track ? new InferencePolicies(capacity) : null, Warn);
+
+        internal static LodurStage For(LodurStage chosen, Component user)
+        {
+            var stage = chosen ? chosen : FindAnyObjectByType<LodurStage>();
+            return stage ? stage : throw new InvalidOperationException($"{user.name} needs a LodurStage in the scene.");
+        }
+
+        internal Species SpeciesOf(TextAsset file) =>
+            _species.TryGetValue(file, out var known) ? known : _species[file] = Crowd.AddSpecies(file.bytes);
+
+        /// <summary>Unity makes a new string each time that it is asked for a name.</summary>
+        internal string NameOf(Collider collider)
+        {
+            if (_names.Count == MostNames) _names.Clear();
+            return _names.TryGetValue(collider, out var known) ? known : _names[collider] = collider.name;
+        }
+
+        void Start()
+        {
+            if (setTimeStep) Time.fixedDeltaTime = Stage.PhysicsStepSeconds;
+        }
+
+        void FixedUpdate()
+        {
+            if (!Stage.Step(Time.fixedDeltaTime) || Happened == null) return;
+            foreach (var each in Crowd.Events()) Happened?.Invoke(each);
+        }
+
+        void OnDestroy() => _stage?.Dispose();
+
+        void Warn(string message) => Debug.LogWarning(message, this);
+    }
+}

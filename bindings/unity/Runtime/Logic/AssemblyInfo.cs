@@ -1,0 +1,4 @@
+using System.Runtime.CompilerServices;
+
+[assembly: InternalsVisibleTo("Lodur.Unity")]
+[assembly: InternalsVisibleTo("Lodur.Tests")]

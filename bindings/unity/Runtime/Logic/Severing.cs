@@ -1,0 +1,76 @@
+using System;
+using System.Collections.Generic;
+
+namespace Lodur.Unity
+{
+    /// <summary>
+    /// An articulation cannot lose a link. So a lost limb stays as a ghost, and a loose copy takes its place.
+    /// </summary>
+    internal sealed class Severing : IDisposable
+    {
+        public const string Source = "severed limb";
+
+        // Of its mass: too light to matter, and heavy enough for Unity, which takes no mass under 1e-7 kg.
+        const double GhostShare = 1e-3;
+        static readonly Region[] Tops = { Region.UpperArmL, Region.UpperArmR, Region.ThighL, Region.ThighR };
+        readonly IEngine _engine;
+        readonly Skeleton _skeleton;
+        readonly IArticulation _body;
+        readonly Dictionary<Region, IArticulation> _loose = new();
+
+        public Severing(IEngine engine, Skeleton skeleton, IArticulation body, Limbs lostLongAgo)
+        {
+            (_engine, _skeleton, _body) = (engine, skeleton, body);
+            SetGhosts(lostLongAgo);
+        }
+
+        public Limbs Lost { get; private set; }
+
+        public static bool IsLost(Rig rig, Region region, Limbs lost)
+        {
+            for (; lost != Limbs.None && region != Region.None; region = rig.Segments[(int)region].Parent)
+                for (var limb = 0; limb < Tops.Length; limb++)
+                    if (Tops[limb] == region) return Has(lost, limb);
+            return false;
+        }
+
+        /// <summary>Cut off what has been lost, and put back what has been healed.</summary>
+        public void Match(Limbs lost)
+        {
+            for (var limb = 0; limb < Tops.Length; limb++)
+            {
+                if (Has(lost & ~Lost, limb)) Cut(Tops[limb]);
+                else if (!Has(lost, limb) && _loose.Remove(Tops[limb], out var loose)) loose.Dispose();
+            }
+            SetGhosts(lost);
+        }
+
+        public void Dispose()
+        {
+            foreach (var loose in _loose.Values) loose.Dispose();
+            _loose.Clear();
+        }
+
+        static bool Has(Limbs limbs, int limb) => ((int)limbs & 1 << limb) != 0;
+
+        void Cut(Region top)
+        {
+            var plan = new BodyPlan(_skeleton.Rig, top);
+            var state = _skeleton.StateOf(plan);
+            (state.Velocity, state.Spin) = _body.MotionOf(_skeleton.Plan.LinkOf(top));
+            _loose[top] = _engine.Build(Source, plan, state, null);
+        }
+
+        void SetGhosts(Limbs lost)
+        {
+            var (rig, links) = (_skeleton.Rig, _skeleton.Plan.Links);
+            for (var link = 0; link < links.Count; link++)
+            {
+                var isGhost = IsLost(rig, links[link].Region, lost);
+                if (isGhost != IsLost(rig, links[link].Region, Lost))
+                    _body.Weigh(link, isGhost ? GhostShare : 1, !isGhost);
+            }
+            Lost = lost;
+        }
+    }
+}

@@ -1,0 +1,98 @@
+"""Add the C# project and the Unity package to an export."""
+
+import json
+import shutil
+from hashlib import blake2b
+from importlib.metadata import version
+from pathlib import Path
+
+from lodur.native.csharp import declarations
+from lodur.native.sources import BINDINGS
+
+# Unity's names for each platform: its player, its editor's system, and its processor. It has no player for linux-arm64.
+UNITY_PLATFORMS = {
+    "linux-x64": ("Linux64", "Linux", "x86_64"),
+    "win-x64": ("Win64", "Windows", "x86_64"),
+    "osx-x64": ("OSXUniversal", "OSX", "x86_64"),
+    "osx-arm64": ("OSXUniversal", "OSX", "ARM64"),
+}
+_PLUGIN_SETTINGS = """\
+PluginImporter:
+  serializedVersion: 2
+  isPreloaded: 0
+  platformData:
+  - first:
+      Any:
+    second:
+      enabled: 0
+      settings: {{}}
+  - first:
+      Editor: Editor
+    second:
+      enabled: 1
+      settings:
+        CPU: {processor}
+        DefaultValueInitialized: true
+        OS: {system}
+  - first:
+      Standalone: {player}
+    second:
+      enabled: 1
+      settings:
+        CPU: {processor}
+"""
+
+
+def write_packages(folder: Path) -> None:
+    """`folder` already holds lib/, species/, rigs/ and policies/. Each package gets its own copy of them."""
+    _write_project(folder, folder / "csharp")
+    manifest = json.loads((BINDINGS / "unity" / "package.json").read_text(encoding="utf-8"))
+    _write_unity_package(folder, folder / "unity" / manifest["name"], manifest)
+
+
+def _write_project(export: Path, project: Path) -> None:
+    _copy(BINDINGS / "csharp", project)
+    _write(project / "Lodur" / "Declarations.g.cs", declarations())
+    for name in ("lib", "species", "rigs", "policies"):
+        _copy(export / name, project / name)
+
+
+def _write_unity_package(export: Path, package: Path, manifest: dict[str, object]) -> None:
+    runtime = package / "Runtime"
+    _copy(BINDINGS / "unity", package)
+    _write(package / "package.json", json.dumps(manifest | {"version": version("lodur")}, indent=2) + "\n")
+    _copy(export / "csharp" / "Lodur", runtime / "Binding")
+    _copy(export / "policies", runtime / "Resources" / "Lodur")
+    for platform in UNITY_PLATFORMS:
+        _copy(export / "lib" / platform, runtime / "Plugins" / platform)
+    for kind, ending in [("species", "species"), ("rigs", "rig")]:
+        for file in export.glob(f"{kind}/*.{ending}"):  # Unity reads a file as bytes only by this ending
+            _copy_file(file, package / kind.title() / f"{file.stem}.bytes")
+    for path in [each for each in package.rglob("*") if each.suffix != ".meta" and not each.name.endswith("~")]:
+        _write(path.with_name(f"{path.name}.meta"), _meta(path, path.relative_to(package.parent)))
+
+
+def _meta(path: Path, name: Path) -> str:
+    """Scenes refer to an asset by its GUID, so that depends on its name alone, and outlasts a new export."""
+    text = f"fileFormatVersion: 2\nguid: {blake2b(name.as_posix().encode(), digest_size=16).hexdigest()}\n"
+    if path.is_dir():
+        return f"{text}folderAsset: yes\n"
+    if path.suffix in (".so", ".dll", ".dylib"):
+        player, system, processor = UNITY_PLATFORMS[path.parent.name]
+        return text + _PLUGIN_SETTINGS.format(player=player, system=system, processor=processor)
+    return text
+
+
+def _copy(source: Path, destination: Path) -> None:
+    """Copy what there is, if anything, and leave behind the modes of an install that is read-only."""
+    for file in filter(Path.is_file, source.rglob("*")):
+        _copy_file(file, destination / file.relative_to(source))
+
+
+def _copy_file(source: Path, destination: Path) -> None:
+    destination.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(source, destination)
+
+
+def _write(file: Path, text: str) -> None:
+    file.write_text(text, encoding="utf-8", newline="\n")
