@@ -94,6 +94,17 @@ def test_the_wheel_films_a_flinch_in_a_user_s_level_and_says_once_that_it_is_com
         assert ("compiling" in result.stderr) == (index == 0)
 
 
+def test_the_wheel_holds_every_source_that_an_export_needs(site):
+    def files(folder):
+        return {each.relative_to(folder) for each in folder.rglob("*") if each.is_file()}
+
+    script = "from lodur.native.sources import BINDINGS; print(BINDINGS, end='')"
+    found = subprocess.check_output(
+        [sys.executable, "-c", script], env=os.environ | {"PYTHONPATH": str(site)}, text=True
+    )
+    assert Path(found).is_relative_to(site) and files(Path(found)) == files(ROOT / "bindings")
+
+
 def fetch(address, path):
     connection = HTTPConnection(address, timeout=60)
     connection.request("GET", "/" + path.removeprefix("./").removeprefix("/"))

@@ -25,7 +25,7 @@ static inline Array strided(Array array, int64_t row_bytes) {
 /* Records of nothing but numbers, as a table with a row for each. */
 #define NUMBERS(records, count) array_of(records, sizeof(double), count, sizeof *(records) / sizeof(double), 1)
 /* One field of each record, as a table with a row for each. */
-#define COLUMNS(records, count, field) \
-    strided(TABLE((records)->field, count, sizeof (records)->field / sizeof(double)), sizeof *(records))
+#define COLUMNS(records, count, field)                                                                                 \
+    strided(TABLE((records)->field, count, sizeof(records)->field / sizeof(double)), sizeof *(records))
 
 #endif

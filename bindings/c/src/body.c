@@ -3,7 +3,8 @@
 
 #include "crowd.h"
 
-_Static_assert(sizeof(Pose) == sizeof((Tracked){0}.pose) && sizeof(Speed) == sizeof((Tracked){0}.speed), "as in Python");
+_Static_assert(sizeof(Pose) == sizeof((Tracked){0}.pose) && sizeof(Speed) == sizeof((Tracked){0}.speed),
+               "as in Python");
 _Static_assert(sizeof(LodurDrives) == sizeof((Tracked){0}.drives), "both hold the fields of JointDrives");
 
 const LodurRig *lodur_reference_rig(void) { return &REFERENCE_RIG.rig; }
@@ -73,8 +74,9 @@ LodurStatus lodur_observe(LodurCrowd *crowd, LodurBatch *batches) {
                 COLUMNS(crowd->characters, slots, target_rad), COLUMNS(crowd->characters, slots, strength), now->steps,
                 crowd->steps_to_act, rows, limits, ROWS(crowd->batch_rows, LODUR_SKILL_COUNT));
     for (int skill = 0; skill < LODUR_SKILL_COUNT; skill++)
-        batches[skill] = (LodurBatch){crowd->observations[skill], crowd->actions[skill],     skill,
-                                      (int32_t)crowd->batch_rows[skill], OBSERVATION_COUNTS[skill], ACTION_COUNTS[skill]};
+        batches[skill] =
+            (LodurBatch){crowd->observations[skill],        crowd->actions[skill],     skill,
+                         (int32_t)crowd->batch_rows[skill], OBSERVATION_COUNTS[skill], ACTION_COUNTS[skill]};
     return LODUR_OK;
 }
 
@@ -103,8 +105,9 @@ LodurStatus lodur_ragdoll_drives(LodurCrowd *crowd, int32_t slot, LodurDrives *d
     REQUIRE_CHARACTER();
     REQUIRE_POINTER(drives);
     const Character *me = &crowd->characters[slot];
-    kernel_drive_joints(1, COLUMNS(me, 1, target_rad), COLUMNS(me, 1, strength),
-                        array_of(crowd->bodies[slot].limits_nm, sizeof(double), 1, LODUR_MUSCLE_COUNT, 2),
-                        array_of(drives, sizeof(double), sizeof *drives / sizeof drives->damping, 1, LODUR_MUSCLE_COUNT));
+    kernel_drive_joints(
+        1, COLUMNS(me, 1, target_rad), COLUMNS(me, 1, strength),
+        array_of(crowd->bodies[slot].limits_nm, sizeof(double), 1, LODUR_MUSCLE_COUNT, 2),
+        array_of(drives, sizeof(double), sizeof *drives / sizeof drives->damping, 1, LODUR_MUSCLE_COUNT));
     return LODUR_OK;
 }

@@ -4,7 +4,7 @@
 #include "crowd.h"
 
 #define REQUIRE_AMOUNT(most) REQUIRE_NUMBER(care->amount, 0, most, "The amount is negative, too large or not finite.")
-#define REQUIRE_SWITCH() \
+#define REQUIRE_SWITCH()                                                                                               \
     REQUIRE(care->amount == 0 || care->amount == 1, LODUR_BAD_NUMBER, "The amount must be 1 for on, or 0 for off.")
 #define REQUIRE_LIMB() REQUIRE_CHOICE(care->limb, LODUR_LIMB_COUNT, "The limb must be ARM_L, ARM_R, LEG_L or LEG_R.")
 

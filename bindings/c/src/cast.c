@@ -1,8 +1,9 @@
 /* Who is in a crowd: species, spawning, tuning and removal. */
 #include "crowd.h"
 
-#define REQUIRE_SPECIES(value) \
-    REQUIRE_CHOICE(value, crowd->now.species_count, "The species must be a shipped one, or come from lodur_add_species.")
+#define REQUIRE_SPECIES(value)                                                                                         \
+    REQUIRE_CHOICE(value, crowd->now.species_count,                                                                    \
+                   "The species must be a shipped one, or come from lodur_add_species.")
 
 LodurStatus lodur_add_species(LodurCrowd *crowd, const void *file, size_t bytes, int32_t *species) {
     REQUIRE_CROWD();

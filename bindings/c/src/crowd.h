@@ -58,23 +58,23 @@ struct LodurCrowd {
 
 #define COPY(to, from) memcpy(to, from, sizeof(to))
 
-#define REQUIRE(condition, status, why) \
-    do {                                \
-        if (!(condition)) {             \
-            crowd->error = (why);       \
-            return (status);            \
-        }                               \
+#define REQUIRE(condition, status, why)                                                                                \
+    do {                                                                                                               \
+        if (!(condition)) {                                                                                            \
+            crowd->error = (why);                                                                                      \
+            return (status);                                                                                           \
+        }                                                                                                              \
     } while (0)
 
-#define REQUIRE_CROWD()                                    \
-    do {                                                   \
-        if (!crowd) return LODUR_NULL_POINTER;             \
-        if (crowd->self != crowd) return LODUR_BAD_MEMORY; \
+#define REQUIRE_CROWD()                                                                                                \
+    do {                                                                                                               \
+        if (!crowd) return LODUR_NULL_POINTER;                                                                         \
+        if (crowd->self != crowd) return LODUR_BAD_MEMORY;                                                             \
     } while (0)
 
-#define REQUIRE_CHARACTER()                                                                                     \
-    REQUIRE_CROWD();                                                                                            \
-    REQUIRE(0 <= slot && slot < crowd->now.slots_used && crowd->characters[slot].serial, LODUR_NO_CHARACTER, \
+#define REQUIRE_CHARACTER()                                                                                            \
+    REQUIRE_CROWD();                                                                                                   \
+    REQUIRE(0 <= slot && slot < crowd->now.slots_used && crowd->characters[slot].serial, LODUR_NO_CHARACTER,           \
             "The slot holds no character.")
 
 #define REQUIRE_POINTER(name) REQUIRE(name, LODUR_NULL_POINTER, "`" #name "` must not be null.")
@@ -83,11 +83,11 @@ struct LodurCrowd {
 #define REQUIRE_CHOICE(value, count, why) REQUIRE(0 <= (value) && (value) < (count), LODUR_BAD_CHOICE, why)
 #define REQUIRE_REGION(value) REQUIRE_CHOICE(value, LODUR_REGION_COUNT, "The region must be one of the sixteen.")
 #define REQUIRE_SOURCE(value) REQUIRE((value) >= 0, LODUR_BAD_NUMBER, "A source must not be negative.")
-#define REQUIRE_HEAT(heat)                                                                                       \
-    REQUIRE_NUMBER((heat)->celsius, -ZERO_CELSIUS_K, HOTTEST_CELSIUS, "celsius must be between -273.15 and 10,000."); \
+#define REQUIRE_HEAT(heat)                                                                                             \
+    REQUIRE_NUMBER((heat)->celsius, -ZERO_CELSIUS_K, HOTTEST_CELSIUS, "celsius must be between -273.15 and 10,000.");  \
     REQUIRE_SHARE((heat)->view, "view")
-#define REQUIRE_FINITE(values, name)                                                           \
-    REQUIRE(all_within(values, sizeof(values) / sizeof(double), LARGEST), LODUR_BAD_NUMBER, \
+#define REQUIRE_FINITE(values, name)                                                                                   \
+    REQUIRE(all_within(values, sizeof(values) / sizeof(double), LARGEST), LODUR_BAD_NUMBER,                            \
             name " must be finite, and no larger than a million.")
 
 static inline bool within(double value, double low, double high) {

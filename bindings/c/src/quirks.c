@@ -20,7 +20,8 @@ static void hash_block(uint64_t sums[8], const uint8_t *block) {
     COPY(v, sums);
     for (int at = 0; at < 80; at++) {
         uint64_t chosen = (v[4] & v[5]) ^ (~v[4] & v[6]), most = (v[0] & v[1]) ^ (v[0] & v[2]) ^ (v[1] & v[2]);
-        uint64_t added = v[7] + (turn(v[4], 14) ^ turn(v[4], 18) ^ turn(v[4], 41)) + chosen + SHA_ROUNDS[at] + words[at];
+        uint64_t added =
+            v[7] + (turn(v[4], 14) ^ turn(v[4], 18) ^ turn(v[4], 41)) + chosen + SHA_ROUNDS[at] + words[at];
         uint64_t first = added + (turn(v[0], 28) ^ turn(v[0], 34) ^ turn(v[0], 39)) + most;
         memmove(v + 1, v, 7 * sizeof *v);
         v[4] += added;

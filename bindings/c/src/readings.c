@@ -50,7 +50,8 @@ LodurStatus lodur_state(LodurCrowd *crowd, int32_t slot, LodurState *state) {
         .breath_phase = me->breath_phase,
         .food_waiting = me->food_waiting,
     };
-    for (int limb = 0; limb < LODUR_LIMB_COUNT; limb++) state->lost_limbs |= (me->missing[LIMB_ROOTS[limb]] != 0) << limb;
+    for (int limb = 0; limb < LODUR_LIMB_COUNT; limb++)
+        state->lost_limbs |= (me->missing[LIMB_ROOTS[limb]] != 0) << limb;
     COPY(state->skin_celsius, me->skin_celsius);
     COPY(state->pain_by_region, me->region_pain);
     COPY(state->oxygen, me->oxygen);

@@ -46,8 +46,9 @@ LodurStatus lodur_report_mover(LodurCrowd *crowd, const LodurMover *mover) {
     REQUIRE_CROWD();
     REQUIRE_POINTER(mover);
     REQUIRE_SOURCE(mover->source);
-    int64_t bad = kernel_take_movers(characters_of(crowd), species_of(crowd), SOURCE_COUNT, TABLE(mover->position, 1, 3),
-                                     TABLE(mover->velocity, 1, 3), ROWS(&mover->radius, 1), ONE(int64_t, mover->source));
+    int64_t bad =
+        kernel_take_movers(characters_of(crowd), species_of(crowd), SOURCE_COUNT, TABLE(mover->position, 1, 3),
+                           TABLE(mover->velocity, 1, 3), ROWS(&mover->radius, 1), ONE(int64_t, mover->source));
     REQUIRE(bad == ALL_GOOD, LODUR_BAD_NUMBER, "A mover needs finite numbers, and a radius of 0 or more.");
     return LODUR_OK;
 }

@@ -17,9 +17,9 @@ LodurStatus lodur_want(LodurCrowd *crowd, int32_t slot, const LodurObjective *ob
     double point[3] = {0};
     if (kind == LODUR_WANT_REACH || kind == LODUR_WANT_GO_TO) COPY(point, objective->point);
     REQUIRE_FINITE(point, "The point");
-    crowd->now.last_serial = kernel_take_objective(
-        characters_of(crowd), species_of(crowd), slot, crowd->now.last_serial, kind, region, point[0], point[1],
-        point[2], kind == LODUR_WANT_GO_TO && objective->crawling, objective->pull);
+    crowd->now.last_serial = kernel_take_objective(characters_of(crowd), species_of(crowd), slot,
+                                                   crowd->now.last_serial, kind, region, point[0], point[1], point[2],
+                                                   kind == LODUR_WANT_GO_TO && objective->crawling, objective->pull);
     return LODUR_OK;
 }
 
@@ -35,8 +35,8 @@ LodurStatus lodur_animate(LodurCrowd *crowd, int32_t slot, const double *angles)
     return LODUR_OK;
 }
 
-#define REQUIRE_NAMED(name)                                    \
-    REQUIRE_CHOICE((int64_t)(name) - FIRST_NAMED_CAUSE, MEANING_COUNT, \
+#define REQUIRE_NAMED(name)                                                                                            \
+    REQUIRE_CHOICE((int64_t)(name) - FIRST_NAMED_CAUSE, MEANING_COUNT,                                                 \
                    "A stimulus' name must be a shipped one, or one of the 256 from LODUR_CAUSE_OWN up.")
 
 LodurStatus lodur_define(LodurCrowd *crowd, LodurCause name, double startle, double threat, double pain) {
@@ -94,7 +94,8 @@ LodurStatus lodur_feel(LodurCrowd *crowd, int32_t slot, const LodurStimulus *sti
 
     COPY(row.toward_world, stimulus->direction);
     row.serial = ++crowd->now.last_serial;
-    kernel_give_stimulus(characters_of(crowd), slot, ROWS(&row, 1), stimulus->seconds > 0 ? stimulus->seconds : UNTIMED);
+    kernel_give_stimulus(characters_of(crowd), slot, ROWS(&row, 1),
+                         stimulus->seconds > 0 ? stimulus->seconds : UNTIMED);
     if (ongoing) *ongoing = row.serial;
     return LODUR_OK;
 }

@@ -19,7 +19,10 @@ bool is_bounded(const void *record, const Bound *bounds) {
     const char *at = record;
     for (; bounds->words; bounds++)
         for (int32_t index = 0; index < bounds->words; index++, at += 8) {
-            union { int64_t whole; double real; } word;
+            union {
+                int64_t whole;
+                double real;
+            } word;
             memcpy(&word, at, sizeof word);
             if (!within(bounds->is_whole ? (double)word.whole : word.real, bounds->low, bounds->high)) return false;
         }
@@ -45,11 +48,11 @@ static void get(const char **at, void *to, size_t bytes) {
     *at += bytes;
 }
 
-#define MOVE_SLOT(move, at, character, log, body, pose, speed) \
-    (move(at, character, sizeof(Character)), move(at, log, sizeof(Log)), move(at, body, sizeof(Tracked)), \
+#define MOVE_SLOT(move, at, character, log, body, pose, speed)                                                         \
+    (move(at, character, sizeof(Character)), move(at, log, sizeof(Log)), move(at, body, sizeof(Tracked)),              \
      move(at, pose, sizeof(Pose)), move(at, speed, sizeof(Speed)))
-#define MOVE_SLOT_OF_CROWD(move, at, slot) \
-    MOVE_SLOT(move, at, crowd->characters + slot, crowd->logs + slot, crowd->bodies + slot, crowd->poses + slot, \
+#define MOVE_SLOT_OF_CROWD(move, at, slot)                                                                             \
+    MOVE_SLOT(move, at, crowd->characters + slot, crowd->logs + slot, crowd->bodies + slot, crowd->poses + slot,       \
               crowd->speeds + slot)
 
 LodurStatus lodur_snapshot(LodurCrowd *crowd, void *snapshot, size_t bytes) {

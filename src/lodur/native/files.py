@@ -15,7 +15,7 @@ CHECKSUM_FACTOR = 0x9E3779B97F4A7C15
 
 
 def species_file(species: Species) -> bytes:
-    record = as_record(species).tobytes()
+    record: bytes = as_record(species).tobytes()
     return struct.pack("<8sqQ", SPECIES_TAG, LAYOUT, checksum_of(record)) + record
 
 

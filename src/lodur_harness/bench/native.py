@@ -6,8 +6,10 @@ from ctypes import CDLL
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lodur.native.building import build_library
 from lodur.native.loading import NativeCrowd, load_library, record
@@ -19,7 +21,7 @@ TURNS = 60
 
 _heat = partial(record, "Stimulus", kind="heat", view=1)
 # What `busy_crowd` tells each of its eight sorts.
-_TOLD = (
+_TOLD: tuple[list[NDArray[Any]], ...] = (
     [],
     [record("Objective", kind="hold", region="hand_r", pull=1), _heat(region="hand_r", celsius=52)],
     [record("Objective", kind="reach", region="hand_l", point=(0.4, 0.2, 1.2), pull=1)],
