@@ -46,7 +46,10 @@ namespace Lodur
         /// world. The speed is the other thing's.</summary>
         public void ReportContact(Region region, Vec3 impulse, double speed = 0, string? source = null)
         {
-            var contact = new ContactRecord { Region = region, Impulse = impulse, Speed = speed, Source = Crowd.NumberOf(source) };
+            var contact = new ContactRecord
+            {
+                Region = region, Impulse = impulse, Speed = speed, Source = Crowd.NumberOf(source),
+            };
             Crowd.Check(Native.ReportContact(Handle, Slot, &contact));
         }
 

@@ -117,7 +117,10 @@ namespace Lodur
         /// <summary>Say what moves fast, for the next tick. Each character picks out what it sees coming.</summary>
         public void ReportMover(Vec3 position, Vec3 velocity, double radius, string? source = null)
         {
-            var mover = new MoverRecord { Position = position, Velocity = velocity, Radius = radius, Source = NumberOf(source) };
+            var mover = new MoverRecord
+            {
+                Position = position, Velocity = velocity, Radius = radius, Source = NumberOf(source),
+            };
             Check(Native.ReportMover(Handle, &mover));
         }
 

@@ -25,8 +25,7 @@ namespace Lodur
         /// <summary>As it was given with the stimulus.</summary>
         public string? Source { get; }
 
-        public override string ToString() =>
-            FormattableString.Invariant($"{Time:F2} s {Who}: {Kind} {Region} {Who.Crowd.NameOf(Cause)} {Source}").Trim(
-                );
+        public override string ToString() => FormattableString.Invariant(
+            $"{Time:F2} s {Who}: {Kind} {Region} {Who.Crowd.NameOf(Cause)} {Source}").Trim();
     }
 }

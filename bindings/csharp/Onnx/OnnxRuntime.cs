@@ -39,7 +39,8 @@ namespace Lodur
         {
             nint made;
             byte noName = 0;
-            Check(((delegate* unmanaged[Cdecl]<int, byte*, nint*, nint>)this[Call.CreateEnv])(LogOnlyFatal, &noName, &made));
+            var create = (delegate* unmanaged[Cdecl]<int, byte*, nint*, nint>)this[Call.CreateEnv];
+            Check(create(LogOnlyFatal, &noName, &made));
             Check(((delegate* unmanaged[Cdecl]<nint, nint>)this[Call.DisableTelemetryEvents])(made));
             return made;
         }

@@ -51,7 +51,9 @@ def write_packages(folder: Path) -> None:
 
 
 def _write_project(export: Path, project: Path) -> None:
-    _copy(BINDINGS / "csharp", project)
+    for name in ("Lodur", "Onnx"):  # and not what an editor may have built beside them
+        _copy(BINDINGS / "csharp" / name, project / name)
+    _copy_file(BINDINGS / "csharp" / "Lodur.csproj", project / "Lodur.csproj")
     _write(project / "Lodur" / "Declarations.g.cs", declarations())
     for name in ("lib", "species", "rigs", "policies"):
         _copy(export / name, project / name)

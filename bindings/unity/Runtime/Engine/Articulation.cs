@@ -23,7 +23,8 @@ namespace Lodur.Unity
             for (var index = 0; index < count; index++)
             {
                 var link = plan.Links[index];
-                var part = new GameObject(index == 0 ? $"{title} ({link.Name})" : link.Name) { layer = owner.gameObject.layer };
+                var part = new GameObject(index == 0 ? $"{title} ({link.Name})" : link.Name);
+                part.layer = owner.gameObject.layer;
                 if (index == 0) part.transform.SetPositionAndRotation(state.Position.Narrow(), state.Rotation.Narrow());
                 else Parts.Place(part, _bodies[link.Parent].transform, link.PositionInParent, Quat.Identity);
                 _bodies[index] = Parts.AddBody(part, link);

@@ -23,7 +23,8 @@ namespace Lodur.Unity
         static Vector3 VelocityOf(Collider collider, Vector3 point)
         {
             if (collider.attachedRigidbody) return collider.attachedRigidbody.GetPointVelocity(point);
-            return collider.attachedArticulationBody ? collider.attachedArticulationBody.GetPointVelocity(point) : default;
+            var link = collider.attachedArticulationBody;
+            return link ? link.GetPointVelocity(point) : default;
         }
 
         void OnCollisionEnter(Collision collision) => OnCollisionStay(collision);
@@ -36,11 +37,14 @@ namespace Lodur.Unity
             for (var index = 0; index < collision.contactCount; index++)
             {
                 var at = collision.GetContact(index);
-                touch.Add(at.point.Wide(), at.normal.Wide(), at.impulse.Wide(), at.separation, VelocityOf(other, at.point).Wide());
+                var velocity = VelocityOf(other, at.point);
+                touch.Add(at.point.Wide(), at.normal.Wide(), at.impulse.Wide(), at.separation, velocity.Wide());
             }
+            var thing = other.TryGetComponent(out LodurThing watched) ? watched.Thing : null;
             if (other.TryGetComponent(out LodurPart part))
                 touch.Report(_puppet, Region, part._puppet, part._source, null);
-            else touch.Report(_puppet, Region, null, _stage.NameOf(other), other.TryGetComponent(out LodurThing it) ? it.Thing : null);
+            else
+                touch.Report(_puppet, Region, null, _stage.NameOf(other), thing);
         }
     }
 }

@@ -28,8 +28,8 @@ namespace Lodur.Unity
         {
             var isConvex =
                 _collider is BoxCollider or SphereCollider or CapsuleCollider or MeshCollider { convex: true };
-            return (isConvex ? _collider.ClosestPoint(point.Narrow()) : _collider.ClosestPointOnBounds(point.Narrow())).Wide(
-                );
+            var from = point.Narrow();
+            return (isConvex ? _collider.ClosestPoint(from) : _collider.ClosestPointOnBounds(from)).Wide();
         }
 
         void Awake() => _collider = GetComponent<Collider>();
@@ -43,6 +43,7 @@ namespace Lodur.Unity
             }
             if (Thing == null)
             {
+                Physics.SyncTransforms(); // or a collider that has just been placed has its old bounds
                 stage = LodurStage.For(stage, this);
                 stage.Stage.Things.Add(Thing = new Thing(name, this));
             }

@@ -41,7 +41,9 @@ namespace Lodur.Unity
         public static GameObject AddMesh(GameObject part, SolidPlan solid)
         {
             var mesh = GameObject.CreatePrimitive(solid.IsBox ? PrimitiveType.Cube : PrimitiveType.Capsule);
-            Object.DestroyImmediate(mesh.GetComponent<Collider>()); // Destroy would leave it for the next step to meet
+            var unwanted = mesh.GetComponent<Collider>();
+            unwanted.enabled = false; // Destroy waits for the end of the frame
+            Object.Destroy(unwanted);
             Place(mesh, part.transform, solid.Centre, solid.MeshRotation);
             (mesh.transform.localScale, mesh.layer) = (solid.MeshScale.Narrow(), part.layer);
             return mesh;

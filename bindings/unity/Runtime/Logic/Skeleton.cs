@@ -17,8 +17,8 @@ namespace Lodur.Unity
         public Skeleton(Rig rig)
         {
             (Rig, Plan) = (rig, new BodyPlan(rig));
-            _solids = Plan.Links.Where(link => link.Solid != null).OrderBy(link => link.Region).Select(link => link.Solid!).ToArray(
-                );
+            var carriers = Plan.Links.Where(link => link.Solid != null);
+            _solids = carriers.OrderBy(link => link.Region).Select(link => link.Solid!).ToArray();
         }
 
         /// <summary>
