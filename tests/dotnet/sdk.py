@@ -4,9 +4,9 @@ import os
 import re
 import shutil
 import subprocess
+from importlib.util import find_spec
 from pathlib import Path
 
-import onnxruntime
 import pytest
 
 from lodur.body.tracking.record import WORKED
@@ -49,8 +49,8 @@ class Sdk:
         self._variables = os.environ | QUIET | {"DOTNET_ROOT": str(self._root), "LODUR_EXPORT": str(export)}
         self._variables["LODUR_ACTION_COUNTS"] = " ".join(str(len(each)) for each in WORKED)
 
-    def start(self, *arguments, **options):
-        return subprocess.Popen([self._root / "dotnet", *arguments], env=self._variables, **options)
+    def start(self, *arguments, env=None, **options):
+        return subprocess.Popen([self._root / "dotnet", *arguments], env=env or self._variables, **options)
 
     def run(self, *arguments, cwd):
         process = self.start(*arguments, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
@@ -68,7 +68,7 @@ class Sdk:
         self._variables["DOTNET_CLI_HOME"] = str(folder)
         offline = ["--disable-build-servers", "--source", game, "-p:RunAnalyzers=false"]
         self.run("build", *offline, "-warnaserror", "--output", built := folder / "bin", cwd=game)
-        runtime = next(Path(onnxruntime.__file__).parent.glob("capi/libonnxruntime.*"))
+        runtime = next(Path(find_spec("onnxruntime").origin).parent.glob("capi/libonnxruntime.*"))
         (built / f"libonnxruntime{'.dylib' if 'dylib' in runtime.name else '.so'}").symlink_to(runtime)
 
         (package,) = (self._export / "unity").iterdir()

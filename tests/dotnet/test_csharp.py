@@ -96,3 +96,9 @@ def test_no_assembly_is_the_same_file_as_the_native_library_on_windows(built, ex
     assemblies = [each.name for each in built.glob("*.dll")]
     assemblies += [f"{json.loads(each.read_text())['name']}.dll" for each in export_folder.rglob("*.asmdef")]
     assert PLATFORMS["win-x64"].file.lower() not in map(str.lower, assemblies)
+
+
+def test_running_the_policies_starts_no_telemetry(sdk, built, tmp_path):
+    bare = {"HOME": str(tmp_path), "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1"}
+    assert sdk.start("game.dll", cwd=built, env=bare).wait() == 0
+    assert list(tmp_path.iterdir()) == []  # its first act is to store an id there

@@ -1,15 +1,18 @@
 import shutil
+import subprocess
+import sys
 import tracemalloc
 
 import mujoco
 import numpy as np
 import onnx
 import pytest
-from playing import frames, of_kind, play, stage_with
+from playing import REPOSITORY, frames, of_kind, play, stage_with
 
 import lodur
 from lodur.body import PdRagdoll, Rig, Tracker
 from lodur.body.policy import SHIPPED_FOLDER
+from lodur.core.kernel import cache_folder
 from lodur.mujoco import Stage
 
 
@@ -122,3 +125,11 @@ def test_a_game_s_animation_is_followed_and_a_reflex_stays_on_top():
     assert stage.body(joe, "hand_r").xpos[0] - stage.body(joe, "chest").xpos[0] < out_m - 0.15 and joe.upright
     with pytest.raises(ValueError, match="finite"):
         joe.animate(salute * np.nan)
+
+
+def test_loading_the_policies_starts_no_telemetry(tmp_path):
+    script = "import lodur.body; lodur.body.Tracker(1)"
+    cache = cache_folder(SHIPPED_FOLDER).parent
+    bare = {"HOME": str(tmp_path), "LODUR_CACHE_DIR": str(cache), "PYTHONPATH": str(REPOSITORY / "src")}
+    subprocess.run([sys.executable, "-c", script], env=bare, check=True)
+    assert list(tmp_path.iterdir()) == []  # its first act is to store an id there

@@ -31,7 +31,18 @@ namespace Lodur
             ReleaseSessionOptions = 100,
         }
 
-        public OnnxRuntime() => _table = ((delegate* unmanaged[Cdecl]<uint, void**>)OrtGetApiBase()[0])(ApiVersion);
+        public OnnxRuntime()
+        {
+            // Unless this is set before it starts, it stores an id for the machine and reports its use to Microsoft.
+            const string optOut = "ORT_DISABLE_TELEMETRY";
+            if (!RuntimeInformation.IsOSPlatform(OSPlatform.Windows)) setenv(optOut, "1", overwrite: 0);
+            else Environment.SetEnvironmentVariable(optOut, Environment.GetEnvironmentVariable(optOut) ?? "1");
+            _table = ((delegate* unmanaged[Cdecl]<uint, void**>)OrtGetApiBase()[0])(ApiVersion);
+        }
+
+        // Outside Windows, .NET changes only its own copy of the environment.
+        [DllImport("libc")]
+        static extern int setenv(string name, string value, int overwrite);
 
         void* this[Call call] => _table[(int)call];
 

@@ -2,13 +2,13 @@
 
 import hashlib
 import json
+import os
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from lodur.body.rig import Rig
@@ -16,6 +16,10 @@ from lodur.body.tracking.observation import LAYOUTS
 from lodur.body.tracking.record import SKILLS, STEPS_PER_DECISION, WORKED
 from lodur.core.anatomy import MUSCLES
 from lodur.core.clock import STEPS_PER_SECOND
+
+# Unless this is set before it loads, ONNX Runtime stores an id for the machine and reports its use to Microsoft.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+import onnxruntime
 
 FORMAT_VERSION = 1
 SHIPPED_FOLDER = Path(__file__).with_name("policies")
