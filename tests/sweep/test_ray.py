@@ -1,5 +1,6 @@
 """A sweep and a training run on a real cluster of two nodes."""
 
+import filecmp
 import subprocess
 import sys
 
@@ -41,7 +42,7 @@ def test_a_cluster_that_loses_a_node_midway_gives_the_same_results_as_this_machi
             assert main(["sweep", *GRID, "--jobs", "1", "--out", str(tmp_path / "here")]) == 0
             assert main([*TRAIN, "--jobs", "1", "--out", str(tmp_path / "here")]) == 0
         assert check.returncode == 0
-    assert (tmp_path / "there" / "walk.onnx").read_bytes() == (tmp_path / "here" / "walk.onnx").read_bytes()
+    assert filecmp.cmp(tmp_path / "there" / "walk.onnx", tmp_path / "here" / "walk.onnx", shallow=False)
 
     for name in ("runs.csv", "summary.csv"):
         assert (tmp_path / "there" / name).read_text() == (tmp_path / "here" / name).read_text()

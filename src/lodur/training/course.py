@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from threadpoolctl import threadpool_limits
 
 from lodur.body.policy import description_of
 from lodur.body.tracking.record import RISE, SKILLS
@@ -34,6 +35,7 @@ class Course:
         if clips and settings.skill != "walk":
             raise ValueError("Only the walk policy learns from clips.")
         torch.set_num_threads(1)  # the networks are small, and the other cores are for rollouts
+        threadpool_limits(1)  # as in a worker: NumPy's products round differently on more threads
         material = starting_states() if self._skill == RISE else table_of([read_bvh(clip) for clip in clips])
         self._trainer = Trainer(settings, material)
         self._clips = [hashlib.sha256(clip.read_bytes()).hexdigest() for clip in clips]

@@ -39,7 +39,7 @@ def train(
     ray: Annotated[str | None, Option(metavar="HOST:PORT", help="Roll out on this Ray cluster.")] = None,
 ) -> None:
     """Train one of the tracker's policies with PPO."""
-    if find_spec("torch") is None or find_spec("onnx") is None:
+    if not all(map(find_spec, ("torch", "onnx", "threadpoolctl"))):
         raise ValueError("Training needs the `train` extra: pip install '.[train]' in Lodur's folder.")
     if steps is not None and not math.isfinite(steps):
         raise ValueError(f"--steps must be a number, not {steps}.")
