@@ -10,6 +10,7 @@ LONGEST_FIRST = [
     "test_wheel.py",
     "test_on_foot.py",
     "test_ray.py",
+    "test_csharp.py",
     "test_film.py",
     "test_sweep.py",
     "test_invariants.py",

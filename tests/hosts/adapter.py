@@ -37,6 +37,7 @@ class World(ABC):
     name: str
     is_quick: bool  # enough to run every case of a test
     rewinds_exactly: bool
+    rounding: float  # of a position or a speed that it copies
 
     def __init__(self, *things, gravity=9.81, capacity=2):
         self.stage = self.build(things, gravity, capacity)

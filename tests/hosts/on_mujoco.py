@@ -16,7 +16,7 @@ def _xml(thing):
 
 
 class MujocoWorld(World):
-    name, is_quick, rewinds_exactly = "mujoco", True, True
+    name, is_quick, rewinds_exactly, rounding = "mujoco", True, True, 1e-9
 
     def build(self, things, gravity, capacity):
         self._seen = None

@@ -26,7 +26,7 @@ def add(scene, thing):
 
 
 class PhysxWorld(World):
-    name, is_quick, rewinds_exactly = "physx", False, False
+    name, is_quick, rewinds_exactly, rounding = "physx", False, False, 1e-4
 
     def build(self, things, gravity, capacity):
         self.scene = new_scene(gravity=(0, 0, -gravity))

@@ -24,7 +24,7 @@ def test_a_limb_comes_away_where_it_was_with_its_mass_and_speed(host, limb):
     (loose,) = world.stage.loose_limbs()
     for region, bone in zip(loose, map(world.look, loose.values()), strict=True):
         for quantity in ("centre", "axes", "velocity", "spin"):
-            assert getattr(bone, quantity) == pytest.approx(getattr(before[region], quantity), abs=1e-4), quantity
+            assert getattr(bone, quantity) == pytest.approx(getattr(before[region], quantity), abs=host.rounding)
         assert np.linalg.norm(bone.velocity) > 0.5
     assert sum(world.look(bone).kilograms for bone in loose.values()) == pytest.approx(LIMB_KG[limb[:3]])
     assert world.kilograms(joe) == pytest.approx(73 - LIMB_KG[limb[:3]], abs=1e-3)

@@ -10,10 +10,10 @@ import numpy as np
 
 from lodur.body import Rig
 from lodur.hosting.limbs import spare_count
+from lodur.hosting.settings import TIMESTEP_S
 from lodur.mujoco.mannequin import puppet_spec, spare_limb_spec
 
 LARGEST_LEVEL_BYTES = 32 * 2**20
-TIMESTEP_S = 1 / 180  # the coarsest that costs no behaviour anything
 SLEEP_TOLERANCE = 0.05  # in m/s; a limp body never gets as still as MuJoCo's default asks
 
 _Disable = mujoco.mjtDisableBit

@@ -7,6 +7,7 @@ import mujoco
 
 from lodur.body import Rig, Segment
 from lodur.core.anatomy import REFERENCE_HEIGHT_M
+from lodur.hosting.settings import FRICTION
 
 # Every bit, so that a puppet meets whatever is solid, however the level groups its geoms.
 SOLID = 0x7FFFFFFF
@@ -33,7 +34,7 @@ _TRIMMINGS: dict[str, list[tuple[float, tuple[float, ...], tuple[float, ...]]]] 
 }
 
 _HEAD = f"""<mujoco><compiler angle="radian" inertiafromgeom="false"/><default>
-<geom contype="{SOLID}" conaffinity="{SOLID}" friction="0.8"/>
+<geom contype="{SOLID}" conaffinity="{SOLID}" friction="{FRICTION}"/>
 <joint limited="true" solreflimit="0.012 1"/></default>"""
 
 

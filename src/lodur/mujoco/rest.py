@@ -5,10 +5,10 @@ import numpy as np
 
 from lodur.core.anatomy import MUSCLE_COUNT
 from lodur.core.kernel import Array, any_layout, bind, entry, kernel, prepare
+from lodur.hosting.settings import COLLAPSE_S
 from lodur.mujoco.cast import Cast
 from lodur.mujoco.trees import READY_TO_SLEEP
 
-COLLAPSE_S = 1.5  # a body that has only just gone limp is still for a moment, and must not sleep on its feet
 _ALLOWED, _NEVER = int(mujoco.mjtSleepPolicy.mjSLEEP_ALLOWED), int(mujoco.mjtSleepPolicy.mjSLEEP_NEVER)
 
 

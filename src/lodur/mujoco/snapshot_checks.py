@@ -12,10 +12,10 @@ from lodur.core.ranges import HUGE, check_within
 from lodur.core.snapshot import label_count
 from lodur.hosting.limbs import spare_count
 from lodur.hosting.sensing.views import GEOM
+from lodur.hosting.settings import COLLAPSE_S
 from lodur.hosting.snapshot_checks import check_clock, check_geoms, check_lost_limb, check_puppet
 from lodur.mujoco.cast import Cast
 from lodur.mujoco.level import Level
-from lodur.mujoco.rest import COLLAPSE_S
 
 
 def check_snapshot(

@@ -6,7 +6,7 @@ from hashlib import blake2b
 from importlib.metadata import version
 from pathlib import Path
 
-from lodur.native.csharp import declarations
+from lodur.native.csharp import declarations, shared_with_hosts
 from lodur.native.sources import BINDINGS
 
 # Unity's names for each platform: its player, its editor's system, and its processor. It has no player for linux-arm64.
@@ -64,6 +64,7 @@ def _write_unity_package(export: Path, package: Path, manifest: dict[str, object
     _copy(BINDINGS / "unity", package)
     _write(package / "package.json", json.dumps(manifest | {"version": version("lodur")}, indent=2) + "\n")
     _copy(export / "csharp" / "Lodur", runtime / "Binding")
+    _write(runtime / "Logic" / "Shared.g.cs", shared_with_hosts())
     _copy(export / "policies", runtime / "Resources" / "Lodur")
     for platform in UNITY_PLATFORMS:
         _copy(export / "lib" / platform, runtime / "Plugins" / platform)

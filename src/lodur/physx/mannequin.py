@@ -9,6 +9,7 @@ from lodur.body import Joint, Rig, Segment, Shape
 from lodur.core.anatomy import PARENT, REGIONS
 from lodur.hosting.blow_ups import FASTEST_PUPPET
 from lodur.hosting.limbs import GHOST_SHARE
+from lodur.hosting.settings import HINGE_SHARE, PARTING_SPEED
 from lodur.physx.engine import Entity, Pose, physx, sapien
 from lodur.physx.motion import set_state, state_of
 
@@ -16,10 +17,7 @@ Link: TypeAlias = physx.PhysxArticulationLinkComponent
 
 # Every bit, so that a puppet meets whatever is solid, however the game groups its shapes.
 SOLID = 0x7FFFFFFF
-# Of a link that only carries a hinge, as shares of its segment's mass and inertia.
-HINGE_SHARE = 1e-3
 POSITION_ITERATIONS, VELOCITY_ITERATIONS = 10, 1
-PARTING_SPEED = 2.0  # m/s, of shapes that overlap; with no limit, a healed limb in the floor throws its body
 _AXES = {"y": (0.0, 1.0, 0.0), "z": (0.0, 0.0, 1.0)}
 
 

@@ -4,13 +4,11 @@ import numpy as np
 
 from lodur.body import JointDrives, Rig
 from lodur.core.anatomy import MUSCLE_COUNT, PELVIS, REGION_COUNT, REGIONS
+from lodur.hosting.settings import COLLAPSE_S, FRICTION, SLEEP_ENERGY
 from lodur.physx.engine import Pose
 from lodur.physx.mannequin import Mannequin
 from lodur.physx.motion import JOINTS, POSITION, ROTATION, SPIN, VELOCITY, state_of
 
-FRICTION = 0.8
-COLLAPSE_S = 1.5  # a body that has only just gone limp is still for a moment, and must not sleep on its feet
-SLEEP_ENERGY = 0.005  # J/kg
 _UNLIMITED = float(np.finfo(np.float32).max)
 
 

@@ -2,9 +2,8 @@
 
 from lodur.core import checks
 from lodur.core.maths import Vector
+from lodur.hosting.settings import TIMESTEP_S
 from lodur.physx.engine import physx, sapien
-
-TIMESTEP_S = 1 / 180
 
 
 def new_scene(gravity: Vector = (0.0, 0.0, -9.81)) -> sapien.Scene:

@@ -17,6 +17,7 @@ from lodur.core.snapshot import label_count
 from lodur.hosting.blow_ups import BlowUp
 from lodur.hosting.placement import checked_spot, no_room
 from lodur.hosting.sensing.views import GEOM
+from lodur.hosting.settings import TIMESTEP_S
 from lodur.hosting.snapshot_checks import check_clock
 from lodur.hosting.stage import BaseStage, checked_celsius, checked_room, no_body
 from lodur.physx import snapshot
@@ -25,7 +26,7 @@ from lodur.physx.containment import Containment
 from lodur.physx.engine import Entity, physx, sapien
 from lodur.physx.mannequin import Link
 from lodur.physx.placement import place, prepare_to_place
-from lodur.physx.scene import TIMESTEP_S, checked_system
+from lodur.physx.scene import checked_system
 from lodur.physx.senses import Senses
 
 PATIENCE_FRAMES = 30  # ticked with no step sensed, before the game is told

@@ -52,7 +52,7 @@ namespace Lodur.Unity
 
         void Start()
         {
-            if (setTimeStep) Time.fixedDeltaTime = Stage.PhysicsStepSeconds;
+            if (setTimeStep) Time.fixedDeltaTime = (float)Shared.TimestepS;
         }
 
         void FixedUpdate()

@@ -60,7 +60,7 @@ namespace Lodur.Unity
         {
             body.linearDamping = body.angularDamping = body.jointFriction = 0;
             body.maxLinearVelocity = body.maxAngularVelocity = BodyPlan.FastestSpeed;
-            body.maxDepenetrationVelocity = BodyPlan.PartingSpeed;
+            body.maxDepenetrationVelocity = (float)Shared.PartingSpeed;
             if (body.isRoot)
                 (body.solverIterations, body.solverVelocityIterations) =
                     (BodyPlan.SolverIterations, BodyPlan.SolverVelocityIterations);

@@ -29,13 +29,6 @@ namespace Lodur.Unity
         /// <summary>In m/s and rad/s. Unity's own caps are low enough to act as drag from nowhere.</summary>
         public const float FastestSpeed = 1e4f;
 
-        /// <summary>
-        /// In m/s, of shapes that overlap. With no limit, a limb that is healed in the floor throws its body.
-        /// </summary>
-        public const float PartingSpeed = 2;
-
-        // Of its segment's mass and inertia, for a link that only carries a hinge.
-        const double HingeShare = 1e-3;
         readonly Rig _rig;
         readonly List<LinkPlan> _links = new();
         readonly List<(int, int)> _joined = new();
@@ -53,7 +46,7 @@ namespace Lodur.Unity
         public IReadOnlyList<(int Link, int Above)> Joined => _joined;
 
         /// <summary>With any friction, a body that falls on its own loose leg stays stuck on it.</summary>
-        public float Friction => _links[0].Region == Region.Pelvis ? 0.8f : 0;
+        public float Friction => _links[0].Region == Region.Pelvis ? (float)Shared.Friction : 0;
 
         public int LinkOf(Region region) => _links.FindLastIndex(link => link.Region == region);
 
@@ -65,7 +58,7 @@ namespace Lodur.Unity
             foreach (var muscle in muscles)
             {
                 var isCarrier = muscle == muscles[^1];
-                var share = isCarrier ? 1 - HingeShare * (muscles.Length - 1) : HingeShare;
+                var share = isCarrier ? 1 - Shared.HingeShare * (muscles.Length - 1) : Shared.HingeShare;
                 var link = new LinkPlan
                 {
                     Name = isCarrier ? region.ToString() : ((Muscle)muscle).ToString(),

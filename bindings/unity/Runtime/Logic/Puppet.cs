@@ -7,10 +7,6 @@ namespace Lodur.Unity
     /// </summary>
     internal sealed class Puppet : IDisposable
     {
-        // A body that has only just gone limp is still, and must not sleep on its feet.
-        const double CollapseSeconds = 1.5;
-        const double SleepEnergy = 0.005;
-
         public readonly Character Character;
         public readonly Skeleton Skeleton;
         public readonly IArticulation Body;
@@ -67,11 +63,11 @@ namespace Lodur.Unity
         public void Drive(in Drives drives, double dt)
         {
             _drives = drives;
-            var mayBeAsleep = _limpSeconds >= CollapseSeconds;
+            var mayBeAsleep = _limpSeconds >= Shared.CollapseS;
             if (IsLimp())
             {
                 if (mayBeAsleep) return; // nothing has changed, and a write would wake it
-                if ((_limpSeconds += dt) >= CollapseSeconds) Body.Wake(SleepEnergy);
+                if ((_limpSeconds += dt) >= Shared.CollapseS) Body.Wake(Shared.SleepEnergy);
             }
             else if (_limpSeconds > 0) Wake();
 

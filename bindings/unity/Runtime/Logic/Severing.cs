@@ -8,11 +8,8 @@ namespace Lodur.Unity
     /// </summary>
     internal sealed class Severing : IDisposable
     {
-        public const string Source = "severed limb";
-
         // Of its mass: too light to matter, and heavy enough for Unity, which takes no mass under 1e-7 kg.
         const double GhostShare = 1e-3;
-        static readonly Region[] Tops = { Region.UpperArmL, Region.UpperArmR, Region.ThighL, Region.ThighR };
         readonly IEngine _engine;
         readonly Skeleton _skeleton;
         readonly IArticulation _body;
@@ -29,18 +26,18 @@ namespace Lodur.Unity
         public static bool IsLost(Rig rig, Region region, Limbs lost)
         {
             for (; lost != Limbs.None && region != Region.None; region = rig.Segments[(int)region].Parent)
-                for (var limb = 0; limb < Tops.Length; limb++)
-                    if (Tops[limb] == region) return Has(lost, limb);
+                for (var limb = 0; limb < Shared.LimbTops.Length; limb++)
+                    if (Shared.LimbTops[limb] == region) return Has(lost, limb);
             return false;
         }
 
         /// <summary>Cut off what has been lost, and put back what has been healed.</summary>
         public void Match(Limbs lost)
         {
-            for (var limb = 0; limb < Tops.Length; limb++)
+            for (var limb = 0; limb < Shared.LimbTops.Length; limb++)
             {
-                if (Has(lost & ~Lost, limb)) Cut(Tops[limb]);
-                else if (!Has(lost, limb) && _loose.Remove(Tops[limb], out var loose)) loose.Dispose();
+                if (Has(lost & ~Lost, limb)) Cut(Shared.LimbTops[limb]);
+                else if (!Has(lost, limb) && _loose.Remove(Shared.LimbTops[limb], out var loose)) loose.Dispose();
             }
             SetGhosts(lost);
         }
@@ -58,7 +55,7 @@ namespace Lodur.Unity
             var plan = new BodyPlan(_skeleton.Rig, top);
             var state = _skeleton.StateOf(plan);
             (state.Velocity, state.Spin) = _body.MotionOf(_skeleton.Plan.LinkOf(top));
-            _loose[top] = _engine.Build(Source, plan, state, null);
+            _loose[top] = _engine.Build(Shared.LooseLimb, plan, state, null);
         }
 
         void SetGhosts(Limbs lost)

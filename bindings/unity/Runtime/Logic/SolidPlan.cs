@@ -5,9 +5,6 @@ namespace Lodur.Unity
     /// <summary>A segment's collider, in Unity's axes and in its link's frame.</summary>
     internal sealed class SolidPlan
     {
-        // A loose limb's top capsule starts this many radii under its joint, clear of the trunk that it overlapped.
-        const double CutRadii = 2.5;
-
         public readonly bool IsBox;
         public readonly Vec3 Centre;
 
@@ -32,10 +29,10 @@ namespace Lodur.Unity
             }
             var halfLength = segment.ShapeSize.Y;
             (Radius, Direction) = (segment.ShapeSize.X, segment.Shape == ShapeKind.CapsuleY ? 0 : 1);
-            if (isCut)
+            if (isCut) // clear of the trunk that it overlapped
             {
                 var bottom = Centre.Y - halfLength;
-                halfLength = Math.Max(-CutRadii * Radius - bottom, 0.01) / 2;
+                halfLength = Math.Max(-Shared.CutRadii * Radius - bottom, 0.01) / 2;
                 Centre = new Vec3(0, bottom + halfLength, 0);
             }
             Height = 2 * (halfLength + Radius);

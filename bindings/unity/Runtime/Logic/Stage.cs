@@ -6,9 +6,6 @@ namespace Lodur.Unity
     /// <summary>A crowd, its puppets, and the order of a frame.</summary>
     internal sealed class Stage : IDisposable
     {
-        /// <summary>The step of the physics that the tracker was tried at.</summary>
-        public const float PhysicsStepSeconds = 1f / 180;
-
         const int FramesPerSecond = 60;
         const double Rounding = 1e-3; // of a frame: three 32-bit steps need not add up to exactly one
 

@@ -5,9 +5,6 @@ namespace Lodur.Unity
     /// <summary>A collider that is watched: characters see it coming, and feel its heat.</summary>
     internal sealed class Thing
     {
-        const double LeastReportedSpeed = 0.5;
-        const double LeastRadiantKw = 0.03, StefanBoltzmannKw = 5.670374e-11, ZeroCelsius = 273.15;
-        const double PuppetRadius = 1.8; // about its pelvis, for the tallest with its arms up
         const double Tiny = 1e-9;
 
         public readonly string Name;
@@ -32,7 +29,7 @@ namespace Lodur.Unity
             if (!Axes.IsInReach(centre) || !Axes.IsInReach(velocity)) velocity = default; // it is lost, or has jumped
             (Speed, _centre, _velocity) = (Math.Max(velocity.Length, _velocity.Length), centre, velocity);
             _disc = 2 * (half.X * half.Y + half.Y * half.Z + half.Z * half.X) / Math.PI;
-            if (velocity.Length > LeastReportedSpeed && _shape.IsSolid)
+            if (velocity.Length > Shared.LeastReportedSpeed && _shape.IsSolid)
                 crowd.ReportMover(
                     Axes.ToLodur(centre), Axes.ToLodur(velocity), Math.Max(half.X, Math.Max(half.Y, half.Z)), Name);
         }
@@ -41,8 +38,9 @@ namespace Lodur.Unity
         public void Glow(Puppet puppet)
         {
             if (Celsius is not double celsius) return;
-            var leastView = LeastRadiantKw / (StefanBoltzmannKw * Math.Pow(celsius + ZeroCelsius, 4) + Tiny);
-            var nearest = From(puppet.Skeleton.RodOf(Region.Pelvis).Centre).Length - PuppetRadius;
+            var radiant = Shared.StefanBoltzmannKw * Math.Pow(celsius + Shared.ZeroCelsiusK, 4);
+            var leastView = Shared.LeastRadiantKwM2 / (radiant + Tiny);
+            var nearest = From(puppet.Skeleton.RodOf(Region.Pelvis).Centre).Length - Shared.PuppetRadiusM;
             if (nearest > 0 && ViewAcross(nearest) < leastView) return;
             var isSolid = _shape.IsSolid;
             for (var region = (Region)0; (int)region < Constants.RegionCount; region++)

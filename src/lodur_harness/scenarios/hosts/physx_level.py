@@ -5,9 +5,10 @@ from typing import Any
 import mujoco
 import numpy as np
 
+from lodur.hosting.settings import HINGE_SHARE
 from lodur.physx import new_scene
 from lodur.physx.engine import Entity, Pose, physx
-from lodur.physx.mannequin import HINGE_SHARE, along, free_of_drag
+from lodur.physx.mannequin import along, free_of_drag
 from lodur_harness.scenarios.hosts.physx_shapes import shape_of
 
 _FREE, _BALL, _SLIDE = (int(getattr(mujoco.mjtJoint, f"mjJNT_{name}")) for name in ("FREE", "BALL", "SLIDE"))

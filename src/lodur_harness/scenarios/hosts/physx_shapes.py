@@ -5,9 +5,9 @@ from typing import Any
 import mujoco
 import numpy as np
 
+from lodur.hosting.settings import FRICTION
 from lodur.physx.engine import Pose, physx
 from lodur.physx.mannequin import along
-from lodur.physx.puppet import FRICTION
 
 KIND = mujoco.mjtGeom
 BALL_POINTS = 60  # PhysX cooks no hull of more than 64

@@ -1,0 +1,10 @@
+"""The numbers that every host sets its physics by. The export writes them into the Unity package too."""
+
+TIMESTEP_S = 1 / 180  # the coarsest that costs no behaviour anything
+FRICTION = 0.8  # of a puppet's skin
+COLLAPSE_S = 1.5  # a body that has only just gone limp is still for a moment, and must not sleep on its feet
+
+# For PhysX, whether through SAPIEN or Unity.
+HINGE_SHARE = 1e-3  # of its segment's mass and inertia, for a link that only carries a hinge
+PARTING_SPEED = 2.0  # m/s, of shapes that overlap; with no limit, a healed limb in the floor throws its body
+SLEEP_ENERGY = 0.005  # J/kg
