@@ -27,6 +27,8 @@ kernels:
 lint-meanwhile:
 	$(BIN)/python -c "import lodur.body; lodur.body.Tracker(1)"
 	$(MAKE) lint
+	@# This leaves byte code for all that the tests import, which each test process would otherwise make.
+	$(BIN)/pytest -qq --collect-only --ignore tests/browser >/dev/null
 
 suites: .venv/installed
 	$(BIN)/pytest -q -rsfE --durations 15 -n 2 --dist loadfile --no-loadscope-reorder --ignore tests/browser
