@@ -10,7 +10,7 @@ from lodur.native.platforms import PLATFORMS
 
 
 def packaged(folder, rig="child"):
-    libraries = [f"lib/{name}/{platform.file}" for name, platform in PLATFORMS.items()]
+    libraries = [f"lib/{name}/{platform.file}" for name, platform in PLATFORMS.items()] + ["lib/win-x64/lodur.lib"]
     for name in [*libraries, "policies/walk.onnx", "species/human.species", f"rigs/{rig}.rig", f"rigs/{rig}.json"]:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(name)
@@ -46,6 +46,7 @@ def test_each_plugin_is_for_one_system_and_processor(package):
         "osx-x64": {"OSX", "OSXUniversal", "x86_64"},
         "osx-arm64": {"OSX", "OSXUniversal", "ARM64"},
     }
+    assert not list(package.rglob("*.lib"))
 
 
 def test_the_manifest_and_the_assemblies_name_only_what_is_there(package):

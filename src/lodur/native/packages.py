@@ -7,6 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from lodur.native.csharp import declarations, shared_with_hosts
+from lodur.native.platforms import PLATFORMS
 from lodur.native.sources import BINDINGS
 
 # Unity's names for each platform: its player, its editor's system, and its processor. It has no player for linux-arm64.
@@ -67,7 +68,9 @@ def _write_unity_package(export: Path, package: Path, manifest: dict[str, object
     _write(runtime / "Logic" / "Shared.g.cs", shared_with_hosts())
     _copy(export / "policies", runtime / "Resources" / "Lodur")
     for platform in UNITY_PLATFORMS:
-        _copy(export / "lib" / platform, runtime / "Plugins" / platform)
+        library = Path(platform, PLATFORMS[platform].file)  # alone: Windows has an import library beside it
+        if (export / "lib" / library).exists():
+            _copy_file(export / "lib" / library, runtime / "Plugins" / library)
     for kind, ending in [("species", "species"), ("rigs", "rig")]:
         for file in export.glob(f"{kind}/*.{ending}"):  # Unity reads a file as bytes only by this ending
             _copy_file(file, package / kind.title() / f"{file.stem}.bytes")
