@@ -26,9 +26,9 @@ class PageBuilder(BuildHookInterface):
 
 
 def build_page(root: Path) -> None:
-    environment = _environment(root)
-    types = root / "web" / "src" / "protocol.gen.ts"
-    subprocess.run([sys.executable, "-m", "lodur_harness.server.typescript", types], env=environment, check=True)
+    types = root.absolute() / "web" / "src" / "protocol.gen.ts"
+    # Not by PYTHONPATH: pip's build drops `src` from that once the checkout is installed.
+    subprocess.run([sys.executable, "-m", "lodur_harness.server.typescript", types], cwd=root / "src", check=True)
     run_npm(root, "install", "--include=dev", "--no-audit", "--no-fund", "--loglevel=error")
     run_npm(root, "run", "build")
     if not (root / PAGE / "index.html").is_file():
@@ -36,17 +36,12 @@ def build_page(root: Path) -> None:
 
 
 def run_npm(root: Path, *arguments: str) -> None:
-    environment, npm = _environment(root), [shutil.which("npm")]
+    environment, npm = os.environ | {"npm_config_update_notifier": "false"}, [shutil.which("npm")]
     if not machine_has_node():
         node, npm_script = node_from_wheel()
         npm = [str(node), str(npm_script)]
         environment["PATH"] = os.pathsep.join([str(node.parent), environment.get("PATH", "")])
     subprocess.run([*npm, *arguments], cwd=root / "web", env=environment, check=True, stdout=sys.stderr)
-
-
-def _environment(root: Path) -> dict[str, str]:
-    paths = filter(None, [str(root / "src"), os.environ.get("PYTHONPATH")])
-    return os.environ | {"PYTHONPATH": os.pathsep.join(paths), "npm_config_update_notifier": "false"}
 
 
 def machine_has_node() -> bool:
