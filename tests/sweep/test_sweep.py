@@ -141,7 +141,7 @@ def test_the_folder_of_a_different_sweep_is_refused_and_left_alone(sweep, monkey
     assert_refused(sweep, "poke", "a sweep of 'starve'")
     assert_refused(sweep, f"{SMALL} --seeds 1", "--seed 2")
     assert_refused(sweep, "starve --set seconds=2 --set tempo=1,2 --seeds 2", "leaves out (starve --set seconds=1")
-    monkeypatch.setattr(journal, "fingerprint", lambda: "another")
+    monkeypatch.setattr(journal, "fingerprint", lambda host: "another")
     assert_refused(sweep, SMALL, "different Lodur")
 
 

@@ -7,7 +7,6 @@ from typing import Self
 
 import msgspec
 
-from lodur_harness.scenarios.hosts import host_named
 from lodur_harness.sweep.grid import Grid, Trial
 from lodur_harness.sweep.trial import Outcome, fingerprint
 
@@ -20,7 +19,7 @@ class Journal:
     def __init__(self, folder: Path, grid: Grid, outputs: Sequence[Path] = ()) -> None:
         """Refuses a folder in which `outputs` would replace anything that this grid does not cover."""
         self._folder, self._grid = folder, grid
-        self._code = fingerprint() + host_named(grid.host).version
+        self._code = fingerprint(grid.host)
         self.outcomes: dict[Trial, Outcome] = {}
         try:
             folder.mkdir(parents=True, exist_ok=True)

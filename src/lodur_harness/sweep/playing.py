@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from lodur.training.workers import WorkerLostError, Workers
-from lodur_harness.scenarios.hosts import host_named
 from lodur_harness.sweep.journal import Journal
 from lodur_harness.sweep.trial import Outcome, fingerprint, get_ready, play
 
@@ -17,7 +16,7 @@ def play_the_rest(journal: Journal, workers: Workers, after_each: Callable[[Outc
     except Exception as error:
         last_words = str(error).strip().splitlines()[-1:]
         raise ValueError(f"A machine cannot run Lodur. Is it installed on each? {' '.join(last_words)}") from error
-    if set(theirs) != {fingerprint() + host_named(trials[0].host).version}:
+    if set(theirs) != {fingerprint(trials[0].host)}:
         raise ValueError("The cluster has a different Lodur or MuJoCo from this machine. Install the same on each.")
     for index, result in workers.as_completed(play, trials):
         outcome = Outcome({}, error=str(result)) if isinstance(result, WorkerLostError) else result

@@ -39,15 +39,15 @@ def get_ready(trial: Trial) -> str:
     """Compile a scenario's kernels into this machine's cache, and say which code it has."""
     with suppress(Exception):  # each run will meet the same fault, and record it
         scenarios.start(trial.scenario, host=trial.host).step()
-    return fingerprint() + host_named(trial.host).version
+    return fingerprint(trial.host)
 
 
-def fingerprint() -> str:
-    """Of all that decides a run's result: the library with its data, the scenarios and MuJoCo's version."""
+def fingerprint(host: str) -> str:
+    """Of all that decides a run's result: the library with its data, the scenarios and the engines' versions."""
     digest = hashlib.sha256(mujoco.__version__.encode())
     for package in (lodur, scenarios):
         folder = Path(package.__path__[0])
         for name in sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()):
             if not any(part in ("__pycache__", "training") or part.startswith(".") for part in name.split("/")):
                 digest.update((folder / name).read_bytes())
-    return digest.hexdigest()[:16]
+    return digest.hexdigest()[:16] + host_named(host).version
