@@ -7,10 +7,9 @@ import mujoco
 
 from lodur.body import Rig, Segment
 from lodur.core.anatomy import REFERENCE_HEIGHT_M
+from lodur.hosting.sensing.views import SOLID
 from lodur.hosting.settings import FRICTION
 
-# Every bit, so that a puppet meets whatever is solid, however the level groups its geoms.
-SOLID = 0x7FFFFFFF
 SKIN_RGBA = (0.87, 0.72, 0.56, 1.0)
 CLOTH_RGBA = (0.20, 0.47, 0.62, 1.0)
 TROUSER_RGBA = (0.23, 0.26, 0.33, 1.0)

@@ -39,9 +39,7 @@ class Containment:
 
     def _check_the_level(self) -> None:
         for body in dict.fromkeys(map(self._senses.shapes.owner, self._senses.shapes.movers)):
-            pose = body.entity_pose
-            state = np.concatenate((pose.p, pose.q, body.linear_velocity, body.angular_velocity))
-            if not _is_sound(state, checks.LARGEST / 2):
+            if not _is_sound(state_of(body), checks.LARGEST / 2):
                 raise BlowUpError(f"The physics blew up at {self._crowd.time:.2f} s, in the body {body.entity.name!r}.")
 
 

@@ -9,14 +9,13 @@ from lodur.body import Joint, Rig, Segment, Shape
 from lodur.core.anatomy import PARENT, REGIONS
 from lodur.hosting.blow_ups import FASTEST_PUPPET
 from lodur.hosting.limbs import GHOST_SHARE
+from lodur.hosting.sensing.views import SOLID
 from lodur.hosting.settings import HINGE_SHARE, PARTING_SPEED
 from lodur.physx.engine import Entity, Pose, physx, sapien
 from lodur.physx.motion import set_state, state_of
 
 Link: TypeAlias = physx.PhysxArticulationLinkComponent
 
-# Every bit, so that a puppet meets whatever is solid, however the game groups its shapes.
-SOLID = 0x7FFFFFFF
 POSITION_ITERATIONS, VELOCITY_ITERATIONS = 10, 1
 _AXES = {"y": (0.0, 1.0, 0.0), "z": (0.0, 0.0, 1.0)}
 

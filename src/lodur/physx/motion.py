@@ -6,7 +6,7 @@ import numpy as np
 
 from lodur.physx.engine import Pose, physx
 
-Movable: TypeAlias = physx.PhysxArticulation | physx.PhysxRigidDynamicComponent
+Movable: TypeAlias = physx.PhysxArticulation | physx.PhysxRigidBodyComponent
 
 # The velocity is that of the centre of mass. An articulation's angles follow, and then its joints' speeds.
 POSITION, ROTATION, VELOCITY, SPIN, JOINTS = slice(0, 3), slice(3, 7), slice(7, 10), slice(10, 13), 13

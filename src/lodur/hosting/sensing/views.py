@@ -12,6 +12,7 @@ from lodur.core.kernel import Array, kernel
 from lodur.core.maths import Vector, add, cross, load, subtract
 
 NOBODY = -1
+SOLID = 0x7FFFFFFF  # every collision bit, so that a puppet meets whatever is solid, however a level groups its geoms
 PLANE, SPHERE, CAPSULE, CYLINDER, BOX, MESH = 0, 2, 3, 5, 6, 7  # a plane faces along z, and a capsule lies along it
 
 GEOM = np.dtype(
