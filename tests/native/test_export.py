@@ -11,7 +11,7 @@ from lodur.body import Rig
 from lodur.content import ContentStore, PuppetDocument, SpeciesDocument
 from lodur.native import exporting, platforms
 from lodur.native.api import CALLS, RECORDS
-from lodur.native.building import build_library
+from lodur.native.building import build_library, observation_limits
 from lodur.native.files import rig_file, species_file
 from lodur_harness.cli import main
 
@@ -20,7 +20,7 @@ from lodur_harness.cli import main
 def export(export_folder, library_file, tmp_path, monkeypatch, capsys):
     """The command, with the library that has been built already."""
 
-    def copy_library(platform, policies, folder):
+    def copy_library(platform, limits, folder):
         folder.mkdir(parents=True)
         (folder / platform.file).write_bytes(library_file.read_bytes())
 
@@ -100,6 +100,6 @@ def test_a_missing_compiler_is_named_and_a_failing_one_spoils_nothing(export, mo
 @pytest.mark.skipif(not platforms.has_zig(), reason="needs the `export` extra")
 @pytest.mark.parametrize(("name", "start"), [("win-x64", b"MZ"), ("osx-arm64", b"\xcf\xfa\xed\xfe\x0c\x00\x00\x01")])
 def test_zig_builds_for_other_systems(name, start, tmp_path):
-    built = build_library(platforms.PLATFORMS[name], None, tmp_path).read_bytes()
+    built = build_library(platforms.PLATFORMS[name], observation_limits(), tmp_path).read_bytes()
     assert built.startswith(start) and b"python" not in built.lower()
     assert all(call.rpartition("_")[2].encode() in built for call in CALLS)

@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lodur.body.policy import Policy
 from lodur.body.tracker import policy_files
@@ -13,7 +14,7 @@ from lodur.native.header import public_header
 from lodur.native.kernels import object_file
 from lodur.native.platforms import Platform, compiler_for
 from lodur.native.private_header import private_header
-from lodur.native.sources import BINDINGS
+from lodur.native.sources import BINDINGS, copy_folder
 from lodur.native.tables import tables_source
 
 # A fused multiply-add would round differently from Python.
@@ -29,12 +30,17 @@ class BuildError(OSError):
     """The C compiler failed."""
 
 
-def build_library(platform: Platform, policies: Path | None, folder: Path) -> Path:
-    """The library clips observations as these policies' files say, so it serves them alone."""
+def observation_limits(policies: Path | None = None) -> list[NDArray[np.float32]]:
+    """For each skill, what its policy's inputs are clipped to. A bad policy is refused."""
     unused = np.zeros(0, np.float32)
-    limits = [Policy(file, skill, unused, unused).limits for skill, file in enumerate(policy_files(policies))]
+    return [Policy(file, skill, unused, unused).limits for skill, file in enumerate(policy_files(policies))]
+
+
+def build_library(platform: Platform, limits: list[NDArray[np.float32]], folder: Path) -> Path:
+    """The `observation_limits` are built in, so it serves those policies alone."""
     with TemporaryDirectory(prefix="lodur-") as scratch:
-        work = Path(shutil.copytree(BINDINGS / "c" / "src", Path(scratch, "src")))
+        work = Path(scratch)
+        copy_folder(BINDINGS / "c" / "src", work)
         texts = {"lodur.h": public_header(), "kernels.h": private_header(), "tables.c": tables_source(limits)}
         for name, text in texts.items():
             (work / name).write_text(text, encoding="utf-8")

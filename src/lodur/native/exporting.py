@@ -2,22 +2,21 @@
 
 import json
 import re
-import shutil
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
-from lodur.body import Rig, Tracker
+from lodur.body import Rig
 from lodur.body.tracker import policy_files
 from lodur.core.species import SHIPPED, Species
-from lodur.native.building import build_library
+from lodur.native.building import build_library, observation_limits
 from lodur.native.destination import Destination
 from lodur.native.files import rig_file, species_file
 from lodur.native.header import public_header
 from lodur.native.packages import write_packages
 from lodur.native.platforms import Platform
-from lodur.native.sources import BINDINGS
+from lodur.native.sources import BINDINGS, copy_folder
 
 T = TypeVar("T")
 
@@ -39,7 +38,7 @@ def export(
         **_files("rigs/{}.json", rigs, _rig_text),
     }
     destination = Destination(folder)
-    Tracker(1, policies)  # which refuses a bad policy
+    limits = observation_limits(policies)
     contents |= {f"policies/{file.name}": file.read_bytes() for file in policy_files(policies)}
     destination.check(contents)
 
@@ -48,10 +47,10 @@ def export(
         for name, content in contents.items():
             (draft / name).parent.mkdir(exist_ok=True)
             (draft / name).write_bytes(content)
-        shutil.copytree(BINDINGS / "c" / "examples", draft / "examples")
+        copy_folder(BINDINGS / "c" / "examples", draft / "examples")
         for platform in platforms:
             on_build(platform)
-            build_library(platform, draft / "policies", draft / "lib" / platform.name)
+            build_library(platform, limits, draft / "lib" / platform.name)
         write_packages(draft)
         destination.take(draft)
 

@@ -1,14 +1,13 @@
 """Add the C# project and the Unity package to an export."""
 
 import json
-import shutil
 from hashlib import blake2b
 from importlib.metadata import version
 from pathlib import Path
 
 from lodur.native.csharp import declarations, shared_with_hosts
 from lodur.native.platforms import PLATFORMS
-from lodur.native.sources import BINDINGS
+from lodur.native.sources import BINDINGS, copy_file, copy_folder
 
 # Unity's names for each platform: its player, its editor's system, and its processor. It has no player for linux-arm64.
 UNITY_PLATFORMS = {
@@ -53,27 +52,27 @@ def write_packages(folder: Path) -> None:
 
 def _write_project(export: Path, project: Path) -> None:
     for name in ("Lodur", "Onnx"):  # and not what an editor may have built beside them
-        _copy(BINDINGS / "csharp" / name, project / name)
-    _copy_file(BINDINGS / "csharp" / "Lodur.csproj", project / "Lodur.csproj")
+        copy_folder(BINDINGS / "csharp" / name, project / name)
+    copy_file(BINDINGS / "csharp" / "Lodur.csproj", project / "Lodur.csproj")
     _write(project / "Lodur" / "Declarations.g.cs", declarations())
     for name in ("lib", "species", "rigs", "policies"):
-        _copy(export / name, project / name)
+        copy_folder(export / name, project / name)
 
 
 def _write_unity_package(export: Path, package: Path, manifest: dict[str, object]) -> None:
     runtime = package / "Runtime"
-    _copy(BINDINGS / "unity", package)
+    copy_folder(BINDINGS / "unity", package)
     _write(package / "package.json", json.dumps(manifest | {"version": version("lodur")}, indent=2) + "\n")
-    _copy(export / "csharp" / "Lodur", runtime / "Binding")
+    copy_folder(export / "csharp" / "Lodur", runtime / "Binding")
     _write(runtime / "Logic" / "Shared.g.cs", shared_with_hosts())
-    _copy(export / "policies", runtime / "Resources" / "Lodur")
+    copy_folder(export / "policies", runtime / "Resources" / "Lodur")
     for platform in UNITY_PLATFORMS:
         library = Path(platform, PLATFORMS[platform].file)  # alone: Windows has an import library beside it
         if (export / "lib" / library).exists():
-            _copy_file(export / "lib" / library, runtime / "Plugins" / library)
+            copy_file(export / "lib" / library, runtime / "Plugins" / library)
     for kind, ending in [("species", "species"), ("rigs", "rig")]:
         for file in export.glob(f"{kind}/*.{ending}"):  # Unity reads a file as bytes only by this ending
-            _copy_file(file, package / kind.title() / f"{file.stem}.bytes")
+            copy_file(file, package / kind.title() / f"{file.stem}.bytes")
     for path in [each for each in package.rglob("*") if each.suffix != ".meta" and not each.name.endswith("~")]:
         _write(path.with_name(f"{path.name}.meta"), _meta(path, path.relative_to(package.parent)))
 
@@ -87,17 +86,6 @@ def _meta(path: Path, name: Path) -> str:
         player, system, processor = UNITY_PLATFORMS[path.parent.name]
         return text + _PLUGIN_SETTINGS.format(player=player, system=system, processor=processor)
     return text
-
-
-def _copy(source: Path, destination: Path) -> None:
-    """Copy what there is, if anything, and leave behind the modes of an install that is read-only."""
-    for file in filter(Path.is_file, source.rglob("*")):
-        _copy_file(file, destination / file.relative_to(source))
-
-
-def _copy_file(source: Path, destination: Path) -> None:
-    destination.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(source, destination)
 
 
 def _write(file: Path, text: str) -> None:

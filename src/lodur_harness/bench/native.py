@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lodur.native.building import build_library
+from lodur.native.building import build_library, observation_limits
 from lodur.native.loading import NativeCrowd, load_library, record
 from lodur.native.platforms import HERE, platforms_named
 from lodur_harness.bench.core import CROWD, FRAME_S, busy_crowd
@@ -42,7 +42,7 @@ def beside_python() -> list[Figure]:
     except ValueError:
         return []  # there is no C compiler, and the other figures need none
     with TemporaryDirectory(prefix="lodur-", ignore_cleanup_errors=True) as folder:
-        return figures_of(load_library(build_library(platform, None, Path(folder))), CROWD)
+        return figures_of(load_library(build_library(platform, observation_limits(), Path(folder))), CROWD)
 
 
 def figures_of(library: CDLL, size: int) -> list[Figure]:
