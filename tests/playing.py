@@ -69,9 +69,10 @@ def angle(character, muscle):
     return character.targets[lodur.MUSCLES.index(muscle)]
 
 
-def program(name):
+def lacking(reason):
     """A test that needs a program is skipped without it, except in CI, which installs them all."""
-    found = shutil.which(name)
-    if not found:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {name}")
-    return found
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def program(name):
+    return shutil.which(name) or lacking(f"needs {name}")

@@ -1,10 +1,10 @@
 """One server and one tab serve every test, since each takes seconds to start. Every test begins on bare ground."""
 
-import os
 from dataclasses import dataclass, field
 from itertools import count
 
 import pytest
+from playing import lacking
 from playwright.sync_api import sync_playwright
 
 from browser.keeper import BeingServer, plain_chromium, visit
@@ -24,7 +24,7 @@ class Log:
 @pytest.fixture(scope="package")
 def chromium():
     if (path := find_chromium()) is None:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(HOW_TO_GET_ONE)
+        lacking(HOW_TO_GET_ONE)
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path, args=BROWSER_FLAGS) as app:
         yield app
 

@@ -7,7 +7,7 @@ import subprocess
 from importlib.util import find_spec
 from pathlib import Path
 
-import pytest
+from playing import lacking
 
 from lodur.body.tracking.record import WORKED
 
@@ -43,8 +43,7 @@ class Sdk:
         self._root = Path(found).resolve().parent if found else Path(os.devnull)
         self._standard = next(self._root.glob("packs/NETStandard.Library.Ref/*/ref/netstandard2.1"), None)
         if not self._standard:
-            missing = pytest.fail if os.environ.get("CI") else pytest.skip
-            missing("No .NET SDK with netstandard2.1 is on PATH or in DOTNET_ROOT. conda-forge has dotnet-sdk=8.")
+            lacking("No .NET SDK with netstandard2.1 is on PATH or in DOTNET_ROOT. conda-forge has dotnet-sdk=8.")
         self._export = export
         self._variables = os.environ | QUIET | {"DOTNET_ROOT": str(self._root), "LODUR_EXPORT": str(export)}
         self._variables["LODUR_ACTION_COUNTS"] = " ".join(str(len(each)) for each in WORKED)
