@@ -42,9 +42,8 @@ namespace Lodur
         public void Heal() => Care(CareKind.Heal);
 
         Ongoing Care(
-            CareKind kind, double amount =
-                0, Region region = Region.None, Limb limb = default, Vec3 direction = default,
-            string? source = null)
+            CareKind kind, double amount = 0, Region region = Region.None, Limb limb = default,
+            Vec3 direction = default, string? source = null)
         {
             var care = new CareRecord
             {

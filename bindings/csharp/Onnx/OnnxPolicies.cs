@@ -8,8 +8,8 @@ namespace Lodur
     /// Call it from one thread at a time.</summary>
     public sealed unsafe class OnnxPolicies : IPolicies, IDisposable
     {
-        static readonly byte[] Input =
-            Encoding.ASCII.GetBytes("observations\0"), Output = Encoding.ASCII.GetBytes("actions\0");
+        static readonly byte[] Input = Encoding.ASCII.GetBytes("observations\0");
+        static readonly byte[] Output = Encoding.ASCII.GetBytes("actions\0");
         readonly OnnxRuntime _runtime = new();
         readonly string[] _files = new string[Constants.SkillCount];
         readonly nint[] _sessions = new nint[Constants.SkillCount];
