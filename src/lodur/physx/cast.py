@@ -97,5 +97,5 @@ class Cast:
         """The loose limb takes the pose and the speed of the one on the body."""
         loose, top = self.add_limb(LostLimb(puppet.serial, puppet.rig, limb)), puppet.regions[LIMB_ROOT[limb]]
         lower = puppet.dofs[LIMB_MUSCLE[limb] :][MUSCLES_PER_LIMB - len(loose.dofs) : MUSCLES_PER_LIMB]
-        joints, pose = state_of(puppet.articulation)[JOINTS:].reshape(2, -1)[:, lower], top.entity_pose
-        set_state(loose.articulation, np.r_[pose.p, pose.q, top.linear_velocity, top.angular_velocity, joints.ravel()])
+        joints = state_of(puppet.articulation)[JOINTS:].reshape(2, -1)[:, lower]
+        set_state(loose.articulation, np.r_[state_of(top), joints.ravel()])
