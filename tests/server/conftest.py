@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import time
 from contextlib import ExitStack
 from pathlib import Path
 from threading import Thread
@@ -88,6 +89,11 @@ def serve(world, tmp_path):
         thread.start()
         stack.callback(thread.join, PATIENCE_S)
         stack.callback(listener.stop)
+        # Uvicorn makes loggers as it starts, and pytest walks the table of them between a fixture and its test.
+        deadline = time.monotonic() + PATIENCE_S
+        while not (listener._server and listener._server.started):
+            assert thread.is_alive() and time.monotonic() < deadline, "The server did not start."
+            time.sleep(0.005)
         return listener.url.split("/")[2]
 
     with ExitStack() as stack:
