@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from fnmatch import fnmatch
 from pathlib import Path
 
 import mujoco
@@ -9,6 +10,7 @@ import numpy as np
 import pytest
 
 import lodur
+from lodur.jit.cache import cache_folder
 from lodur.mujoco import TIMESTEP_S, Stage
 
 REPOSITORY = Path(__file__).parent.parent
@@ -76,3 +78,13 @@ def lacking(reason):
 
 def program(name):
     return shutil.which(name) or lacking(f"needs {name}")
+
+
+def cache_lacking(folder, pattern):
+    """The environment for a process whose cache, in `folder`, holds all of our machine code but these files."""
+    lodur.Crowd()
+    (own := folder / cache_folder().name).mkdir(parents=True)
+    for file in cache_folder().glob("*.kernel"):
+        if not fnmatch(file.name, pattern):
+            (own / file.name).symlink_to(file)
+    return os.environ | {"LODUR_CACHE_DIR": str(folder), "PYTHONPATH": str(REPOSITORY / "src")}

@@ -9,6 +9,7 @@ from lodur.core.species import Species
 from lodur.core.stimulus_kinds import Heat, Impact, Named, Near, Touch
 from lodur.core.vocabulary import BEHAVIOURS, EVENT_KINDS
 from lodur.core.why import Why
+from lodur.jit import compile_progress
 
 __all__ = [
     "BEHAVIOURS",
@@ -30,4 +31,5 @@ __all__ = [
     "Species",
     "Touch",
     "Why",
+    "compile_progress",
 ]

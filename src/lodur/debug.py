@@ -3,23 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from lodur.core import checks
 from lodur.core.anatomy import MUSCLES, REGIONS
 from lodur.core.character import Character
 from lodur.core.drive import probes
 from lodur.core.drive.names import GLUCOSE, INJECTION, ORGANS, OXYGEN, STAGES, STUMP, TRACK_SLOTS, WOUND_KINDS
 from lodur.core.drive.stages import SLOWEST_RATE
-from lodur.core.events import LOG
-from lodur.core.kernel import prepare
-from lodur.core.records import CHARACTER, SPECIES
 
 __all__ = ["Stage", "Variable", "set_variable", "step_beat", "variables"]
-
-# Here and not with the first crowd, so that a game never pays for them and an inspector never stalls.
-prepare(probes.reassess, np.zeros(0, CHARACTER), np.zeros(0, SPECIES), 0)
-prepare(probes.run_stage, np.zeros(0, CHARACTER), np.zeros(0, SPECIES), np.zeros(0, LOG), 0, 0, 0)
 
 
 class Variable(NamedTuple):

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 import tarfile
@@ -11,13 +10,9 @@ from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
-from numba.core.caching import UserProvidedCacheLocator
 from PIL import Image
-from playing import PUBLIC_LEVELS, stage_with
+from playing import PUBLIC_LEVELS, cache_lacking
 from websockets.sync.client import connect
-
-import lodur
-from lodur.core.kernel import cache_folder
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -41,16 +36,9 @@ def site(built, tmp_path_factory):
     return folder
 
 
-def environment_for(site, cache, to_compile=None):
+def environment_for(site, cache, to_compile=""):
     """The wheel borrows the checkout's machine code, which it accepts only if its source is the same."""
-    stage_with()
-    package, place_of = Path(lodur.__file__).parent, UserProvidedCacheLocator.get_suitable_cache_subpath
-    half_written = shutil.ignore_patterns("*.tmp.*")  # by another test process
-    for source in package.rglob("__init__.py"):
-        kept, installed = cache_folder(source.parent), site / source.relative_to(package.parent)
-        if source.parent.name != to_compile and (kept / place_of(source)).exists():
-            shutil.copytree(kept / place_of(source), cache / kept.name / place_of(installed), ignore=half_written)
-    return os.environ | {"PYTHONPATH": str(site), "LODUR_CACHE_DIR": str(cache)}
+    return cache_lacking(cache, to_compile) | {"PYTHONPATH": str(site)}
 
 
 def test_the_sdist_holds_the_pages_source_and_nothing_built_from_it(built):
@@ -80,7 +68,7 @@ def test_the_wheel_serves_the_page_and_a_live_world_outside_the_checkout(site, t
 
 def test_the_wheel_films_a_flinch_in_a_user_s_level_and_says_once_that_it_is_compiling(site, tmp_path):
     (tmp_path / "own.xml").write_text('<mujoco><worldbody><geom type="plane" size="4 4 1"/></worldbody></mujoco>')
-    environment = environment_for(site, tmp_path / "cache", to_compile="mujoco")
+    environment = environment_for(site, tmp_path / "cache", to_compile="lodur.mujoco.motors.*")
     later_levels = list(filter(Path.exists, PUBLIC_LEVELS)) or ["own.xml"]
 
     for index, level in enumerate(["own.xml", *later_levels]):

@@ -12,7 +12,7 @@ from playing import REPOSITORY, frames, of_kind, play, stage_with
 import lodur
 from lodur.body import PdRagdoll, Rig, Tracker
 from lodur.body.policy import SHIPPED_FOLDER
-from lodur.core.kernel import cache_folder
+from lodur.jit.cache import cache_folder
 from lodur.mujoco import Stage
 
 
@@ -129,7 +129,7 @@ def test_a_game_s_animation_is_followed_and_a_reflex_stays_on_top():
 
 def test_loading_the_policies_starts_no_telemetry(tmp_path):
     script = "import lodur.body; lodur.body.Tracker(1)"
-    cache = cache_folder(SHIPPED_FOLDER).parent
+    cache = cache_folder().parent
     bare = {"HOME": str(tmp_path), "LODUR_CACHE_DIR": str(cache), "PYTHONPATH": str(REPOSITORY / "src")}
     subprocess.run([sys.executable, "-c", script], env=bare, check=True)
     assert list(tmp_path.iterdir()) == []  # its first act is to store an id there

@@ -1,12 +1,15 @@
 """The active ragdoll: a spring and a damper on each muscle, within human torque limits."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from lodur.body.interface import JointDrives
 from lodur.body.rig import Rig
 from lodur.core.anatomy import MUSCLE_COUNT, MUSCLE_REGION, REGIONS
-from lodur.core.kernel import Array, any_layout, entry, prepare
+from lodur.jit import entry, load_entries
+from lodur.jit.signatures import Floats3, FloatView2
 
 # A muscle reaches its limit 1/6 rad from its target. Below 4 the puppet cannot stand; above 10 it chatters.
 STIFFNESS_PER_NM = 6.0
@@ -22,7 +25,13 @@ class PdRagdoll:
         self._drives = np.zeros((len(JointDrives._fields), capacity, MUSCLE_COUNT))
         self._named_drives = JointDrives(*self._drives)
         self._slots_used = 0
-        prepare(drive_joints, 0, any_layout(np.float64, 2), any_layout(np.float64, 2), self._limits_nm, self._drives)
+        load_entries()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """The copies of views would be cut off from their array."""
+        vars(self).update(state)
+        self._named_drives = JointDrives(*self._drives)
+        load_entries()
 
     def fit(self, slot: int, rig: Rig) -> None:
         self._limits_nm[slot] = [joint.torque_nm for joint in rig.joints]
@@ -36,7 +45,7 @@ class PdRagdoll:
 
 
 @entry
-def drive_joints(count: int, targets: Array, strengths: Array, limits_nm: Array, drives: Array) -> None:
+def drive_joints(count: int, targets: FloatView2, strengths: FloatView2, limits_nm: Floats3, drives: Floats3) -> None:
     for slot in range(count):
         for muscle in range(MUSCLE_COUNT):
             strength = strengths[slot, muscle]

@@ -2,6 +2,7 @@
 
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +18,7 @@ from lodur.core.anatomy import MUSCLE_COUNT, REFERENCE_HEIGHT_M, REFERENCE_MASS_
 from lodur.core.clock import STEPS_PER_SECOND
 from lodur.core.crowd import LARGEST_CAPACITY
 from lodur.core.envelope import layout_of, refusing_damage, seal, unseal
-from lodur.core.kernel import any_layout, bind, prepare
+from lodur.jit import bind
 
 _LAYOUT = layout_of(TRACKED.descr)
 
@@ -33,6 +34,7 @@ class Tracker:
         capacity = checks.whole_number("capacity", capacity, 1, LARGEST_CAPACITY)
         self._poses, self._speeds = (np.zeros((capacity, *TRACKED[name].shape)) for name in ("pose", "speed"))
         self._shape = (capacity, MUSCLE_COUNT)
+        self._folder = policies
         self.time = 0.0
         self._step = 0
         self._bodies = np.zeros(capacity, TRACKED)
@@ -46,10 +48,15 @@ class Tracker:
             for skill, file in enumerate(policy_files(policies))
         ]
         self._limits = tuple(policy.limits for policy in self._policies)
-        given = (self.poses, self.speeds, any_layout(np.float64, 2), any_layout(np.float64, 2))
-        prepare(look, self._bodies, *given, 0, 0, self._rows, self._limits, self._counts)
-        prepare(move, self._bodies, 0, self._actions)
         self._look, self._move = bind(look), bind(move)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Its kernels and policies are bound to its own arrays, so a copy is made anew and restored."""
+        return type(self), (len(self._bodies), self._folder), (self.snapshot(), self.time, self._poses, self._speeds)
+
+    def __setstate__(self, state: tuple[bytes, float, NDArray[np.float64], NDArray[np.float64]]) -> None:
+        self.restore(state[0])
+        self.time, self._poses[:], self._speeds[:] = state[1:]
 
     @property
     def poses(self) -> NDArray[np.float64]:

@@ -3,14 +3,17 @@
 from lodur.core.anatomy import NOWHERE, REGION_COUNT
 from lodur.core.checks import LARGEST
 from lodur.core.doors import ALL_GOOD, _is_taken
-from lodur.core.kernel import Array, entry, kernel
 from lodur.core.maths import Vector, load, scale, store
+from lodur.core.perception.fields import Stimuli
+from lodur.core.records import Characters, SpeciesRows
 from lodur.core.request_doors import UNTIMED, give, want
 from lodur.core.vocabulary import WANT_GO_TO
+from lodur.jit import entry, kernel
+from lodur.jit.signatures import Floats1, Floats2, Ints1
 
 
 @entry
-def check_named(characters: Array, slots: Array, regions: Array, intensities: Array, directions: Array) -> int:
+def check_named(characters: Characters, slots: Ints1, regions: Ints1, intensities: Floats1, directions: Floats2) -> int:
     for row in range(len(slots)):
         is_place = _is_taken(characters, slots[row]) and NOWHERE <= regions[row] < REGION_COUNT
         if not (is_place and 0.0 <= intensities[row] <= 1.0 and _is_within_reach(load(directions[row]))):
@@ -20,7 +23,7 @@ def check_named(characters: Array, slots: Array, regions: Array, intensities: Ar
 
 @entry
 def take_named(
-    characters: Array, stimuli: Array, slots: Array, regions: Array, intensities: Array, directions: Array
+    characters: Characters, stimuli: Stimuli, slots: Ints1, regions: Ints1, intensities: Floats1, directions: Floats2
 ) -> None:
     """`stimuli` holds the one stimulus at full intensity, and is written over."""
     stimulus = stimuli[0]
@@ -33,7 +36,7 @@ def take_named(
 
 
 @entry
-def check_goals(characters: Array, slots: Array, points: Array, pulls: Array) -> int:
+def check_goals(characters: Characters, slots: Ints1, points: Floats2, pulls: Floats1) -> int:
     for row in range(len(slots)):
         if not (_is_taken(characters, slots[row]) and _is_within_reach(load(points[row])) and 0.0 <= pulls[row] <= 1.0):
             return row
@@ -42,7 +45,13 @@ def check_goals(characters: Array, slots: Array, points: Array, pulls: Array) ->
 
 @entry
 def take_goals(
-    characters: Array, species: Array, last_serial: int, slots: Array, points: Array, pulls: Array, crawling: int
+    characters: Characters,
+    species: SpeciesRows,
+    last_serial: int,
+    slots: Ints1,
+    points: Floats2,
+    pulls: Floats1,
+    crawling: int,
 ) -> int:
     """Each new objective takes a serial. Returns the last that was taken."""
     for row in range(len(slots)):

@@ -1,15 +1,17 @@
 """What a game can do to a character's body: feed it, wound it and treat it."""
 
+from functools import partial
+
 from lodur.core import checks
 from lodur.core.anatomy import LIMBS, REGIONS
 from lodur.core.drive import calls
 from lodur.core.drive.names import MOST_BLEEDS
 from lodur.core.feeling import stimulus_row
 from lodur.core.handle import Handle, Ongoing
-from lodur.core.kernel import Array
 from lodur.core.maths import Vector
 from lodur.core.request_doors import STAB_S, give_stimulus
 from lodur.core.stimulus_kinds import Named
+from lodur.jit import Array
 
 
 class Care(Handle):
@@ -39,8 +41,10 @@ class Care(Handle):
         place, rate = checks.index_of("region", region, REGIONS), checks.number("ml_per_s", ml_per_s, 0)
         if not calls.start_bleed(*where, place, rate, tables.last_serial + 1):
             raise ValueError(f"{self.name!r} already has {MOST_BLEEDS} bleeds, which is the most. Cancel one first.")
-        serial, slot = tables.next_serial(), self.slot
-        return Ongoing(lambda: calls.cancel_bleed(tables.characters, tables.species, slot, serial))
+        return Ongoing(partial(self._cancel_bleed, tables.next_serial()))
+
+    def _cancel_bleed(self, serial: int) -> None:
+        calls.cancel_bleed(self._tables.characters, self._tables.species, self._slot, serial)
 
     def cut(
         self, region: str, severity: float = 0.5, *, direction: Vector | None = None, source: str | None = None

@@ -1,5 +1,6 @@
 """One character, as a game sees it."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -90,12 +91,14 @@ class Character(Vitals, Care):
 
     def feel(self, stimulus: Stimulus, seconds: float | None = None) -> Ongoing:
         """Feel something. With no `seconds`, heat lasts until it is cancelled and the rest for an instant."""
-        slot, characters = self.slot, self._tables.characters
+        slot = self.slot
         span = request_doors.UNTIMED if seconds is None else checks.number("seconds", seconds, 0, LONGEST_RUN_S)
         row = stimulus_row(self._tables, stimulus)
-        request_doors.give_stimulus(characters, slot, row, span)
-        serial = int(row["serial"][0])
-        return Ongoing(lambda: request_doors.cancel_stimulus(characters, slot, serial))
+        request_doors.give_stimulus(self._tables.characters, slot, row, span)
+        return Ongoing(partial(self._cancel_stimulus, int(row["serial"][0])))
+
+    def _cancel_stimulus(self, serial: int) -> None:
+        request_doors.cancel_stimulus(self._tables.characters, self._slot, serial)
 
     def tune(self, species: str | Species | None = None, *, resolve: float | None = None, **changes: Any) -> None:
         """Change its species, its resolve or single parameters in mid-run. No one else is affected."""

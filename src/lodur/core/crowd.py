@@ -2,8 +2,9 @@
 
 import random
 from collections.abc import Iterable, Iterator
+from copy import deepcopy
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -13,7 +14,6 @@ from lodur.core.build import checked_build
 from lodur.core.bulk import BulkCalls
 from lodur.core.character import Character, as_species
 from lodur.core.clock import LONGEST_FRAME_S, LONGEST_RUN_S, STEP_S, STEPS_PER_SECOND, whole_steps
-from lodur.core.kernel import bind
 from lodur.core.records import QUIRK_COUNT
 from lodur.core.species import Species
 from lodur.core.stimulus_kinds import Meaning
@@ -21,7 +21,7 @@ from lodur.core.tables import Tables
 from lodur.core.team import Team
 from lodur.core.tick import tick
 from lodur.core.vocabulary import EVENT_KINDS
-from lodur.core.warm_up import warm_up
+from lodur.jit import bind, load_entries
 
 LARGEST_CAPACITY = 100_000
 MOST_MEANINGS = 1024
@@ -53,10 +53,27 @@ class Crowd(BulkCalls):
         capacity = checks.whole_number("capacity", capacity, 1, LARGEST_CAPACITY)
         seed = checks.whole_number("seed", seed, 0, 2**63 - 1)
         threads = checks.whole_number("threads", threads, 1, MOST_THREADS)
-        warm_up()
-        super().__init__(Tables(capacity, seed))
         self._by_name: dict[str, Character] = {}
-        self._tick = bind(tick) if threads == 1 else Team(threads).tick
+        self._threads = threads
+        self._attach(Tables(capacity, seed))
+
+    def _attach(self, tables: Tables) -> None:
+        load_entries()
+        super()._attach(tables)
+        self._tick = bind(tick) if self._threads == 1 else Team(self._threads).tick
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Views of the tables, and compiled kernels, are made anew for a copy."""
+        derived = ("_targets", "_strengths", "_serials", "_missing", "_take_poses", "_take_contacts", "_tick")
+        return {name: value for name, value in vars(self).items() if name not in derived}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._attach(self._tables)
+
+    def __copy__(self) -> Self:
+        """Two crowds cannot share their characters, so even a shallow copy has its own."""
+        return deepcopy(self)
 
     @property
     def capacity(self) -> int:

@@ -21,13 +21,15 @@ from lodur.core.anatomy import (
 from lodur.core.behaviour.blend import start_behaviour
 from lodur.core.checks import LARGEST
 from lodur.core.drive.update import start_drive, start_without
-from lodur.core.kernel import Array, entry, kernel
 from lodur.core.maths import add_scaled, clamp, load, store
 from lodur.core.perception.contacts import receive_contact, receive_heat
 from lodur.core.perception.heat import ZERO_CELSIUS_K
 from lodur.core.perception.motion import sense_velocity
 from lodur.core.perception.perceive import sense_posture
 from lodur.core.perception.proximity import watch_mover
+from lodur.core.records import Characters, SpeciesRows
+from lodur.jit import Array, entry, kernel
+from lodur.jit.signatures import Floats1, Floats2, Floats3, Ints1
 
 ALL_GOOD = -1
 HOTTEST_CELSIUS = 10_000.0
@@ -35,7 +37,7 @@ _PARENTS_FIRST = (ABDOMEN, CHEST, HEAD, *range(PELVIS + 1, REGION_COUNT))
 
 
 @entry
-def start_character(characters: Array, species: Array, slot: int, lost_mask: int) -> None:
+def start_character(characters: Characters, species: SpeciesRows, slot: int, lost_mask: int) -> None:
     """Fill in a record that holds only its traits: healthy, and standing at the origin."""
     me = characters[slot]
     traits = species[me.species]
@@ -54,7 +56,7 @@ def start_character(characters: Array, species: Array, slot: int, lost_mask: int
 
 
 @entry
-def take_animation(characters: Array, species: Array, slots: Array, poses: Array) -> int:
+def take_animation(characters: Characters, species: SpeciesRows, slots: Ints1, poses: Floats2) -> int:
     for row in range(len(slots)):
         if not (_is_taken(characters, slots[row]) and _is_sane(poses[row])):
             return row
@@ -70,7 +72,13 @@ def take_animation(characters: Array, species: Array, slots: Array, poses: Array
 
 @entry
 def take_poses(
-    characters: Array, species: Array, carry_s: float, slots: Array, positions: Array, rotations: Array, efforts: Array
+    characters: Characters,
+    species: SpeciesRows,
+    carry_s: float,
+    slots: Ints1,
+    positions: Floats3,
+    rotations: Floats3,
+    efforts: Floats2,
 ) -> int:
     for row in range(len(slots)):
         if not (_is_taken(characters, slots[row]) and _is_pose(positions[row], rotations[row], efforts[row])):
@@ -95,8 +103,8 @@ def take_poses(
 
 @entry
 def take_contacts(
-    characters: Array, species: Array, label_count: int, slots: Array, regions: Array, impulses: Array,
-    speeds: Array, sources: Array,
+    characters: Characters, species: SpeciesRows, label_count: int, slots: Ints1, regions: Ints1, impulses: Floats2,
+    speeds: Floats1, sources: Ints1,
 ) -> int:  # fmt: skip
     for row in range(len(slots)):
         is_place = _is_taken(characters, slots[row]) and 0 <= regions[row] < REGION_COUNT
@@ -111,8 +119,8 @@ def take_contacts(
 
 @entry
 def take_heat(
-    characters: Array, species: Array, label_count: int, slots: Array, regions: Array, celsius: Array,
-    views: Array, directions: Array, sources: Array,
+    characters: Characters, species: SpeciesRows, label_count: int, slots: Ints1, regions: Ints1, celsius: Floats1,
+    views: Floats1, directions: Floats2, sources: Ints1,
 ) -> int:  # fmt: skip
     for row in range(len(slots)):
         is_place = _is_taken(characters, slots[row]) and 0 <= regions[row] < REGION_COUNT
@@ -127,8 +135,8 @@ def take_heat(
 
 @entry
 def take_movers(
-    characters: Array, species: Array, label_count: int, positions: Array, velocities: Array, radii: Array,
-    sources: Array,
+    characters: Characters, species: SpeciesRows, label_count: int, positions: Floats2, velocities: Floats2,
+    radii: Floats1, sources: Ints1,
 ) -> int:  # fmt: skip
     for row in range(len(positions)):
         is_mover = _is_sane(positions[row]) and _is_sane(velocities[row]) and 0.0 <= radii[row] <= LARGEST

@@ -1,8 +1,11 @@
 """Each character's fixed buffer of events."""
 
+from typing import Annotated, TypeAlias
+
 import numpy as np
 
-from lodur.core.kernel import Record, kernel
+from lodur.jit import Array, Record, kernel
+from lodur.jit.signatures import array_of, record_of
 
 EVENTS_PER_CHARACTER = 128
 
@@ -22,6 +25,8 @@ LOG = np.dtype(
         ],
     )
 )
+Logs: TypeAlias = Annotated[Array, array_of(LOG)]
+LogRow: TypeAlias = Annotated[Record, record_of(LOG)]
 
 
 @kernel

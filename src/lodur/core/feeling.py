@@ -4,11 +4,11 @@ import numpy as np
 
 from lodur.core import checks
 from lodur.core.anatomy import NOWHERE, REGIONS
-from lodur.core.kernel import Array
 from lodur.core.maths import ZERO, Vector
 from lodur.core.perception import fields
 from lodur.core.stimulus_kinds import Heat, Impact, Named, Near, Stimulus, Touch
 from lodur.core.tables import Tables
+from lodur.jit import Array
 
 
 def stimulus_row(tables: Tables, stimulus: Stimulus) -> Array:

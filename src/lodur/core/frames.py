@@ -1,8 +1,8 @@
 """Where the character senses its own regions to be."""
 
 from lodur.core.anatomy import CENTRE_IN_REGION, JOINT_IN_PARENT, LIMB_ROOT, LIMB_SIDE, PARENT
-from lodur.core.kernel import Record, kernel
 from lodur.core.maths import Vector, add, load, load_quaternion, rotate, scale, subtract, unrotate
+from lodur.jit import Record, kernel
 
 
 @kernel

@@ -5,9 +5,9 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from lodur.core.kernel import Record
 from lodur.core.records import CHARACTER
 from lodur.core.tables import Tables
+from lodur.jit import Record
 
 T = TypeVar("T")
 _PLAIN_ROW = np.dtype(CHARACTER.descr)
@@ -22,6 +22,14 @@ class Handle:
         self._record: Record = tables.characters.view(_PLAIN_ROW)[slot]
         self._serial, self._label = int(self._record["serial"]), int(self._record["label"])
         self._name = str(tables.labels.texts[self._label])
+
+    def __getstate__(self) -> tuple[Tables, int, int, int, str]:
+        return self._tables, self._slot, self._serial, self._label, self._name
+
+    def __setstate__(self, state: tuple[Tables, int, int, int, str]) -> None:
+        """A copied record would be cut off from its table."""
+        self._tables, self._slot, self._serial, self._label, self._name = state
+        self._record = self._tables.characters.view(_PLAIN_ROW)[self._slot]
 
     @property
     def name(self) -> str:

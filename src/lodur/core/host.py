@@ -9,8 +9,8 @@ from lodur.core import checks, doors
 from lodur.core.anatomy import MUSCLE_COUNT, REGION_COUNT
 from lodur.core.checks import array
 from lodur.core.handle import Handle
-from lodur.core.kernel import bind
 from lodur.core.tables import Tables
+from lodur.jit import bind
 
 
 class HostCalls:
@@ -20,7 +20,7 @@ class HostCalls:
     `lodur.REGIONS`, and a source comes from `source_id`. One bad row refuses the whole call.
     """
 
-    def __init__(self, tables: Tables) -> None:
+    def _attach(self, tables: Tables) -> None:
         self._tables = tables
         self._targets, self._strengths, self._serials, self._missing = (
             _read_only(tables.characters[field]) for field in ("target_rad", "strength", "serial", "missing")

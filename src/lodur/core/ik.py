@@ -15,8 +15,8 @@ from lodur.core.anatomy import (
     TWIST,
     UPPER_ARM_M,
 )
-from lodur.core.kernel import Array, kernel
 from lodur.core.maths import TINY, Vector, add_scaled, clamp, dot, length, scale, unit
+from lodur.jit import Array, kernel
 
 
 @kernel

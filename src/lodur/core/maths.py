@@ -4,7 +4,7 @@ from math import cos, pi, sin, sqrt, tau
 from typing import TypeAlias
 
 from lodur.core.clock import STEP_S
-from lodur.core.kernel import Array, kernel
+from lodur.jit import Array, kernel
 
 Vector: TypeAlias = tuple[float, float, float]
 Quaternion: TypeAlias = tuple[float, float, float, float]  # w, x, y, z

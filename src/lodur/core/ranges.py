@@ -15,9 +15,9 @@ from lodur.core import vocabulary
 from lodur.core.anatomy import HAND_L, HAND_R, NOWHERE, REFERENCE_HEIGHT_M, REGION_COUNT
 from lodur.core.build import BODY_MASS_INDEX_RANGE, HEIGHT_RANGE_M
 from lodur.core.drive.names import MOST_BLEEDS, SITE_COUNT
-from lodur.core.kernel import Array
 from lodur.core.perception import fields as perception
 from lodur.core.records import CHARACTER
+from lodur.jit import Array
 
 HUGE = 1e18  # far past anything that a run reaches, and far short of overflowing when multiplied
 MOST_COUNTED = 2**62

@@ -3,7 +3,7 @@
 Every field is 8 bytes wide, so a record has no padding and equal states have equal bytes.
 """
 
-from typing import Any
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
@@ -14,6 +14,8 @@ from lodur.core.drive import fields as drive
 from lodur.core.motions import BODIES, MANOEUVRES, MOTION_LENGTH
 from lodur.core.perception import fields as perception
 from lodur.core.reflex import fields as reflex
+from lodur.jit import Array, Record
+from lodur.jit.signatures import array_of, record_of
 
 QUIRK_COUNT = 4
 
@@ -53,3 +55,8 @@ PARAMETERS_BY_LAYER = {
 PARAMETERS = {each.name: each for layer in PARAMETERS_BY_LAYER.values() for each in layer}
 _TUNABLE = [(name, "f8", np.shape(each.default)) for name, each in PARAMETERS.items()]
 SPECIES = np.dtype((np.record, [*_TUNABLE, ("motions", "f8", (len(BODIES), len(MANOEUVRES), MOTION_LENGTH))]))
+
+Characters: TypeAlias = Annotated[Array, array_of(CHARACTER)]
+CharacterRow: TypeAlias = Annotated[Record, record_of(CHARACTER)]
+SpeciesRows: TypeAlias = Annotated[Array, array_of(SPECIES)]
+SpeciesRow: TypeAlias = Annotated[Record, record_of(SPECIES)]

@@ -7,11 +7,12 @@ from math import ceil, sqrt
 
 from lodur.core.clock import STEP_S
 from lodur.core.drive.will import set_gains
-from lodur.core.kernel import Array, Record, entry, kernel
 from lodur.core.maths import Vector, load, store
-from lodur.core.perception.fields import HEAT_STIMULUS, IMPACT_STIMULUS, NEAR_STIMULUS, TOUCH_STIMULUS
+from lodur.core.perception.fields import HEAT_STIMULUS, IMPACT_STIMULUS, NEAR_STIMULUS, TOUCH_STIMULUS, Stimuli
 from lodur.core.perception.stimuli import add_stimulus, remove_stimulus
+from lodur.core.records import Characters, SpeciesRows
 from lodur.core.vocabulary import NO_OBJECTIVE
+from lodur.jit import Record, entry, kernel
 
 UNTIL_CANCELLED = 2**62
 UNTIMED = -1.0  # in place of seconds: heat lasts until it is cancelled, and the rest for an instant
@@ -20,7 +21,7 @@ STAB_S = 0.25  # for which a cut or a shot is felt, before only its ache is left
 
 @entry
 def take_objective(
-    characters: Array, species: Array, slot: int, last_serial: int, kind: int, region: int,
+    characters: Characters, species: SpeciesRows, slot: int, last_serial: int, kind: int, region: int,
     x: float, y: float, z: float, crawling: int, pull: float,
 ) -> int:  # fmt: skip
     me = characters[slot]
@@ -51,7 +52,7 @@ def _already_wants(me: Record, kind: int, region: int, point: Vector, crawling: 
 
 
 @entry
-def give_stimulus(characters: Array, slot: int, stimuli: Array, seconds: float) -> None:
+def give_stimulus(characters: Characters, slot: int, stimuli: Stimuli, seconds: float) -> None:
     """`stimuli` holds the one stimulus, and is written over."""
     give(characters[slot], stimuli[0], seconds)
 
@@ -87,7 +88,7 @@ def _importance(kind: int, values: Vector) -> float:
 
 
 @entry
-def cancel_stimulus(characters: Array, slot: int, serial: int) -> None:
+def cancel_stimulus(characters: Characters, slot: int, serial: int) -> None:
     me = characters[slot]
     for index in range(me.stimulus_count - 1, -1, -1):
         if me.stimuli[index].serial == serial:

@@ -1,5 +1,6 @@
 """A crowd's state as bytes, for rewinding."""
 
+import copyreg
 from typing import Any
 
 import numpy as np
@@ -9,13 +10,13 @@ from lodur.core.anatomy import NOWHERE, REGION_COUNT
 from lodur.core.clock import STEP_S
 from lodur.core.envelope import layout_of, refusing_damage, seal, unseal
 from lodur.core.events import EVENT, EVENTS_PER_CHARACTER, LOG
-from lodur.core.kernel import Array
 from lodur.core.ranges import HUGE, MOST_COUNTED, check_characters, check_within
 from lodur.core.records import CHARACTER, SPECIES
 from lodur.core.species import Species, from_record
 from lodur.core.stimulus_kinds import Meaning
 from lodur.core.tables import MOST_SPECIES, Tables
 from lodur.core.vocabulary import EVENT_KINDS, WORDS
+from lodur.jit import Array
 
 LAYOUT = layout_of(CHARACTER.descr, SPECIES.descr, LOG.descr, WORDS, EVENT_KINDS)
 _COUNTERS = ("seed", "slots_used", "last_serial", "steps", "carry_s", "reported_s")
@@ -70,6 +71,15 @@ def restore(tables: Tables, snapshot: bytes) -> None:
         setattr(tables, name, facts[name])
     tables.labels.load(*facts["labels"])
     tables.meanings = meanings
+
+
+def _restored(capacity: int, snapshot: bytes) -> Tables:
+    restore(tables := Tables(capacity, 0), snapshot)
+    return tables
+
+
+# A copy or a pickle goes through a snapshot, whose checks refuse another release's records.
+copyreg.pickle(Tables, lambda tables: (_restored, (len(tables.characters), save(tables))))
 
 
 def label_count(snapshot: bytes) -> int:

@@ -9,10 +9,10 @@ import numpy as np
 
 from lodur.core import checks
 from lodur.core.drive.species import BEING
-from lodur.core.kernel import Array
 from lodur.core.motions import shipped_motions
 from lodur.core.parameters import Parameter
 from lodur.core.records import PARAMETERS, PARAMETERS_BY_LAYER, SPECIES
+from lodur.jit import Array
 
 Value: TypeAlias = float | tuple[float, ...]
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from lodur.core.events import LOG
-from lodur.core.kernel import Array
 from lodur.core.labels import Labels
 from lodur.core.records import CHARACTER, SPECIES
 from lodur.core.species import Species, as_record
 from lodur.core.stimulus_kinds import SHIPPED_MEANINGS
+from lodur.jit import Array
 
 MOST_SPECIES = 1024
 

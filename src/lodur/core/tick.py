@@ -3,10 +3,12 @@
 from lodur.core.behaviour.blend import blend_behaviours
 from lodur.core.clock import STEP_S
 from lodur.core.drive.update import update_drive
-from lodur.core.kernel import Array, Record, entry, kernel
+from lodur.core.events import Logs
 from lodur.core.perception.contacts import forget_reports
 from lodur.core.perception.perceive import perceive
+from lodur.core.records import Characters, SpeciesRows
 from lodur.core.reflex.fire import fire_reflexes
+from lodur.jit import Record, entry, kernel
 
 
 @kernel
@@ -18,7 +20,9 @@ def step(me: Record, traits: Record, log: Record, report_share: float) -> None:
 
 
 @entry
-def tick(characters: Array, species: Array, logs: Array, first_step: int, steps: int, reported_s: float) -> None:
+def tick(
+    characters: Characters, species: SpeciesRows, logs: Logs, first_step: int, steps: int, reported_s: float
+) -> None:
     """Advance whole steps. The host's reports since the last step cover `reported_s` seconds."""
     for slot in range(len(characters)):
         me, log = characters[slot], logs[slot]

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from lodur.core.anatomy import REGIONS
-from lodur.core.kernel import Record
 from lodur.core.vocabulary import BEHAVIOURS
+from lodur.jit import Record
 
 PARTS = ("arm_l", "arm_r", "leg_l", "leg_r", "head", "trunk")
 

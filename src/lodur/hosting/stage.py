@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from typing import NoReturn
 
 from lodur.body import JointDrives, Tracker
 from lodur.core import checks
@@ -37,6 +38,9 @@ class BaseStage(ABC):
         self.substeps = 0
         """How many physics steps cover the frame just ticked."""
         self._carry_s = 0.0
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("A stage cannot be copied or pickled. Make another of the same level, and restore a snapshot.")
 
     def tick(self, dt: float, lap: Callable[[str], object] = _no_lap) -> None:
         """Sense the world, advance the crowd by one frame, and write the muscles' targets.

@@ -1,10 +1,9 @@
 """Whether the puppets no longer match the crowd. In nearly every frame they do, so this is asked in one call."""
 
-import numpy as np
-
 from lodur.core.anatomy import LIMB_ROOT
 from lodur.core.crowd import Crowd
-from lodur.core.kernel import Array, any_layout, bind, entry, prepare
+from lodur.jit import bind, entry
+from lodur.jit.signatures import Int32s1, Ints1, Ints2, IntView1, IntView2
 from lodur.mujoco.cast import Cast
 from lodur.mujoco.trees import READY_TO_SLEEP
 
@@ -13,7 +12,6 @@ class Changes:
     def __init__(self, cast: Cast, crowd: Crowd) -> None:
         self._cast = cast
         worn = (cast.serials, cast.missing, cast.data.tree_asleep)
-        prepare(_differs, any_layout(np.int64, 1), any_layout(np.int64, 2), *worn, cast.parked)
         self._differs = bind(_differs, crowd.serials, crowd.missing, *worn)
 
     def are_waiting(self) -> bool:
@@ -23,7 +21,7 @@ class Changes:
 
 @entry
 def _differs(
-    serials: Array, missing: Array, worn_serials: Array, worn_missing: Array, asleep: Array, parked: Array
+    serials: IntView1, missing: IntView2, worn_serials: Ints1, worn_missing: Ints2, asleep: Int32s1, parked: Ints1
 ) -> bool:
     count = 0
     for slot in range(len(worn_serials)):

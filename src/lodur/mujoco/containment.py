@@ -11,8 +11,9 @@ import numpy as np
 
 from lodur.core import checks
 from lodur.core.crowd import Crowd
-from lodur.core.kernel import Array, bind, entry, prepare
 from lodur.hosting.blow_ups import FASTEST_PUPPET, BlowUp, BlowUpError, Reports
+from lodur.jit import bind, entry
+from lodur.jit.signatures import Floats1, Int32View1
 from lodur.mujoco.cast import Cast
 from lodur.mujoco.rest import sleepers
 
@@ -40,7 +41,6 @@ class Containment:
         self._farthest = np.where(self._qpos_tree >= first, checks.LARGEST, mujoco.mjMAXVAL)
         self._fastest = np.where(model.dof_treeid >= first, FASTEST_PUPPET, checks.LARGEST / 2)
         arguments = (data.warning.number, data.qpos, self._farthest, data.qvel, self._fastest)
-        prepare(_is_sound, *arguments)
         self._is_sound = bind(_is_sound, *arguments)
         self.keep()
 
@@ -132,7 +132,7 @@ class Containment:
 
 
 @entry
-def _is_sound(warnings: Array, qpos: Array, farthest: Array, qvel: Array, fastest: Array) -> bool:
+def _is_sound(warnings: Int32View1, qpos: Floats1, farthest: Floats1, qvel: Floats1, fastest: Floats1) -> bool:
     faults = warnings[_BAD_POSITION] + warnings[_BAD_SPEED] + warnings[_BAD_ACCELERATION]
     for index in range(len(qpos)):
         faults += not abs(qpos[index]) <= farthest[index]  # true of NaN as well

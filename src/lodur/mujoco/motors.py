@@ -1,10 +1,8 @@
 """Write joint drives to MuJoCo's actuators. This is the only way in which Lodur moves a puppet."""
 
-import numpy as np
-
-from lodur.body import JointDrives
 from lodur.core.anatomy import MUSCLE_COUNT
-from lodur.core.kernel import Array, any_layout, bind, entry, prepare
+from lodur.jit import bind, entry
+from lodur.jit.signatures import Floats1, Floats2, FloatView2, Ints1
 from lodur.mujoco.cast import Cast
 
 
@@ -14,15 +12,14 @@ class Motors:
         tables = (cast.data.ctrl, model.actuator_gainprm, model.actuator_biasprm, model.actuator_forcerange)
         controls, gains, biases, ranges = (table[len(table) - count :] for table in tables)
         arguments = (cast.serials, controls, gains, biases, ranges)
-        prepare(_write, *arguments, *[any_layout(np.float64, 2)] * len(JointDrives._fields))
         self.write = bind(_write, *arguments)
         """Takes the fields of `JointDrives`."""
 
 
 @entry
 def _write(
-    serials: Array, controls: Array, gains: Array, biases: Array, ranges: Array,
-    target_rad: Array, stiffness: Array, damping: Array, least_nm: Array, most_nm: Array,
+    serials: Ints1, controls: Floats1, gains: Floats2, biases: Floats2, ranges: Floats2,
+    target_rad: FloatView2, stiffness: FloatView2, damping: FloatView2, least_nm: FloatView2, most_nm: FloatView2,
 ) -> None:  # fmt: skip
     for slot in range(len(serials)):
         is_worn = serials[slot] != 0

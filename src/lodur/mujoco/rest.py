@@ -4,8 +4,9 @@ import mujoco
 import numpy as np
 
 from lodur.core.anatomy import MUSCLE_COUNT
-from lodur.core.kernel import Array, any_layout, bind, entry, kernel, prepare
 from lodur.hosting.settings import COLLAPSE_S
+from lodur.jit import Array, bind, entry, kernel
+from lodur.jit.signatures import Floats1, FloatView2, Int32s1, Ints1
 from lodur.mujoco.cast import Cast
 from lodur.mujoco.trees import READY_TO_SLEEP
 
@@ -18,7 +19,6 @@ class Rest:
         self.limp_s = np.zeros(cast.slots)
         trees = np.array([puppet.id for puppet in cast.puppets], np.int64)
         arguments = (cast.serials, trees, cast.model.tree_sleep_policy, self.limp_s)
-        prepare(_allow_sleep, *arguments, any_layout(np.float64, 2), 0.0)
         self.update = bind(_allow_sleep, *arguments, strengths)
         """Takes the frame's length."""
 
@@ -56,7 +56,9 @@ def sleepers(tree_asleep: np.ndarray, parked: np.ndarray) -> list[int]:
 
 
 @entry
-def _allow_sleep(serials: Array, trees: Array, policies: Array, limp_s: Array, strengths: Array, dt: float) -> None:
+def _allow_sleep(
+    serials: Ints1, trees: Ints1, policies: Int32s1, limp_s: Floats1, strengths: FloatView2, dt: float
+) -> None:
     for slot in range(len(serials)):
         is_limp = serials[slot] != 0 and _is_limp(strengths[slot])
         limp_s[slot] = min(limp_s[slot] + dt, COLLAPSE_S) if is_limp else 0.0

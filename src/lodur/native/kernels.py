@@ -4,18 +4,15 @@ from functools import cache
 from typing import Any
 
 import llvmlite.binding as llvm
-import numpy as np
 
-from lodur.body import PdRagdoll, Tracker, ragdoll
+from lodur.body import ragdoll
 from lodur.body.tracking import skills
-from lodur.body.tracking.record import TRACKED
-from lodur.core import clock, doors, request_doors
+from lodur.core import doors, request_doors
 from lodur.core.drive import calls
-from lodur.core.kernel import COMPILED, entry, prepare
 from lodur.core.tick import tick
-from lodur.core.warm_up import warm_up
+from lodur.jit import COMPILED, load_entries
+from lodur.native.entries import pose_in_world, whole_steps
 from lodur.native.platforms import Platform
-from lodur.native.posing import pose_in_world
 
 SYMBOL_PREFIX = "lodur_kernel_"
 
@@ -25,12 +22,7 @@ def compiled_kernels() -> dict[str, Any]:
     """By name, Numba's result of compiling each entry that the library calls."""
     if not COMPILED:
         raise ValueError("The native library is made of compiled kernels. Unset NUMBA_DISABLE_JIT.")
-    whole_steps = entry(clock.whole_steps)
-    warm_up()
-    Tracker(1)
-    PdRagdoll(1)
-    prepare(whole_steps, 0.0, 0.0)
-    prepare(pose_in_world, np.zeros(0, TRACKED))
+    load_entries()
     entries: list[Any] = [
         *(tick, whole_steps, doors.start_character, doors.take_animation),
         *(doors.take_poses, doors.take_contacts, doors.take_heat, doors.take_movers),

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from lodur.core.kernel import prepare
 from lodur.core.maths import Vector
 from lodur.hosting.placement import ALLOWED_OVERLAP_M, LYING_RAD, PITCH_RAD, lowest_point, offsets
 from lodur.hosting.sensing.clearance import overlap_m
@@ -12,11 +11,6 @@ from lodur.physx.meshes import Mesh, wires
 from lodur.physx.motion import JOINTS, POSITION, ROTATION, at_rest, set_state, state_of
 from lodur.physx.puppet import Puppet
 from lodur.physx.shapes import Shapes
-
-
-def prepare_to_place(shapes: Shapes) -> None:
-    rows = np.zeros(0, np.int64)
-    prepare(overlap_m, shapes.model, shapes.data, rows, rows, np.zeros(3), np.zeros((1, 2, 3)))
 
 
 def place(

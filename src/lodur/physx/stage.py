@@ -25,7 +25,7 @@ from lodur.physx.cast import Cast
 from lodur.physx.containment import Containment
 from lodur.physx.engine import Entity, physx, sapien
 from lodur.physx.mannequin import Link
-from lodur.physx.placement import place, prepare_to_place
+from lodur.physx.placement import place
 from lodur.physx.scene import checked_system
 from lodur.physx.senses import Senses
 
@@ -53,7 +53,6 @@ class Stage(BaseStage):
         self._cast = Cast(scene, room)
         self._senses = Senses(self._system, self._cast, self.crowd)
         self._unsensed_frames = 0
-        prepare_to_place(self._senses.shapes)
         self._containment = Containment(self.crowd, self._cast, self._senses, self._settle)
 
     def spawn(

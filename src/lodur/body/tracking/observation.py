@@ -43,7 +43,6 @@ from lodur.core.anatomy import (
     REGION_COUNT,
     REGIONS,
 )
-from lodur.core.kernel import Array, Record, kernel
 from lodur.core.maths import (
     FORWARD,
     UP,
@@ -61,6 +60,7 @@ from lodur.core.maths import (
     unrotate,
     wrapped,
 )
+from lodur.jit import Array, Record, kernel
 
 TRAVEL_LAG_S = 0.12
 _FEET, _ENDS = (FOOT_L, FOOT_R), (HEAD, HAND_L, HAND_R, FOOT_L, FOOT_R)

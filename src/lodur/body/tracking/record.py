@@ -1,8 +1,13 @@
 """All that the tracker knows and remembers of one body."""
 
+from typing import Annotated, TypeAlias
+
 import numpy as np
+from numba.types import UniTuple
 
 from lodur.core.anatomy import MUSCLE_COUNT, MUSCLES, REGION_COUNT
+from lodur.jit import Array
+from lodur.jit.signatures import array_of
 
 SKILLS = ("walk", "rise", "hop")
 WALK, RISE, HOP = range(len(SKILLS))
@@ -58,3 +63,5 @@ FIELDS = [
     ("rotations", "f8", (REGION_COUNT, 4)),
 ]
 TRACKED = np.dtype((np.record, FIELDS))
+TrackedBodies: TypeAlias = Annotated[Array, array_of(TRACKED)]
+BySkill: TypeAlias = Annotated[Array, UniTuple(array_of(np.float32, 2), len(SKILLS))]  # a table for each policy

@@ -17,7 +17,6 @@ from lodur.core.anatomy import (
     PELVIS,
     REGION_COUNT,
 )
-from lodur.core.kernel import Array, Record, kernel
 from lodur.core.maths import (
     FORWARD,
     LEFTWARD,
@@ -35,6 +34,7 @@ from lodur.core.maths import (
     store,
     turn_about,
 )
+from lodur.jit import Array, Record, kernel
 
 LEVEL = (1.0, 0.0, 0.0, 0.0)
 FIRST_LEG_MUSCLE = int(LIMB_MUSCLE[2])

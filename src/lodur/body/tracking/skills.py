@@ -4,12 +4,23 @@ from math import sqrt
 
 from lodur.body.tracking.muscles import drive_muscles, take_action, take_targets, unclamped_nm
 from lodur.body.tracking.observation import observe
-from lodur.body.tracking.record import ANGLES, HOP, RAGDOLL, RISE, ROTATION, STEPS_PER_DECISION, WALK
+from lodur.body.tracking.record import (
+    ANGLES,
+    HOP,
+    RAGDOLL,
+    RISE,
+    ROTATION,
+    STEPS_PER_DECISION,
+    WALK,
+    BySkill,
+    TrackedBodies,
+)
 from lodur.body.tracking.skeleton import FIRST_LEG_MUSCLE, has_limb, pose_regions, sole_height
 from lodur.core.anatomy import ANKLE_ROLL, FOOT_L, FOOT_R, LEG_L, LEG_R, LIMB_MUSCLE, MUSCLE_COUNT, SLACK_ANKLE
 from lodur.core.clock import STEP_S
-from lodur.core.kernel import Array, Record, entry, kernel
 from lodur.core.maths import UP, ZERO, clamp, length, load, load_quaternion, rotate, store
+from lodur.jit import Record, entry, kernel
+from lodur.jit.signatures import Floats2, FloatView2, Ints1
 
 # The upward share of the pelvis's axis, and its height over the lower sole in metres.
 FALLEN, STANDING, RISEN = (0.55, 0.5), (0.8, 0.7), (0.95, 0.87)
@@ -20,8 +31,8 @@ NOT_DUE = -1
 
 @entry
 def look(
-    bodies: Array, poses: Array, speeds: Array, targets: Array, strengths: Array, step: int, steps: int,
-    rows: Array, limits: Array, counts: Array,
+    bodies: TrackedBodies, poses: Floats2, speeds: Floats2, targets: FloatView2, strengths: FloatView2, step: int,
+    steps: int, rows: BySkill, limits: BySkill, counts: Ints1,
 ) -> None:  # fmt: skip
     """Take in the frame, and fill a row for each body whose policy is due to decide."""
     for skill in range(len(counts)):
@@ -52,7 +63,7 @@ def look(
 
 
 @entry
-def move(bodies: Array, steps: int, actions: Array) -> None:
+def move(bodies: TrackedBodies, steps: int, actions: BySkill) -> None:
     dt = max(steps, 1) * STEP_S
     for me in bodies:
         if steps == 0 and me.age_s > 0.0:

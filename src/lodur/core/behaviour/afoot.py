@@ -7,9 +7,9 @@ from lodur.core.behaviour.gaze import add_gaze
 from lodur.core.behaviour.postures import add_pose, draft_rest
 from lodur.core.behaviour.stance import can_stand, leg_count
 from lodur.core.clock import STEP_S
-from lodur.core.kernel import Record, kernel
 from lodur.core.maths import approach, smooth
 from lodur.core.vocabulary import BACK_AWAY, CLUTCH, HOP, LIMP, STAGGER, STEP_OFF, WALK
+from lodur.jit import Record, kernel
 
 NURSING_FROM_SCORE = 0.25  # of clutching
 NURSING_HUNCH = 0.6

@@ -32,8 +32,9 @@ from lodur.core.behaviour.overlay import (
 from lodur.core.behaviour.postures import draft_curl, draft_hunch, draft_limp, draft_rest, draft_writhe, tip_onto_side
 from lodur.core.behaviour.stance import advance_rise, can_stand, draft_rise, sense_fitness
 from lodur.core.clock import STEP_S
-from lodur.core.kernel import Record, kernel
+from lodur.core.events import LogRow
 from lodur.core.maths import approach, clamp, clear, load
+from lodur.core.records import CharacterRow, SpeciesRow
 from lodur.core.vocabulary import (
     BEHAVIOUR_COUNT,
     CLUTCH,
@@ -53,6 +54,7 @@ from lodur.core.vocabulary import (
     WANT_GO_TO,
     WRITHE,
 )
+from lodur.jit import Record, kernel, large_kernel
 
 
 @kernel
@@ -89,8 +91,8 @@ def blend_behaviours(me: Record, traits: Record, log: Record) -> None:
     _hand_to_body(me, traits)
 
 
-@kernel
-def _decide(me: Record, traits: Record, log: Record) -> None:
+@large_kernel
+def _decide(me: CharacterRow, traits: SpeciesRow, log: LogRow) -> None:
     me.age_s += STEP_S
     take_in_objective(me, traits, log)
     take_in_threat(me, traits)
@@ -114,8 +116,8 @@ def _decide(me: Record, traits: Record, log: Record) -> None:
     advance_layers(me, traits)
 
 
-@kernel
-def _blend_poses(me: Record, traits: Record) -> None:
+@large_kernel
+def _blend_poses(me: CharacterRow, traits: SpeciesRow) -> None:
     clear(me.blend_rad)
     clear(me.blend_strength)
     me.pressure = 0.0

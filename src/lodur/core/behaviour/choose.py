@@ -9,7 +9,6 @@ from lodur.core.behaviour.intent import give_up
 from lodur.core.behaviour.stance import can_stand, leg_count, wants_up
 from lodur.core.clock import STEP_S
 from lodur.core.events import log_event
-from lodur.core.kernel import Record, kernel
 from lodur.core.maths import clear, ramp, saturate
 from lodur.core.vocabulary import (
     ANIMATE,
@@ -43,6 +42,7 @@ from lodur.core.vocabulary import (
     WANT_REACH,
     WRITHE,
 )
+from lodur.jit import Record, kernel
 
 
 @kernel

@@ -18,8 +18,8 @@ from lodur.core.anatomy import (
 )
 from lodur.core.frames import centre_world, direction_in_world, point_in_limb
 from lodur.core.ik import solve_limb
-from lodur.core.kernel import Record, kernel
 from lodur.core.maths import Vector, add_scaled, length, ramp, subtract
+from lodur.jit import Record, kernel
 
 # From the middle of a region, in its frame with y toward the hand's own side: where a palm lies on it.
 ON_HEAD, ON_TRUNK, ON_ARM, ON_LEG = (0.05, 0.09, 0.0), (0.13, 0.04, 0.0), (0.05, 0.0, 0.0), (0.07, 0.04, 0.0)

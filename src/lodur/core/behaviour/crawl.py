@@ -23,7 +23,6 @@ from lodur.core.anatomy import (
 )
 from lodur.core.clock import STEP_S
 from lodur.core.frames import centre_world, direction_in_world
-from lodur.core.kernel import Array, Record, kernel
 from lodur.core.maths import FORWARD, approach, clamp, ease, ramp, smooth, subtract, wrapped
 from lodur.core.motions import (
     AHEAD,
@@ -40,6 +39,7 @@ from lodur.core.motions import (
     ROLL_RIGHT,
     SINE,
 )
+from lodur.jit import Array, Record, kernel
 
 
 @kernel

@@ -5,9 +5,9 @@ from lodur.core.behaviour.fall import is_falling
 from lodur.core.behaviour.stance import can_stand
 from lodur.core.clock import STEP_S
 from lodur.core.frames import direction_in_world
-from lodur.core.kernel import Record, kernel
 from lodur.core.maths import FORWARD, ramp, smooth
 from lodur.core.vocabulary import CRAWL, CURL_UP, GET_UP, WRITHE
+from lodur.jit import Record, kernel
 
 
 @kernel

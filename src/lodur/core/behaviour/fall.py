@@ -23,9 +23,9 @@ from lodur.core.anatomy import (
 from lodur.core.clock import STEP_S
 from lodur.core.frames import direction_in_region, direction_in_world
 from lodur.core.ik import solve_limb
-from lodur.core.kernel import Record, kernel
 from lodur.core.maths import TINY, UP, Vector, approach, length, load, ramp, scale, smooth, unit
 from lodur.core.parameters import Parameter, per_muscle, pose
+from lodur.jit import Record, kernel
 
 _FEET = (1 << FOOT_L) | (1 << FOOT_R)
 

@@ -7,10 +7,10 @@ from lodur.core.behaviour.gait import FASTEST, FASTEST_ASIDE, FASTEST_BACK, FAST
 from lodur.core.behaviour.stance import can_stand, leg_count
 from lodur.core.clock import STEP_S
 from lodur.core.frames import direction_in_world
-from lodur.core.kernel import Record, kernel
 from lodur.core.maths import LEFTWARD, ZERO, Vector, approach, clamp, ease, load, ramp, store, wrapped
 from lodur.core.parameters import Parameter, pose
 from lodur.core.vocabulary import BACK_AWAY, HEAT, HOP, LIMP, STAND, STEP_OFF, WALK
+from lodur.jit import Record, kernel
 
 STATE = [
     ("facing_rad", "f8"),  # of the hips, without the wag of each step

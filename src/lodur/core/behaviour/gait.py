@@ -24,8 +24,8 @@ from lodur.core.anatomy import (
     WAIST_LEAN,
 )
 from lodur.core.clock import STEP_S
-from lodur.core.kernel import Array, Record, kernel
 from lodur.core.maths import Vector, approach, clamp, smooth
+from lodur.jit import Array, Record, kernel
 
 STATE = [
     ("gait_phase", "f8"),  # in cycles; the left heel strikes at 0

@@ -6,7 +6,6 @@ from lodur.core.anatomy import HINGE, LIMB_MUSCLE, LIMB_ROOT, MUSCLES_PER_LIMB
 from lodur.core.clock import STEP_S
 from lodur.core.frames import centre_world, point_in_limb
 from lodur.core.ik import solve_limb
-from lodur.core.kernel import Record, kernel
 from lodur.core.maths import (
     ZERO,
     Vector,
@@ -21,6 +20,7 @@ from lodur.core.maths import (
     store,
     subtract,
 )
+from lodur.jit import Record, kernel
 
 
 @kernel

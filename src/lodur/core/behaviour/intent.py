@@ -4,7 +4,6 @@ from lodur.core.anatomy import CHEST, NOWHERE, PELVIS
 from lodur.core.clock import STEP_S
 from lodur.core.events import log_event
 from lodur.core.frames import centre_world
-from lodur.core.kernel import Record, kernel
 from lodur.core.maths import length, load, store, subtract
 from lodur.core.vocabulary import (
     ARRIVED,
@@ -19,6 +18,7 @@ from lodur.core.vocabulary import (
     WANT_HOLD,
     WANT_REACH,
 )
+from lodur.jit import Record, kernel
 
 
 @kernel

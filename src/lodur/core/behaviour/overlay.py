@@ -16,9 +16,9 @@ from lodur.core.anatomy import (
     MUSCLE_REGION,
     PART_OF,
 )
-from lodur.core.kernel import Record, kernel
 from lodur.core.maths import smooth
 from lodur.core.reflex.startle import startle_level
+from lodur.jit import Record, kernel
 
 MUSCLE_PART = PART_OF[MUSCLE_REGION]
 

@@ -4,8 +4,8 @@ from math import sin, tau
 
 from lodur.core.anatomy import MIRROR_OF, MIRROR_SIGN, MUSCLE_COUNT, MUSCLE_REGION, PELVIS
 from lodur.core.frames import direction_in_world
-from lodur.core.kernel import Array, Record, kernel
 from lodur.core.maths import FORWARD, ramp, smooth
+from lodur.jit import Array, Record, kernel
 
 
 @kernel

@@ -19,10 +19,10 @@ from lodur.core.anatomy import (
 from lodur.core.behaviour.fall import is_falling
 from lodur.core.clock import STEP_S
 from lodur.core.frames import direction_in_world
-from lodur.core.kernel import Record, kernel
 from lodur.core.maths import UP, approach, length, load, ramp
 from lodur.core.parameters import Parameter, pose
 from lodur.core.vocabulary import CRAWL, GET_UP, WANT_GO_TO
+from lodur.jit import Record, kernel
 
 STATE = [
     ("is_fit", "i8"),  # to stand, or on one leg to hop

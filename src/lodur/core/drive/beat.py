@@ -4,8 +4,8 @@ from lodur.core.clock import STEP_S
 from lodur.core.drive.consciousness import weigh_reserve
 from lodur.core.drive.stages import adjust_rate, breathe, check_terminal, consume, digest, measure_deficit, pump
 from lodur.core.drive.wounds import mend_wounds
-from lodur.core.kernel import Record, kernel
 from lodur.core.maths import ease
+from lodur.jit import Record, kernel
 
 
 @kernel

@@ -3,8 +3,8 @@
 from lodur.core.anatomy import NOWHERE
 from lodur.core.clock import STEP_S
 from lodur.core.drive.names import SITE_COUNT, SITE_LIMB, SITE_REGION
-from lodur.core.kernel import Record, kernel
 from lodur.core.maths import ease, ramp, saturate, smooth
+from lodur.jit import Record, kernel
 
 
 @kernel

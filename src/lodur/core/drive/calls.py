@@ -9,16 +9,17 @@ from lodur.core.drive.consciousness import share_strength, wake
 from lodur.core.drive.names import CUT, GLUCOSE, INTAKE, MOST_BLEEDS, SITE_LIMB, STUMP
 from lodur.core.drive.update import make_whole
 from lodur.core.drive.wounds import assess_region, daze, deepen, destroy
-from lodur.core.events import log_event
-from lodur.core.kernel import Array, Record, entry, kernel
+from lodur.core.events import Logs, log_event
 from lodur.core.maths import TINY
+from lodur.core.records import Characters, SpeciesRows
 from lodur.core.vocabulary import SEVERED, WOUND
+from lodur.jit import Record, entry, kernel
 
 VESSEL_REFERENCE_KG = 73.0
 
 
 @entry
-def feed(characters: Array, species: Array, slot: int, amount: float) -> bool:
+def feed(characters: Characters, species: SpeciesRows, slot: int, amount: float) -> bool:
     me = characters[slot]
     if _is_changing(me):
         if me.food_waiting + amount > species[me.species].food_waiting_limit + TINY:
@@ -29,19 +30,19 @@ def feed(characters: Array, species: Array, slot: int, amount: float) -> bool:
 
 
 @entry
-def think(characters: Array, species: Array, slot: int, tokens: float) -> None:
+def think(characters: Characters, species: SpeciesRows, slot: int, tokens: float) -> None:
     me = characters[slot]
     if _is_changing(me):
         me.token_debt = min(me.token_debt + tokens, species[me.species].token_debt_limit)
 
 
 @entry
-def block_airway(characters: Array, slot: int, blocked: int) -> None:
+def block_airway(characters: Characters, slot: int, blocked: int) -> None:
     characters[slot].airway_blocked = blocked
 
 
 @entry
-def start_bleed(characters: Array, species: Array, slot: int, region: int, ml_s: float, serial: int) -> bool:
+def start_bleed(characters: Characters, species: SpeciesRows, slot: int, region: int, ml_s: float, serial: int) -> bool:
     me = characters[slot]
     if _is_changing(me) and ml_s > 0.0:
         if me.bleed_count == MOST_BLEEDS:
@@ -55,7 +56,7 @@ def start_bleed(characters: Array, species: Array, slot: int, region: int, ml_s:
 
 
 @entry
-def cancel_bleed(characters: Array, species: Array, slot: int, serial: int) -> None:
+def cancel_bleed(characters: Characters, species: SpeciesRows, slot: int, serial: int) -> None:
     me = characters[slot]
     for index in range(me.bleed_count - 1, -1, -1):
         if me.bleeds[index].serial == serial:
@@ -64,7 +65,7 @@ def cancel_bleed(characters: Array, species: Array, slot: int, serial: int) -> N
 
 
 @entry
-def pierce(characters: Array, species: Array, slot: int, region: int, severity: float, is_shot: int) -> None:
+def pierce(characters: Characters, species: SpeciesRows, slot: int, region: int, severity: float, is_shot: int) -> None:
     me = characters[slot]
     traits = species[me.species]
     if me.frozen or me.missing[region]:
@@ -80,7 +81,9 @@ def pierce(characters: Array, species: Array, slot: int, region: int, severity: 
 
 
 @entry
-def sever(characters: Array, species: Array, logs: Array, slot: int, step: int, limb: int, source: int) -> None:
+def sever(
+    characters: Characters, species: SpeciesRows, logs: Logs, slot: int, step: int, limb: int, source: int
+) -> None:
     me, log, root = characters[slot], logs[slot], LIMB_ROOT[limb]
     traits = species[me.species]
     if me.missing[root]:
@@ -103,14 +106,14 @@ def sever(characters: Array, species: Array, logs: Array, slot: int, step: int, 
 
 
 @entry
-def tie_tourniquet(characters: Array, species: Array, slot: int, limb: int, on: int) -> None:
+def tie_tourniquet(characters: Characters, species: SpeciesRows, slot: int, limb: int, on: int) -> None:
     me = characters[slot]
     me.tourniquet[limb] = on
     flow(me, species[me.species], 0.0)
 
 
 @entry
-def transfuse(characters: Array, species: Array, slot: int, ml: float) -> None:
+def transfuse(characters: Characters, species: SpeciesRows, slot: int, ml: float) -> None:
     me = characters[slot]
     traits = species[me.species]
     if _is_changing(me):
@@ -118,7 +121,7 @@ def transfuse(characters: Array, species: Array, slot: int, ml: float) -> None:
 
 
 @entry
-def inject(characters: Array, slot: int, painkiller: float, adrenaline: float) -> None:
+def inject(characters: Characters, slot: int, painkiller: float, adrenaline: float) -> None:
     me = characters[slot]
     if _is_changing(me):
         me.analgesia_due = min(me.analgesia_due + painkiller, 1.0)
@@ -126,7 +129,7 @@ def inject(characters: Array, slot: int, painkiller: float, adrenaline: float) -
 
 
 @entry
-def heal(characters: Array, species: Array, logs: Array, slot: int, step: int) -> None:
+def heal(characters: Characters, species: SpeciesRows, logs: Logs, slot: int, step: int) -> None:
     me, log = characters[slot], logs[slot]
     if not me.conscious:
         log.step = step

@@ -6,7 +6,6 @@ from lodur.core.drive.blood import flow, fullness_of_beat
 from lodur.core.drive.names import BASELINE, BRAIN, LUNG, MUSCLE
 from lodur.core.drive.wounds import organ_harm
 from lodur.core.events import log_event
-from lodur.core.kernel import Record, kernel
 from lodur.core.maths import ease, ramp
 from lodur.core.vocabulary import (
     BLOOD_LOSS,
@@ -20,6 +19,7 @@ from lodur.core.vocabulary import (
     WOKE,
     WOUND,
 )
+from lodur.jit import Record, kernel
 
 
 @kernel

@@ -15,11 +15,13 @@ from lodur.core.drive.stages import (
     set_rate,
 )
 from lodur.core.drive.wounds import assess_region
-from lodur.core.kernel import Array, entry
+from lodur.core.events import Logs
+from lodur.core.records import Characters, SpeciesRows
+from lodur.jit import entry
 
 
 @entry
-def run_stage(characters: Array, species: Array, logs: Array, slot: int, step: int, stage: int) -> None:
+def run_stage(characters: Characters, species: SpeciesRows, logs: Logs, slot: int, step: int, stage: int) -> None:
     """One stage of a beat, by its place in `STAGES`."""
     me, log = characters[slot], logs[slot]
     traits = species[me.species]
@@ -43,7 +45,7 @@ def run_stage(characters: Array, species: Array, logs: Array, slot: int, step: i
 
 
 @entry
-def reassess(characters: Array, species: Array, slot: int) -> None:
+def reassess(characters: Characters, species: SpeciesRows, slot: int) -> None:
     """Bring what is worked out from the state into line with a variable that was set."""
     me = characters[slot]
     traits = species[me.species]

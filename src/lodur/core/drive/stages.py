@@ -22,9 +22,9 @@ from lodur.core.drive.names import (
     TRACK_SLOTS,
 )
 from lodur.core.drive.wounds import organ_harm
-from lodur.core.kernel import Record, kernel
 from lodur.core.maths import TINY, clamp, ramp
 from lodur.core.vocabulary import STARVATION
+from lodur.jit import Record, kernel
 
 SLOWEST_RATE = 0.2  # a second; a living heart that stopped would stop its own clock
 HEADROOM = 1.0 - REST_ACTIVITY

@@ -9,12 +9,14 @@ from lodur.core.drive.pain import update_adrenaline, update_pain, update_painkil
 from lodur.core.drive.stages import rate_goal, set_rate
 from lodur.core.drive.will import update_will
 from lodur.core.drive.wounds import take_wounds
-from lodur.core.kernel import Record, kernel
+from lodur.core.events import LogRow
+from lodur.core.records import CharacterRow, SpeciesRow
 from lodur.core.vocabulary import UNNAMED
+from lodur.jit import Record, kernel, large_kernel
 
 
-@kernel
-def update_drive(me: Record, traits: Record, log: Record) -> None:
+@large_kernel
+def update_drive(me: CharacterRow, traits: SpeciesRow, log: LogRow) -> None:
     if me.alive and not me.frozen:
         _live(me, traits, log)
     update_will(me, traits, log)

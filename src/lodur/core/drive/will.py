@@ -3,10 +3,10 @@
 from lodur.core.anatomy import NOWHERE, PART_OF, REGION_COUNT
 from lodur.core.clock import STEP_S
 from lodur.core.events import log_event
-from lodur.core.kernel import Record, kernel
 from lodur.core.maths import ease
 from lodur.core.reflex.withdrawal import is_withdrawing
 from lodur.core.vocabulary import NO_OBJECTIVE, RESOLVE_BROKE
+from lodur.jit import Record, kernel
 
 
 @kernel

@@ -1,10 +1,10 @@
 """Sort the host's contacts into support and pushes, and hold its reports for the next step."""
 
 from lodur.core.anatomy import FOOT_L, FOOT_R
-from lodur.core.kernel import Record, kernel
 from lodur.core.maths import ZERO, Vector, length, scale, store, unit
 from lodur.core.perception.fields import NO_HEAT
 from lodur.core.perception.heat import radiant_kw_m2
+from lodur.jit import Record, kernel
 
 
 @kernel

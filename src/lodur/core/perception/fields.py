@@ -1,9 +1,13 @@
 """What perception writes, and the numbers that tune it."""
 
+from typing import Annotated, TypeAlias
+
 import numpy as np
 
 from lodur.core.anatomy import REGION_COUNT
 from lodur.core.parameters import Parameter, per_region
+from lodur.jit import Array
+from lodur.jit.signatures import array_of
 
 STIMULI_PER_CHARACTER = 32
 TOUCH_STIMULUS, IMPACT_STIMULUS, HEAT_STIMULUS, NEAR_STIMULUS, NAMED_STIMULUS = range(5)
@@ -27,6 +31,7 @@ STIMULUS = np.dtype(
         ],
     )
 )
+Stimuli: TypeAlias = Annotated[Array, array_of(STIMULUS)]
 
 # What reached one region from the host since the last step.
 REPORT = np.dtype(

@@ -2,11 +2,11 @@
 
 from lodur.core.clock import STEP_S
 from lodur.core.events import log_event
-from lodur.core.kernel import Record, kernel
 from lodur.core.maths import Vector, ease, saturate
 from lodur.core.perception.fields import NO_HEAT
 from lodur.core.perception.notice import notice_hurt
 from lodur.core.vocabulary import FELT, HEAT
+from lodur.jit import Record, kernel
 
 STEFAN_BOLTZMANN_KW = 5.670e-11
 ZERO_CELSIUS_K = 273.15

@@ -3,8 +3,8 @@
 from lodur.core.anatomy import ABDOMEN, CHEST, PELVIS
 from lodur.core.clock import LONGEST_FRAME_S, STEP_S
 from lodur.core.frames import centre_world
-from lodur.core.kernel import Record, kernel
 from lodur.core.maths import ZERO, add, add_scaled, length, load, scale, store, subtract
+from lodur.jit import Record, kernel
 
 
 @kernel

@@ -1,7 +1,7 @@
 """What any sense can raise: surprise, threat, and the urge to pull a region away."""
 
-from lodur.core.kernel import Record, kernel
 from lodur.core.maths import Vector, store
+from lodur.jit import Record, kernel
 
 
 @kernel

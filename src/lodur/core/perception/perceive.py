@@ -2,8 +2,8 @@
 
 from lodur.core.anatomy import ANKLE_HEIGHT_M, FOOT_L, FOOT_R, HIP_HEIGHT_M, NOWHERE, PELVIS, REGION_COUNT
 from lodur.core.clock import STEP_S
+from lodur.core.events import LogRow
 from lodur.core.frames import direction_in_world
-from lodur.core.kernel import Record, kernel
 from lodur.core.maths import UP, ZERO, ease, load
 from lodur.core.perception.fields import HEAT_STIMULUS, NO_HEAT
 from lodur.core.perception.heat import radiant_kw_m2, warm_skin
@@ -11,11 +11,13 @@ from lodur.core.perception.motion import time_motion
 from lodur.core.perception.proximity import feel_looming
 from lodur.core.perception.stimuli import age_stimuli, feel_stimulus
 from lodur.core.perception.touch import fade_touch, feel_push, feel_support
+from lodur.core.records import CharacterRow, SpeciesRow
 from lodur.core.vocabulary import UNNAMED
+from lodur.jit import Record, kernel, large_kernel
 
 
-@kernel
-def perceive(me: Record, traits: Record, log: Record, report_share: float) -> None:
+@large_kernel
+def perceive(me: CharacterRow, traits: SpeciesRow, log: LogRow, report_share: float) -> None:
     """`report_share` is how much of the host's reported impulses falls in this step."""
     sense_posture(me, traits)
     _fade(me, traits)

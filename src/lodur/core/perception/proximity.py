@@ -5,10 +5,10 @@ from math import cos, sqrt
 from lodur.core.anatomy import CHEST, HEAD
 from lodur.core.events import log_event
 from lodur.core.frames import centre_world, direction_in_world
-from lodur.core.kernel import Record, kernel
 from lodur.core.maths import FORWARD, Vector, add_scaled, dot, length, store, subtract, unit
 from lodur.core.perception.notice import notice_threat
 from lodur.core.vocabulary import FELT, NEAR
+from lodur.jit import Record, kernel
 
 GRAVITY_WORLD = (0.0, 0.0, -9.81)
 

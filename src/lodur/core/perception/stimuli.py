@@ -2,7 +2,6 @@
 
 from lodur.core.anatomy import NOWHERE
 from lodur.core.events import log_event
-from lodur.core.kernel import Record, kernel
 from lodur.core.maths import load
 from lodur.core.perception.fields import (
     IMPACT_STIMULUS,
@@ -15,6 +14,7 @@ from lodur.core.perception.notice import notice_hurt, notice_surprise, notice_th
 from lodur.core.perception.proximity import feel_looming
 from lodur.core.perception.touch import feel_push
 from lodur.core.vocabulary import FELT, NEAR
+from lodur.jit import Record, kernel
 
 
 @kernel

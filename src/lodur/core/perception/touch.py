@@ -3,10 +3,10 @@
 from lodur.core.anatomy import REFERENCE_MASS_KG
 from lodur.core.clock import STEP_S
 from lodur.core.events import log_event
-from lodur.core.kernel import Record, kernel
 from lodur.core.maths import Vector, ease, saturate
 from lodur.core.perception.notice import notice_hurt, notice_surprise, notice_threat
 from lodur.core.vocabulary import FELT, IMPACT, TOUCH, UNNAMED
+from lodur.jit import Record, kernel
 
 
 @kernel

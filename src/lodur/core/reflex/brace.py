@@ -6,9 +6,9 @@ from lodur.core.anatomy import PELVIS
 from lodur.core.clock import STEP_S
 from lodur.core.events import log_event
 from lodur.core.frames import direction_in_region
-from lodur.core.kernel import Record, kernel
 from lodur.core.maths import approach, clamp, load
 from lodur.core.vocabulary import BRACE, NEAR
+from lodur.jit import Record, kernel
 
 
 @kernel

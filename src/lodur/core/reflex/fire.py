@@ -1,13 +1,15 @@
 """One step of the reflexes."""
 
-from lodur.core.kernel import Record, kernel
+from lodur.core.events import LogRow
+from lodur.core.records import CharacterRow, SpeciesRow
 from lodur.core.reflex.brace import brace
 from lodur.core.reflex.startle import startle
 from lodur.core.reflex.withdrawal import withdraw
+from lodur.jit import large_kernel
 
 
-@kernel
-def fire_reflexes(me: Record, traits: Record, log: Record) -> None:
+@large_kernel
+def fire_reflexes(me: CharacterRow, traits: SpeciesRow, log: LogRow) -> None:
     withdraw(me, traits, log)
     startle(me, traits, log)
     brace(me, traits, log)

@@ -3,9 +3,9 @@
 from lodur.core.anatomy import NECK_BEND
 from lodur.core.clock import STEP_S
 from lodur.core.events import log_event
-from lodur.core.kernel import Record, kernel
 from lodur.core.maths import TINY, ease, ramp, smooth
 from lodur.core.vocabulary import STARTLE
+from lodur.jit import Record, kernel
 
 
 @kernel

@@ -20,7 +20,6 @@ from lodur.core.clock import STEP_S
 from lodur.core.events import log_event
 from lodur.core.frames import centre_world, direction_in_limb, direction_in_region, direction_in_world, point_in_limb
 from lodur.core.ik import solve_limb
-from lodur.core.kernel import Record, kernel
 from lodur.core.maths import (
     FORWARD,
     TINY,
@@ -37,6 +36,7 @@ from lodur.core.maths import (
     unit,
 )
 from lodur.core.vocabulary import WITHDRAWAL
+from lodur.jit import Record, kernel
 
 # In limb space: where a snatched hand or foot is drawn to, and the nearest that a hand comes.
 HAND_HOME = (0.2, 0.03, -0.08)

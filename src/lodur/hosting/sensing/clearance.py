@@ -1,15 +1,16 @@
 """Whether a puppet would fit somewhere, for a host that cannot ask its engine."""
 
-from lodur.core.kernel import Array, entry
 from lodur.core.maths import add, add_scaled, length, load, store, subtract
 from lodur.hosting.sensing.geometry import PUPPET_RADIUS_M, rod_of, toward_geom
 from lodur.hosting.sensing.views import DataView, ModelView
+from lodur.jit import entry
+from lodur.jit.signatures import Floats1, Floats3, Ints1
 
 BEADS = 9  # a rod is taken as this many spheres
 
 
 @entry
-def overlap_m(model: ModelView, data: DataView, own: Array, others: Array, offset: Array, rods: Array) -> float:
+def overlap_m(model: ModelView, data: DataView, own: Ints1, others: Ints1, offset: Floats1, rods: Floats3) -> float:
     """How deep its geoms would lie in the others, if it were moved by `offset`. Fills `rods` with their ends there."""
     deepest = 0.0
     for index in range(len(own)):

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lodur.core.kernel import Array, entry
 from lodur.core.maths import length, load, scale
 from lodur.core.perception.fields import NO_HEAT
 from lodur.hosting.sensing.rows import Rows, add_contact, add_heat
-from lodur.hosting.sensing.views import NOBODY, DataView, ModelView, velocity_at
+from lodur.hosting.sensing.views import NOBODY, DataView, Geoms, ModelView, velocity_at
+from lodur.jit import Array, entry
+from lodur.jit.signatures import Floats3, Ints2
 
 
 class Contacts(NamedTuple):
@@ -24,7 +25,7 @@ class Contacts(NamedTuple):
 
 @entry
 def read_contacts(
-    model: ModelView, data: DataView, rows: Rows, geoms: Array, pairs: Array, vectors: Array, count: int
+    model: ModelView, data: DataView, rows: Rows, geoms: Geoms, pairs: Ints2, vectors: Floats3, count: int
 ) -> None:
     for contact in range(count):
         first, second = pairs[contact, 0], pairs[contact, 1]

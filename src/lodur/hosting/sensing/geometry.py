@@ -2,9 +2,9 @@
 
 from math import copysign, pi, sqrt
 
-from lodur.core.kernel import Array, kernel
 from lodur.core.maths import TINY, Vector, add, add_scaled, at_most, clamp, dot, length, load, subtract
 from lodur.hosting.sensing.views import BOX, CAPSULE, CYLINDER, PLANE, SPHERE, DataView, ModelView
+from lodur.jit import Array, kernel
 
 PUPPET_RADIUS_M = 1.8  # about its pelvis, for the tallest with its arms up
 

@@ -1,18 +1,19 @@
 """Heat that needs no contact."""
 
 from lodur.core.anatomy import PELVIS, REGION_COUNT
-from lodur.core.kernel import Array, entry, kernel
 from lodur.core.maths import TINY, ZERO, add, add_scaled, length, load, scale, subtract
 from lodur.core.perception.heat import STEFAN_BOLTZMANN_KW, ZERO_CELSIUS_K
 from lodur.hosting.sensing.geometry import PUPPET_RADIUS_M, glowing_radius, rod_of, toward_geom
 from lodur.hosting.sensing.rows import Rows, add_heat
-from lodur.hosting.sensing.views import DataView, ModelView
+from lodur.hosting.sensing.views import DataView, Geoms, ModelView
+from lodur.jit import entry, kernel
+from lodur.jit.signatures import Ints1
 
 LEAST_RADIANT_KW_M2 = 0.03
 
 
 @entry
-def read_glow(model: ModelView, data: DataView, rows: Rows, geoms: Array, heated: Array, worn: Array) -> None:
+def read_glow(model: ModelView, data: DataView, rows: Rows, geoms: Geoms, heated: Ints1, worn: Ints1) -> None:
     """Radiant heat, and the heat inside a geom that is not solid, such as a flame or an oven's air."""
     for index in range(len(heated)):
         geom = heated[index]

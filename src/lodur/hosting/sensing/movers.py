@@ -3,11 +3,12 @@
 import numpy as np
 
 from lodur.core.anatomy import PELVIS, REGION_COUNT
-from lodur.core.kernel import Array, Record, entry, kernel
 from lodur.core.maths import Vector, add_scaled, dot, length, load, scale, store, subtract
 from lodur.hosting.sensing.geometry import PUPPET_RADIUS_M, half_sizes, nearest_approach, rod_of
 from lodur.hosting.sensing.rows import Rows, add_contact, add_mover
-from lodur.hosting.sensing.views import DataView, ModelView, velocity_at
+from lodur.hosting.sensing.views import DataView, Geoms, ModelView, velocity_at
+from lodur.jit import Array, Record, entry, kernel
+from lodur.jit.signatures import Ints1
 
 SWEPT_SPEED = 0.3  # slower things are left to the host's contacts
 SWEPT_MARGIN_M = 0.02
@@ -18,7 +19,7 @@ LEAST_REPORTED_SPEED = 0.5
 
 @entry
 def read_movers(
-    model: ModelView, data: DataView, rows: Rows, geoms: Array, movers: Array, worn: Array, dt: float
+    model: ModelView, data: DataView, rows: Rows, geoms: Geoms, movers: Ints1, worn: Ints1, dt: float
 ) -> None:
     """Track what can move, and catch hits that began and ended between two readings."""
     last_struck = -1

@@ -7,13 +7,13 @@ import numpy as np
 from lodur.core.anatomy import REGION_COUNT
 from lodur.core.checks import LONGEST_NAME
 from lodur.core.crowd import Crowd
-from lodur.core.kernel import bind, prepare
 from lodur.core.labels import MOST_KEPT
 from lodur.hosting.sensing.contacts import Contacts, read_contacts
 from lodur.hosting.sensing.glow import read_glow
 from lodur.hosting.sensing.movers import read_movers
 from lodur.hosting.sensing.rows import Rows
 from lodur.hosting.sensing.views import DataView, ModelView
+from lodur.jit import bind
 
 MOST_NAMED = MOST_KEPT // 2  # of a level's things; the rest of a crowd's names are left to the game
 LOOSE_LIMB = "severed limb"
@@ -52,12 +52,9 @@ class Reporter:
                 report(*[column[:rows] for column in columns])
 
     def _make_room(self, room: int) -> None:
-        rows, indices = Rows.with_room(room), np.zeros(0, np.int64)
+        rows = Rows.with_room(room)
         self._room, self._counts, self._columns = room, rows.counts, rows.columns()
         shared = (*self._world, rows, self._geoms)
-        prepare(read_movers, *shared, indices, indices, 0.0)
-        prepare(read_contacts, *shared, *Contacts.with_room(1), 0)
-        prepare(read_glow, *shared, indices, indices)
         self._read_movers, self._read_contacts, self._read_glow = (
             bind(each, *shared) for each in (read_movers, read_contacts, read_glow)
         )

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lodur.core.kernel import Array, kernel
 from lodur.core.maths import Vector, store
+from lodur.jit import Array, kernel
+from lodur.jit.signatures import Floats3, Ints1, Ints3
 
 ROW_SLOT, ROW_REGION, ROW_SOURCE = range(3)
 CONTACT_ROWS, HEAT_ROWS, MOVER_ROWS = range(3)
@@ -14,10 +15,10 @@ CONTACT_ROWS, HEAT_ROWS, MOVER_ROWS = range(3)
 class Rows(NamedTuple):
     """Three tables, stored by column so that each column can be reported with no copy."""
 
-    counts: Array
-    indices: Array
-    numbers: Array
-    vectors: Array  # one for each table, and a second for movers
+    counts: Ints1
+    indices: Ints3
+    numbers: Floats3
+    vectors: Floats3  # one for each table, and a second for movers
 
     @staticmethod
     def with_room(rows: int) -> "Rows":

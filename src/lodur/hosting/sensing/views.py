@@ -4,12 +4,13 @@ They are laid out as MuJoCo lays them out, so that its binding copies nothing. A
 same types, and so shares the compiled kernels too.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple, TypeAlias
 
 import numpy as np
 
-from lodur.core.kernel import Array, kernel
 from lodur.core.maths import Vector, add, cross, load, subtract
+from lodur.jit import Array, kernel
+from lodur.jit.signatures import Floats1, Floats2, Int32s1, Ints1, Ints2, array_of
 
 NOBODY = -1
 SOLID = 0x7FFFFFFF  # every collision bit, so that a puppet meets whatever is solid, however a level groups its geoms
@@ -28,32 +29,33 @@ GEOM = np.dtype(
         ],
     )
 )
+Geoms: TypeAlias = Annotated[Array, array_of(GEOM)]
 
 
 class ModelView(NamedTuple):
-    geom_bodyid: Array
-    geom_type: Array
-    geom_size: Array  # a radius and a half length, or three half sizes
-    geom_aabb: Array  # a centre and half sizes, in the geom's frame
-    geom_rbound: Array
-    geom_contype: Array  # it is solid unless this and the next are both 0
-    geom_conaffinity: Array
-    body_rootid: Array
-    body_treeid: Array  # below 0 if the physics does not move it
-    body_dofnum: Array
-    body_mass: Array
-    body_subtreemass: Array
-    gravity: Array
-    puppet_geoms: Array
-    geom_slot: Array
-    geom_region: Array
+    geom_bodyid: Int32s1
+    geom_type: Int32s1
+    geom_size: Floats2  # a radius and a half length, or three half sizes
+    geom_aabb: Floats2  # a centre and half sizes, in the geom's frame
+    geom_rbound: Floats1
+    geom_contype: Int32s1  # it is solid unless this and the next are both 0
+    geom_conaffinity: Int32s1
+    body_rootid: Int32s1
+    body_treeid: Int32s1  # below 0 if the physics does not move it
+    body_dofnum: Int32s1
+    body_mass: Floats1
+    body_subtreemass: Floats1
+    gravity: Floats1
+    puppet_geoms: Ints2
+    geom_slot: Ints1
+    geom_region: Ints1
 
 
 class DataView(NamedTuple):
-    geom_xpos: Array
-    geom_xmat: Array
-    cvel: Array  # each body's spin, then its velocity at its root's `subtree_com`
-    subtree_com: Array
+    geom_xpos: Floats2
+    geom_xmat: Floats2
+    cvel: Floats2  # each body's spin, then its velocity at its root's `subtree_com`
+    subtree_com: Floats2
 
 
 @kernel

@@ -1,13 +1,15 @@
 """MuJoCo's contacts on puppets, as impulses."""
 
-from lodur.core.kernel import Array, entry, kernel
 from lodur.core.maths import Vector, add_scaled, load, scale, store
+from lodur.jit import Array, entry, kernel
+from lodur.jit.signatures import Floats1, Floats3, FloatView2, Int32View1, Int32View2, Ints1, Ints2
 
 
 @entry
 def gather_contacts(
-    geom_slot: Array, found_pairs: Array, found_vectors: Array, pairs: Array, addresses: Array, dimensions: Array,
-    points: Array, frames: Array, frictions: Array, count: int, forces: Array, is_pyramidal: bool, dt: float,
+    geom_slot: Ints1, found_pairs: Ints2, found_vectors: Floats3, pairs: Int32View2, addresses: Int32View1,
+    dimensions: Int32View1, points: FloatView2, frames: FloatView2, frictions: FloatView2, count: int, forces: Floats1,
+    is_pyramidal: bool, dt: float,
 ) -> int:  # fmt: skip
     """Fill in the rows of a `Contacts`, and return how many."""
     found = 0

@@ -3,7 +3,8 @@
 import numpy as np
 
 from lodur.body import Tracker
-from lodur.core.kernel import Array, bind, entry, prepare
+from lodur.jit import bind, entry
+from lodur.jit.signatures import Floats1, Floats2, Ints2
 from lodur.mujoco.cast import Cast
 
 
@@ -11,12 +12,11 @@ class Joints:
     def __init__(self, cast: Cast, tracker: Tracker) -> None:
         starts = np.array([(puppet.span.qpos.start, puppet.span.dof.start) for puppet in cast.puppets], np.int64)
         arguments = (starts, cast.data.qpos, cast.data.qvel, tracker.poses, tracker.speeds)
-        prepare(_read, *arguments)
         self.read = bind(_read, *arguments)
 
 
 @entry
-def _read(starts: Array, qpos: Array, qvel: Array, poses: Array, speeds: Array) -> None:
+def _read(starts: Ints2, qpos: Floats1, qvel: Floats1, poses: Floats2, speeds: Floats2) -> None:
     for slot in range(len(starts)):
         pose, speed = qpos[starts[slot, 0] :], qvel[starts[slot, 1] :]
         for index in range(poses.shape[1]):

@@ -1,14 +1,15 @@
 """Each puppet's pose and effort."""
 
 from lodur.core.anatomy import MUSCLE_COUNT, REGION_COUNT
-from lodur.core.kernel import Array, entry
 from lodur.core.maths import load, store
+from lodur.jit import entry
+from lodur.jit.signatures import Floats1, Floats2, Floats3, Ints1, Ints2
 
 
 @entry
 def read_poses(
-    bodies: Array, xpos: Array, xquat: Array, forces: Array, limits_nm: Array,
-    positions: Array, rotations: Array, efforts: Array, worn: Array,
+    bodies: Ints2, xpos: Floats2, xquat: Floats2, forces: Floats1, limits_nm: Floats3,
+    positions: Floats3, rotations: Floats3, efforts: Floats2, worn: Ints1,
 ) -> None:  # fmt: skip
     for row in range(len(worn)):
         slot = worn[row]

@@ -7,11 +7,11 @@ from lodur.body import Rig
 from lodur.core.anatomy import MUSCLE_COUNT, REGION_COUNT
 from lodur.core.character import Character
 from lodur.core.crowd import Crowd
-from lodur.core.kernel import any_layout, bind, prepare
 from lodur.core.perception.fields import NO_HEAT
 from lodur.hosting.sensing.contacts import Contacts
 from lodur.hosting.sensing.reporter import LOOSE_LIMB, MOST_NAMED, Reporter, source_named
 from lodur.hosting.sensing.views import GEOM, DataView, ModelView
+from lodur.jit import bind
 from lodur.mujoco.cast import Cast
 from lodur.mujoco.sensing.contacts import gather_contacts
 from lodur.mujoco.sensing.poses import read_poses
@@ -42,13 +42,10 @@ class Senses:
         self._heated = np.zeros(0, np.int64)
         self._reporter = Reporter(crowd, *_views(cast), self.geoms)
         self._columns, self._contacts = _contact_columns(data), Contacts.with_room(max(data.ncon, 1))
-        columns = [any_layout(np.int32, 2), *[any_layout(np.int32, 1)] * 2, *[any_layout(np.float64, 2)] * 3]
-        prepare(gather_contacts, cast.geom_slot, *self._contacts, *columns, 0, np.zeros(0), True, 0.0)
         self._gather_contacts = bind(gather_contacts, cast.geom_slot)
 
         forces = data.actuator_force[len(data.actuator_force) - cast.slots * MUSCLE_COUNT :]
         arguments = (cast.at.body, data.xpos, data.xquat, forces, self._limits_nm, *self._pose)
-        prepare(read_poses, *arguments, cast.worn)
         self._read_poses = bind(read_poses, *arguments)
 
     def fit(self, character: Character, rig: Rig) -> None:

@@ -23,9 +23,9 @@ from lodur.core.anatomy import (
 )
 from lodur.core.behaviour import gait
 from lodur.core.clock import STEP_S
-from lodur.core.kernel import Array, Record, kernel
 from lodur.core.maths import approach, clamp, load, load_quaternion, smooth, store
 from lodur.core.records import PARAMETERS
+from lodur.jit import Array, Record, kernel
 from lodur.training.lessons.pupil import STAND_RAD, STAND_STRENGTH, between, chance
 
 FIELDS = [

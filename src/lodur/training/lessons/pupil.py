@@ -10,8 +10,8 @@ from lodur.body import Rig
 from lodur.body.tracking import record
 from lodur.core.anatomy import LIMB_ROOT, MUSCLE_COUNT, MUSCLE_REGION, REFERENCE_MASS_KG
 from lodur.core.clock import STEP_S
-from lodur.core.kernel import Record, kernel
 from lodur.core.records import PARAMETERS
+from lodur.jit import Record, kernel
 from lodur.training.physics import worlds
 
 DECISION_S = record.STEPS_PER_DECISION * STEP_S

@@ -24,7 +24,6 @@ from lodur.core.anatomy import (
     MUSCLE_REGION,
     PELVIS,
 )
-from lodur.core.kernel import Array, Record, entry, kernel
 from lodur.core.maths import (
     FORWARD,
     UP,
@@ -40,6 +39,7 @@ from lodur.core.maths import (
     subtract,
     turn_about,
 )
+from lodur.jit import Array, Record, entry, kernel
 from lodur.training.lessons.pupil import (
     DECISION_S,
     FAILED,

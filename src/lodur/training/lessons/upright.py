@@ -18,7 +18,6 @@ from lodur.body.tracking.skeleton import (
 )
 from lodur.core.anatomy import ANKLE_HEIGHT_M, FOOT_L, FOOT_R, LEG_L, MUSCLE_COUNT, MUSCLE_REGION
 from lodur.core.behaviour.gait import STANCE_SHARE
-from lodur.core.kernel import Array, Record, entry, kernel
 from lodur.core.maths import (
     FORWARD,
     LEFTWARD,
@@ -42,6 +41,7 @@ from lodur.core.maths import (
     turn_about,
     unrotate,
 )
+from lodur.jit import Array, Record, entry, kernel
 from lodur.training.lessons import director
 from lodur.training.lessons.director import NO_CLIP, RECOVERY_S, cast_episode, direct, note_fall
 from lodur.training.lessons.pupil import (

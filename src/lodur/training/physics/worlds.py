@@ -5,7 +5,7 @@ from math import sin
 import numpy as np
 
 from lodur.core.anatomy import MUSCLE_COUNT, REGION_COUNT
-from lodur.core.kernel import Record, kernel
+from lodur.jit import Record, kernel
 
 TIMESTEP_S = 1 / 240
 BUMPS_PER_M = 5.0  # in radians

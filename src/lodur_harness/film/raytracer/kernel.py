@@ -4,11 +4,29 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """Numba's own raises on a file that was cut short, and on a full disk."""
+
+    def load_overload(self, signature: object, context: object) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # unpickling can raise anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: object, result: object) -> None:
+        with suppress(OSError, EOFError, UnpicklingError):
+            super().save_overload(signature, result)
 
 
 def kernel(function: Function) -> Function:
@@ -21,6 +39,6 @@ def cached_kernel(function: Function) -> Function:
     source = b"".join(each.read_bytes() for each in sorted(Path(__file__).parent.glob("*.py")))
     function.__qualname__ += f"_{zlib.crc32(source):08x}"
     compiled: Any = kernel(function)
-    with suppress(RuntimeError, AttributeError):  # no folder is writable, or compiling is switched off
-        compiled.enable_caching()
+    with suppress(RuntimeError):  # no folder is writable
+        compiled._cache = _Cache(function)
     return cast(Function, compiled)
