@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lodur_harness.cli.content_files import read_file
-from lodur_harness.cli.terminal import complain, console
+from lodur_harness.cli.terminal import complain
 
 if TYPE_CHECKING:
     from lodur.content import ContentStore
@@ -15,8 +15,6 @@ if TYPE_CHECKING:
 
 
 def open_pixel_world(folder: Path | None, data: Path | None, endpoint: Endpoint | None) -> World:
-    console(stderr=True).print("Preparing the pixel world (slow only the first time)", style="dim")
-
     from lodur.content.store import data_folder
     from lodur_harness.being.world import PixelWorld
 
@@ -30,7 +28,6 @@ def open_sandbox(data: Path | None, level: str | None, endpoint: Endpoint | None
     store, first_level = open_content(data, level)
     for problem in store.problems():
         complain(problem)
-    console(stderr=True).print("Preparing the sandbox (slow only the first time)", style="dim")
 
     from lodur_harness.sandbox import Sandbox
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -28,23 +29,30 @@ Data = Annotated[
 
 
 def serve(worlds: Mapping[str, Callable[[], World]], host: str, port: int, token: str | None, no_browser: bool) -> None:
-    """Print the page's address on stdout once the first world is ready, and serve until Ctrl-C.
+    """Print the page's address on stdout once the first world is ready or has begun to compile, and serve until Ctrl-C.
 
     Each of the others starts on its first visit.
     """
     from lodur_harness.server.app import PAGE, application
     from lodur_harness.server.listener import Listener
+    from lodur_harness.server.startup import CancelledStartError, Startup
 
     with Listener(host, port, token) as listener:
         if not (PAGE / "index.html").is_file():
             raise FailureError("The page has not been built. In the checkout, run: pip install -e .")
         (name, make_first), *others = worlds.items()
-        app = application(make_first(), token, name=name, others=dict(others))
+        first = Startup(make_first)
+        first.wait_unless_compiling()
+        first.world.add_done_callback(lambda made: listener.stop() if made.exception() else None)
+        app = application(first, token, name=name, others=dict(others))
         print(listener.url, flush=True)
         console(stderr=True).print("Open that address in a browser. Ctrl-C stops the server.", style="dim")
         if not no_browser:
             _open_browser(listener.url)
         listener.serve(app)
+        if first.world.done():
+            with suppress(CancelledStartError):
+                first.world.result()  # a mistake that showed only after the compiling
 
 
 def _open_browser(url: str) -> None:

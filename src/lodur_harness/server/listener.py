@@ -43,6 +43,7 @@ class Listener:
         query = f"?token={token}" if token else ""
         self.url = f"http://{f'[{address}]' if ':' in address else address}:{port}/{query}"
         self._server: uvicorn.Server | None = None
+        self._is_stopped = False
 
     def __enter__(self) -> Self:
         return self
@@ -67,9 +68,11 @@ class Listener:
         # A stalled tab never answers the goodbye, which is no error.
         logging.getLogger("uvicorn.error").addFilter(lambda record: "graceful shutdown" not in str(record.msg))
         self._server = uvicorn.Server(config)
+        self._server.should_exit = self._is_stopped
         with suppress(KeyboardInterrupt):
             self._server.run([self._socket])
 
     def stop(self) -> None:
+        self._is_stopped = True
         if self._server:
             self._server.should_exit = True

@@ -8,6 +8,7 @@ from typing import Protocol, runtime_checkable
 
 from lodur_harness.server.protocol import World
 from lodur_harness.server.simulation import Simulation
+from lodur_harness.server.startup import Startup
 
 
 @runtime_checkable
@@ -18,30 +19,43 @@ class Closable(Protocol):
 
 
 class Worlds:
-    def __init__(self, makers: Mapping[str, Callable[[], World]]) -> None:
-        self._makers = makers
-        self._simulations: dict[str, Simulation] = {}
-        self._starting = asyncio.Lock()
+    def __init__(self, makers: Mapping[str, Callable[[], World]], begun: Mapping[str, Startup]) -> None:
+        self._makers, self._startups = makers, dict(begun)
+        self._simulations: dict[str, asyncio.Task[Simulation]] = {}
         self._running = ExitStack()
 
-    async def simulation(self, name: str) -> Simulation:
-        """Raises whatever stops the world from being made. The next call tries again."""
+    def simulation(self, name: str) -> asyncio.Task[Simulation]:
+        """Its result is whatever stops the world from being made. The next call then tries again."""
         if name not in self._simulations:
-            await asyncio.shield(self._start(name))  # a world that is half made must still be closed
+            if name not in self._startups:
+                self._startups[name] = Startup(self._makers[name])
+            self._simulations[name] = task = asyncio.create_task(self._start(name))
+            task.add_done_callback(lambda done: done.cancelled() or done.exception())  # no tab may be waiting
         return self._simulations[name]
 
-    async def stop(self) -> None:
-        async with self._starting:
-            try:
-                self._running.close()
-            except ValueError as failure:  # such as a last save to a full disk
-                logging.getLogger(__name__).error("%s", failure)
+    def compiled(self) -> float | None:
+        """How far the kernels are, for any world that waits for them."""
+        return max((each.compiled for each in self._startups.values() if each.compiled is not None), default=None)
 
-    async def _start(self, name: str) -> None:
-        async with self._starting:
-            if name not in self._simulations:
-                world = await asyncio.to_thread(self._makers[name])
-                if isinstance(world, Closable):
-                    self._running.callback(world.close)
-                self._simulations[name] = Simulation(world)
-                self._running.enter_context(self._simulations[name].running())
+    async def stop(self) -> None:
+        for startup in self._startups.values():
+            startup.cancel()
+        await asyncio.gather(*self._simulations.values(), return_exceptions=True)  # a half-made world must be closed
+        try:
+            self._running.close()
+        except ValueError as failure:  # such as a last save to a full disk
+            logging.getLogger(__name__).error("%s", failure)
+
+    async def _start(self, name: str) -> Simulation:
+        try:
+            world = await asyncio.wrap_future(self._startups[name].world)
+        except Exception:
+            del self._simulations[name]
+            raise
+        finally:
+            del self._startups[name]
+        if isinstance(world, Closable):
+            self._running.callback(world.close)
+        simulation = Simulation(world)
+        self._running.enter_context(simulation.running())
+        return simulation

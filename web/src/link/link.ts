@@ -8,7 +8,7 @@ const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 2000;
 const STREAM_EVERY_MS = 40;
 
-export const connection = signal<"opening" | "open" | "lost">("opening");
+export const connection = signal<"opening" | "compiling" | "open" | "lost">("opening");
 
 const listeners = new Map<string, ((message: never) => void)[]>();
 let socket: WebSocket | null = null;
@@ -20,7 +20,7 @@ export function connect(retryMs = FIRST_RETRY_MS): void {
   socket = new WebSocket(address);
   socket.onmessage = ({ data }) => {
     const message: Message = JSON.parse(data);
-    connection.value = "open";
+    connection.value = message.type === "Compiling" ? "compiling" : "open";
     for (const listener of listeners.get(message.type) ?? []) listener(message as never);
   };
   socket.onclose = () => {
@@ -33,7 +33,7 @@ export function connect(retryMs = FIRST_RETRY_MS): void {
 /** Nothing is kept for later while the connection is down: it would act on a world that has moved on. */
 export function send(command: Command): void {
   sendWaiting();
-  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(command));
+  if (socket?.readyState === WebSocket.OPEN && connection.peek() !== "compiling") socket.send(JSON.stringify(command));
 }
 
 /** For drags and sliders, which outrun the server's limit: of each burst, only the last is sent. */

@@ -47,6 +47,12 @@ class Pace(Wire):
     share: float
 
 
+class Compiling(Wire):
+    """Before the greeting, on a first start: the share of the kernels that is done."""
+
+    share: float
+
+
 class Notice(Wire):
     level: Literal["info", "warning", "error"]
     text: str
@@ -71,4 +77,4 @@ class Timeline(Wire):
 
 
 SharedCommand: TypeAlias = Pause | Step | SetSpeed | Scrub
-SharedMessage: TypeAlias = Clock | Pace | Notice | Timeline
+SharedMessage: TypeAlias = Clock | Pace | Compiling | Notice | Timeline
