@@ -1,7 +1,11 @@
 import os
+import tomllib
+from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 from filelock import FileLock
+from packaging.requirements import Requirement
 
 # Each test process takes a whole file at a time. With the long ones first, neither is left to finish one alone.
 LONGEST_FIRST = [
@@ -16,6 +20,25 @@ LONGEST_FIRST = [
     "test_invariants.py",
     "test_uncompiled.py",
 ]
+
+collect_ignore = [] if find_spec("sapien") else ["hosts/test_physx.py"]
+
+
+def sapien_has_a_wheel():
+    project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    (sapien,) = (each for each in map(Requirement, project["optional-dependencies"]["dev"]) if each.name == "sapien")
+    return sapien.marker.evaluate()
+
+
+def pytest_configure():
+    if os.environ.get("CI") and not find_spec("sapien") and sapien_has_a_wheel():
+        raise pytest.UsageError("SAPIEN has a wheel for this platform and is not installed. CI must test PhysX.")
+
+
+def pytest_terminal_summary(terminalreporter):
+    if not find_spec("sapien"):
+        why = "is not installed" if sapien_has_a_wheel() else "has no wheel for this platform"
+        terminalreporter.write_line(f"No test was run on PhysX: SAPIEN {why}.", yellow=True)
 
 
 def pytest_collection_modifyitems(items):

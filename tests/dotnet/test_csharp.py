@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 from functools import cache
+from importlib.util import find_spec
 
 import pytest
 from native.tapes import NAMES
@@ -85,6 +86,7 @@ def test_in_csharp(check, failures):
     assert not (failure := failures(*WITHOUT_PHYSICS)[check]), failure.replace(" | ", "\n")
 
 
+@pytest.mark.skipif(not find_spec("sapien"), reason="needs SAPIEN")
 @pytest.mark.parametrize("check", checks_in("PhysXChecks"))
 def test_the_unity_package_on_physx(check, failures):
     from dotnet.physx_server import Server

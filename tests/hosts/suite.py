@@ -1,13 +1,17 @@
 """Every host binding runs the tests in this folder. Set LODUR_ALL_CASES=1 to give a slow one every case too."""
 
 import os
+from importlib.util import find_spec
 from itertools import product
 
 import pytest
 from hosts.on_mujoco import MujocoWorld
-from hosts.on_physx import PhysxWorld
 
-HOSTS = (MujocoWorld, PhysxWorld)
+HOSTS = [MujocoWorld]
+if find_spec("sapien"):  # conftest.py reports its absence
+    from hosts.on_physx import PhysxWorld
+
+    HOSTS.append(PhysxWorld)
 each_host_name = pytest.mark.parametrize("host", [each.name for each in HOSTS])  # as `lodur run --host` takes it
 
 

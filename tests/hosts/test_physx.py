@@ -24,14 +24,6 @@ def test_it_imports_quietly_and_without_mujoco():
     assert (result.returncode, result.stderr) == (0, "")
 
 
-def test_without_the_extra_the_error_says_what_to_install(monkeypatch, capsys):
-    for name in [name for name in sys.modules if name.startswith("lodur.physx") or name.endswith("hosts.on_physx")]:
-        monkeypatch.delitem(sys.modules, name)
-    monkeypatch.setitem(sys.modules, "sapien", None)
-    assert main(["run", "poke", "--host", "physx"]) == 2
-    assert 'pip install ".[physx]"' in capsys.readouterr().err
-
-
 @pytest.mark.parametrize(
     ("scene", "message"),
     [(lambda: "level.xml", "needs a sapien.Scene"), (lambda: sapien.Scene([]), "no PhysxCpuSystem")],

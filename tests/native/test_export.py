@@ -89,7 +89,7 @@ def test_a_missing_compiler_is_named_and_a_failing_one_spoils_nothing(export, mo
     export("out")
     before = contents(Path("out"))
     monkeypatch.setattr(platforms, "has_zig", lambda: False)
-    assert "pip install ziglang" in export("out", "--platform", "win-x64")[1]
+    assert "ziglang" in export("out", "--platform", "win-x64")[1]
     monkeypatch.setattr(exporting, "build_library", build_library)
     monkeypatch.setattr("lodur.native.building.object_file", lambda platform: b"")
     monkeypatch.setenv("CC", "false")

@@ -8,6 +8,7 @@ import sys
 from importlib.util import find_spec
 from typing import NamedTuple
 
+from lodur._extras import needs_extra
 from lodur.core import checks
 
 
@@ -28,7 +29,6 @@ _PLATFORMS = (
 )
 PLATFORMS = {each.name: each for each in _PLATFORMS}
 HERE = "here"
-_GET_ZIG = "pip install ziglang"
 
 
 def this_platform() -> str:
@@ -59,5 +59,5 @@ def compiler_for(target: Platform) -> list[str]:
         return own
     if has_zig():
         return [sys.executable, "-m", "ziglang", "cc", "-target", target.zig_target]
-    needs = f"a C compiler named {' '.join(own)}, or Zig's" if is_native else "Zig's C compiler"
-    raise ValueError(f"Building for {target.name} needs {needs}: {_GET_ZIG}")
+    without = f" with no C compiler named {' '.join(own)}" if is_native else ""
+    raise ValueError(needs_extra(f"Building for {target.name}{without}", "export"))

@@ -22,6 +22,8 @@ from multiprocessing.connection import Connection, wait
 from typing import Any, Self, TypeVar
 from urllib.parse import urlsplit
 
+from lodur._extras import needs_extra
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Completions = Generator[tuple[int, Any], None, None]
@@ -213,7 +215,7 @@ def _answer(task: bytes) -> bytes:
 class _Cluster:
     def __init__(self, jobs: int | None, address: str) -> None:
         if find_spec("ray") is None:
-            raise ValueError("A Ray cluster needs the `ray` extra: pip install '.[ray]' in Lodur's folder.")
+            raise ValueError(needs_extra("A Ray cluster", "ray"))
         _check_answers(address)
 
         import ray

@@ -28,6 +28,7 @@ def export(
     ] = None,
 ) -> None:
     """Build the native library, its C header, and the C# and Unity packages."""
+    from lodur._extras import needs_extra
     from lodur.content import ContentStore
     from lodur.native import exporting
     from lodur.native.files import rig_of
@@ -43,7 +44,7 @@ def export(
     exporting.export(folder, platforms, kinds, rigs, policies, lambda each: print(f"Building {each.name}", flush=True))
     print(f"Exported to {folder}. Start with examples/hot_stove.c, csharp/ or unity/.")
     if not platform and not has_zig():
-        print("For Windows, macOS and Linux all at once: pip install ziglang")
+        print(needs_extra("Building for Windows, macOS and Linux all at once", "export"))
 
 
 def _read_rig(text: str) -> tuple[str, Rig]:

@@ -18,7 +18,9 @@ def search_motions(
 ) -> None:
     """Search for crawling and rolling motions with CMA-ES."""
     if find_spec("cma") is None:
-        raise ValueError("The search needs the `search` extra: pip install '.[search]' in Lodur's folder.")
+        from lodur._extras import needs_extra
+
+        raise ValueError(needs_extra("The search", "search"))
     check_output(table, [".json"])
 
     from rich.progress import Progress

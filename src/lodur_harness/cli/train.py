@@ -40,7 +40,9 @@ def train(
 ) -> None:
     """Train one of the tracker's policies with PPO."""
     if not all(map(find_spec, ("torch", "onnx", "threadpoolctl"))):
-        raise ValueError("Training needs the `train` extra: pip install '.[train]' in Lodur's folder.")
+        from lodur._extras import needs_extra
+
+        raise ValueError(needs_extra("Training", "train"))
     if steps is not None and not math.isfinite(steps):
         raise ValueError(f"--steps must be a number, not {steps}.")
 
