@@ -8,18 +8,9 @@ from lodur_harness.cli.chatting import chat_endpoint
 from lodur_harness.voice import Endpoint, completion
 from lodur_harness.voice.reply import LONGEST_REPLY, MOST_BYTES
 from voice.mock_model import CUT, DONE, LAST_WORD, MockModel, event, usage, words
-from voice.visitor import Visitor, until
+from voice.visitor import Visitor, fault_told_to, until
 
 KEY = "sk-made-up-0123456789"
-
-
-def fault_told_to(visitor):
-    """Whatever went wrong, the built-in voice answers in the model's place."""
-    visitor.ask("Are you hungry?")
-    note, answer = visitor.lines[-2:]
-    assert (note.speaker, answer.speaker) == ("note", "rules")
-    assert "not hungry" in answer.text
-    return note.text
 
 
 @pytest.mark.parametrize(
@@ -29,6 +20,11 @@ def fault_told_to(visitor):
         (400, {"error": "stream_options or max_completion_tokens"}, "stream_options or"),
         (401, {"error": {"message": "No."}}, "$LODUR_CHAT_KEY"),
         (404, {"error": "model 'tiny' not found"}, "model 'tiny' not found"),
+        (400, {"error": {"message": {"detail": "No such role."}}}, "said: No such role."),
+        (400, {"error": {"message": {"en": "No such role.", "code": 7}}}, "said: No such role."),
+        (400, [{"error": {"code": 400, "message": "No such role.", "status": "BAD"}}], "said: No such role."),
+        (400, {"error": "Bad Request", "message": ["No role.", "No text."]}, "Bad Request: No role.; No text."),
+        (422, {"detail": [{"loc": ["body", "model"], "msg": "Field required"}]}, "body.model: Field required"),
         (429, {}, "too often"),
         (502, b"<html>Bad gateway</html>", ""),
     ],
@@ -50,6 +46,8 @@ def test_an_error_status_is_explained_and_costs_nothing(visitor, model, status, 
         ([b'data: {"choices": [{"del', CUT], "was cut"),
         ([b"data: nonsense\n\n"], "not a chat completion"),
         ([event(error={"message": "Out of memory"}), DONE], "Out of memory"),
+        ([event(error={"message": {"text": "Out of memory"}})], "Out of memory"),
+        ([event(object="error", message="Out of memory")], "Out of memory"),
         ([b":" * (MOST_BYTES + 1)], "too much"),
     ],
 )
@@ -65,6 +63,11 @@ def test_an_empty_reply_is_reported_and_still_charged(visitor, model):
     model.will_stream(event(choices=[{"delta": {"reasoning_content": "Hmm"}}]), LAST_WORD, usage(60), DONE)
     assert "said nothing" in fault_told_to(visitor)
     assert visitor.tokens_paid() == 60
+
+
+def test_a_filtered_reply_is_said_to_be(visitor, model):
+    model.will_stream(event(choices=[{"delta": {}, "finish_reason": "content_filter"}]), DONE)
+    assert "content filter" in fault_told_to(visitor)
 
 
 def test_an_endless_reply_is_stopped(visitor, model):

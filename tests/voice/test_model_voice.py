@@ -77,6 +77,12 @@ def test_a_server_that_does_not_stream_is_understood(visitor, model):
     assert (line.text, line.tokens) == ("Fine.", 3)
 
 
+def test_content_may_be_a_list_of_parts_of_which_only_text_is_said(visitor, model):
+    parts = [{"type": "text", "text": "I am"}, {"type": "image_url", "image_url": {"url": "x"}}, " well"]
+    model.will_stream(words(parts), words([]), words({"type": "text", "text": "."}), LAST_WORD, DONE)
+    assert visitor.ask("How are you?").text == "I am well."
+
+
 def test_reasoning_is_paid_for_and_not_said(visitor, model):
     model.will_say("<think>They greet me.</think>\nHello.", tokens=30)
     line = visitor.ask("Hi")
@@ -85,7 +91,7 @@ def test_reasoning_is_paid_for_and_not_said(visitor, model):
 
 def test_fields_that_a_server_refuses_are_changed_and_it_is_asked_again(visitor, model):
     model.will_answer(400, {"error": {"message": "Use 'max_completion_tokens' instead."}})
-    model.will_answer(422, {"message": "stream_options is not permitted"})
+    model.will_answer(422, {"message": {"detail": [{"loc": ["body", "stream_options"], "msg": "Not permitted"}]}})
     model.will_say("Hello.")
     assert visitor.ask("Hi").text == "Hello."
     assert set(model.asked[-1].body) == {"model", "messages", "stream", "max_completion_tokens"}

@@ -17,6 +17,15 @@ def until(condition):
         time.sleep(0.005)
 
 
+def fault_told_to(visitor):
+    """Whatever went wrong, the built-in voice answers in the model's place."""
+    visitor.ask("Are you hungry?")
+    note, answer = visitor.lines[-2:]
+    assert (note.speaker, answer.speaker) == ("note", "rules")
+    assert "not hungry" in answer.text
+    return note.text
+
+
 def as_shown(news, who):
     """What a page makes of the news."""
     lines = []

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from lodur_harness.cli.chatting import ChatModel, ChatTimeout, ChatUrl, chat_endpoint
+from lodur_harness.cli.chatting import ChatModel, ChatThinking, ChatTimeout, ChatUrl, chat_endpoint
 from lodur_harness.cli.opening import open_pixel_world, open_sandbox
 from lodur_harness.cli.serving import DEFAULT_HOST, DEFAULT_PORT, Data, Host, NoBrowser, Port, Token, serve
 
@@ -23,9 +23,10 @@ def being(
     chat_url: ChatUrl = None,
     chat_model: ChatModel = None,
     chat_timeout: ChatTimeout = None,
+    chat_thinking: ChatThinking = None,
 ) -> None:
     """Open the pixel world: one lasting being to watch, feed, question and debug."""
-    endpoint = chat_endpoint(chat_url, chat_model, chat_timeout)
+    endpoint = chat_endpoint(chat_url, chat_model, chat_timeout, chat_thinking)
     worlds = {
         "being": lambda: open_pixel_world(folder, data, endpoint),
         "sandbox": lambda: open_sandbox(data, None, endpoint),

@@ -25,9 +25,15 @@ ChatTimeout = Annotated[
     float | None,
     Option(metavar="SECONDS", envvar="LODUR_CHAT_TIMEOUT", help="How long to wait for the model's next words."),
 ]
+ChatThinking = Annotated[
+    int | None,
+    Option(metavar="TOKENS", envvar="LODUR_CHAT_THINKING", help="How much a model may think before each reply."),
+]
 
 
-def chat_endpoint(chat_url: str | None, chat_model: str | None, chat_timeout: float | None) -> Endpoint | None:
+def chat_endpoint(
+    chat_url: str | None, chat_model: str | None, chat_timeout: float | None, chat_thinking: int | None = None
+) -> Endpoint | None:
     """None is the built-in voice. The key has no flag, which would show it in the list of processes."""
     from lodur_harness.voice import Endpoint
 
@@ -36,5 +42,6 @@ def chat_endpoint(chat_url: str | None, chat_model: str | None, chat_timeout: fl
             raise ValueError("A chat model needs an address too: give --chat-url, or set $LODUR_CHAT_URL.")
         return None
     timeout = DEFAULT_CHAT_TIMEOUT if chat_timeout is None else chat_timeout
+    thinking = Endpoint.thinking_tokens if chat_thinking is None else chat_thinking
     key = os.environ.get("LODUR_CHAT_KEY", "").strip()
-    return Endpoint(chat_url.strip(), chat_model or None, key or None, timeout)
+    return Endpoint(chat_url.strip(), chat_model or None, key or None, timeout, thinking)

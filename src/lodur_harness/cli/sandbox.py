@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from lodur_harness.cli.chatting import ChatModel, ChatTimeout, ChatUrl, chat_endpoint
+from lodur_harness.cli.chatting import ChatModel, ChatThinking, ChatTimeout, ChatUrl, chat_endpoint
 from lodur_harness.cli.opening import open_pixel_world, open_sandbox
 from lodur_harness.cli.serving import DEFAULT_HOST, DEFAULT_PORT, Data, Host, NoBrowser, Port, Token, serve
 
@@ -21,9 +21,10 @@ def sandbox(
     chat_url: ChatUrl = None,
     chat_model: ChatModel = None,
     chat_timeout: ChatTimeout = None,
+    chat_thinking: ChatThinking = None,
 ) -> None:
     """Open the sandbox: place puppets and things, and see what happens."""
-    endpoint = chat_endpoint(chat_url, chat_model, chat_timeout)
+    endpoint = chat_endpoint(chat_url, chat_model, chat_timeout, chat_thinking)
     worlds = {
         "sandbox": lambda: open_sandbox(data, level, endpoint),
         "being": lambda: open_pixel_world(None, data, endpoint),

@@ -20,7 +20,7 @@ from lodur_harness.server.protocol.chat import (
     Said,
 )
 from lodur_harness.voice import rules
-from lodur_harness.voice.completion import Completion, Progress
+from lodur_harness.voice.completion import Completion, Learnt, Progress
 from lodur_harness.voice.endpoint import Endpoint
 from lodur_harness.voice.host import Host
 from lodur_harness.voice.prompt import prompt
@@ -36,6 +36,7 @@ class Chat:
 
     def __init__(self, host: Host, endpoint: Endpoint | None = None) -> None:
         self._host, self._endpoint = host, endpoint
+        self._learnt = Learnt()
         self._transcripts: dict[str, Transcript] = {}
         self._replies: dict[str, tuple[Completion, Outcome | None]] = {}
         self._news: list[ChatMessage] = []
@@ -64,7 +65,7 @@ class Chat:
             self._answer_by_rules(who, text, outcome)
             return
         messages = prompt(self._host.character(who), self._host.situation(who), self.lines(who), outcome)
-        self._replies[who] = Completion(self._endpoint, messages), outcome
+        self._replies[who] = Completion(self._endpoint, messages, self._learnt), outcome
         self._add(who, "model", "")
 
     def poll(self) -> list[ChatMessage]:
@@ -136,7 +137,7 @@ class Chat:
             self._finish(who, progress._replace(text=lines[-1].text), silence)
         elif progress.is_over:
             question = lines[-2].text
-            self._finish(who, progress, progress.fault)
+            self._finish(who, progress, progress.fault or progress.note)
             if progress.fault:
                 self._answer_by_rules(who, question, outcome)
         elif progress.text != lines[-1].text:

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 HIDDEN = "[key]"
 SHORTEST_SECRET = 8
+MOST_THINKING_TOKENS = 32_000
 UNNAMED = "language model"
 _PATH = "/chat/completions"
 
@@ -18,6 +19,7 @@ class Endpoint:
     model: str | None = None  # a server with one model needs no name
     key: str | None = field(default=None, repr=False)
     patience_s: float = 30.0  # with no new words
+    thinking_tokens: int = 3600  # for one reply. With its speech, that is as many as a brain can owe
 
     def __post_init__(self) -> None:
         try:
@@ -33,6 +35,8 @@ class Endpoint:
             raise ValueError("The chat key must be printable ASCII, with no spaces.")
         if not 0 < self.patience_s <= 600:
             raise ValueError("The chat time-out must be above 0 and at most 600 seconds.")
+        if not 0 <= self.thinking_tokens <= MOST_THINKING_TOKENS:
+            raise ValueError(f"The chat model's thinking must get from 0 to {MOST_THINKING_TOKENS:,} tokens.")
 
     @property
     def label(self) -> str:
