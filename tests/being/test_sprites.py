@@ -109,13 +109,24 @@ def test_a_trimmed_frame_is_drawn_where_it_was_before_trimming(tmp_path):
     assert read(tmp_path, document).frame_at("standing", 0) == Frame(2, 1, 4, 6, left=4, top=-7)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
 def test_the_hash_form_reads_like_the_array_form_even_with_its_keys_sorted(tmp_path, encoding):
     document = strip(tag("standing", 0, 11))
     as_array = read(tmp_path, document)
     document["frames"] = {f"bête {index}.aseprite": frame for index, frame in enumerate(document["frames"])}
     as_hash = read(tmp_path, json.dumps(document, sort_keys=True, ensure_ascii=False).encode(encoding))
     assert as_hash.digest == as_array.digest
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-32-be", "shift_jis", "gbk", "cp1251"])
+@pytest.mark.parametrize("layout", [{}, {"indent": 2}, {"indent": "\t"}, {"separators": (",", ":")}], ids=str)
+def test_an_artists_own_words_do_not_mislead_the_reader_in_any_encoding(encoding, layout):
+    document = strip(tag("standing", 0, 11))
+    wanted = read_aseprite(json.dumps(document).encode(), (12, 8))
+    document["frames"] = {f"{'существо' * 20} {index}": frame for index, frame in enumerate(document["frames"])}
+    for end in ("", "\n"):  # an even number of bytes could be UTF-16
+        text = json.dumps(document, ensure_ascii=False, **layout) + end
+        assert read_aseprite(text.encode(encoding), (12, 8)) == wanted
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Annotated, Any, Literal
 
+import charset_normalizer
 import msgspec
 
 MAX_FRAMES, MAX_TAGS = 1024, 256
 Offset = Annotated[int, msgspec.Meta(ge=0, le=65535)]
 Length = Annotated[int, msgspec.Meta(ge=1, le=65535)]
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "latin_1"]
 
 
 class Frame(msgspec.Struct, frozen=True):
@@ -96,8 +98,12 @@ def read_aseprite(
 
 
 def _parse(data: bytes) -> _Document:
+    # The sample is the opening, `{"frames":{"`, since an artist's own words further on would mislead the guess.
+    text = str(
+        charset_normalizer.from_bytes(data, steps=1, chunk_size=12, threshold=1e9, cp_isolation=_ENCODINGS).best()
+    )
     try:
-        tree: Any = json.loads(data.decode(json.detect_encoding(data), "replace"))  # as Windows editors save it too
+        tree: Any = json.loads(text)
     except json.JSONDecodeError as error:
         raise ValueError(f"it is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}") from None
     except RecursionError:
