@@ -145,7 +145,8 @@ def test_no_flipped_bit_changes_a_document_unnoticed_or_gets_a_traceback(store, 
         try:
             assert read_documents(file) == [hero]
         except ValueError as error:
-            assert "Hero" in str(error) or isinstance(error, DamagedStoreError)
+            is_in_version = whole[:at].endswith(b"cultcache.store.v")  # which no reader can tell from a newer store
+            assert "store.v9" in str(error) if is_in_version else isinstance(error, DamagedStoreError)
 
 
 def test_a_store_too_large_to_open_again_is_not_saved(store, monkeypatch):

@@ -6,6 +6,7 @@ inside one is stored by field name. Any other change raises the document's `VERS
 Limits are checked on decoding. A document made in code is checked by passing it through `checked`.
 """
 
+from collections import Counter
 from itertools import chain
 from typing import Annotated, Any, ClassVar, Literal, TypeAlias, TypeVar
 
@@ -186,7 +187,7 @@ class LevelDocument(Document, frozen=True):
         if len(self.mjcf) + sum(map(len, self.assets.values())) > LARGEST_MJCF_BYTES:
             raise ValueError(f"The level {self.name!r} has over {LARGEST_MJCF_BYTES >> 20} MB of MJCF and assets.")
         names = [each.name for each in self.objects] + [each.name for each in self.puppets]
-        if twice := [name for name in names if names.count(name) > 1]:
+        if twice := [name for name, count in Counter(names).items() if count > 1]:
             raise ValueError(f"The level {self.name!r} has two things named {twice[0]!r}.")
         known("thing to link", [end.name for each in self.links for end in (each.start, each.end) if end.name], names)
 

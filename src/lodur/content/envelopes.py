@@ -4,13 +4,16 @@ import hashlib
 import json
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
 import msgspec
 from cultcache_py import CultCacheEnvelope, CultCacheSchemaCatalogMember, DocumentDefinition, define_document_type
+from msgspec import inspect
 
 from lodur.content.being import BeingDocument
+from lodur.content.checksums import with_checksum
 from lodur.content.documents import KINDS, Document
 
 STORED_KINDS = KINDS | {BeingDocument.KIND: BeingDocument}
@@ -18,6 +21,15 @@ STORED_KINDS = KINDS | {BeingDocument.KIND: BeingDocument}
 
 MIGRATIONS: dict[tuple[str, int], Callable[[list[Any]], list[Any]]] = {}
 """By kind and version: turns a document's slots into those of the next version."""
+
+_KINDS_BY_TYPE = {f"lodur.{name}": kind for name, kind in STORED_KINDS.items()}
+_CLR_SCALARS: dict[type[inspect.Type], str] = {
+    inspect.StrType: "System.String",
+    inspect.FloatType: "System.Double",
+    inspect.IntType: "System.Int32",
+    inspect.BoolType: "System.Boolean",
+    inspect.BytesType: "System.Byte[]",
+}
 
 
 def address(kind: str, name: str) -> tuple[str, str]:
@@ -50,6 +62,17 @@ def seal(document: Document) -> CultCacheEnvelope:
     )
 
 
+def as_saved(envelope: CultCacheEnvelope) -> CultCacheEnvelope:
+    """With today's catalog entry and a checksum, whoever wrote it. What this release does not know is left alone."""
+    kind = _KINDS_BY_TYPE.get(envelope.type)
+    if kind is None or _version(envelope) > kind.VERSION:
+        return envelope
+    theirs, ours = envelope.catalog_entry, _definition(kind).catalog_entry()
+    if _version(envelope) == kind.VERSION and (theirs is None or len(theirs.members) <= len(ours.members)):
+        envelope = replace(envelope, schema_id=ours.schema_id, catalog_entry=ours)
+    return with_checksum(envelope)
+
+
 def unseal(envelope: CultCacheEnvelope, kind_name: str, name: str) -> Document:
     """The document in today's form, or a `ValueError` that says why it cannot be used."""
     refuse_newer(envelope, kind_name, name)
@@ -59,7 +82,7 @@ def unseal(envelope: CultCacheEnvelope, kind_name: str, name: str) -> Document:
             if (kind_name, version) not in MIGRATIONS:
                 raise ValueError(f"there never was a version {version}")
             payload = msgspec.msgpack.encode(MIGRATIONS[kind_name, version](msgspec.msgpack.decode(payload)))
-        document = _definition(kind).decode_payload(payload)
+        document = _definition(kind).decode_payload(_with_defaults(payload, kind))
         if address(kind_name, document.name)[1] != envelope.key:
             raise ValueError(f"its key is {envelope.key!r}, but its name is {document.name!r}")
     except (ValueError, TypeError, LookupError, RecursionError, msgspec.MsgspecError) as error:
@@ -76,6 +99,21 @@ def refuse_newer(envelope: CultCacheEnvelope, kind_name: str, name: str) -> None
         )
 
 
+def _with_defaults(payload: bytes, kind: type[Document]) -> bytes:
+    """Other CultCache programs write nil in a slot that they have no value for."""
+    slots = msgspec.msgpack.decode(payload, type=list[Any])
+    if None not in slots:
+        return payload
+    defaults = msgspec.structs.astuple(_blank(kind))
+    filled = [default if slot is None else slot for slot, default in zip(slots[1:], defaults[1:], strict=False)]
+    return msgspec.msgpack.encode([slots[0], *filled])
+
+
+@cache
+def _blank(kind: type[Document]) -> Document:
+    return kind("blank")
+
+
 def _version(envelope: CultCacheEnvelope) -> int:
     entry = envelope.catalog_entry
     found = re.search(r"\.v([0-9]{1,9})$", entry.schema_version if entry else ".v1")
@@ -90,7 +128,8 @@ def _schema_id(kind: type[Document]) -> str:
 def _definition(kind: type[Document]) -> DocumentDefinition[Document]:
     published = schema(kind)
     canonical = json.dumps(published, sort_keys=True, separators=(",", ":"))
-    slots = published["$defs"][kind.__name__]["prefixItems"]
+    slots = inspect.type_info(kind)
+    assert isinstance(slots, inspect.StructType)
     # The type and the schema's name must be equal, or the library stores a document twice.
     return define_document_type(
         f"lodur.{kind.KIND}",
@@ -102,7 +141,24 @@ def _definition(kind: type[Document]) -> DocumentDefinition[Document]:
         content_hash=f"sha256:{hashlib.sha256(canonical.encode()).hexdigest()}",
         canonical_schema_json=canonical,
         members=[
-            CultCacheSchemaCatalogMember(index, slot["title"], slot.get("type", "any"), is_name=slot["title"] == "name")
-            for index, slot in enumerate(slots)
+            CultCacheSchemaCatalogMember(index, slot.name, _clr_name(slot.type), is_name=slot.name == "name")
+            for index, slot in enumerate(slots.fields)
         ],
     )
+
+
+def _clr_name(slot: inspect.Type) -> str:
+    """The C# reader refuses a slot unless this is, letter for letter, its name for the type of its own member."""
+    match slot:
+        case inspect.LiteralType(values=[first, *_]):
+            return _clr_name(inspect.type_info(type(first)))
+        case inspect.UnionType(types=[value, inspect.NoneType()]):
+            is_value_type = isinstance(value, inspect.FloatType | inspect.IntType | inspect.BoolType)
+            return f"System.Nullable<{_clr_name(value)}>" if is_value_type else _clr_name(value)
+        case inspect.CollectionType():
+            return "System.Object[]"
+        case inspect.DictType(value_type=value):
+            return f"System.Collections.Generic.Dictionary<System.String, {_clr_name(value)}>"
+        case inspect.StructType():
+            return _clr_name(inspect.type_info(dict[str, Any]))
+    return _CLR_SCALARS.get(type(slot), "System.Object")

@@ -84,7 +84,8 @@ def _refuse_strays(given: Any, kept: Any) -> None:
     """Decoding passes over a field that it does not know, which would swallow a slip of the fingers."""
     if isinstance(given, dict) and isinstance(kept, dict):
         for key, value in given.items():
-            checks.index_of("field", key, kept)
+            if key not in kept:
+                checks.index_of("field", key, kept)
             _refuse_strays(value, kept[key])
     elif isinstance(given, list) and isinstance(kept, list):
         for pair in zip(given, kept, strict=True):

@@ -6,14 +6,14 @@ from tempfile import TemporaryDirectory
 
 from lodur.content.envelopes import address, seal
 from lodur.content.shipped import shipped_documents
-from lodur.content.store_file import Envelopes, StoreFile
+from lodur.content.store_file import DamagedStoreError, Envelopes, StoreFile
 
 
 def shipped_through(folder: Path) -> Envelopes:
     """Read from a store in the folder, which is written again whenever it differs from the declarations."""
     try:
         return _through(StoreFile(folder / "shipped.cc"))
-    except ValueError:  # a game's folder may be read-only
+    except ValueError:  # a game's folder may be read-only, or hold a store in a newer format
         with TemporaryDirectory() as scratch:
             return _through(StoreFile(Path(scratch) / "shipped.cc"))
 
@@ -22,7 +22,7 @@ def _through(file: StoreFile) -> Envelopes:
     declared = _declared()
     try:
         stored = file.read()
-    except ValueError:
+    except DamagedStoreError:
         stored = {}
     if _contents(stored) != _contents(declared):
         file.overwrite(declared)

@@ -1,11 +1,14 @@
 """The content store: a user's documents, lying over the shipped ones."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, overload
 
+from cultcache_py import CultCacheEnvelope
+from msgspec.structs import replace
 from platformdirs import user_data_path
 
 from lodur.content.documents import (
@@ -20,36 +23,42 @@ from lodur.content.documents import (
 from lodur.content.envelopes import address, identity, refuse_newer, seal, unseal
 from lodur.content.fields import edited
 from lodur.content.references import check_self_contained, needs
+from lodur.content.shelf import Key, Shelf
 from lodur.content.shipped_store import shipped_through
 from lodur.content.store_file import Envelopes, StoreFile
 from lodur.core import checks
 from lodur.core.build import checked_build
 
 Folder: TypeAlias = str | PathLike[str] | None
-Shelf: TypeAlias = dict[tuple[str, str], Document | str]
-"""By kind and name: the document, or why it cannot be used."""
 
 
 class ContentStore:
     """The documents in `folder`, which by default is `$LODUR_DATA`, or else the user's own data folder.
 
     It sees other programs' saves as they happen. `borrowed` documents lie over the rest, and are not saved
-    until something that needs them is.
+    until something that needs them is. A name is the same name whether its accents are composed or not.
     """
 
     def __init__(self, folder: Folder = None, borrowed: Iterable[Document] = ()) -> None:
         self._file = _own_file(folder)
         self.folder = self._file.path.parent
-        self._borrowed = {(each.KIND, each.name): _valid(each) for each in borrowed}
+        self._borrowed = Shelf({(each.KIND, each.name): _valid(each) for each in borrowed})
         self._stamp: tuple[int, ...] | None = self._file.stamp()
-        self._own = _shelve(self._file.read())
+        self._decoder = _Decoder()
+        self._own = self._decoder.shelve(self._file.read())
         self._damage: list[str] = []
-        self._shipped = _shelve(shipped_through(self.folder))
+        self._shipped = _Decoder().shelve(shipped_through(self.folder))
+        self._all = self._shipped | self._own | self._borrowed
 
     def names(self, kind: str) -> list[str]:
         """Of the usable documents: the shipped ones in their own order, then the user's."""
         checks.index_of("kind of content", kind, KINDS)
-        return [name for (its, name), each in self._shelf().items() if its == kind and isinstance(each, Document)]
+        return [each.name for each in self._shelf().documents() if kind == each.KIND]
+
+    def has(self, kind: str, name: str) -> bool:
+        """Whether `get` would give a document."""
+        checks.index_of("kind of content", kind, KINDS)
+        return isinstance(self._shelf().find(kind, name), Document)
 
     @overload
     def get(self, kind: Literal["species"], name: str) -> SpeciesDocument: ...
@@ -63,7 +72,7 @@ class ContentStore:
     def get(self, kind: str, name: str) -> Document: ...
     def get(self, kind: str, name: str) -> Document:
         checks.index_of("kind of content", kind, KINDS)
-        return _take(self._shelf(), kind, name)
+        return self._shelf().take(kind, name)
 
     def traits(self, puppet: str) -> dict[str, Any]:
         """A sort of puppet, ready for `stage.spawn(name, **traits)` or `crowd.spawn`."""
@@ -73,51 +82,62 @@ class ContentStore:
 
     def origin(self, kind: str, name: str) -> Literal["shipped", "changed", "own"]:
         """`changed` is the user's document in place of a shipped one."""
-        self.get(kind, name)
-        if (kind, name) not in self._shipped:
+        key = kind, self.get(kind, name).name
+        if key not in self._shipped:
             return "own"
-        return "changed" if (kind, name) in self._own or (kind, name) in self._borrowed else "shipped"
+        return "changed" if key in self._own or key in self._borrowed else "shipped"
 
     def problems(self) -> list[str]:
         """Why each document that `names` leaves out cannot be used, and any damage since the store was opened."""
-        return [each for each in self._shelf().values() if isinstance(each, str)] + self._damage
+        return self._shelf().problems() + self._damage
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep other writers waiting, so that what is read in the block is still so when the block saves."""
+        with self._file.locked():
+            self._stamp = None  # a coarse file clock may not tell the last save from the one before
+            yield
 
     def put(self, *documents: Document) -> None:
         """Save all of them or none, each in place of any with its kind and name."""
-        new = {(each.KIND, each.name): _valid(each) for each in documents}
+        given = {(each.KIND, each.name): _valid(each) for each in documents}
 
         def change(envelopes: Envelopes) -> None:
-            shelf = self._shipped | _shelve(envelopes) | new
+            shelf = self._shipped | self._decoder.shelve(envelopes)
+            new = _as_spelt_on(shelf, given)
+            shelf |= Shelf(new)
             waiting = list(new.values())
             while waiting:
                 document = waiting.pop()
                 for need in needs(document):
-                    if need not in shelf and need in self._borrowed:
-                        shelf[need] = self._borrowed[need]
-                        waiting.append(self._borrowed[need])
-                    _take(shelf, *need)
+                    if shelf.find(*need) is None and self._borrowed.find(*need):
+                        loan = self._borrowed.take(*need)
+                        shelf[loan.KIND, loan.name] = loan
+                        waiting.append(loan)
+                    shelf.take(*need)
                 place = address(document.KIND, document.name)
                 if place in envelopes:
                     refuse_newer(envelopes[place], document.KIND, document.name)
                 envelopes[place] = seal(document)
 
         self._save(change)
-        self._borrowed = {key: each for key, each in self._borrowed.items() if key not in new}
+        self._borrowed = self._borrowed.without({self._borrowed.spelling(*key) for key in given})
+        self._stamp = None
 
     def delete(self, kind: str, name: str) -> None:
         """Delete one of the user's documents. A shipped one that it lay over shows again."""
         checks.index_of("kind of content", kind, KINDS)
 
         def change(envelopes: Envelopes) -> None:
-            own = _shelve(envelopes)
-            if (kind, name) not in own:
-                _take(self._shipped | own, kind, name)
+            own = self._decoder.shelve(envelopes)
+            if (key := own.spelling(kind, name)) not in own:
+                (self._shipped | own).take(kind, name)
                 raise ValueError(f"The {kind} {name!r} ships with Lodur. It can be changed, but not deleted.")
-            del own[kind, name]
-            users = [each for each in own.values() if isinstance(each, Document) and (kind, name) in needs(each)]
-            if users and (kind, name) not in self._shipped:
+            left = own.without({key})
+            users = [each for each in left.documents() if any(own.spelling(*need) == key for need in needs(each))]
+            if users and key not in self._shipped:
                 raise ValueError(f"The {users[0].KIND} {users[0].name!r} needs the {kind} {name!r}. Change that first.")
-            for place in [place for place, each in envelopes.items() if identity(each) == (kind, name)]:
+            for place in [place for place, each in envelopes.items() if identity(each) == key]:
                 del envelopes[place]
 
         self._save(change)
@@ -128,25 +148,44 @@ class ContentStore:
         return _own_file(folder).restore_backup()
 
     def _save(self, change: Callable[[Envelopes], None]) -> None:
-        self._stamp = None  # a coarse file clock may not tell this save from the last
-        self._file.rewrite(change)
+        with self.locked():
+            self._file.rewrite(change)
 
     def _shelf(self) -> Shelf:
         if (stamp := self._file.stamp()) != self._stamp:
             try:
-                self._own, self._damage = _shelve(self._file.read()), []
+                self._own, self._damage = self._decoder.shelve(self._file.read()), []
             except ValueError as error:  # a running game plays on with what it last read, and cannot save
                 self._damage = [str(error)]
-            self._stamp = stamp
-        return self._shipped | self._own | self._borrowed
+            self._all, self._stamp = self._shipped | self._own | self._borrowed, stamp
+        return self._all
+
+
+class _Decoder:
+    """Remembers the records that it last read, so that a save to a large store decodes only what has changed."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[object, ...], Document | str] = {}
+
+    def shelve(self, envelopes: Envelopes) -> Shelf:
+        shelf = Shelf({})
+        known: dict[tuple[object, ...], Document | str] = {}
+        for each in envelopes.values():
+            if key := identity(each):
+                record = (each.type, each.key, each.catalog_entry and each.catalog_entry.schema_version, each.payload)
+                shelf[key] = known[record] = self._known.get(record) or _decoded(each, key)
+        self._known = known
+        return shelf
 
 
 def read_documents(file: str | PathLike[str]) -> list[Document]:
     """Lodur's documents in any CultCache file, which is only read."""
     if not Path(file).exists():
         raise ValueError(f"There is no file {file}.")
-    shelf = _shelve(StoreFile(Path(file)).read())
-    return [_take(shelf, *key) for key in shelf]
+    shelf = _Decoder().shelve(StoreFile(Path(file)).read())
+    if problems := shelf.problems():
+        raise ValueError(problems[0])
+    return shelf.documents()
 
 
 def data_folder(folder: Folder = None) -> Path:
@@ -177,20 +216,20 @@ def _valid(document: Document) -> Document:
     return document
 
 
-def _take(shelf: Shelf, kind: str, name: str) -> Document:
-    checks.index_of(kind, name, (each for its, each in shelf if its == kind))
-    found = shelf[kind, name]
-    if isinstance(found, str):
-        raise ValueError(found)
-    return found
+def _decoded(envelope: CultCacheEnvelope, key: Key) -> Document | str:
+    try:
+        return _valid(unseal(envelope, *key))
+    except ValueError as error:
+        return str(error)
 
 
-def _shelve(envelopes: Envelopes) -> Shelf:
-    shelf: Shelf = {}
-    for envelope in envelopes.values():
-        if key := identity(envelope):
-            try:
-                shelf[key] = _valid(unseal(envelope, *key))
-            except ValueError as error:
-                shelf[key] = str(error)
-    return shelf
+def _as_spelt_on(shelf: Shelf, documents: dict[Key, Document]) -> dict[Key, Document]:
+    """A document takes the place and the spelling of its namesake, unless another of these already does."""
+    spelt: dict[Key, Document] = {}
+    for key, document in documents.items():
+        theirs = shelf.spelling(*key)
+        if theirs in documents or theirs in spelt:
+            spelt[key] = document
+        else:
+            spelt[theirs] = replace(document, name=theirs[1])
+    return spelt

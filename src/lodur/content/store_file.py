@@ -1,23 +1,28 @@
 """One CultCache file, kept safely. Everything that `cultcache-py` leaves to its caller is here.
 
-It works on envelopes and never looks inside one, so documents of any type pass through unchanged.
+It works on envelopes and never looks inside one, so documents of any other type pass through unchanged.
 """
 
 import os
-import zlib
+import re
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
 from typing import TypeAlias
 
-import msgspec
 from cultcache_py import CultCacheEnvelope, SingleFileMessagePackBackingStore
 from filelock import FileLock, Timeout
 
+from lodur.content.checksums import CHECKSUM_RECORD, first_damaged
+from lodur.content.envelopes import as_saved
+
 LARGEST_STORE_BYTES = 64 * 2**20
 LOCK_PATIENCE_S = 5.0
-CHECKSUMS = ("lodur.checksums", "checksums")
+STORE_FORMAT = "cultcache.store.v1"
+# After the heads of a MessagePack array and a string. Nothing is assumed of what a later format puts behind it.
+_HEADER = re.compile(rb".{2,10}?(cultcache\.store\.v([1-9][0-9]*)(?:\.[a-z-]+)*)", re.DOTALL)
 
 Envelopes: TypeAlias = dict[tuple[str, str], CultCacheEnvelope]
 """By type and key."""
@@ -33,22 +38,18 @@ class StoreFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.backup = self._beside("backup")
+        self._locking_thread: int | None = None
 
     def read(self) -> Envelopes:
         """What the file holds; nothing, if there is no file."""
         try:
             return _load(self.path)
         except DamagedStoreError as error:
-            advice = (
-                f"The save before it is whole, in {self.backup.name}; `lodur content restore` brings that back."
-                if self._has_good_backup()
-                else "It has no good backup; move it away to start afresh."
-            )
-            raise DamagedStoreError(f"The store {self.path} cannot be opened: {error}. {advice}") from None
+            raise DamagedStoreError(f"The store {self.path} cannot be opened: {error}. {self._advice()}") from None
 
     def rewrite(self, change: Callable[[Envelopes], None]) -> None:
         """Let `change` edit the newest contents, then save them. If anything fails, the file stays as it was."""
-        with self._locked():
+        with self._saving():
             envelopes = self.read()
             change(envelopes)
             draft = self._draft(envelopes)
@@ -58,12 +59,14 @@ class StoreFile:
 
     def overwrite(self, envelopes: Envelopes) -> None:
         """Save with no regard for what was there, and no backup: for a file that can be made again."""
-        with self._locked():
+        with self._saving():
             _commit(self._draft(envelopes), self.path)
 
     def restore_backup(self) -> Path | None:
         """Go back to the save before the last. Returns where the replaced file is kept, if there was one."""
-        with self._locked():
+        with self._saving():
+            _refuse_newer_format(self.path)
+            _refuse_newer_format(self.backup)
             if not self._has_good_backup():
                 raise ValueError(f"There is no good backup at {self.backup}.")
             kept = None
@@ -82,16 +85,35 @@ class StoreFile:
         return status.st_ino, status.st_size, status.st_mtime_ns
 
     @contextmanager
-    def _locked(self) -> Iterator[None]:
+    def locked(self) -> Iterator[None]:
+        """Keep other writers out, in this program and in others. The thread that holds the lock may take it again."""
+        if self._locking_thread == threading.get_ident():
+            yield
+            return
+        with ExitStack() as held:
+            with self._explaining_failure():
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+                # The system drops this lock when its holder dies, so a killed writer blocks nobody.
+                held.enter_context(FileLock(self._beside("lock"), timeout=LOCK_PATIENCE_S))
+            self._locking_thread = threading.get_ident()
+            try:
+                yield
+            finally:
+                self._locking_thread = None
+
+    @contextmanager
+    def _saving(self) -> Iterator[None]:
+        with self.locked(), self._explaining_failure():
+            try:
+                self._clear_drafts()
+                yield
+            finally:
+                self._clear_drafts()
+
+    @contextmanager
+    def _explaining_failure(self) -> Iterator[None]:
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            # The system drops this lock when its holder dies, so a killed writer blocks nobody.
-            with FileLock(self._beside("lock"), timeout=LOCK_PATIENCE_S):
-                try:
-                    self._clear_drafts()
-                    yield
-                finally:
-                    self._clear_drafts()
+            yield
         except Timeout:
             raise ValueError(f"Another program is writing {self.path}, so nothing was saved. Try again.") from None
         except OSError as error:
@@ -100,10 +122,8 @@ class StoreFile:
     def _draft(self, envelopes: Envelopes) -> Path:
         if not all(kind and key for kind, key in envelopes):
             raise ValueError("A document needs a type and a key.")
-        checksums = [(kind, key, each.stored_at, zlib.crc32(each.payload)) for (kind, key), each in envelopes.items()]
-        seal = CultCacheEnvelope.create(type=CHECKSUMS[0], key=CHECKSUMS[1], payload=msgspec.msgpack.encode(checksums))
         draft = self._beside("draft")
-        SingleFileMessagePackBackingStore(draft).push_all([*envelopes.values(), seal])
+        SingleFileMessagePackBackingStore(draft).push_all([as_saved(each) for each in envelopes.values()])
         if draft.stat().st_size > LARGEST_STORE_BYTES:
             raise ValueError(f"{self.path} would pass {LARGEST_STORE_BYTES >> 20} MB, so nothing was saved.")
         return draft
@@ -116,6 +136,13 @@ class StoreFile:
     def _clear_drafts(self) -> None:
         for ending in ("draft", "draft.tmp", "draft.copy"):
             self._beside(ending).unlink(missing_ok=True)
+
+    def _advice(self) -> str:
+        if self._has_good_backup():
+            return f"The save before it is whole, in {self.backup.name}; `lodur content restore` brings that back."
+        if header := _newer_format(self.backup):
+            return f"Its backup is in the format {header}, which is newer than this Lodur reads."
+        return "It has no good backup; move it away to start afresh."
 
     def _has_good_backup(self) -> bool:
         try:
@@ -134,23 +161,42 @@ def _load(path: Path) -> Envelopes:
             return {}
         if not path.is_file():
             raise DamagedStoreError("it is not a plain file")
+        _refuse_newer_format(path)
         size = path.stat().st_size
         if not 0 < size <= LARGEST_STORE_BYTES:
             raise DamagedStoreError(f"it is over {LARGEST_STORE_BYTES >> 20} MB" if size else "it is empty")
         try:
             envelopes = {(each.type, each.key): each for each in SingleFileMessagePackBackingStore(path).pull_all()}
-            seal = envelopes.pop(CHECKSUMS, None)
-            checksums = msgspec.msgpack.decode(seal.payload, type=list[tuple[str, str, str, int]]) if seal else []
-        except (ValueError, TypeError, LookupError, OverflowError):
+            record = envelopes.pop(CHECKSUM_RECORD, None)
+            damaged = first_damaged(envelopes.values(), record)
+        except (ValueError, TypeError, LookupError, AttributeError, OverflowError):
             raise DamagedStoreError("it is damaged, or is not a CultCache store") from None
     except OSError as error:
         raise ValueError(f"Cannot read {path}: {_reason(error)}.") from None
-    for kind, key, stored_at, checksum in checksums:
-        # A new date means that another CultCache program rewrote the document, which is its right.
-        found = envelopes.get((kind, key))
-        if found and found.stored_at == stored_at and zlib.crc32(found.payload) != checksum:
-            raise DamagedStoreError(f"the document {key!r} is damaged")
+    if damaged is not None:
+        raise DamagedStoreError(f"the document {damaged!r} is damaged")
     return envelopes
+
+
+def _newer_format(path: Path) -> str | None:
+    """The file's header, if that names a later format of CultCache."""
+    try:
+        if not path.is_file():
+            return None
+        with path.open("rb") as file:
+            found = _HEADER.match(file.read(100))
+    except OSError:
+        return None  # loading it says why
+    return found[1].decode() if found and found[2] != b"1" else None
+
+
+def _refuse_newer_format(path: Path) -> None:
+    """Such a file is not damaged, so this is no `DamagedStoreError`: nothing may roll it back."""
+    if header := _newer_format(path):
+        raise ValueError(
+            f"The store {path} is in the format {header}, and this Lodur reads {STORE_FORMAT}. "
+            "It is left as it is. Open it with a newer program, or move it away."
+        )
 
 
 def _commit(draft: Path, target: Path) -> None:

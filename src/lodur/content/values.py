@@ -1,5 +1,6 @@
 """The small, limited values that documents and messages are made of. Their limits also refuse NaN."""
 
+import unicodedata
 from collections.abc import Collection, Iterable
 from typing import Annotated, Literal, TypeAlias
 
@@ -42,6 +43,11 @@ class Part(Struct, frozen=True, omit_defaults=True):
     def __post_init__(self) -> None:
         if sum(each * each for each in self.rotation) < 0.25:
             raise ValueError(f"A rotation must be a unit quaternion, not {self.rotation}.")
+
+
+def composed(name: str) -> str:
+    """One form for names that look the same: macOS writes "ë" as two characters, and a keyboard as one."""
+    return unicodedata.normalize("NFC", name)
 
 
 def known(what: str, names: Iterable[str], choices: Collection[str]) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
@@ -14,9 +14,7 @@ from lodur_harness.cli.content_files import read_file
 from lodur_harness.cli.serving import Data
 from lodur_harness.cli.terminal import complain, console
 
-if TYPE_CHECKING:
-    from lodur.content import Document
-
+MOST_LISTED = 40
 KIND_HELP = "species, puppet, object or level."
 Kind = Annotated[str, Argument(metavar="KIND", help=KIND_HELP)]
 AnyKind = Annotated[str | None, Argument(metavar="KIND", help=f"{KIND_HELP} By default, all.")]
@@ -81,21 +79,26 @@ def set_fields(
 ) -> None:
     """Change a document's fields, or make a new one like another."""
     from lodur.content import ContentStore
+    from lodur.content.assignments import parse_assignment
     from lodur.content.fields import edited
+    from lodur.content.values import composed
 
     store = ContentStore(data)
-    if like is None and name not in store.names(kind):
-        listed = ", ".join(store.names(kind))
-        raise ValueError(f"Unknown {kind} {name!r}. Make it with --like NAME, or choose from: {listed}.")
-    if like is not None and name in store.names(kind):
-        raise ValueError(f"There is already a {kind} named {name!r}. Leave out --like to change it.")
-    if like is None and not assignments:
-        raise ValueError(f"Say what to change, as FIELD=VALUE. `lodur content show {kind} {name!r}` lists the fields.")
-    original = store.get(kind, name if like is None else like)
-    changes = dict(_parse(each, original) for each in assignments or [])
-    if "name" in changes:
-        raise ValueError("A name cannot be set. Copy the document with --like, then delete the old one.")
-    store.put(edited(original, {"name": name, **changes}))
+    with store.locked():
+        if like is None and not store.has(kind, name):
+            names = store.names(kind)
+            listed = ", ".join(names[:MOST_LISTED]) + (", ..." if names[MOST_LISTED:] else "")
+            raise ValueError(f"Unknown {kind} {name!r}. Make it with --like NAME, or choose from: {listed}.")
+        if like is not None and store.has(kind, name):
+            raise ValueError(f"There is already a {kind} named {name!r}. Leave out --like to change it.")
+        if like is None and not assignments:
+            showing = f"lodur content show {kind} {name!r}"
+            raise ValueError(f"Say what to change, as FIELD=VALUE. `{showing}` lists the fields.")
+        original = store.get(kind, name if like is None else like)
+        changes = dict(parse_assignment(each, original) for each in assignments or [])
+        if "name" in changes:
+            raise ValueError("A name cannot be set. Copy the document with --like, then delete the old one.")
+        store.put(edited(original, {"name": original.name if like is None else composed(name), **changes}))
     _say(f"Saved the {kind} {name!r} in {store.folder}")
 
 
@@ -106,7 +109,7 @@ def delete(kind: Kind, name: Name, data: Data = None) -> None:
 
     store = ContentStore(data)
     store.delete(kind, name)
-    _say(f"The {kind} {name!r} is as shipped again." if name in store.names(kind) else f"Deleted the {kind} {name!r}.")
+    _say(f"The {kind} {name!r} is as shipped again." if store.has(kind, name) else f"Deleted the {kind} {name!r}.")
 
 
 @app.command("import")
@@ -117,16 +120,22 @@ def import_file(
     data: Data = None,
 ) -> None:
     """Copy in an MJCF level with all its files, or the documents of another store."""
+    from msgspec.structs import replace as changed
+
     from lodur.content import ContentStore
 
     documents = read_file(file, name)
     store = ContentStore(data)
-    for each in documents:
-        if not replace and each.name in store.names(each.KIND) and store.get(each.KIND, each.name) != each:
-            raise ValueError(f"There is already another {each.KIND} named {each.name!r}. Add --replace to lose it.")
-    store.put(*documents)
-    for each in documents:
-        _say(f"Saved the {each.KIND} {each.name!r} in {store.folder}")
+    with store.locked():
+        for each in documents:
+            if not replace and store.has(each.KIND, each.name):
+                ours = store.get(each.KIND, each.name)
+                if changed(ours, name=each.name) != each:
+                    raise ValueError(
+                        f"There is already another {each.KIND} named {each.name!r}. Add --replace to lose it."
+                    )
+        store.put(*documents)
+    _say("\n".join(f"Saved the {each.KIND} {each.name!r} in {store.folder}" for each in documents))
 
 
 @app.command()
@@ -155,21 +164,6 @@ def _kinds(kind: str | None) -> list[str]:
     kinds = list(KINDS) if kind is None else [kind]
     known("kind of content", kinds, KINDS)
     return kinds
-
-
-def _parse(assignment: str, document: Document) -> tuple[str, Any]:
-    """A value is JSON if it can be, unless its field holds text."""
-    path, equals, text = assignment.partition("=")
-    if not (path.strip() and equals):
-        raise ValueError(f"A change is FIELD=VALUE, not {assignment!r}.")
-    if isinstance(getattr(document, path.strip(), None), str):
-        return path.strip(), text
-    try:
-        return path.strip(), json.loads(text)
-    except (ValueError, RecursionError) as error:
-        if text.lstrip().startswith(("[", "{")):
-            raise ValueError(f'The value of {path} is not JSON: {error}. Put text in "quotes".') from None
-        return path.strip(), text
 
 
 def _say(text: str) -> None:
