@@ -10,7 +10,8 @@ from lodur.native.platforms import PLATFORMS
 
 
 def packaged(folder, rig="child"):
-    libraries = [f"lib/{name}/{platform.file}" for name, platform in PLATFORMS.items()] + ["lib/win-x64/lodur.lib"]
+    libraries = [f"lib/{name}/{platform.file}" for name, platform in PLATFORMS.items()]
+    libraries += ["lib/win-x64/lodur.lib", "lib/osx/liblodur.dylib"]
     for name in [*libraries, "policies/walk.onnx", "species/human.species", f"rigs/{rig}.rig", f"rigs/{rig}.json"]:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(name)
@@ -38,15 +39,25 @@ def test_every_asset_has_a_guid_of_its_own_that_outlasts_another_export(package,
     assert [meta.name for meta in first if first[meta] != second.get(meta)] == ["child.bytes.meta"]
 
 
-def test_each_plugin_is_for_one_system_and_processor(package):
+def test_each_system_has_one_plugin(package):
     metas = {each.parent.name: each.read_text() for each in package.glob("Runtime/Plugins/*/*.meta")}
     assert {name: set(re.findall(r"(?:OS|CPU|Standalone): (\w+)", text)) for name, text in metas.items()} == {
         "linux-x64": {"Linux", "Linux64", "x86_64"},
         "win-x64": {"Windows", "Win64", "x86_64"},
-        "osx-x64": {"OSX", "OSXUniversal", "x86_64"},
-        "osx-arm64": {"OSX", "OSXUniversal", "ARM64"},
+        "osx": {"OSX", "OSXUniversal", "AnyCPU"},
     }
     assert not list(package.rglob("*.lib"))
+
+
+def test_every_pipeline_finds_a_pass_of_the_shader_that_needs_none_of_its_packages(package):
+    source = re.sub(r"//.*", "", (package / "Runtime" / "Resources" / "Lodur" / "Shape.shader").read_text())
+    assert re.findall(r'#include "(.*)"', source) == ["UnityCG.cginc"]
+    _, for_hdrp, for_any = source.split("SubShader")
+    assert '"RenderPipeline" = "HDRenderPipeline"' in for_hdrp and "RenderPipeline" not in for_any
+    for each in (for_hdrp, for_any):
+        assert "LightMode" not in re.split(r"\bPass\b", each)[1]
+    for function in re.findall(r"#pragma (?:vertex|fragment) (\w+)", source):
+        assert re.search(rf"^ +\w+ {function}\(", source, re.M)
 
 
 def test_the_manifest_and_the_assemblies_name_only_what_is_there(package):

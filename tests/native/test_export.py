@@ -1,8 +1,13 @@
 """`lodur export`, as a user meets it."""
 
 import json
+import re
+import shutil
+import struct
+import subprocess
 from pathlib import Path
 
+import llvmlite.binding as llvm
 import numpy as np
 import pytest
 
@@ -95,6 +100,69 @@ def test_a_missing_compiler_is_named_and_a_failing_one_spoils_nothing(export, mo
     monkeypatch.setenv("CC", "false")
     status, complaint = export("out")
     assert status == 1 and "C compiler" in complaint and contents(Path("out")) == before
+
+
+@pytest.fixture
+def export_for_macos(tmp_path, monkeypatch):
+    """Each library is a small Mach-O file from LLVM, so that this needs no Zig."""
+
+    def emit(platform, limits, folder):
+        llvm.initialize_all_targets()
+        llvm.initialize_all_asmprinters()
+        machine = llvm.Target.from_triple(platform.triple).create_target_machine()
+        folder.mkdir(parents=True)
+        (folder / platform.file).write_bytes(machine.emit_object(llvm.parse_assembly("define void @f() { ret void }")))
+
+    def export(*names):
+        assert main(["export", str(tmp_path), *(f"--platform={name}" for name in names)]) == 0
+        return {name: content for name, content in contents(tmp_path).items() if ".dylib" in name}
+
+    monkeypatch.setattr(exporting, "build_library", emit)
+    monkeypatch.setattr(platforms, "has_zig", lambda: True)
+    return export
+
+
+def plugins(found):
+    return {name.partition("/Plugins/")[2]: content for name, content in found.items() if "/Plugins/" in name}
+
+
+@pytest.mark.parametrize("names", [["osx"], ["osx-arm64", "osx-x64"]])
+def test_both_mac_libraries_are_joined_into_the_one_that_unity_gets(export_for_macos, names):
+    found = export_for_macos(*names)
+    joined = found["lib/osx/liblodur.dylib"]
+    assert joined.startswith(bytes.fromhex("cafebabe 00000002"))
+    slices = {
+        processor: joined[start : start + size]
+        for processor, _, start, size, bits in struct.iter_unpack(">5I", joined[8:48])
+        if bits == 14 and start % 2**14 == 0
+    }
+    assert slices == {0x1000007: found["lib/osx-x64/liblodur.dylib"], 0x100000C: found["lib/osx-arm64/liblodur.dylib"]}
+    assert set(plugins(found)) == {"osx/liblodur.dylib", "osx/liblodur.dylib.meta"}
+    assert plugins(found)["osx/liblodur.dylib"] == joined
+
+
+@pytest.mark.skipif(not shutil.which("llvm-objdump"), reason="needs llvm-objdump")
+def test_llvm_finds_both_processors_in_the_universal_library(export_for_macos, tmp_path):
+    export_for_macos("osx")
+    command = ["llvm-objdump", "--macho", "--arch=all", "--syms", tmp_path / "lib" / "osx" / "liblodur.dylib"]
+    said = subprocess.check_output(command, text=True)
+    assert re.findall(r"architecture (\w+)", said) == ["x86_64", "arm64"]
+    assert said.count(" _f\n") == 2
+
+
+def test_one_mac_processor_can_still_be_exported_alone(export_for_macos):
+    export_for_macos("osx")
+    found = export_for_macos("osx-arm64")
+    assert [name for name in found if name.startswith("lib/")] == ["lib/osx-arm64/liblodur.dylib"]
+    assert set(plugins(found)) == {"osx-arm64/liblodur.dylib", "osx-arm64/liblodur.dylib.meta"}
+    assert b"CPU: ARM64" in plugins(found)["osx-arm64/liblodur.dylib.meta"]
+
+
+def test_a_mac_with_no_zig_builds_for_both_processors_with_its_own_compiler(monkeypatch):
+    monkeypatch.setattr(platforms, "has_zig", lambda: False)
+    monkeypatch.setattr(platforms, "_has_apple_compiler", lambda: True)
+    commands = [platforms.compiler_for(each) for each in platforms.platforms_named([])]
+    assert commands == [["cc", "-target", f"{each}-apple-macosx11.0"] for each in ("x86_64", "arm64")]
 
 
 @pytest.mark.skipif(not platforms.has_zig(), reason="needs the `export` extra")

@@ -15,8 +15,9 @@ from lodur.native.destination import Destination
 from lodur.native.files import rig_file, species_file
 from lodur.native.header import public_header
 from lodur.native.packages import write_packages
-from lodur.native.platforms import Platform
+from lodur.native.platforms import MACOS, MACOS_PLATFORMS, PLATFORMS, Platform
 from lodur.native.sources import BINDINGS, copy_folder
+from lodur.native.universal import universal
 
 T = TypeVar("T")
 
@@ -51,8 +52,16 @@ def export(
         for platform in platforms:
             on_build(platform)
             build_library(platform, limits, draft / "lib" / platform.name)
+        _join_macos_libraries(draft / "lib")
         write_packages(draft)
         destination.take(draft)
+
+
+def _join_macos_libraries(folder: Path) -> None:
+    libraries = [folder / name / PLATFORMS[name].file for name in MACOS_PLATFORMS]
+    if all(each.exists() for each in libraries):
+        (folder / MACOS).mkdir()
+        (folder / MACOS / libraries[0].name).write_bytes(universal([each.read_bytes() for each in libraries]))
 
 
 def _files(pattern: str, things: Mapping[str, T], content_of: Callable[[T], bytes]) -> dict[str, bytes]:

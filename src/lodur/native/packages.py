@@ -6,16 +6,18 @@ from importlib.metadata import version
 from pathlib import Path
 
 from lodur.native.csharp import declarations, shared_with_hosts
-from lodur.native.platforms import PLATFORMS
+from lodur.native.platforms import MACOS, MACOS_PLATFORMS
 from lodur.native.sources import BINDINGS, copy_file, copy_folder
 
 # Unity's names for each platform: its player, its editor's system, and its processor. It has no player for linux-arm64.
 UNITY_PLATFORMS = {
     "linux-x64": ("Linux64", "Linux", "x86_64"),
     "win-x64": ("Win64", "Windows", "x86_64"),
+    MACOS: ("OSXUniversal", "OSX", "AnyCPU"),
     "osx-x64": ("OSXUniversal", "OSX", "x86_64"),
     "osx-arm64": ("OSXUniversal", "OSX", "ARM64"),
 }
+_LIBRARY_ENDINGS = (".so", ".dll", ".dylib")  # and not the import library that Windows has beside its own
 _PLUGIN_SETTINGS = """\
 PluginImporter:
   serializedVersion: 2
@@ -66,10 +68,12 @@ def _write_unity_package(export: Path, package: Path, manifest: dict[str, object
     copy_folder(export / "csharp" / "Lodur", runtime / "Binding")
     _write(runtime / "Logic" / "Shared.g.cs", shared_with_hosts())
     copy_folder(export / "policies", runtime / "Resources" / "Lodur")
-    for platform in UNITY_PLATFORMS:
-        library = Path(platform, PLATFORMS[platform].file)  # alone: Windows has an import library beside it
-        if (export / "lib" / library).exists():
-            copy_file(export / "lib" / library, runtime / "Plugins" / library)
+    # A Mac player has one folder of plug-ins for both processors, so two libraries of one name would collide.
+    left_out = MACOS_PLATFORMS if (export / "lib" / MACOS).exists() else ()
+    for platform in UNITY_PLATFORMS.keys() - left_out:
+        for library in export.glob(f"lib/{platform}/*"):
+            if library.suffix in _LIBRARY_ENDINGS:
+                copy_file(library, runtime / "Plugins" / platform / library.name)
     for kind, ending in [("species", "species"), ("rigs", "rig")]:
         for file in export.glob(f"{kind}/*.{ending}"):  # Unity reads a file as bytes only by this ending
             copy_file(file, package / kind.title() / f"{file.stem}.bytes")
@@ -82,7 +86,7 @@ def _meta(path: Path, name: Path) -> str:
     text = f"fileFormatVersion: 2\nguid: {blake2b(name.as_posix().encode(), digest_size=16).hexdigest()}\n"
     if path.is_dir():
         return f"{text}folderAsset: yes\n"
-    if path.suffix in (".so", ".dll", ".dylib"):
+    if path.suffix in _LIBRARY_ENDINGS:
         player, system, processor = UNITY_PLATFORMS[path.parent.name]
         return text + _PLUGIN_SETTINGS.format(player=player, system=system, processor=processor)
     return text

@@ -29,6 +29,8 @@ _PLATFORMS = (
 )
 PLATFORMS = {each.name: each for each in _PLATFORMS}
 HERE = "here"
+MACOS = "osx"  # both of its processors, whose libraries are also joined into one
+MACOS_PLATFORMS = ("osx-x64", "osx-arm64")
 
 
 def this_platform() -> str:
@@ -39,10 +41,11 @@ def this_platform() -> str:
 
 def platforms_named(names: list[str]) -> list[Platform]:
     """With no names, all that this machine can build. Each is known to have a compiler."""
-    names = names or (list(PLATFORMS) if has_zig() else [HERE])
-    chosen = [this_platform() if name == HERE else name for name in names]
+    names = names or (list(PLATFORMS) if has_zig() else [MACOS if _has_apple_compiler() else HERE])
+    groups = {HERE: [this_platform()], MACOS: list(MACOS_PLATFORMS)}
+    chosen = [each for name in names for each in groups.get(name, [name])]
     for name in chosen:
-        checks.index_of("platform", name, [*PLATFORMS, HERE])
+        checks.index_of("platform", name, [*PLATFORMS, MACOS, HERE])
         compiler_for(PLATFORMS[name])
     return [PLATFORMS[name] for name in dict.fromkeys(chosen)]
 
@@ -51,8 +54,15 @@ def has_zig() -> bool:
     return find_spec("ziglang") is not None
 
 
+def _has_apple_compiler() -> bool:
+    """It builds for both of a Mac's processors, which a compiler in $CC may not."""
+    return sys.platform == "darwin" and not os.environ.get("CC") and bool(shutil.which("cc"))
+
+
 def compiler_for(target: Platform) -> list[str]:
     """The start of a command line. The machine's own compiler comes first, as it needs no set-up."""
+    if target.name in MACOS_PLATFORMS and _has_apple_compiler():
+        return ["cc", "-target", target.triple]
     own = shlex.split(os.environ.get("CC") or "cc")
     is_native = target.name == this_platform() and sys.platform != "win32"
     if is_native and own and shutil.which(own[0]):

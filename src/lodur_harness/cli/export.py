@@ -23,7 +23,8 @@ def export(
         Names,
         typer.Option(
             metavar="NAME",
-            help="here, linux-x64, linux-arm64, win-x64, osx-x64 or osx-arm64. By default, all that can be built.",
+            help="here, linux-x64, linux-arm64, win-x64, osx (universal), osx-x64 or osx-arm64. By default, all that "
+            "can be built.",
         ),
     ] = None,
 ) -> None:

@@ -14,6 +14,8 @@ abstract class Scene : IDisposable
         var actionCounts = Environment.GetEnvironmentVariable("LODUR_ACTION_COUNTS").Split();
         Resources.Find = path =>
         {
+            if (new FileInfo($"{Package}/Runtime/Resources/{path}.shader") is { Exists: true } shader)
+                return new Shader { Source = File.ReadAllText(shader.FullName) };
             var skill = Enum.Parse<Skill>(Path.GetFileName(path), ignoreCase: true);
             var model = new Model
             {

@@ -44,6 +44,40 @@ sealed class StageChecks : Scene
         That(stage.Crowd.Count == 0 && Bodies().Count == 0);
     }
 
+    public void Every_shape_of_the_sample_and_of_a_loose_limb_has_the_shader_that_a_player_holds()
+    {
+        new GameObject("sample").AddComponent<HotPlate>();
+        Play(0.05);
+        var whole = World.All<MeshRenderer>().Count();
+        World.All<LodurCharacter>().Single().Character.Sever(Limb.ArmL);
+        Play(0.05);
+        var materials = World.All<MeshRenderer>().Select(each => each.sharedMaterial).ToList();
+        That(materials.Count > whole && whole > 2);
+        That(materials.All(each => each && each.shader.Source.Contains("Shader \"Lodur/Shape\"")));
+        That(materials.Distinct().Count() == 3); // the floor's, the plate's, and one for all puppets
+    }
+
+    public void A_game_s_own_material_is_used_and_outlasts_the_puppet()
+    {
+        AddStage();
+        var (joe, own) = (AddCharacter(), new Material(new Shader()));
+        joe.material = own;
+        joe.Character.Sever(Limb.ArmL);
+        Play(0.05);
+        That(World.All<MeshRenderer>().Select(each => each.sharedMaterial).Distinct().Single() == own);
+        UnityEngine.Object.Destroy(joe.gameObject);
+        That(own);
+    }
+
+    public void The_plain_material_is_made_again_once_Unity_has_unloaded_it()
+    {
+        AddStage();
+        _ = AddCharacter().Character;
+        UnityEngine.Object.Destroy(World.All<MeshRenderer>().First().sharedMaterial);
+        _ = AddCharacter().Character;
+        That(World.All<MeshRenderer>().Last().sharedMaterial);
+    }
+
     public void A_push_is_felt_the_same_whichever_way_Unity_signs_it()
     {
         AddStage();

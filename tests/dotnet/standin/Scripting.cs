@@ -51,6 +51,7 @@ namespace UnityEngine
         public static GameObject CreatePrimitive(PrimitiveType type)
         {
             var made = new GameObject(type.ToString());
+            made.AddComponent<MeshRenderer>();
             if (type == PrimitiveType.Cube) made.AddComponent<BoxCollider>();
             else made.AddComponent<CapsuleCollider>();
             return made;

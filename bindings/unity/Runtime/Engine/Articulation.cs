@@ -30,7 +30,7 @@ namespace Lodur.Unity
                 _bodies[index] = Parts.AddBody(part, link);
                 if (link.Solid == null) continue;
                 _colliders[index] = Parts.AddCollider(part, link.Solid, _material);
-                _meshes[index] = owner.showShapes ? Parts.AddMesh(part, link.Solid) : null;
+                _meshes[index] = owner.showShapes ? Parts.AddMesh(part, link.Solid, owner.material) : null;
                 part.AddComponent<LodurPart>().Attach(owner.stage, puppet, link.Region, _colliders[index], title);
             }
             // Unity may make the articulation anew as links are added, so what it does not save is set last.

@@ -30,6 +30,9 @@ namespace Lodur.Unity
         [Tooltip("Draw its capsules and boxes.")]
         public bool showShapes = true;
 
+        [Tooltip("For its capsules and boxes. Left empty, a plain one that works in any render pipeline.")]
+        public Material material;
+
         Puppet _puppet;
 
         public Character Character => Puppet.Character;

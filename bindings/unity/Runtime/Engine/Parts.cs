@@ -5,6 +5,11 @@ namespace Lodur.Unity
     /// <summary>Copies a link's plan into Unity's components.</summary>
     internal static class Parts
     {
+        static Material _plain;
+
+        /// <summary>The material that Unity gives a primitive is pink in a URP or HDRP player.</summary>
+        static Material Plain => _plain ? _plain : _plain = new Material(Resources.Load<Shader>("Lodur/Shape"));
+
         public static void Place(GameObject part, Transform parent, Vec3 position, Quat rotation)
         {
             part.transform.SetParent(parent, worldPositionStays: false);
@@ -38,12 +43,13 @@ namespace Lodur.Unity
             return capsule;
         }
 
-        public static GameObject AddMesh(GameObject part, SolidPlan solid)
+        public static GameObject AddMesh(GameObject part, SolidPlan solid, Material material)
         {
             var mesh = GameObject.CreatePrimitive(solid.IsBox ? PrimitiveType.Cube : PrimitiveType.Capsule);
             var unwanted = mesh.GetComponent<Collider>();
             unwanted.enabled = false; // Destroy waits for the end of the frame
             Object.Destroy(unwanted);
+            mesh.GetComponent<MeshRenderer>().sharedMaterial = material ? material : Plain;
             Place(mesh, part.transform, solid.Centre, solid.MeshRotation);
             (mesh.transform.localScale, mesh.layer) = (solid.MeshScale.Narrow(), part.layer);
             return mesh;
