@@ -4,6 +4,7 @@ For a later release, give it a new folder: `python tests/promises/write_files.py
 """
 
 import lzma
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -13,6 +14,7 @@ import torch
 from being.keeping import Keeper, lay_meadow
 from motion.mannequin import clip_of
 from motion.writer import NAMINGS, bvh_text
+from playing import REPOSITORY
 from sandbox.player import Player
 
 from lodur.body.policy import SHIPPED_FOLDER
@@ -125,6 +127,16 @@ def export(folder, scratch):
         shutil.copy(scratch / "export" / name, folder)
 
 
+def manual(folder, scratch):
+    """The code of each page, with none of its prose."""
+    folder.mkdir()
+    shutil.copy(REPOSITORY / "examples" / "game_loop.py", folder / "game_loop.txt")
+    for page in [REPOSITORY / "README.md", *REPOSITORY.glob("docs/*.md")]:
+        blocks = re.findall(r"^```(?:python|sh|xml|csharp)\n.*?^```\n", page.read_text("utf-8"), re.S | re.M)
+        if blocks:
+            (folder / f"{page.stem}.txt").write_text("".join(blocks), "utf-8")
+
+
 def clip(folder, scratch):
     folder.mkdir()
     (folder / "walk.bvh").write_text(bvh_text(clip_of(20), NAMINGS["biovision"]))
@@ -135,7 +147,7 @@ def policies(folder, scratch):
 
 
 if __name__ == "__main__":
-    for write in (content, world, training, policies, sweep, motions, recording, export, clip):
+    for write in (content, world, training, policies, sweep, motions, recording, export, manual, clip):
         if (folder := Path(sys.argv[1], write.__name__)).exists():
             sys.exit(f"{folder} is there already.")
         with TemporaryDirectory() as scratch:
