@@ -22,6 +22,11 @@ SAVED_AS = {
     "bom": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
     "windows-1252": CLEAN.replace("Neck", "Nuque é").encode("cp1252"),
+    "big-endian utf-16": ("\ufeff" + CLEAN).encode("utf-16-be"),
+    "shift-jis": CLEAN.replace("Neck", "Neck　首").encode("shift_jis"),
+    "typographic minus": CLEAN.replace(" -", " −"),
+    "no-break spaces": CLEAN.replace(" ", "\xa0").encode("cp1252"),
+    "one frame more than it declares": CLEAN.replace("Frames: 4", "Frames: 3"),
     "tabs and blank lines": CLEAN.replace(" ", "\t").replace("\n", " \n\n\t"),
     "no last newline": CLEAN.rstrip(),
     "end-of-file mark": CLEAN + "\x1a",
@@ -50,6 +55,15 @@ def test_a_file_as_programs_save_it_reads_like_a_clean_one(read, clean, form):
     assert np.array_equal(read(SAVED_AS[form]).angles, clean.angles)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("name", ["É", "€", "Hüfte", "Œil’s", "é" * 50])  # noqa: RUF001
+def test_a_name_keeps_its_letters_in_a_file_that_is_nearly_ascii(tmp_path, encoding, name):
+    tiny = f"HIERARCHY\nROOT {name}\n{{ OFFSET 0 0 0 CHANNELS 1 Xrotation }}\nMOTION\nFrames: 1\nFrame Time: 1\n0"
+    for text in (tiny, CLEAN.replace("Hips", name), CLEAN.replace("JOINT ", f"JOINT {name}").replace("Hips", name)):
+        (path := tmp_path / "clip.bvh").write_bytes(text.encode(encoding))
+        assert bvh.parse_bvh(path).joints[0].name == name
+
+
 NEST = "JOINT a\n{\nOFFSET 0 0 0\n"
 FAULTS = [
     ("", "line 1: the file ends before 'HIERARCHY'"),
@@ -63,7 +77,7 @@ FAULTS = [
     (with_line(FIRST_FRAME, "1 2 3"), f"line {FIRST_FRAME}: the frame has 3 values, but the skeleton has 66 channels"),
     (with_line(FIRST_FRAME + 1, "nan " * 66), f"line {FIRST_FRAME + 1}: expected a number within"),
     (CLEAN.replace("Frames: 4", "Frames: 9"), f"line {len(LINES)}: the file ends after 4 of its 9 frames"),
-    (CLEAN.replace("Frames: 4", "Frames: 3"), f"line {len(LINES)}: there are more frames than the 3"),
+    (CLEAN.replace("Frames: 4", "Frames: 2"), f"line {len(LINES)}: there are more frames than the 2"),
     (CLEAN.replace("Frames: 4", "Frames: 0"), "it has no frames"),
     (CLEAN.replace("Frames: 4", "Frames: -4"), "expected the number of frames"),
     (with_line(FIRST_FRAME - 1, "Frame Time: 0"), f"line {FIRST_FRAME - 1}: the frame time must be from"),

@@ -1,11 +1,12 @@
 """The BVH format: a tree of joints, then a line of channel values for each frame."""
 
-import codecs
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import charset_normalizer
 import numpy as np
 
 from lodur.motion.rotations import Floats
@@ -23,6 +24,7 @@ FRAME_TIME_RANGE_S = (1e-4, 10.0)
 CHANNELS = ("xposition", "yposition", "zposition", "xrotation", "yrotation", "zrotation")
 NO_PARENT = -1
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 _LINE = re.compile(r"\S[^\n]*")
 _WORD = re.compile(r"[{}]|[^\s{}]+")
 
@@ -78,14 +80,10 @@ def _text_of(path: Path) -> str:
             raw = file.read(size)
     except OSError as error:
         raise ValueError(f"it cannot be read ({error.strerror})") from error
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = raw.decode("utf-16", "replace")
-    else:
-        try:
-            text = raw.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = raw.decode("cp1252", "replace")
-    return text.rstrip("\0\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    # A table of numbers is no prose to judge an encoding by. With a sample of one character and no threshold, a BOM
+    # decides, and then the first encoding that is valid for the whole file. Latin-1 is valid for any.
+    matches = charset_normalizer.from_bytes(raw, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=_ENCODINGS)
+    return str(matches.best()).rstrip("\0\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
 class _Reader:
@@ -220,7 +218,7 @@ def _channels(reader: _Reader, first_column: int) -> dict[int, int]:
 def _motion(reader: _Reader, frames: int, channels: int) -> Floats:
     rows: list[Floats] = []  # grown from what is there, since the header may promise any amount
     for line in reader.lines:
-        if len(rows) == frames:
+        if len(rows) > frames:  # one more is allowed, since some suits write the last frame's index
             raise reader.fault(f"there are more frames than the {frames} that 'Frames:' gives")
         words = _plain(line).split()
         if len(words) != channels:
