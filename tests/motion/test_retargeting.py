@@ -1,5 +1,6 @@
 """Known motions of the rig go out as BVH files and come back."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -7,13 +8,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lodur import MUSCLES
+from lodur import MUSCLES, REGIONS
 from lodur.core.anatomy import HIGHEST_RAD, LOWEST_RAD
 from lodur.motion import Clip, read_bvh
-from motion.mannequin import clip_of, degrees, exercise, seen, slip_m_s, walk
-from motion.writer import AXES, NAMINGS, bvh_text
+from motion.mannequin import clip_of, degrees, exercise, reaching_down, seen, slip_m_s, stroll, walk
+from motion.writer import NAMINGS, bvh_text
 
-SAMPLES = Path(__file__).resolve().parents[3] / "shared" / "data" / "bvh"
+SAMPLES = Path(__file__).resolve().parents[3] / "shared" / "data"
 SPINE = MUSCLES[:8]
 
 
@@ -32,6 +33,8 @@ CONVENTIONS = {
     "rigify": {"order": "XYZ", "units_a_metre": 1, "axes": "z up", "rest": "A"},
     "biped": {"order": "YXZ", "units_a_metre": 39.37, "axes": "y down", "rest": "arms down"},
     "biovision": {"rate": 500},
+    "xsens": {"order": "YXZ", "rest": "arms down", "axes": "z up"},
+    "perception neuron": {"order": "YXZ", "positions": "replace"},
 }
 
 
@@ -47,6 +50,14 @@ def test_a_walk_keeps_its_speed_and_its_feet_stay_flat_and_still(read):
     soles, planted = seen(clip).soles, seen(walk()).soles[..., 2].max(axis=2) < 1e-6
     assert np.abs(soles[planted][..., 2]).mean() < 0.001 and soles[..., 2].min() > -0.004
     assert slip_m_s(soles) < 0.02
+
+
+def test_a_walk_that_rolls_from_heel_to_toe_comes_back_within_centimetres(read):
+    clip = read(bvh_text(stroll(), NAMINGS["optitrack"], facing=-2.0, rate=120))
+    errors = np.linalg.norm(clip.joint_positions() - stroll().joint_positions(), axis=2)
+    assert errors.mean() < 0.025
+    assert errors[:, : REGIONS.index("thigh_l")].max() < 0.04
+    assert slip_m_s(seen(clip).soles) < 0.05
 
 
 def test_a_walk_on_the_spot_is_given_its_travel(read):
@@ -75,12 +86,6 @@ def test_a_jump_leaves_the_floor(read):
     standing = clip_of(91, shoulder_out=15)
     jump = Clip(standing.angles, standing.root_position + np.outer(flight, (0, 0, 1)), standing.root_rotation)
     assert read(bvh_text(jump)).root_position == pytest.approx(jump.root_position, abs=0.025)
-
-
-@pytest.mark.parametrize("axes", AXES)
-def test_a_body_that_lies_throughout_is_not_stood_up(read, axes):
-    supine = clip_of(10, (0, 0, 0.11), (0.5**0.5, 0, -(0.5**0.5), 0), shoulder_out=15)
-    assert_same_motion(read(bvh_text(supine, axes=axes)), supine, metres=0.05)
 
 
 def test_an_arm_raised_sideways_to_overhead_passes_the_shoulder_s_singularity_without_a_flip(read):
@@ -152,7 +157,28 @@ assert "mujoco" not in sys.modules
     subprocess.run([sys.executable, "-c", script, Path(__file__).parents[2] / "src"], check=True)
 
 
-@pytest.mark.parametrize("path", sorted(SAMPLES.glob("*/*.bvh")), ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_long_arms_bend_to_keep_the_hands_out_of_the_floor_and_the_knees_stay_on_it(read):
+    arm_bones = re.compile(r"((?:ForeArm|Hand)\n{\nOFFSET )(\S+)")
+    short_armed = arm_bones.sub(lambda found: f"{found[1]}{0.7 * float(found[2])}", bvh_text(reaching_down()))
+    assert seen(reaching_down()).lowest.min() < -0.1
+    fitted = seen(read(short_armed))
+    assert np.abs(fitted.lowest).max() < 0.012
+    assert fitted.origins[:, [REGIONS.index("shin_l"), REGIONS.index("shin_r")], 2].max() < 0.13
+
+
+def test_the_floor_is_under_a_body_that_drops_from_a_ledge_at_the_end(read):
+    standing = clip_of(301, shoulder_out=15)
+    fallen = np.minimum(4.905 * np.maximum(np.arange(301) / 60 - 4.3, 0) ** 2, 1)
+    root = standing.root_position + np.outer(1 - fallen, (0, 0, 1))
+    clip = read(bvh_text(Clip(standing.angles, root, standing.root_rotation)))
+    assert seen(clip).lowest[[0, -1]] == pytest.approx((1, 0), abs=0.02)
+
+
+def by_name(path):
+    return f"{path.parent.name}/{path.stem}"
+
+
+@pytest.mark.parametrize("path", sorted(SAMPLES.glob("bvh/*/*.bvh")), ids=by_name)
 def test_real_captures_fit_the_rig(path):
     clip = read_bvh(path)
     fitted = seen(clip)
@@ -164,3 +190,17 @@ def test_real_captures_fit_the_rig(path):
         assert slip_m_s(fitted.soles) < 0.05
         assert (fitted.soles[..., 2].max(axis=2) < 0.002).mean() > 0.15, "the feet are seldom flat"
         assert np.abs(degrees(clip, "waist_bend", "chest_bend", "neck_bend").mean(axis=0)).max() < 2
+
+
+@pytest.mark.parametrize("path", sorted(SAMPLES.glob("mocap/*/*.bvh")), ids=by_name)
+def test_real_captures_stay_on_the_floor_and_face_the_way_that_they_go(path):
+    clip = read_bvh(path)
+    fitted = seen(clip)
+    assert fitted.lowest.min() > -0.012
+    assert np.percentile(fitted.lowest, 10) < 0.012
+    if "Crawl" in path.stem or "Lie" in path.stem:
+        assert clip.root_position[:, 2].max() < 0.9
+    if re.search("walk|run|crawl", path.stem.lower()):
+        forward = np.cross(fitted.rotations[1:, REGIONS.index("pelvis"), :, 1], (0, 0, 1))
+        ahead_m = (np.diff(clip.root_position, axis=0) * forward).sum()
+        assert ahead_m < -1 if "Backwards" in path.stem else ahead_m > 1

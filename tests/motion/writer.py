@@ -20,6 +20,7 @@ class Naming(NamedTuple):
     prefix: str = ""
     arms_on: str = ""  # the chest, unless given
     legs_on: str = ""  # the pelvis, unless given
+    lead_in: float = 0.5  # how far along the way to the next region a joint that rides is
 
 
 _MIXAMO = Naming(
@@ -82,6 +83,47 @@ NAMINGS = {
         arms_on="Neck",
         legs_on="Spine",
     ),
+    "xsens": Naming(
+        "Hips=pelvis,Chest,Chest2=abdomen,Chest3,Chest4=chest,Neck,Head=head",
+        "%Collar,%Shoulder=upper_arm,%Elbow=forearm,%Wrist=hand",
+        "%Hip=thigh,%Knee=shin,%Ankle=foot,%Toe",
+    ),
+    "rokoko": Naming(
+        "Hips=pelvis,Spine1,Spine2=abdomen,Spine3,Spine4=chest,Neck,Head=head",
+        "%Shoulder,%Arm=upper_arm,%ForeArm=forearm,%Hand=hand,%Finger2Metacarpal",
+        "%Thigh=thigh,%Shin=shin,%Foot=foot,%Toe,%ToeTip",
+    ),
+    "perception neuron": Naming(
+        "Hips=pelvis,Spine,Spine1=abdomen,Spine2,Spine3=chest,Neck,Head=head",
+        "%Shoulder,%Arm=upper_arm,%ForeArm=forearm,%Hand=hand,%InHandIndex,%HandIndex1",
+        "%UpLeg=thigh,%Leg=shin,%Foot=foot",
+        prefix="Robot_",
+    ),
+    "optitrack": Naming(
+        "Hip=pelvis,Ab=abdomen,Chest=chest,Neck,Head=head",
+        "%Shoulder,%UArm=upper_arm,%FArm=forearm,%Hand=hand",
+        "%Thigh=thigh,%Shin=shin,%Foot=foot,%Toe",
+        ("L", "R"),
+        "Skeleton_001_",
+    ),
+    "mocopi": Naming(
+        "root=pelvis,torso_1,torso_3=abdomen,torso_7=chest,neck_1,neck_2,head=head",
+        "%_shoulder,%_up_arm=upper_arm,%_low_arm=forearm,%_hand=hand",
+        "%_up_leg=thigh,%_low_leg=shin,%_foot=foot,%_toes",
+        ("l", "r"),
+    ),
+    "smpl": Naming(
+        "pelvis=pelvis,spine1=abdomen,spine2,spine3=chest,neck,head=head",
+        "%_collar,%_shoulder=upper_arm,%_elbow=forearm,%_wrist=hand,%_hand",
+        "%_hip=thigh,%_knee=shin,%_ankle=foot,%_foot",
+        ("left", "right"),
+    ),
+    "poser": Naming(
+        "hip=pelvis,abdomen=abdomen,chest=chest,neck,head=head",
+        "%Collar,%Shldr=upper_arm,%ForeArm=forearm,%Hand=hand",
+        "%Buttock,%Thigh=thigh,%Shin=shin,%Foot=foot,%Toe",
+        ("l", "r"),
+    ),
     "biovision": Naming(
         "Hips=pelvis,Chest=abdomen,Chest2=chest,Neck,Head=head",
         "%Collar,%Shoulder=upper_arm,%Elbow=forearm,%Wrist=hand",
@@ -109,7 +151,7 @@ def _joints(naming):
             following = next((each for each in regions[index:] if each is not None), None)
             offset = tip(rows[parent][2]) if following is None else JOINT_IN_PARENT[following] - used
             if region is None and following is not None:
-                offset = offset / 2 * (name not in (naming.arms_on, naming.legs_on))
+                offset = offset * naming.lead_in * (name not in (naming.arms_on, naming.legs_on))
             used = used + offset if region is None else np.zeros(3)
             rows.append((naming.prefix + name, parent, rows[parent][2] if region is None else region, offset))
             parent = len(rows) - 1

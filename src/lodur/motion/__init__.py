@@ -1,4 +1,4 @@
-"""Motion capture in, clips for the reference rig out. It needs NumPy and no engine."""
+"""Motion capture in, clips for the reference rig out. It needs no engine."""
 
 from lodur.motion.clip import FRAME_RATE, Clip, Pose
 from lodur.motion.retarget import read_bvh

@@ -24,7 +24,9 @@ from lodur.motion.rotations import (
 from lodur.motion.signals import Mask, bridged, envelope, ramp, smoothed, spans, velocity
 
 HEEL_M, TOE_M, HALF_WIDTH_M = -0.071, 0.187, 0.045  # the rig's sole, from the ankle
-_SOLE = np.array([(x, y, -ANKLE_HEIGHT_M) for x in (HEEL_M, TOE_M) for y in (-HALF_WIDTH_M, HALF_WIDTH_M)])
+SOLE = np.array([(x, y, -ANKLE_HEIGHT_M) for x in (HEEL_M, TOE_M) for y in (-HALF_WIDTH_M, HALF_WIDTH_M)])
+MOST_SOLE_RISE_M = 0.1  # soles that stay farther than this over the body's lowest part are off the floor
+_NAMES = [regions_of(leg)[2] for leg in (LEG_L, LEG_R)]
 _BALL_M = 0.14
 _PLANTED_BELOW_M = 0.07  # generous, since a capture's floor is seldom level
 _PLANTED_BELOW_M_S = 0.3
@@ -46,18 +48,16 @@ class Foot(NamedTuple):
 
     @property
     def sole_height(self) -> Floats:
-        return np.asarray(self.ankle[:, 2] + (self.rotation[:, 2] @ _SOLE.T).min(axis=1))
+        return np.asarray(self.ankle[:, 2] + (self.rotation[:, 2] @ SOLE.T).min(axis=1))
 
 
 def feet_of(performance: Performance, legs: list[Limb]) -> list[Foot]:
     """The performer's feet with the rig's axes, and when they are planted."""
-    names = [regions_of(leg)[2] for leg in (LEG_L, LEG_R)]
-    lowest_ankle = np.percentile(np.minimum(*(performance.at[name][:, 2] for name in names)), 10)
+    lowest_ankle, ever_stands = _lowest_ankle(performance), stands(performance, legs)
     feet = []
-    for name, leg in zip(names, legs, strict=True):
+    for name, leg in zip(_NAMES, legs, strict=True):
         ankle = performance.at[name]
-        down = (ankle[:, 2] < lowest_ankle + _PLANTED_BELOW_M) & (leg.lower[:, 2] < -0.6)
-        rotation = _calibrated(performance, name, leg, down)
+        rotation = _calibrated(performance, name, leg, ever_stands)
         touches = [ankle + turned(rotation, np.array([x, 0, -ANKLE_HEIGHT_M])) for x in (HEEL_M, _BALL_M)]
         planted = np.zeros(len(ankle), bool)
         for point in touches:
@@ -67,13 +67,33 @@ def feet_of(performance: Performance, legs: list[Limb]) -> list[Foot]:
     return feet
 
 
-def _calibrated(performance: Performance, name: str, leg: Limb, down: Mask) -> Floats:
-    """The sole is level when the foot is low and turns least. One that never stands is square to the shin."""
-    joint = performance.rotation[name]
+def stands(performance: Performance, legs: list[Limb]) -> bool:
+    """Whether the performer is at any time on a foot, with its shin above it."""
+    return any(_is_down(performance, name, leg).any() for name, leg in zip(_NAMES, legs, strict=True))
+
+
+def _is_down(performance: Performance, name: str, leg: Limb) -> Mask:
+    return (performance.at[name][:, 2] < _lowest_ankle(performance) + _PLANTED_BELOW_M) & (leg.lower[:, 2] < -0.6)
+
+
+def _lowest_ankle(performance: Performance) -> float:
+    usual = np.percentile(np.minimum(*(performance.at[name][:, 2] for name in _NAMES)), 10)
+    return min(float(usual), performance.floor + ANKLE_HEIGHT_M + MOST_SOLE_RISE_M)
+
+
+def _calibrated(performance: Performance, name: str, leg: Limb, ever_stands: bool) -> Floats:
+    """The sole is level when the foot is low and turns least.
+
+    A foot that is never down is square to the shin on average. The feet of a body that kneels or lies throughout are
+    mostly pointed, so there it is square in the rest pose.
+    """
+    joint, down = performance.rotation[name], _is_down(performance, name, leg)
     spin = length(velocity(joint).reshape(-1, 9)) + 4 * np.abs(velocity(performance.at[name])[:, 2])
     if down.any():
         flat = down & (spin <= max(np.percentile(spin[down], 35), 0.3))
         own_up = unit(np.median(joint[flat, 2], axis=0))
+    elif not ever_stands and performance.soles_up:
+        own_up = performance.soles_up[name]
     else:
         own_up = unit(seen_from(joint, -leg.lower).mean(axis=0))
     toes = across(performance.toes[name], own_up)

@@ -1,33 +1,36 @@
 """What the performer did, free of the file's conventions: in the rig's metres, z up, at 60 frames a second."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from lodur.core.anatomy import SHIN_M, THIGH_M
-from lodur.motion.bvh import NO_PARENT, Bvh, Joint
-from lodur.motion.naming import place_joints
-from lodur.motion.rotations import FORWARD, LEFT, UP, Floats, about, dot, frame_of, length, seen_from, turned, unit
+from lodur.motion import sense
+from lodur.motion.bvh import Bvh
+from lodur.motion.placement import place_joints
+from lodur.motion.playback import other_origin, played, toes_of
+from lodur.motion.rotations import FORWARD, LEFT, UP, Floats, frame_of, length, seen_from, turned, unit
+from lodur.motion.sense import Tracks
 from lodur.motion.signals import FRAME_RATE, sampled, smoothed, velocity
+from lodur.motion.vertical import AXES, part_heights, stands_at_rest, up_axis
 
 _JITTER_S = 1 / 60  # the blur's standard deviation: it halves the power at 8 Hz
 _FASTEST_RATE = 240  # faster captures are thinned to about this before they are filtered
 _MOST_CALIBRATION_FRAMES = 12
 _STEEPEST_FLOOR = 0.05
-_BONES = [
-    (f"{inner}_{side}", f"{outer}_{side}")
-    for side in "lr"
-    for inner, outer in (("thigh", "shin"), ("shin", "foot"), ("upper_arm", "forearm"), ("forearm", "hand"))
-]
+_LONGEST_GLITCH_FRAMES = 7
 
 
 @dataclass(frozen=True)
 class Performance:
     """By region. A rotation is the file's joint's: it turns with the bone, but its axes may point anywhere."""
 
-    at: dict[str, Floats]
-    rotation: dict[str, Floats]
-    toes: dict[str, Floats]  # from each ankle, in that joint's own axes; zero if the file does not say
+    at: Tracks
+    rotation: Tracks
+    toes: Tracks  # from each ankle, in that joint's own axes; zero if the file does not say
+    soles_up: Tracks  # in each ankle's own axes, as the rest pose has it; empty if that pose does not stand
 
     def between(self, bone: str) -> Floats:
         return (self.at[f"{bone}_l"] + self.at[f"{bone}_r"]) / 2
@@ -37,22 +40,47 @@ class Performance:
         """Metres a second over the ground."""
         return length(smoothed(velocity(self.between("thigh")), 10)[:, :2])
 
+    @cached_property
+    def floor(self) -> float:
+        """Its height, roughly: where the lowest part often is, unless the body at some time goes well below that."""
+        lowest = part_heights(self.at, UP).min(axis=1)
+        spells = sliding_window_view(lowest, min(_LONGEST_GLITCH_FRAMES + 1, len(lowest)))
+        return float(min(np.percentile(lowest, 10), spells.max(axis=1).min() + 0.1))
 
-def performance_of(bvh: Bvh) -> Performance:
-    placed = place_joints(bvh)
+
+def performance_of(bvh: Bvh, up: str | None, joints: Mapping[str, str]) -> Performance:
+    placed = place_joints(bvh, joints)
+    names = {region: repr(bvh.joints[joint].name[:40]) for region, joint in placed.items()}
     stride = max(int(1 / (bvh.frame_time_s * _FASTEST_RATE)), 1)
-    frame_time_s = bvh.frame_time_s * stride
-    at, rotation = _played(bvh, placed, bvh.values[::stride])
-    scale = _metres_a_unit(bvh, placed, at)
+    frame_time_s, values = bvh.frame_time_s * stride, bvh.values[::stride]
+    at, rotation = _played(bvh, placed, values)
+    scale = sense.metres_a_unit(at, names)
     at = {region: scale * track for region, track in at.items()}
     first = _first_real_frame(at)
-    upright = _upright(bvh, placed, {region: track[first:] for region, track in at.items()})
+    at, rotation = ({region: track[first:] for region, track in tracks.items()} for tracks in (at, rotation))
 
-    seconds = (len(at["pelvis"]) - first - 1) * frame_time_s
+    tips = {foot: toes_of(bvh, placed[foot]) for foot in ("foot_l", "foot_r")}
+    own_toes = {foot: scale * tip.offset if tip else np.zeros(3) for foot, tip in tips.items()}
+    toes = {foot: turned(rotation[foot], own) for foot, own in own_toes.items()}
+    sense.check_build(at, rotation, names)
+    sense.check_speed(at["pelvis"], frame_time_s)
+    if "foot_l" not in joints:
+        # An end site is only drawn, and some exporters point it anywhere.
+        sense.check_handedness(at, {foot: toes[foot] * bool(tip and tip.name) for foot, tip in tips.items()}, names)
+    rest, _ = _played(bvh, placed, np.zeros((1, values.shape[1])))
+    soles_up = {f"foot_{side}": unit(rest[f"shin_{side}"] - rest[f"foot_{side}"])[0] for side in "lr"}
+    if up is None:
+        origins = np.array([np.zeros(3), scale * other_origin(bvh, placed["pelvis"], values)])
+        vertical = up_axis(at, toes, rest, origins, frame_time_s)
+    else:
+        vertical = AXES[up]
+    upright = frame_of(vertical, FORWARD if vertical[1] else LEFT)
+
+    seconds = (len(at["pelvis"]) - 1) * frame_time_s
     moments = np.arange(int(seconds * FRAME_RATE + 0.01) + 1) / (FRAME_RATE * frame_time_s)
 
     def retimed(track: Floats) -> Floats:
-        return sampled(smoothed(track[first:], _JITTER_S / frame_time_s, keep_slope=True), moments)
+        return sampled(smoothed(track, _JITTER_S / frame_time_s, keep_slope=True), moments)
 
     at = {region: seen_from(upright, retimed(track)) for region, track in at.items()}
     level = _floor_frame(at)
@@ -62,61 +90,20 @@ def performance_of(bvh: Bvh) -> Performance:
     return Performance(
         {region: track + travel for region, track in at.items()},
         {region: frame_of(track[..., 2], track[..., 1]) for region, track in blurred.items()},
-        {foot: scale * _toes(bvh, placed[foot]) for foot in ("foot_l", "foot_r")},
+        own_toes,
+        soles_up if stands_at_rest(rest).any() else {},
     )
 
 
-def _played(bvh: Bvh, placed: dict[str, int], values: Floats) -> tuple[dict[str, Floats], dict[str, Floats]]:
-    """Forward kinematics of the placed joints. Others are kept only while a descendant needs them."""
-    needed = sorted({ancestor for joint in placed.values() for ancestor in bvh.lineage(joint)})
-    last_child = {bvh.joints[index].parent: index for index in needed}
-    world = {NO_PARENT: (np.zeros((len(values), 3)), np.broadcast_to(np.eye(3), (len(values), 3, 3)))}
-    for index in needed:
-        joint = bvh.joints[index]
-        origin, rotation = world[joint.parent]
-        origin = origin + turned(rotation, _translation(joint, values))
-        for channel, column in joint.columns.items():
-            if channel >= 3:
-                rotation = rotation @ about(np.eye(3)[channel - 3], np.radians(values[:, column]))
-        world[index] = origin, rotation
-        if last_child[joint.parent] == index and joint.parent not in placed.values():
-            del world[joint.parent]
+def _played(bvh: Bvh, placed: dict[str, int], values: Floats) -> tuple[Tracks, Tracks]:
+    at, rotation = played(bvh, set(placed.values()), values)
     return (
-        {region: world[joint][0] for region, joint in placed.items()},
-        {region: world[joint][1] for region, joint in placed.items()},
+        {region: at[joint] for region, joint in placed.items()},
+        {region: rotation[joint] for region, joint in placed.items()},
     )
 
 
-def _translation(joint: Joint, values: Floats) -> Floats:
-    """Some exporters' position channels replace the offset and others' add to it. Their size tells which."""
-    moved = np.zeros((len(values), 3))
-    driven = [axis for axis in range(3) if axis in joint.columns]
-    if not driven:
-        return moved + joint.offset
-    moved[:, driven] = values[:, [joint.columns[axis] for axis in driven]]
-    usual, offset = np.median(moved[:, driven], axis=0), joint.offset[driven]
-    if length(usual - offset) < length(usual):
-        moved[:, driven] -= offset
-    return moved + joint.offset
-
-
-def _toes(bvh: Bvh, foot: int) -> Floats:
-    """The foot's farthest child, since a heel may be among them."""
-    offsets = [joint.offset for joint in bvh.joints if joint.parent == foot]
-    return max(offsets, key=lambda offset: float(length(offset)), default=np.zeros(3))
-
-
-def _metres_a_unit(bvh: Bvh, placed: dict[str, int], at: dict[str, Floats]) -> float:
-    lengths = {bone: float(np.median(length(at[bone[1]] - at[bone[0]]))) for bone in _BONES}
-    for (inner, outer), size in lengths.items():
-        if size <= max(0.02 * max(lengths.values()), 1e-9):
-            first, second = (bvh.joints[placed[region]].name[:40] for region in (inner, outer))
-            raise ValueError(f"the bone from {first!r} to {second!r} has next to no length")
-    legs = sum(size for (inner, _), size in lengths.items() if inner.startswith(("thigh", "shin")))
-    return 2 * (THIGH_M + SHIN_M) / legs
-
-
-def _first_real_frame(at: dict[str, Floats]) -> int:
+def _first_real_frame(at: Tracks) -> int:
     """Converters put a rest pose first, and some blend out of it. It shows as a jump that the motion never matches."""
     window = min(_MOST_CALIBRATION_FRAMES, (len(at["pelvis"]) - 1) // 2)
     if not window:
@@ -133,25 +120,11 @@ def _first_real_frame(at: dict[str, Floats]) -> int:
     return first
 
 
-def _upright(bvh: Bvh, placed: dict[str, int], at: dict[str, Floats]) -> Floats:
-    """The file's axes as forward, left and up.
-
-    Up is where the body points. For one that lies down, a floor at zero and the rest pose together outvote that.
-    """
-    axes = np.vstack([np.eye(3), -np.eye(3)])
-    pointing = unit(at["upper_arm_l"] + at["upper_arm_r"] - at["foot_l"] - at["foot_r"]).mean(axis=0)
-    rest, _ = _played(bvh, placed, np.zeros((1, bvh.values.shape[1])))
-    resting = unit(rest["upper_arm_l"] + rest["upper_arm_r"] - rest["foot_l"] - rest["foot_r"])[0]
-    lowest = np.percentile(np.min([track @ axes.T for track in at.values()], axis=0), (10, 75), axis=0)
-    has_floor = (lowest[0] > -0.03) & (lowest[1] < 0.2) & (np.median(at["pelvis"] @ axes.T, axis=0) > 0.05)
-    up = axes[np.argmax(dot(axes, pointing) + 0.7 * has_floor + 0.4 * dot(axes, resting))]
-    return frame_of(up, FORWARD if up[1] else LEFT)
-
-
-def _floor_frame(at: dict[str, Floats]) -> Floats:
+def _floor_frame(at: Tracks) -> Floats:
     """A capture's floor often slopes by a degree or so, which is centimetres over a walk."""
     ankles = np.where(at["foot_l"][:, 2:] < at["foot_r"][:, 2:], at["foot_l"], at["foot_r"])
-    still = ankles[length(velocity(ankles)) < 0.25]
+    near_floor = ankles[:, 2] < part_heights(at, UP).min(axis=1) + 0.3
+    still = ankles[near_floor & (length(velocity(ankles)) < 0.25)]
     if not len(still):
         return np.eye(3)
     spread = (still - still.mean(axis=0)).T @ (still - still.mean(axis=0)) / len(still)
@@ -160,7 +133,7 @@ def _floor_frame(at: dict[str, Floats]) -> Floats:
     return frame_of(np.append(-slope, 1), LEFT) if length(slope) < _STEEPEST_FLOOR else np.eye(3)
 
 
-def _missing_travel(at: dict[str, Floats]) -> Floats:
+def _missing_travel(at: Tracks) -> Floats:
     """A walk on the spot, as games keep them, is given the steady speed at which its lower foot slides back."""
     left, right = at["foot_l"], at["foot_r"]
     belt = np.median(np.where(left[:, 2:] < right[:, 2:], velocity(left), velocity(right)), axis=0) * (1 - UP)

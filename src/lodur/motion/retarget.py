@@ -1,5 +1,6 @@
 """From a BVH file to a clip for the reference rig."""
 
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 
@@ -11,13 +12,16 @@ from lodur.motion.arms import arm_angles
 from lodur.motion.bvh import parse_bvh
 from lodur.motion.clearance import overlap
 from lodur.motion.clip import Clip
+from lodur.motion.grounding import lifted_clear, on_the_floor
 from lodur.motion.kinematics import posed
 from lodur.motion.limbs import regions_of
 from lodur.motion.performance import Performance, performance_of
+from lodur.motion.placement import PLACED_REGIONS
 from lodur.motion.rotations import UP, Floats, about, heading, quaternions_of, turned
 from lodur.motion.signals import FRAME_RATE, envelope, rate_limited
 from lodur.motion.stance import on_its_legs
 from lodur.motion.trunk import spine_angles, trunk_frames
+from lodur.motion.vertical import AXES
 
 _FASTEST_RAD_S = 24.0
 _PASSES = 6
@@ -25,10 +29,18 @@ _CLOSE_ENOUGH_M = 0.003
 _MOST_SPREAD_RAD = np.radians(20)
 
 
-def read_bvh(path: str | PathLike[str]) -> Clip:
-    """Read a BVH file of a human and retarget it to the reference rig. Any fault in it raises `ValueError`."""
+def read_bvh(path: str | PathLike[str], *, up: str | None = None, joints: Mapping[str, str] | None = None) -> Clip:
+    """Read a BVH file of a human and retarget it to the reference rig. Any fault in it raises `ValueError`.
+
+    The arguments settle what a file leaves in doubt. `up` is its vertical axis, such as "y" or "-z". `joints` gives the
+    file's name for the joint at which a region starts, such as `{"thigh_l": "Bone.012"}`.
+    """
+    if up is not None and up not in AXES:
+        raise ValueError(f"Unknown up axis {up!r}. Choose from: {', '.join(AXES)}.")
+    if unknown := [region for region in joints or {} if region not in PLACED_REGIONS]:
+        raise ValueError(f"No joint can be given for {unknown[0]!r}. Choose from: {', '.join(PLACED_REGIONS)}.")
     try:
-        performance = performance_of(parse_bvh(Path(path)))
+        performance = performance_of(parse_bvh(Path(path)), up, joints or {})
     except ValueError as error:
         raise ValueError(f"{path}: {error}.") from error
     return _retargeted(performance)
@@ -39,10 +51,15 @@ def _retargeted(performance: Performance) -> Clip:
     spine, chest = spine_angles(pelvis, chest, head)
     upper_body = np.hstack([spine, *(arm_angles(performance, arm, chest) for arm in (ARM_L, ARM_R))])
     angles, hips = on_its_legs(performance, upper_body, pelvis)
-    angles = _with_arms_clear(angles, hips, pelvis)
-    angles = np.clip(rate_limited(angles, _FASTEST_RAD_S / FRAME_RATE), LOWEST_RAD, HIGHEST_RAD)
+    angles, hips = on_the_floor(_feasible(_with_arms_clear(angles, hips, pelvis)), hips, pelvis)
+    angles = _feasible(angles)
+    hips = lifted_clear(angles, hips, pelvis)
     to_start = about(UP, -heading(pelvis[0]))
     return Clip(angles, turned(to_start, hips - hips[0] * (1 - UP)), quaternions_of(to_start @ pelvis))
+
+
+def _feasible(angles: Floats) -> Floats:
+    return np.clip(rate_limited(angles, _FASTEST_RAD_S / FRAME_RATE), LOWEST_RAD, HIGHEST_RAD)
 
 
 def _with_arms_clear(angles: Floats, hips: Floats, pelvis: Floats) -> Floats:

@@ -4,7 +4,7 @@ import numpy as np
 
 from lodur.core.anatomy import FOOT_L, FOOT_R, LIMB_SIDE
 from lodur.motion.clearance import overlap
-from lodur.motion.feet import Foot, feet_of, grounded, pinned
+from lodur.motion.feet import MOST_SOLE_RISE_M, Foot, feet_of, grounded, pinned, stands
 from lodur.motion.kinematics import posed
 from lodur.motion.legs import LEGS, hips_over, leg_angles, pushing_off, unbiased_knees, within_reach
 from lodur.motion.limbs import limb_of, regions_of
@@ -24,10 +24,11 @@ def on_its_legs(performance: Performance, upper_body: Floats, pelvis: Floats) ->
 
     Each pass solves the legs, then corrects what it sees. Where the legs meet, the feet step wider. Where a trailing
     leg falls short, its heel lifts. Where an ankle runs out of range, the body first crouches less, to keep a flat
-    foot flat, and then the foot tilts.
+    foot flat, and then the foot tilts. A body that never stands keeps its crouch.
     """
     legs = [limb_of(performance, leg, pelvis) for leg in LEGS]
     aims = feet_of(performance, legs)
+    ever_stands = stands(performance, legs)
     floor = _floor(performance, aims)
     knees = unbiased_knees(legs, aims, erectness(performance))
     sideways = unit(smoothed(pelvis[..., 1], 10) * (1 - UP))
@@ -48,7 +49,7 @@ def on_its_legs(performance: Performance, upper_body: Floats, pelvis: Floats) ->
         reached = [rotations[:, FOOT_L], rotations[:, FOOT_R]]
         fits = depth.max() < 0.001 and np.allclose(reached, [aim.rotation for aim in aims], atol=0.02)
         if attempt < _RISING_PASSES:
-            lacking = np.maximum(*map(_lacking_flex, aims, reached))
+            lacking = np.maximum(*map(_lacking_flex, aims, reached)) * ever_stands
             heels = [pushing_off(*each, tall, pelvis) for each in zip(LEGS, knees, feet, strict=True)]
             aims = [aim._replace(rotation=aim.rotation @ about(LEFT, up)) for aim, up in zip(aims, heels, strict=True)]
             knees = [knee - np.minimum(2.5 * lacking, 0.18 * knee) for knee in knees]
@@ -62,10 +63,11 @@ def on_its_legs(performance: Performance, upper_body: Floats, pelvis: Floats) ->
 def _floor(performance: Performance, feet: list[Foot]) -> float:
     """Its height in the file: under the planted feet, or else under whatever is lowest."""
     soles = np.concatenate([foot.sole_height[foot.planted] for foot in feet])
-    if len(soles):
+    if len(soles) and np.median(soles) < performance.floor + MOST_SOLE_RISE_M:
         return float(np.median(soles))
     lowest = [*(foot.sole_height for foot in feet), performance.between("thigh")[:, 2] - _TRUNK_HALF_DEPTH_M]
-    return float(np.percentile(np.min(lowest, axis=0), 10))
+    floor = float(np.percentile(np.min(lowest, axis=0), 10))
+    return floor if floor < performance.floor + MOST_SOLE_RISE_M else performance.floor
 
 
 def _lacking_flex(aim: Foot, reached: Floats) -> Floats:
