@@ -11,8 +11,9 @@ from lodur.content.behaviours import Burns, Launches
 from lodur.content.documents import Anchor, Link, PlacedObject
 from lodur.content.fields import as_fields
 from lodur_harness.cli import main
+from lodur_harness.cli.opening import open_content
 from lodur_harness.sandbox import Room
-from lodur_harness.server.protocol.tools import LoadLevel, SaveLevel
+from lodur_harness.server.protocol.tools import LoadLevel, SaveLevel, SaveSort
 
 ZOE = ("Zo\u00eb", "Zoe\u0308")
 either_way = pytest.mark.parametrize(("saved", "typed"), [ZOE, ZOE[::-1], ("\ud55c", "\u1112\u1161\u11ab")], ids=ascii)
@@ -139,3 +140,15 @@ def test_both_spellings_in_a_released_store_stay_two_documents(tmp_path):
     shutil.copy(released, tmp_path)
     assert main(["content", "set", "puppet", "Rene\u0301", "resolve=.3", "--data", str(tmp_path)]) == 0
     assert [ContentStore(tmp_path).get("puppet", name).resolve for name in ("Ren\u00e9", "Rene\u0301")] == [0.1, 0.3]
+
+
+def test_the_sandbox_opens_and_saves_by_either_spelling_and_keeps_edits_made_meanwhile(store, tmp_path):
+    store.put(LevelDocument(ZOE[0]), SpeciesDocument(ZOE[0]))
+    assert open_content(tmp_path, ZOE[1])[1] == ZOE[1]
+    player = Player(tmp_path, ZOE[1], Room(1, 1, 1))
+    who = player.puppet()
+    assert main(["content", "set", "level", ZOE[0], "hint=Edited meanwhile."]) == 0
+    player.do(SaveLevel(ZOE[1]))
+    level = store.get("level", ZOE[0])
+    assert (level.hint, len(level.puppets)) == ("Edited meanwhile.", 1)
+    assert "name of a species" in player.refusal(SaveSort(who.name, ZOE[1]))

@@ -39,7 +39,7 @@ def open_content(data: Path | None, level: str | None) -> tuple[ContentStore, st
     from lodur.content import ContentStore
 
     store = ContentStore(data)
-    if level is None or (level in store.names("level") and not _is_file(level)):
+    if level is None or (store.has("level", level) and not _is_file(level)):
         return store, level
     if not _is_file(level):
         raise ValueError(f"{level!r} is neither a file nor a level. Choose from: {', '.join(store.names('level'))}.")

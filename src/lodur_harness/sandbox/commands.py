@@ -47,14 +47,22 @@ def save(play: Play | Bodiless, store: ContentStore, command: wire.SaveLevel | w
     name = command.name
     if isinstance(command, wire.SaveSort):
         who = play.crowd[command.who]
-        if name in store.names("species") and name not in store.names("puppet"):
-            raise ValueError(f"{name!r} is the name of a species that other sorts may use. Choose another.")
-        store.put(*as_sort(who, play.role(who.name).sort, name))
+        with store.locked():
+            if store.has("species", name) and not store.has("puppet", name):
+                raise ValueError(f"{name!r} is the name of a species that other sorts may use. Choose another.")
+            store.put(*as_sort(who, play.role(who.name).sort, name))
         return f"Saved the sort {name}."
     if isinstance(play, Bodiless) or play.script:
         raise ValueError("A scenario cannot be saved as a level.")
-    level = as_level(play.arena, play.level, name, command.camera)
-    store.put(level)
+    with store.locked():
+        # A level that is saved over itself keeps what was changed in the store since it was loaded.
+        base = store.get("level", name) if store.has("level", name) else None
+        if base is None or base.name != play.level.name:
+            base = play.level
+        else:
+            name = base.name
+        level = as_level(play.arena, base, name, command.camera)
+        store.put(level)
     left_out = len(play.arena.state.ties) - len(level.links)
     caveat = f" Pins and ropes on loose limbs or imported parts are not kept: {left_out}." if left_out else ""
     return f"Saved the level {name}.{caveat}"
