@@ -19,15 +19,14 @@ test:
 	$(WAIT_FOR_PROGRAMS)
 	$(MAKE) suites
 
-# The kernels are compiled once, before each test process would. That takes one core, and the linters have the other.
+# The kernels are compiled first, so that no test waits for them.
 before-tests: .venv/installed-dev
 	$(MAKE) -j2 kernels lint-meanwhile
 
 kernels:
-	$(BIN)/python -c "import mujoco, lodur.mujoco; lodur.mujoco.Stage(mujoco.MjSpec())"
+	$(BIN)/python -c "import lodur.debug, lodur.mujoco, lodur.native.kernels; lodur.Crowd()"
 
 lint-meanwhile:
-	$(BIN)/python -c "import lodur.body; lodur.body.Tracker(1)"
 	$(MAKE) lint
 	@# This leaves byte code for all that the tests import, which each test process would otherwise make.
 	$(BIN)/pytest -qq --collect-only --ignore tests/browser >/dev/null

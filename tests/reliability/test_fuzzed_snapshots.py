@@ -163,13 +163,13 @@ def tracker_with_one_thing_wrong(draw, state):
 def test_a_stage_with_any_one_thing_wrong_is_refused_or_plays(stage, tmp_path_factory, data):
     stage, good = stage
     facts, blocks = unseal("stage", stage._layout, good)
-    block = data.draw(st.sampled_from([None, None, None, 0, 1, 2, 3]))
+    block = data.draw(st.sampled_from([None, None, None, 0, 1, 2, 3, 4]))
     if block is None:
         facts = data.draw(with_one_value_wrong(facts))
     elif block == 0:
         blocks[0] = with_field(blocks[0], "heaviest", -1)
-    elif block == 3:
-        blocks[3] = data.draw(tracker_with_one_thing_wrong(blocks[3]))
+    elif block == 4:
+        blocks[4] = data.draw(tracker_with_one_thing_wrong(blocks[4]))
     else:
         words, value = np.frombuffer(blocks[block], np.int64).copy(), data.draw(st.sampled_from([-1, 999, *ODD_FLOATS]))
         words.view(type(value))[data.draw(st.integers(0, len(words) - 1))] = value

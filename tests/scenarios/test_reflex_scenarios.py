@@ -40,7 +40,7 @@ def test_a_scenario_finds_the_floor_of_a_cluttered_room(tmp_path):
         <geom type="box" size="6 6 .1" pos="0 0 .9"/><geom type="box" size="6 6 .1" pos="0 0 4.1"/>
         <geom name="plate" type="cylinder" size="1 2" pos="0 0 2"/></worldbody></mujoco>""")
     run = start("hot-plate", level=tmp_path / "room.xml").play()
-    assert run.site[2] == pytest.approx(1)
+    assert run.site.origin[2] == pytest.approx(1)
     assert_a_clean_flinch(run.measures())
 
 

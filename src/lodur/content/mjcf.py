@@ -14,7 +14,8 @@ from lodur.content.documents import LARGEST_MJCF_BYTES, Camera, LevelDocument
 from lodur.content.fields import edited
 from lodur.content.references import FOLDER_ATTRIBUTES, file_attributes
 from lodur.content.values import FARTHEST_M
-from lodur.mujoco.level import Level, load_level
+from lodur.mujoco.level import Level
+from lodur.mujoco.level_file import load_level
 
 NEAREST_CAMERA_M = 5.0  # leaves room in the picture for a puppet
 _COUNTS = ("nbody", "njnt", "ngeom", "nu", "neq", "ntendon", "nflex", "nmeshvert", "nhfielddata")

@@ -14,7 +14,7 @@ from lodur.core.build import checked_build
 from lodur.core.bulk import BulkCalls
 from lodur.core.character import Character, as_species
 from lodur.core.clock import LONGEST_FRAME_S, LONGEST_RUN_S, STEP_S, STEPS_PER_SECOND, whole_steps
-from lodur.core.records import QUIRK_COUNT
+from lodur.core.records import FIELDS_BY_WRITER, QUIRK_COUNT
 from lodur.core.species import Species
 from lodur.core.stimulus_kinds import Meaning
 from lodur.core.tables import Tables
@@ -27,6 +27,7 @@ LARGEST_CAPACITY = 100_000
 MOST_MEANINGS = 1024
 MOST_THREADS = 256
 _STEPS_A_CALL = 500_000  # over all characters; Ctrl-C is heard between calls
+_SENSED_MOTION = ("has_body", "velocity_world", "airborne_s", "has_leapt", "reported_mask", "mover_s")
 
 
 @dataclass(frozen=True, slots=True)
@@ -212,6 +213,12 @@ class Crowd(BulkCalls):
 
     def __len__(self) -> int:
         return len(self._by_name)
+
+    def _restart_body(self, slot: int) -> None:
+        """The host has put a body back as it was spawned. Its next pose is its first, and behaviour begins from it."""
+        me = self._tables.characters[slot]
+        for name in (*(field[0] for field in FIELDS_BY_WRITER["behaviour"]), *_SENSED_MOTION):
+            me[name] = 0
 
     def _advance(self, seconds: float) -> None:
         tables = self._tables

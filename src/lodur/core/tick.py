@@ -12,8 +12,8 @@ from lodur.jit import Record, entry, kernel
 
 
 @kernel
-def step(me: Record, traits: Record, log: Record, report_share: float) -> None:
-    perceive(me, traits, log, report_share)
+def step(me: Record, traits: Record, log: Record, report_share: float, report_span: float) -> None:
+    perceive(me, traits, log, report_share, report_span)
     fire_reflexes(me, traits, log)  # on the last step's gains, so a reflex never waits for will
     update_drive(me, traits, log)
     blend_behaviours(me, traits, log)
@@ -30,5 +30,5 @@ def tick(
             continue
         for done in range(steps):
             log.step = first_step + done + 1
-            step(me, species[me.species], log, STEP_S / reported_s)
+            step(me, species[me.species], log, STEP_S / reported_s, min(reported_s / (steps * STEP_S), 2.0))
         forget_reports(me)

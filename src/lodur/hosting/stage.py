@@ -11,6 +11,7 @@ from lodur.core.clock import whole_steps
 from lodur.core.crowd import Crowd, checked_frame
 from lodur.core.doors import HOTTEST_CELSIUS
 from lodur.core.perception.heat import ZERO_CELSIUS_K
+from lodur.hosting.step_count import StepCount
 
 LARGEST_CAPACITY = 1024
 UNRESERVED_CAPACITY = 256
@@ -33,11 +34,12 @@ def _no_lap(part: str) -> None:
 
 
 class BaseStage(ABC):
-    def __init__(self, crowd: Crowd, body: Tracker) -> None:
+    def __init__(self, crowd: Crowd, body: Tracker, how_to_step: str) -> None:
         self.crowd, self._body = crowd, body
         self.substeps = 0
         """How many physics steps cover the frame just ticked."""
         self._carry_s = 0.0
+        self._step_count = StepCount(how_to_step)
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("A stage cannot be copied or pickled. Make another of the same level, and restore a snapshot.")
@@ -49,18 +51,24 @@ class BaseStage(ABC):
         """
         dt = checked_frame(dt)
         self._catch_up()
+        step_s = self._step_s()
+        self._step_count.count(self.substeps, round(self._take_stepped_s() / step_s), step_s)
         lap("sense")
         self.crowd.tick(dt)
         lap("core")
         drives = self._follow_targets()
         lap("policy")
         self._drive_motors(drives, dt)
-        self.substeps, self._carry_s = whole_steps(self._carry_s + dt, self._step_s())
+        self.substeps, self._carry_s = whole_steps(self._carry_s + dt, step_s)
         lap("targets")
 
     @abstractmethod
     def _catch_up(self) -> None:
         """Take in all that the game has done since the last call. Calling it twice changes nothing."""
+
+    @abstractmethod
+    def _take_stepped_s(self) -> float:
+        """How far the game has stepped the physics since this was last asked."""
 
     @abstractmethod
     def _read_joints(self) -> None:

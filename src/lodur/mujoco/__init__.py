@@ -2,7 +2,7 @@
 
 from lodur.hosting.blow_ups import BlowUp, BlowUpError
 from lodur.hosting.settings import TIMESTEP_S
-from lodur.mujoco.level import load_level
+from lodur.mujoco.level_file import load_level
 from lodur.mujoco.stage import Stage
 
 __all__ = ["TIMESTEP_S", "BlowUp", "BlowUpError", "Stage", "load_level"]

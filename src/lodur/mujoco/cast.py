@@ -10,9 +10,11 @@ from lodur.core.anatomy import LIMB_ROOT, REGION_COUNT, REGIONS
 from lodur.hosting.limbs import LIMB_BODIES, LostLimb, spare_count
 from lodur.hosting.sensing.views import NOBODY
 from lodur.mujoco import limbs
+from lodur.mujoco.attachments import Attachments
 from lodur.mujoco.level import Level, puppet_prefix, spare_prefix
 from lodur.mujoco.mannequin import pattern
-from lodur.mujoco.trees import Addresses, Span, Tree
+from lodur.mujoco.options import SLEEP
+from lodur.mujoco.trees import Addresses, Span, Tree, qpos_trees
 
 
 class Cast:
@@ -29,8 +31,12 @@ class Cast:
         self.spares = [
             Tree(model, data, f"{spare_prefix(index)}thigh_l", LIMB_BODIES) for index in range(spare_count(slots))
         ]
-        self._trees = [*self.puppets, *self.spares]
+        self.trees = [*self.puppets, *self.spares]
 
+        self.attachments = Attachments(model, data, self.at.body)
+        self.can_sleep = bool(model.opt.enableflags & SLEEP)
+
+        self.homes = np.array([model.qpos0[puppet.span.qpos] for puppet in self.puppets])  # where each was spawned
         self.rigs: list[Rig | None] = [None] * slots
         self.serials = np.zeros(slots, np.int64)  # of the character in each puppet
         self.missing = np.zeros((slots, REGION_COUNT), np.int64)
@@ -40,7 +46,7 @@ class Cast:
         self.geom_region[self.at.geom] = np.arange(REGION_COUNT)
         self.worn = np.zeros(0, np.int64)  # the slots in use
         self.parked = np.zeros(0, np.int64)  # the ids of the trees that are not
-        for tree in self._trees:
+        for tree in self.trees:
             tree.park()
         self._recount()
 
@@ -53,6 +59,20 @@ class Cast:
         self.geom_slot[self.at.geom[slot]] = slot
         self._remove_limbs(slot, missing)
         self._recount()
+
+    def set_home(self, slot: int, qpos: np.ndarray) -> None:
+        self.homes[slot] = qpos
+        self.puppets[slot].set_home(qpos)
+
+    def send_home(self) -> None:
+        """After a reset of the data: each puppet is at rest as it was spawned, and no limb lies about."""
+        self.clear_lost_limbs()
+        self.repark()
+        for slot in self.worn.tolist():
+            span = self.puppets[slot].span
+            self.data.qpos[span.qpos], self.data.qvel[span.dof] = self.homes[slot], 0
+            self.puppets[slot].wake()
+            self.attachments.bring_along(slot)
 
     def undress(self, slot: int) -> None:
         self.puppets[slot].park()
@@ -99,9 +119,13 @@ class Cast:
     def repark(self) -> None:
         """Put back to sleep what a reset of the data has woken."""
         parked = set(self.parked.tolist())
-        for tree in self._trees:
+        for tree in self.trees:
             if tree.id in parked and self.data.tree_asleep[tree.id] < 0:
                 tree.park()
+
+    def hold_parked(self) -> None:
+        """Where nothing can sleep, parked trees would fall for ever."""
+        self.data.qpos[self._parked_qpos], self.data.qvel[self._parked_dofs] = self.model.qpos0[self._parked_qpos], 0
 
     def describe(self) -> dict[str, Any]:
         puppets = [
@@ -109,7 +133,8 @@ class Cast:
             for rig, serial, missing in zip(self.rigs, self.serials, self.missing, strict=True)
         ]
         spares = [[spare, owner, rig.height, rig.weight, limb] for spare, (owner, rig, limb) in self.lost_limbs.items()]
-        return {"puppets": puppets, "spares": spares}
+        homes = [rig and home.tolist() for rig, home in zip(self.rigs, self.homes, strict=True)]
+        return {"puppets": puppets, "homes": homes, "spares": spares}
 
     def become(self, description: dict[str, Any]) -> None:
         """Change the model to match a description. The data is the caller's to set afterwards."""
@@ -120,6 +145,9 @@ class Cast:
                 self.dress(slot, serial, Rig(height, weight), np.array(missing))
             elif found and not wanted:
                 self.undress(slot)
+        for slot, home in enumerate(description["homes"][: self.slots]):
+            if home and home != now["homes"][slot]:
+                self.set_home(slot, np.array(home))
         if description["spares"] != now["spares"]:
             self.clear_lost_limbs()
             for spare, owner, height, weight, limb in description["spares"]:
@@ -146,3 +174,7 @@ class Cast:
         idle = [puppet.id for puppet, rig in zip(self.puppets, self.rigs, strict=True) if rig is None]
         idle += [spare.id for index, spare in enumerate(self.spares) if index not in self.lost_limbs]
         self.parked = np.array(idle, np.int64)
+        self.attachments.match((self.serials != 0)[:, None] & (self.missing == 0))
+        if not self.can_sleep:
+            self._parked_dofs = np.flatnonzero(np.isin(self.model.dof_treeid, idle))
+            self._parked_qpos = np.flatnonzero(np.isin(qpos_trees(self.model), idle))

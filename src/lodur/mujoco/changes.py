@@ -1,11 +1,15 @@
 """Whether the puppets no longer match the crowd. In nearly every frame they do, so this is asked in one call."""
 
+import numpy as np
+
 from lodur.core.anatomy import LIMB_ROOT
 from lodur.core.crowd import Crowd
 from lodur.jit import bind, entry
 from lodur.jit.signatures import Int32s1, Ints1, Ints2, IntView1, IntView2
 from lodur.mujoco.cast import Cast
 from lodur.mujoco.trees import READY_TO_SLEEP
+
+_NONE = np.zeros(0, np.int64)
 
 
 class Changes:
@@ -16,7 +20,7 @@ class Changes:
 
     def are_waiting(self) -> bool:
         """Someone has left, a limb has been lost or healed, or a parked tree has woken."""
-        return self._differs(self._cast.parked)  # type: ignore[no-any-return]
+        return self._differs(self._cast.parked if self._cast.can_sleep else _NONE)  # type: ignore[no-any-return]
 
 
 @entry

@@ -16,6 +16,7 @@ from lodur.jit import bind, entry
 from lodur.jit.signatures import Floats1, Int32View1
 from lodur.mujoco.cast import Cast
 from lodur.mujoco.rest import sleepers
+from lodur.mujoco.trees import qpos_trees
 
 MOST_TRIES = 16  # at one frame; each finds one more group of bodies that blew up
 _WHOLE_STATE = int(mujoco.mjtState.mjSTATE_INTEGRATION)
@@ -36,7 +37,7 @@ class Containment:
         self._kept = np.empty(mujoco.mj_stateSize(model, _WHOLE_STATE))
         self._asleep, self._kept_asleep = data.tree_asleep, data.tree_asleep.copy()
         self._kept_qpos = self._kept[1 : 1 + model.nq]  # after the time
-        self._qpos_tree = np.repeat(model.body_treeid[model.jnt_bodyid], np.diff([*model.jnt_qposadr, model.nq]))
+        self._qpos_tree = qpos_trees(model)
         first = cast.puppets[0].id
         self._farthest = np.where(self._qpos_tree >= first, checks.LARGEST, mujoco.mjMAXVAL)
         self._fastest = np.where(model.dof_treeid >= first, FASTEST_PUPPET, checks.LARGEST / 2)

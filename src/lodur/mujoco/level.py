@@ -1,54 +1,23 @@
-"""The game's level: reading it, and compiling it with room for puppets."""
+"""The game's level, compiled with room for puppets."""
 
-import codecs
 import warnings
-from os import PathLike
-from pathlib import Path
 
 import mujoco
 import numpy as np
 
-from lodur.body import Rig
 from lodur.hosting.limbs import spare_count
-from lodur.hosting.settings import TIMESTEP_S
-from lodur.mujoco.mannequin import puppet_spec, spare_limb_spec
+from lodur.mujoco.mannequin import reserve_spec
+from lodur.mujoco.options import SLEEP, options_for, set_options
+from lodur.mujoco.references import PREFIX, References
 
-LARGEST_LEVEL_BYTES = 32 * 2**20
 SLEEP_TOLERANCE = 0.05  # in m/s; a limp body never gets as still as MuJoCo's default asks
+LEAST_ARENA_BYTES, ARENA_BYTES_PER_SLOT = 16 * 2**20, 2**20  # added to a level's own `memory`, if it sets one
 
-_Disable = mujoco.mjtDisableBit
-_NEEDED = {
-    "constraint": _Disable.mjDSBL_CONSTRAINT,
-    "limit": _Disable.mjDSBL_LIMIT,
-    "actuation": _Disable.mjDSBL_ACTUATION,
-    "filterparent": _Disable.mjDSBL_FILTERPARENT,
-}
 # What a game may have edited in the compiled model, and so must outlive a recompile.
 _EDITABLE = ("body_", "geom_", "jnt_", "dof_", "site_", "actuator_", "eq_", "tendon_", "pair_", "mat_", "light_")
 _EDITABLE_WHOLE_NUMBERS = ("contype", "conaffinity", "group", "condim", "priority", "matid", "obj1id", "obj2id")
 _STATE = ("qpos", "qvel", "act", "history", "qacc_warmstart", "ctrl", "qfrc_applied", "xfrc_applied", "eq_active")
-_STATE += ("mocap_pos", "mocap_quat", "userdata", "plugin_state")  # type: ignore[assignment]
-
-
-def load_level(path: str | PathLike[str]) -> mujoco.MjSpec:
-    """Read an MJCF file. Whatever is wrong with it is a one-line `ValueError`."""
-    file = Path(path)
-    try:
-        if not file.is_file():
-            raise ValueError("it is a folder" if file.is_dir() else "there is no such file")
-        if file.stat().st_size > LARGEST_LEVEL_BYTES:
-            raise ValueError(f"it is over {LARGEST_LEVEL_BYTES >> 20} MB")
-        content = file.read_bytes()
-        is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        if file.suffix in (".xml", ".urdf", ".mjz") and not is_wide:
-            spec = mujoco.MjSpec.from_file(str(file.resolve()))
-        else:
-            spec = mujoco.MjSpec.from_string(content.decode("utf-16" if is_wide else "utf-8-sig"))
-            spec.modelfiledir = str(file.resolve().parent)
-        spec.copy().compile()
-    except (OSError, ValueError, mujoco.FatalError) as error:
-        raise ValueError(f"The level {file} cannot be used: {_one_line(error)}") from None
-    return spec
+_STATE += ("mocap_pos", "mocap_quat", "userdata", "plugin_state", "plastic")  # type: ignore[assignment]
 
 
 class Level:
@@ -59,38 +28,59 @@ class Level:
             raise ValueError(f"A stage needs a mujoco.MjSpec, not {type(spec).__name__}.")
         self._spec = spec.copy()
         self.alone = _compile(self._spec.copy())
+        _check_names(self.alone)
+        self._references = References(spec, self._spec)
+        self._references.check_without_puppets()
+        self._options = options_for(self._spec, self.alone)
         self.keeps_trimmings = not spec.compiler.discardvisual
-        for name, bit in _NEEDED.items():
-            if self.alone.opt.disableflags & int(bit):
-                raise ValueError(f"The level turns off MuJoCo's {name!r} flag, which a puppet needs.")
-        if self.alone.opt.disableactuator & 1:
-            raise ValueError("The level turns off actuator group 0, which holds a puppet's muscles.")
 
     def compile(self, slots: int) -> mujoco.MjModel:
         """Puppets and spares go after the level's own elements, whose numbering is therefore kept."""
         spec = self._spec.copy()
         _keep_masses(spec, self.alone)
-        puppet, spare = puppet_spec(Rig(), self.keeps_trimmings), spare_limb_spec()
+        if max(spec.memory, spec.njmax, spec.nconmax, spec.nstack) >= 0:
+            spec.memory = self.alone.narena + LEAST_ARENA_BYTES + slots * ARENA_BYTES_PER_SLOT
+            spec.njmax = spec.nconmax = spec.nstack = -1
+        # A slot's spares follow it, so that a model with more slots begins with the same rows.
+        names = [(f"{slot}/", [f"spare{index}/" for index in _spares_of(slot)]) for slot in range(slots)]
+        reserve = reserve_spec(names, self.keeps_trimmings)
+        if self._references:
+            parts = (*reserve.bodies, *reserve.geoms, *reserve.joints, *reserve.actuators)
+            self._references.check({PREFIX + each.name for each in parts}, slots)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # that the level's options differ from the puppet's, and win
-            for slot in range(slots):
-                spec.attach(puppet.copy(), prefix=puppet_prefix(slot), frame=spec.worldbody.add_frame())
-                for index in range(spare_count(slot), spare_count(slot + 1)):
-                    spec.attach(spare.copy(), prefix=spare_prefix(index), frame=spec.worldbody.add_frame())
-            _set_options(spec.option)
+            # All at once, since each attachment takes time in proportion to all that is already there.
+            spec.attach(reserve, prefix=PREFIX, frame=spec.worldbody.add_frame())
+            self._references.restore(spec)
+            set_options(spec, self._options)
             model = _compile(spec)
-        if not self.alone.opt.enableflags & int(mujoco.mjtEnableBit.mjENBL_SLEEP):
+        if not self.alone.opt.enableflags & SLEEP:
             model.tree_sleep_policy[:] = mujoco.mjtSleepPolicy.mjSLEEP_NEVER
             model.opt.sleep_tolerance = SLEEP_TOLERANCE
         return model
 
 
 def puppet_prefix(slot: int) -> str:
-    return f"lodur/{slot}/"
+    return f"{PREFIX}{slot}/"
 
 
 def spare_prefix(index: int) -> str:
-    return f"lodur/spare{index}/"
+    return f"{PREFIX}spare{index}/"
+
+
+def _spares_of(slot: int) -> range:
+    return range(spare_count(slot), spare_count(slot + 1))
+
+
+def _check_names(alone: mujoco.MjModel) -> None:
+    try:
+        alone.names.decode()
+    except UnicodeDecodeError as error:
+        name = error.object[: error.start].rpartition(b"\0")[2] + error.object[error.start :].partition(b"\0")[0]
+        raise ValueError(
+            f"The level's name {name.decode(errors='replace')!r} is not UTF-8, as MuJoCo needs. Read the level with "
+            "lodur.mujoco.load_level, and save any file that it includes as UTF-8."
+        ) from None
 
 
 def carry_over(old_model: mujoco.MjModel, old_data: mujoco.MjData, model: mujoco.MjModel, data: mujoco.MjData) -> None:
@@ -110,16 +100,6 @@ def carry_over(old_model: mujoco.MjModel, old_data: mujoco.MjData, model: mujoco
 def _copy_start(source: np.ndarray, destination: np.ndarray) -> None:
     count = min(len(source), len(destination))
     destination[:count] = source[:count]
-
-
-def _set_options(option: mujoco.MjOption) -> None:
-    option.timestep = min(option.timestep, TIMESTEP_S)
-    # Stiff muscles need their damping taken implicitly.
-    if option.integrator in (mujoco.mjtIntegrator.mjINT_EULER, mujoco.mjtIntegrator.mjINT_RK4):
-        option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
-    # Unused slots sleep, and so cost next to nothing. Sleep needs islands.
-    option.enableflags |= int(mujoco.mjtEnableBit.mjENBL_SLEEP)
-    option.disableflags &= ~int(_Disable.mjDSBL_ISLAND)
 
 
 def _keep_masses(spec: mujoco.MjSpec, alone: mujoco.MjModel) -> None:
@@ -144,8 +124,4 @@ def _compile(spec: mujoco.MjSpec) -> mujoco.MjModel:
     try:
         return spec.compile()
     except (ValueError, mujoco.FatalError) as error:
-        raise ValueError(f"The level does not compile: {_one_line(error)}") from None
-
-
-def _one_line(error: Exception) -> str:
-    return " ".join(str(error).split())
+        raise ValueError(f"The level does not compile: {' '.join(str(error).split())}") from None

@@ -38,27 +38,44 @@ _HEAD = f"""<mujoco><compiler angle="radian" inertiafromgeom="false"/><default>
 
 
 def puppet_spec(rig: Rig, trimmed: bool) -> mujoco.MjSpec:
-    pelvis = next(segment for segment in rig.segments if segment.parent is None)
-    motors = "".join(
-        f'<general name="{joint.muscle}" joint="{joint.muscle}" biastype="affine" gainprm="0" '
-        f'forcelimited="true" forcerange="{-joint.torque_nm[0]} {joint.torque_nm[1]}"/>'
-        for joint in rig.joints
-    )
-    body = _body(rig, pelvis, trimmed, is_free=True)
-    return mujoco.MjSpec.from_string(f"{_HEAD}<worldbody>{body}</worldbody><actuator>{motors}</actuator></mujoco>")
+    return _spec(*_puppet(rig, trimmed))
 
 
-def spare_limb_spec() -> mujoco.MjSpec:
-    """Arms and legs have the same joints and kinds of shape, so one spare can stand in for any."""
+def reserve_spec(prefixes: list[tuple[str, list[str]]], trimmed: bool) -> mujoco.MjSpec:
+    """Takes the prefix of each puppet's names, and those of the spare limbs that follow it.
+
+    Arms and legs have the same joints and kinds of shape, so one spare can stand in for any.
+    """
     rig = Rig()
-    thigh = next(segment for segment in rig.segments if segment.region == "thigh_l")
-    return mujoco.MjSpec.from_string(f"{_HEAD}<worldbody>{_body(rig, thigh, False, True)}</worldbody></mujoco>")
+    puppet, motors = _puppet(rig, trimmed)
+    spare = _body(rig, next(segment for segment in rig.segments if segment.region == "thigh_l"), False, is_free=True)
+    bodies = (_named(puppet, own) + "".join(_named(spare, each) for each in spares) for own, spares in prefixes)
+    return _spec("".join(bodies), "".join(_named(motors, own) for own, _ in prefixes))
 
 
 @lru_cache(maxsize=64)
 def pattern(rig: Rig, trimmed: bool) -> mujoco.MjModel:
     """One puppet compiled alone. Its numbers are copied into a slot, so the level is never recompiled."""
     return puppet_spec(rig, trimmed).compile()
+
+
+def _spec(bodies: str, motors: str) -> mujoco.MjSpec:
+    return mujoco.MjSpec.from_string(f"{_HEAD}<worldbody>{bodies}</worldbody><actuator>{motors}</actuator></mujoco>")
+
+
+def _named(text: str, prefix: str) -> str:
+    return text.replace(' name="', f' name="{prefix}').replace(' joint="', f' joint="{prefix}')
+
+
+def _puppet(rig: Rig, trimmed: bool) -> tuple[str, str]:
+    """Its bodies, and its motors."""
+    pelvis = next(segment for segment in rig.segments if segment.parent is None)
+    motors = "".join(
+        f'<general name="{joint.muscle}" joint="{joint.muscle}" biastype="affine" gainprm="0" '
+        f'forcelimited="true" forcerange="{-joint.torque_nm[0]} {joint.torque_nm[1]}"/>'
+        for joint in rig.joints
+    )
+    return _body(rig, pelvis, trimmed, is_free=True), motors
 
 
 def _body(rig: Rig, segment: Segment, trimmed: bool, is_free: bool = False) -> str:

@@ -21,16 +21,17 @@ def place(cast: Cast, slot: int, at: Vector, posture: str, facing: float, standi
     start = root[:3].copy()
     for offset in offsets(facing):
         root[:3] = start + offset
-        if _is_clear(cast, slot):
+        if _is_clear(cast, slot, cast.attachments.bring_along(slot)):
             return True
     return False
 
 
-def _is_clear(cast: Cast, slot: int) -> bool:
+def _is_clear(cast: Cast, slot: int, held: list[int]) -> bool:
     mujoco.mj_kinematics(cast.model, cast.data)
     mujoco.mj_collision(cast.model, cast.data)
     contacts = cast.data.contact
     if not cast.data.ncon:
         return True
     is_mine = (cast.geom_slot[contacts.geom] == slot) & (contacts.geom >= 0)
-    return not (contacts.dist[is_mine.sum(axis=1) == 1] < -ALLOWED_OVERLAP_M).any()
+    is_held = np.isin(cast.model.body_rootid[cast.model.geom_bodyid[contacts.geom]], held).any(axis=1)
+    return not (contacts.dist[(is_mine.sum(axis=1) == 1) & ~is_held] < -ALLOWED_OVERLAP_M).any()

@@ -22,15 +22,25 @@ from lodur.mujoco.cast import Cast
 from lodur.mujoco.changes import Changes
 from lodur.mujoco.containment import Containment
 from lodur.mujoco.level import Level, carry_over
+from lodur.mujoco.level_edits import LevelEdits
 from lodur.mujoco.motors import Motors
 from lodur.mujoco.placement import place
 from lodur.mujoco.rest import Rest
 from lodur.mujoco.sensing.joints import Joints
+from lodur.mujoco.sensing.landings import LANDING
 from lodur.mujoco.sensing.senses import Senses
 from lodur.mujoco.snapshot_checks import check_snapshot
+from lodur.mujoco.speed_limits import SpeedLimits
 from lodur.mujoco.trees import READY_TO_SLEEP
 
 _WHOLE_STATE = mujoco.mjtState.mjSTATE_INTEGRATION
+HOW_TO_STEP = "After each tick, call mujoco.mj_step(stage.model, stage.data, stage.substeps) once."
+REPLACED = (
+    "A spawn needed more room, so stage.model and stage.data were replaced, and the game still steps an old one. "
+    "Reserve room with Stage(capacity=N), or keep neither in a variable."
+)
+# Only a reset of the data zeroes a warning's detail, so one that is set shows that there has been none.
+_RESET_MARK = int(mujoco.mjtWarning.mjWARN_CNSTRFULL)
 
 
 class Stage(BaseStage):
@@ -51,11 +61,13 @@ class Stage(BaseStage):
         room = checked_room(capacity)
         self._level = Level(spec)
         self._is_reserved = capacity is not None
-        super().__init__(Crowd(room, seed), Tracker(room, policies))
+        super().__init__(Crowd(room, seed), Tracker(room, policies), HOW_TO_STEP)
+        self._replaced: list[tuple[mujoco.MjData, float]] = []  # with their times, until the new data is stepped
         self._containment = Containment(self.crowd, self._set_physics, self._settle)
         self._use(Cast(self._level, capacity or 1))
         alone = self._level.alone
-        self._layout = layout_of(GEOM.descr, mujoco.__version__, alone.names, alone.nq, alone.nv, alone.nu, alone.ngeom)
+        sizes = (alone.nq, alone.nv, alone.nu, alone.ngeom)
+        self._layout = layout_of(GEOM.descr, LANDING.descr, mujoco.__version__, alone.names, *sizes)
 
     @property
     def model(self) -> mujoco.MjModel:
@@ -74,6 +86,7 @@ class Stage(BaseStage):
         character = self.crowd.spawn(name, **traits)
         slot, rig = character.slot, Rig(character.height, character.weight)
         if slot >= self._cast.slots:
+            self._replaced.append((self.data, self.data.time))
             self._resize(min(max(2 * self._cast.slots, slot + 1), self.crowd.capacity))
         self._cast.dress(slot, int(self.crowd.serials[slot]), rig, self.crowd.missing[slot])
         is_placed = place(self._cast, slot, at, posture, facing, character.targets)
@@ -83,8 +96,11 @@ class Stage(BaseStage):
         mujoco.mj_forward(self.model, self.data)
         if not is_placed:
             raise no_room(name, at)
+        self._cast.set_home(slot, self.data.qpos[self._cast.puppets[slot].span.qpos])
+        self._edits.follow(wakes=False)
         self._body.fit(slot, rig)
         self._senses.fit(character, rig)
+        self._senses.landings.rows[slot] = 0
         self._senses.report_poses(np.array([slot]))
         self._drive_motors(self._follow_targets())
         return character
@@ -128,27 +144,34 @@ class Stage(BaseStage):
         mujoco.mj_getState(self.model, self.data, state, _WHOLE_STATE)
         facts = {"cast": self._cast.describe(), "carry_s": self._carry_s, "substeps": self.substeps}
         facts |= {"limp_s": self._rest.limp_s.tolist(), "asleep": self._rest.describe()}
-        parts = [self.crowd.snapshot(), state.tobytes(), self._senses.geoms.tobytes(), self._body.snapshot()]
+        facts |= {"is_sweeping": int(self._speed_limits.is_sweeping)}
+        senses = [self._senses.geoms.tobytes(), self._senses.landings.rows.tobytes()]
+        parts = [self.crowd.snapshot(), state.tobytes(), *senses, self._body.snapshot()]
         return seal("stage", self._layout, facts, parts)
 
     def restore(self, state: bytes) -> None:
         """Rewind to a snapshot of this level. The run then goes on bit for bit."""
         facts, blocks = unseal("stage", self._layout, state)
         with refusing_damage():
-            crowd, physics, geoms, tracker = blocks
+            crowd, physics, geoms, landings, tracker = blocks
         room = (self._cast.slots,) if self._is_reserved else range(1, self.crowd.capacity + 1)
-        slots = check_snapshot(facts, crowd, physics, geoms, self._cast, self._level, room)
+        slots = check_snapshot(facts, crowd, physics, geoms, landings, self._cast, self._level, room)
         self._restore_minds(crowd, tracker)
+        self._replaced.clear()
         if slots != self._cast.slots:
-            self._cast.become({"puppets": [None] * self._cast.slots, "spares": []})
+            self._cast.become({"puppets": [None] * self._cast.slots, "homes": [], "spares": []})
             self._resize(slots)
         self._cast.become(facts["cast"])
         self._fit_all()
         self._rest.limp_s[:] = facts["limp_s"]
         self._drive_motors(self._follow_targets())
+        self._speed_limits.sweep(bool(facts["is_sweeping"]))
+        self._edits.follow(wakes=False)
         self._set_physics(np.frombuffer(physics), facts["asleep"])
+        self._edits.follow(wakes=False)
+        self._step_count.start_afresh()
         self._containment.start_afresh()
-        self._senses.remember(np.frombuffer(geoms, GEOM), self.data.time)
+        self._senses.remember(np.frombuffer(geoms, GEOM), np.frombuffer(landings, LANDING), self.data.time)
         self._carry_s, self.substeps = facts["carry_s"], facts["substeps"]
 
     def _settle(self, slots: list[int]) -> None:
@@ -169,12 +192,48 @@ class Stage(BaseStage):
         mujoco.mj_setState(model, data, state, _WHOLE_STATE)
         mujoco.mj_forward(model, data)
         mujoco.mj_setState(model, data, state, _WHOLE_STATE)
+        self._marks[_RESET_MARK] = 1
 
     def _catch_up(self) -> None:
         self._containment.check(self.substeps)
-        if not self._changes.are_waiting():
+        if not self._marks[_RESET_MARK]:
+            self._follow_reset()
+        if self._replaced:
+            self._check_replaced()
+        if self._changes.are_waiting():
+            self._match_crowd()
+        else:
             self._senses.read()
-            return
+        self._edits.follow()
+
+    def _follow_reset(self) -> None:
+        """The game has reset its data. Characters keep their wounds and their objectives."""
+        cast = self._cast
+        self._marks[_RESET_MARK] = 1
+        cast.send_home()
+        mujoco.mj_forward(self.model, self.data)
+        self._senses.forget_motion()
+        self._rest.limp_s[:] = 0
+        slots = cast.worn[self.crowd.serials[cast.worn] == cast.serials[cast.worn]]
+        for slot in slots.tolist():
+            self.crowd._restart_body(slot)
+        self._senses.report_poses(slots)
+        self._step_count.start_afresh()
+        self._settle(slots.tolist())
+
+    def _check_replaced(self) -> None:
+        data = self.data
+        # A smaller model steps the new data with no complaint, and leaves its last puppet as it is.
+        newest = self._cast.puppets[self._cast.worn[-1]].span.dof if len(self._cast.worn) else slice(0)
+        is_stepped = data.time > self._senses.read_at
+        is_left_out = is_stepped and data.qacc_warmstart[newest].size and not data.qacc_warmstart[newest].any()
+        if is_left_out or any(old.time != time for old, time in self._replaced):
+            self._step_count.warn(REPLACED)
+            self._replaced.clear()
+        elif is_stepped:
+            self._replaced.clear()
+
+    def _match_crowd(self) -> None:
         cast, crowd = self._cast, self.crowd
         serials, missing = crowd.serials[: cast.slots], crowd.missing[: cast.slots]
         if serials.tobytes() != cast.serials.tobytes():
@@ -185,11 +244,15 @@ class Stage(BaseStage):
             for slot in cast.worn[(missing != cast.missing).any(axis=1)[cast.worn]].tolist():
                 cast.match_limbs(slot, missing[slot])
             self._containment.keep()
-        if len(cast.parked) and cast.data.tree_asleep[cast.parked].min() < READY_TO_SLEEP:
+        if cast.can_sleep and len(cast.parked) and cast.data.tree_asleep[cast.parked].min() < READY_TO_SLEEP:
             cast.repark()
 
     def _step_s(self) -> float:
         return self._options.timestep  # type: ignore[no-any-return]
+
+    def _take_stepped_s(self) -> float:
+        stepped_s, self._senses.stepped_s = self._senses.stepped_s, 0.0
+        return stepped_s
 
     def _read_joints(self) -> None:
         self._joints.read()
@@ -197,6 +260,10 @@ class Stage(BaseStage):
     def _drive_motors(self, drives: JointDrives, dt: float = 0.0) -> None:
         self._rest.update(dt)
         self._motors.write(*drives)
+        if not self._cast.can_sleep:
+            self._cast.hold_parked()
+        if dt:
+            self._speed_limits.apply(dt)
         self._containment.keep()
 
     def _use(self, cast: Cast) -> None:
@@ -205,6 +272,10 @@ class Stage(BaseStage):
         self._rest, self._changes = Rest(cast, self.crowd.strengths), Changes(cast, self.crowd)
         self._containment.watch(cast)
         self._senses, self._motors = Senses(cast, self.crowd, self._level.alone.ngeom), Motors(cast)
+        self._speed_limits = SpeedLimits(cast, self._level.alone)
+        self._edits = LevelEdits(cast, self._level.alone)
+        self._marks = cast.data.warning.lastinfo
+        self._marks[_RESET_MARK] = 1
         self._joints = Joints(cast, self._body)
 
     def _resize(self, slots: int) -> None:
@@ -214,7 +285,7 @@ class Stage(BaseStage):
         limp_s = self._rest.limp_s[:slots]
         self._use(cast)
         self._rest.limp_s[: len(limp_s)] = limp_s
-        self._senses.remember(senses.geoms[: cast.model.ngeom], senses.read_at)
+        self._senses.remember(senses.geoms[: cast.model.ngeom], senses.landings.rows[:slots], senses.read_at)
         self._fit_all()
 
     def _fit_all(self) -> None:

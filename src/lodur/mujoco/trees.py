@@ -50,6 +50,7 @@ class Tree:
         self.model, self.data = model, data
         self.span = Span.of(model, model.body(root).id, bodies)
         self.id = int(model.body_treeid[self.span.body.start])
+        self._parked_qpos = model.qpos0[self.span.qpos].copy()
 
     def copy_numbers(self, source: mujoco.MjModel, found: Span, into: Span) -> None:
         """Take sizes, masses and looks from another model. This is what spares a recompile."""
@@ -60,6 +61,10 @@ class Tree:
             for name in names:
                 getattr(model, f"{table}_{name}")[rows] = getattr(source, f"{table}_{name}")[source_rows]
         model.body_subtreemass[0] += model.body_mass[into.body].sum()
+
+    def set_home(self, qpos: np.ndarray) -> None:
+        """Where a reset or a keyframe puts it. A hinge's `qpos0` is also its zero, so only the root's can be set."""
+        self.model.qpos0[self.span.qpos][:7], self.model.key_qpos[:, self.span.qpos] = qpos[:7], qpos
 
     def hide(self, span: Span) -> None:
         model = self.model
@@ -82,9 +87,15 @@ class Tree:
         self.hide(span)
         model.tree_sleep_policy[self.id] = mujoco.mjtSleepPolicy.mjSLEEP_ALLOWED
         data.xfrc_applied[span.body] = data.qfrc_applied[span.dof] = data.qvel[span.dof] = 0
-        data.qpos[span.qpos] = model.qpos0[span.qpos]  # this wakes one that slept somewhere else
+        self.set_home(self._parked_qpos)
+        data.qpos[span.qpos] = self._parked_qpos  # this wakes one that slept somewhere else
         if data.tree_asleep[self.id] < 0:
             data.tree_asleep[self.id] = READY_TO_SLEEP
+
+
+def qpos_trees(model: mujoco.MjModel) -> np.ndarray:
+    """The tree of each number of `qpos`."""
+    return np.repeat(model.body_treeid[model.jnt_bodyid], np.diff([*model.jnt_qposadr, model.nq]))
 
 
 class Addresses(NamedTuple):

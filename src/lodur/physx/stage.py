@@ -1,6 +1,5 @@
 """The stage: a crowd whose characters have bodies in the game's own PhysX scene."""
 
-import logging
 from os import PathLike
 from typing import Any
 
@@ -29,7 +28,7 @@ from lodur.physx.placement import place
 from lodur.physx.scene import checked_system
 from lodur.physx.senses import Senses
 
-PATIENCE_FRAMES = 30  # ticked with no step sensed, before the game is told
+HOW_TO_STEP = "After each tick, call scene.step() and then stage.sense(), stage.substeps times."
 _LAYOUT = layout_of(GEOM.descr, "physx", physx.version())
 
 
@@ -48,11 +47,11 @@ class Stage(BaseStage):
     ) -> None:
         room = checked_room(capacity)
         self.scene, self._system = scene, checked_system(scene)
-        super().__init__(Crowd(room, seed), Tracker(room, policies))
+        super().__init__(Crowd(room, seed), Tracker(room, policies), HOW_TO_STEP)
         self._system.timestep = min(self._system.timestep, TIMESTEP_S)
         self._cast = Cast(scene, room)
         self._senses = Senses(self._system, self._cast, self.crowd)
-        self._unsensed_frames = 0
+        self._stepped_s = 0.0
         self._containment = Containment(self.crowd, self._cast, self._senses, self._settle)
 
     def spawn(
@@ -84,7 +83,7 @@ class Stage(BaseStage):
     def sense(self) -> None:
         """Call this straight after each `scene.step()`. A PhysX contact lasts for one step, and would be missed."""
         self._senses.gather()
-        self._unsensed_frames = 0
+        self._stepped_s += self._system.timestep
 
     def blow_ups(self) -> list[BlowUp]:
         """Drain the blow-ups that were contained. Called straight after the steps, it mends one before it is drawn."""
@@ -157,16 +156,14 @@ class Stage(BaseStage):
         # PhysX holds it in 32 bits, which would leave a frame of 1/60 s a hair short of three steps.
         return 1 / round(1 / float(self._system.timestep), 3)
 
+    def _take_stepped_s(self) -> float:
+        stepped_s, self._stepped_s = self._stepped_s, 0.0
+        return stepped_s
+
     def _read_joints(self) -> None:
         for slot, puppet in self._cast.puppets.items():
             puppet.read_joints(self._body.poses[slot], self._body.speeds[slot])
 
     def _drive_motors(self, drives: JointDrives, dt: float = 0.0) -> None:
-        if dt and self.substeps:
-            self._unsensed_frames += 1
-            if self._unsensed_frames == PATIENCE_FRAMES:
-                logging.getLogger("lodur").warning(
-                    "No puppet feels anything. Call stage.sense() after each scene.step()."
-                )
         for slot, puppet in self._cast.puppets.items():
             puppet.drive(np.array([each[slot] for each in drives]), dt)

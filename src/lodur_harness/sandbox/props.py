@@ -148,7 +148,10 @@ class Props:
 
     def quieten(self) -> None:
         """A slow thing does not bounce, or it would chatter on the floor for ever and never sleep."""
+        can_sleep = self._model.opt.enableflags & int(mujoco.mjtEnableBit.mjENBL_SLEEP)
         for prop, kind in enumerate(self.worn):
+            if not (kind or can_sleep):  # as beside a tendon equality, where a parked one would fall for ever
+                self.pose(prop)[:], self.velocity(prop)[:] = self._model.qpos0[self._qpos(prop)], 0
             if kind and kind.bounce:
                 bounce = kind.bounce * (hypot(*self.velocity(prop)[:3]) > BOUNCES_FROM)
                 self._model.geom_solref[self.first_geoms[prop] : self.flame(prop)] = _springiness(bounce)

@@ -56,7 +56,7 @@ class Poke(StagedRun):
     def _watched(self) -> np.ndarray:
         """The head and hands, as the chest sees them."""
         chest = self.host.body(self.joe, "chest")
-        offsets = [self.centre(self.joe, region) + self.site - chest.xpos for region in WATCHED]
+        offsets = [self.site.to_world(self.centre(self.joe, region)) - chest.xpos for region in WATCHED]
         return np.array(offsets) @ chest.xmat.reshape(3, 3)  # type: ignore[no-any-return]
 
     def probes(self) -> dict[str, float]:

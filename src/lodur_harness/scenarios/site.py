@@ -1,21 +1,40 @@
-"""Find clear, level ground for a scenario in a level that someone else wrote."""
+"""Find clear, even ground for a scenario in a level that someone else wrote."""
 
 from collections.abc import Iterator
-from math import cos, pi, sin
+from math import acos, cos, degrees, pi, sin
+from typing import NamedTuple
 
 import mujoco
 import numpy as np
+from numpy.typing import ArrayLike
 
 SEARCH_RADIUS_M = 30
 LOOSE_THINGS_MARGIN_M = 0.4  # and twice their height, since they may topple
-FLAT_M = 0.01
+EVEN_M = 0.01
+STEEPEST_DEGREES = 5.0
+METRES_PER_DEGREE = 5.0  # how much farther away it would go for flatter ground
 ANKLE_M = 0.05
 HEADROOM_M = 2.1
 _DOWN = np.array([0.0, 0.0, -1.0])
 
 
-def find_site(spec: mujoco.MjSpec, extent: tuple[float, float, float, float]) -> np.ndarray:
-    """The ground point nearest the origin that is clear from x and y `extent[:2]` to `extent[2:]`."""
+class Site(NamedTuple):
+    """A frame on the ground, which tilts with it."""
+
+    origin: np.ndarray = np.zeros(3)
+    quaternion: np.ndarray = np.array([1.0, 0.0, 0.0, 0.0])
+
+    def to_world(self, point: ArrayLike) -> np.ndarray:
+        mujoco.mju_rotVecQuat(turned := np.empty(3), np.asarray(point, np.float64), self.quaternion)
+        return turned + self.origin  # type: ignore[no-any-return]
+
+    def from_world(self, point: np.ndarray) -> np.ndarray:
+        mujoco.mju_rotVecQuat(turned := np.empty(3), point - self.origin, self.quaternion * (1, -1, -1, -1))
+        return turned
+
+
+def find_site(spec: mujoco.MjSpec, extent: tuple[float, float, float, float]) -> Site:
+    """The ground nearest the origin that is clear from x and y `extent[:2]` to `extent[2:]`."""
     low, high = np.array(extent[:2]), np.array(extent[2:])
     model = _with_probe(spec, low, high)
     data = mujoco.MjData(model)
@@ -37,18 +56,24 @@ def find_site(spec: mujoco.MjSpec, extent: tuple[float, float, float, float]) ->
         gaps = np.linalg.norm(offsets - np.clip(offsets, low, high), axis=1) - model.geom_rbound[is_loose]
         if (gaps < margin_m).any():
             continue
-        for height in _floors(model, data, spot):
-            drops = (_drop(model, data, np.array([*(spot + each), height + ANKLE_M])) for each in grid)
-            if all(abs(drop - ANKLE_M) < FLAT_M for drop in drops) and _is_clear(model, data, [*spot, height]):
-                # Height counts for more than distance, so that a room's floor beats its roof.
-                if (cost := np.linalg.norm(spot) + 3 * abs(height)) < least_cost:
-                    best, least_cost = np.array([*spot, height]), cost
+        for height, normal in _floors(model, data, spot):
+            slope = degrees(acos(min(normal[2], 1.0)))
+            # Height counts for more than distance, so that a room's floor beats its roof.
+            cost = np.linalg.norm(spot) + 3 * abs(height) + METRES_PER_DEGREE * slope
+            if slope > STEEPEST_DEGREES + 1e-6 or cost >= least_cost:
+                continue
+            mujoco.mju_quatZ2Vec(tilt := np.empty(4), normal)
+            site = Site(np.array([*spot, height]), tilt)
+            drops = (_drop(model, data, site.to_world((*each, ANKLE_M))) for each in grid)
+            if all(abs(drop - ANKLE_M) < EVEN_M for drop in drops) and _is_clear(model, data, site):
+                best, least_cost = site, cost
                 break
     if best is not None:
         return best
     width, depth = high - low
     raise ValueError(
-        f"The level has no clear, flat ground of {width:g} by {depth:g} m within {SEARCH_RADIUS_M} m of its origin."
+        f"The level has no clear, flat ground of {width:g} by {depth:g} m within {SEARCH_RADIUS_M} m of its origin. "
+        f"It may slope by {STEEPEST_DEGREES:g}° at most."
     )
 
 
@@ -61,8 +86,8 @@ def _with_probe(spec: mujoco.MjSpec, low: np.ndarray, high: np.ndarray) -> mujoc
     return probed.compile()
 
 
-def _is_clear(model: mujoco.MjModel, data: mujoco.MjData, ground: list[float]) -> bool:
-    data.mocap_pos[-1] = ground
+def _is_clear(model: mujoco.MjModel, data: mujoco.MjData, site: Site) -> bool:
+    data.mocap_pos[-1], data.mocap_quat[-1] = site
     mujoco.mj_kinematics(model, data)
     probe = model.ngeom - 1
     gaps = np.linalg.norm(data.geom_xpos - data.geom_xpos[probe], axis=1) - model.geom_rbound[probe]
@@ -84,15 +109,15 @@ def _spiral() -> Iterator[np.ndarray]:
             yield radius * np.array([cos(-pi / 2 + step * pi / 8), sin(-pi / 2 + step * pi / 8)]).round(6)
 
 
-def _floors(model: mujoco.MjModel, data: mujoco.MjData, spot: np.ndarray) -> list[float]:
-    """The heights of surfaces at a spot, the nearest to zero first, since a room has a roof as well."""
-    heights: list[float] = []
+def _floors(model: mujoco.MjModel, data: mujoco.MjData, spot: np.ndarray) -> list[tuple[float, np.ndarray]]:
+    """The heights and normals of surfaces at a spot, the nearest to zero first, since a room has a roof as well."""
+    floors: list[tuple[float, np.ndarray]] = []
     height = 100.0
-    while len(heights) < 16 and (drop := _drop(model, data, np.array([*spot, height]))) >= 0:
-        heights.append(round(height - drop, 9))
+    while len(floors) < 16 and (drop := _drop(model, data, np.array([*spot, height]), normal := np.empty(3))) >= 0:
+        floors.append((round(height - drop, 9), normal))
         height -= drop + 1e-3
-    return sorted(heights, key=abs)
+    return sorted(floors, key=lambda floor: abs(floor[0]))
 
 
-def _drop(model: mujoco.MjModel, data: mujoco.MjData, start: np.ndarray) -> float:
-    return float(mujoco.mj_ray(model, data, start, _DOWN, None, True, -1, None))
+def _drop(model: mujoco.MjModel, data: mujoco.MjData, start: np.ndarray, normal: np.ndarray | None = None) -> float:
+    return float(mujoco.mj_ray(model, data, start, _DOWN, None, True, -1, None, normal))

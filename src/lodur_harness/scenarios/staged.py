@@ -11,7 +11,7 @@ from lodur.mujoco import TIMESTEP_S, Stage, load_level
 from lodur_harness.scenarios.hosts import Host, host_named
 from lodur_harness.scenarios.run import Run
 from lodur_harness.scenarios.shot import Shot
-from lodur_harness.scenarios.site import find_site
+from lodur_harness.scenarios.site import Site, find_site
 
 BARE_LEVEL = f"""<mujoco><option timestep="{TIMESTEP_S}"/>
 <asset><texture name="tiles" type="2d" builtin="checker" width="64" height="64" rgb1=".62 .63 .6" rgb2=".7 .71 .68"/>
@@ -37,7 +37,7 @@ class StagedRun(Run):
     def build(self, props: str = "") -> None:
         """Make the stage, with these MJCF bodies and geoms added at the site."""
         spec = load_level(self.level) if self.level else mujoco.MjSpec.from_string(BARE_LEVEL)
-        self.site = find_site(spec, self.extent) if self.level else np.zeros(3)
+        self.site = find_site(spec, self.extent) if self.level else Site()
         # A model of their own keeps the level's defaults off the props.
         scenery = mujoco.MjSpec.from_string(
             f'<mujoco><default><geom contype="{SOLID}" conaffinity="{SOLID}"/></default>'
@@ -46,7 +46,11 @@ class StagedRun(Run):
         spec.compiler.discardvisual = spec.compiler.fusestatic = False
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # that the level's options differ from the props', and win
-            spec.attach(scenery, prefix=PROP_PREFIX, frame=spec.worldbody.add_frame(pos=self.site))
+            spec.attach(
+                scenery,
+                prefix=PROP_PREFIX,
+                frame=spec.worldbody.add_frame(pos=self.site.origin, quat=self.site.quaternion),
+            )
             self.furnish(spec)
             self.host = host_named(self.host_name)(spec, self.seed, self.cast_size, self.policies)
         self.stage, self.crowd = self.host.stage, self.host.crowd
@@ -58,7 +62,8 @@ class StagedRun(Run):
         return PROP_PREFIX + name
 
     def point(self, x: float, y: float, z: float) -> tuple[float, float, float]:
-        return float(self.site[0] + x), float(self.site[1] + y), float(self.site[2] + z)
+        x, y, z = self.site.to_world((x, y, z)).tolist()
+        return x, y, z
 
     def spawn(self, name: str, x: float = 0.0, y: float = 0.0, **options: Any) -> lodur.Character:
         return self.host.spawn(name, at=self.point(x, y, 0.0), **options)
@@ -76,7 +81,7 @@ class StagedRun(Run):
 
     def centre(self, character: lodur.Character, region: str) -> np.ndarray:
         """The middle of a region, from the site."""
-        return np.array(self.stage.data.geom_xpos[self.geom_of(character, region)] - self.site)
+        return self.site.from_world(self.stage.data.geom_xpos[self.geom_of(character, region)])
 
     def gap(self, character: lodur.Character, region: str, prop: str) -> float:
         """Between the surfaces of a region and a prop, in metres."""

@@ -41,7 +41,7 @@ class ThrownBall(StagedRun):
         if self.cue("throw", THROW_AT_S):
             ball = self.stage.data.joint(self.prop("ball"))
             ball.qpos[2] += 0.02  # clear of the tee, whose friction would spoil the throw
-            offset = self.centre(self.joe, "head") + self.site - ball.qpos[:3]
+            offset = self.site.to_world(self.centre(self.joe, "head")) - ball.qpos[:3]
             ball.qvel[:3] = offset / self._flight_s - 0.5 * self.stage.model.opt.gravity * self._flight_s
 
     def observe(self) -> None:
@@ -49,7 +49,7 @@ class ThrownBall(StagedRun):
             self._arms_up_at = self.time
 
     def _hands_above_shoulders_m(self) -> float:
-        shoulder = self.host.body(self.joe, "upper_arm_l").xpos[2] - self.site[2]
+        shoulder = self.site.from_world(self.host.body(self.joe, "upper_arm_l").xpos)[2]
         return float(min(self.centre(self.joe, hand)[2] for hand in HANDS) - shoulder)
 
     def probes(self) -> dict[str, float]:

@@ -17,12 +17,16 @@ from lodur.jit import Record, kernel, large_kernel
 
 
 @large_kernel
-def perceive(me: CharacterRow, traits: SpeciesRow, log: LogRow, report_share: float) -> None:
-    """`report_share` is how much of the host's reported impulses falls in this step."""
+def perceive(me: CharacterRow, traits: SpeciesRow, log: LogRow, report_share: float, report_span: float) -> None:
+    """`report_share` turns the host's impulses into those of one step at the same force.
+
+    `report_span` is how many steps' worth of the host's time this one stands for. It is not 1 when frames do not line
+    up with steps, and without it a blow would count for more or less by where it fell.
+    """
     sense_posture(me, traits)
     _fade(me, traits)
     if me.alive:
-        _feel_reports(me, traits, log, report_share)
+        _feel_reports(me, traits, log, report_share, report_span)
         _feel_stimuli(me, traits, log)
     _feel_heat(me, traits, log)
     age_stimuli(me)
@@ -59,7 +63,7 @@ def _fade(me: Record, traits: Record) -> None:
 
 
 @kernel
-def _feel_reports(me: Record, traits: Record, log: Record, share: float) -> None:
+def _feel_reports(me: Record, traits: Record, log: Record, share: float, span: float) -> None:
     if me.mover_s > 0.0 and me.conscious:
         feel_looming(me, traits, log, me.mover_region, me.mover_source, load(me.mover_toward_world))
     if me.reported_mask == 0:
@@ -69,10 +73,10 @@ def _feel_reports(me: Record, traits: Record, log: Record, share: float) -> None
             continue
         report = me.reports[region]
         if report.support_ns > 0.0:
-            feel_support(me, traits, log, region, report.support_ns * share)
+            feel_support(me, traits, log, region, report.support_ns * share, span)
         if report.push_ns * share >= traits.touch_felt_n * STEP_S:
             sudden, toward_world = report.push_speed >= traits.poke_speed, load(report.push_toward_world)
-            feel_push(me, traits, log, region, report.push_ns * share, sudden, report.push_source, toward_world)
+            feel_push(me, traits, log, region, report.push_ns * share, span, sudden, report.push_source, toward_world)
         if report.contact_celsius != NO_HEAT or report.radiant_kw_m2 > 0.0:
             me.heated_mask |= 1 << region
 

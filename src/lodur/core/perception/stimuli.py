@@ -55,7 +55,7 @@ def feel_stimulus(me: Record, traits: Record, log: Record, stimulus: Record) -> 
     region, source, toward_world = stimulus.region, stimulus.source, load(stimulus.toward_world)
     if stimulus.kind in (TOUCH_STIMULUS, IMPACT_STIMULUS):
         impulse_ns = 0.0 if stimulus.noticed else stimulus.values[0]
-        feel_push(me, traits, log, region, impulse_ns, True, source, toward_world)
+        feel_push(me, traits, log, region, impulse_ns, 1.0, True, source, toward_world)
     elif stimulus.kind == NEAR_STIMULUS:
         metres, speed, _ = load(stimulus.values)
         if speed >= traits.looming_speed and metres <= speed * traits.looming_s:

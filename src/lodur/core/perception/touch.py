@@ -19,7 +19,7 @@ def fade_touch(me: Record, traits: Record, region: int) -> None:
 
 @kernel
 def feel_push(
-    me: Record, traits: Record, log: Record, region: int, impulse_ns: float, sudden: bool, source: int,
+    me: Record, traits: Record, log: Record, region: int, impulse_ns: float, span: float, sudden: bool, source: int,
     toward_world: Vector,
 ) -> None:  # fmt: skip
     """A contact that is not support. It is sudden when the other thing did the moving."""
@@ -29,7 +29,7 @@ def feel_push(
     me.touch_quiet_s[region] = traits.touch_gap_s
     me.sensing_mask |= 1 << region
     if hurts:
-        hurt = _take_blow(me, traits, region, impulse_ns - bearable_ns)
+        hurt = _take_blow(me, traits, region, max(impulse_ns * span - bearable_ns, 0.0))
         notice_hurt(me, region, hurt, IMPACT, source, toward_world)
     if is_new:
         cause = IMPACT if hurts else TOUCH
@@ -41,16 +41,16 @@ def feel_push(
 
 
 @kernel
-def feel_support(me: Record, traits: Record, log: Record, region: int, impulse_ns: float) -> None:
+def feel_support(me: Record, traits: Record, log: Record, region: int, impulse_ns: float, span: float) -> None:
     """The ground is no poke, though a hard landing on it still hurts."""
     me.supporting_mask |= 1 << region
-    excess_ns = impulse_ns - _bearable_ns(me, traits, region)
-    if excess_ns > 0.0:
+    bearable_ns = _bearable_ns(me, traits, region)
+    if impulse_ns > bearable_ns:
         if me.touch_quiet_s[region] == 0.0:
             log_event(log, FELT, region, IMPACT, UNNAMED)
         me.touch_quiet_s[region] = traits.touch_gap_s
         me.sensing_mask |= 1 << region
-        _take_blow(me, traits, region, excess_ns)
+        _take_blow(me, traits, region, max(impulse_ns * span - bearable_ns, 0.0))
 
 
 @kernel

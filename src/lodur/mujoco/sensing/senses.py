@@ -14,6 +14,7 @@ from lodur.hosting.sensing.views import GEOM, DataView, ModelView
 from lodur.jit import bind
 from lodur.mujoco.cast import Cast
 from lodur.mujoco.sensing.contacts import gather_contacts
+from lodur.mujoco.sensing.landings import Landings
 from lodur.mujoco.sensing.poses import read_poses
 
 _PYRAMIDAL = int(mujoco.mjtCone.mjCONE_PYRAMIDAL)
@@ -30,6 +31,8 @@ class Senses:
         )
 
         self.read_at = float(data.time)
+        self.stepped_s = 0.0
+        """The sum of all that has been read, for the stage to take and clear."""
         self.geoms = np.zeros(model.ngeom, GEOM)
         self.geoms["celsius"], self.geoms["position"] = NO_HEAT, data.geom_xpos
         self.geoms["source"][level_geoms:] = crowd.source_id(LOOSE_LIMB)
@@ -41,8 +44,9 @@ class Senses:
         self._movers = np.flatnonzero(can_move)
         self._heated = np.zeros(0, np.int64)
         self._reporter = Reporter(crowd, *_views(cast), self.geoms)
-        self._columns, self._contacts = _contact_columns(data), Contacts.with_room(max(data.ncon, 1))
+        self._make_room()
         self._gather_contacts = bind(gather_contacts, cast.geom_slot)
+        self.landings = Landings(crowd, *_views(cast), model.geom_solref, self.geoms)
 
         forces = data.actuator_force[len(data.actuator_force) - cast.slots * MUSCLE_COUNT :]
         arguments = (cast.at.body, data.xpos, data.xquat, forces, self._limits_nm, *self._pose)
@@ -56,10 +60,16 @@ class Senses:
         self.geoms["celsius"][geom] = NO_HEAT if celsius is None else celsius
         self._heated = np.flatnonzero(self.geoms["celsius"] != NO_HEAT)
 
-    def remember(self, geoms: np.ndarray, read_at: float) -> None:
+    def remember(self, geoms: np.ndarray, landings: np.ndarray, read_at: float) -> None:
         """Take up where other senses left off."""
         self.geoms[: len(geoms)], self.read_at = geoms, read_at
+        self.landings.rows[: len(landings)] = landings
         self._heated = np.flatnonzero(self.geoms["celsius"] != NO_HEAT)
+
+    def forget_motion(self) -> None:
+        """Take the world as it now stands for one that has been still."""
+        self.read_at, self.landings.rows[:] = float(self._cast.data.time), 0
+        self.geoms["position"], self.geoms["velocity"], self.geoms["speed"] = self._cast.data.geom_xpos, 0, 0
 
     def read(self) -> None:
         """Report what has happened since the last reading, if the physics has moved on."""
@@ -68,19 +78,25 @@ class Senses:
         dt, self.read_at = now - self.read_at, now
         if dt <= 0:
             return
+        self.stepped_s += dt
         self.report_poses(worn)
         count, found = data.ncon, 0
         if count > len(self._columns[0]):
-            self._columns, self._contacts = _contact_columns(data), Contacts.with_room(count)
+            self._make_room()
         if count and len(forces := data.efc_force):
             is_pyramidal = self._options.cone == _PYRAMIDAL
             found = self._gather_contacts(*self._contacts, *self._columns, count, forces, is_pyramidal, dt)
+        self.landings.follow(worn, *self._contacts, found, dt)
         self._reporter.report(worn, self._movers, self._heated, self._contacts, found, dt)
 
     def report_poses(self, slots: np.ndarray) -> None:
         self._read_poses(slots)
         count, (positions, rotations, efforts) = len(slots), self._pose
         self._crowd.report_poses(slots, positions[:count], rotations[:count], efforts[:count])
+
+    def _make_room(self) -> None:
+        data = self._cast.data
+        self._columns, self._contacts = _contact_columns(data), Contacts.with_room(max(data.ncon, 1))
 
 
 def _views(cast: Cast) -> tuple[ModelView, DataView]:

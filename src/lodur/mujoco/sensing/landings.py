@@ -1,0 +1,200 @@
+"""The blows of a landing or a crash, from the momentum that each segment lost in it.
+
+MuJoCo keeps only the forces of a frame's last step. They stand for the frame in a steady contact, but an impact is
+over in a step or two, so they would give three times its impulse or none of it. Which segment takes the impulse also
+depends on how deep that step happened to sink. So an impact is followed to its end, and then reported as one blow to
+each region. Until then its contacts are reported as touches.
+"""
+
+from math import sqrt
+from typing import Annotated, TypeAlias
+
+import numpy as np
+
+from lodur.core.anatomy import PELVIS, REFERENCE_MASS_KG, REGION_COUNT
+from lodur.core.character import Character
+from lodur.core.clock import STEP_S
+from lodur.core.crowd import Crowd
+from lodur.core.maths import TINY, Vector, dot, load, scale, store
+from lodur.hosting.sensing.geometry import rod_of
+from lodur.hosting.sensing.views import NOBODY, DataView, ModelView, velocity_at
+from lodur.jit import Array, Record, bind, entry, kernel
+from lodur.jit.signatures import Floats2, Floats3, Ints1, Ints2, array_of
+
+IMPACT_SPEED = 1.5  # of the head or the trunk toward a surface, in m/s: a drop of 11 cm
+SHORTEST_S, LONGEST_S = 0.08, 0.25  # for which an impact is followed
+SAME_SURFACE = 0.7  # the cosine between two contacts' normals
+SOFTEST_S = 0.05  # a contact with a longer time constant is spread over frames, so its forces can be trusted
+TOUCH_NS = 0.2  # what a contact keeps, so that it is still felt, and still counts as support
+CUSHION_S = 0.035  # a segment that would reach the surface this much later than the first takes half its own blow
+YIELDING_SPEED = 10.0  # below this, in m/s, joints give way and take up most of the blow of what they hold up
+BEARING_M = 0.06  # a segment this far above the lowest bears 1/e as much of that
+REBOUND_SHARE, FASTEST_REBOUND = 0.15, 1.0  # the second in m/s
+TELEPORT_M = 0.3
+
+_REGIONS = (REGION_COUNT,)
+LANDING = np.dtype(
+    (
+        np.record,
+        [
+            # At the last reading and the one before
+            ("ends_world", "f8", (2, REGION_COUNT, 2, 3)),  # of the capsule that stands for each segment
+            ("velocity_world", "f8", (2, REGION_COUNT, 3)),
+            ("readings", "i8"),  # how many of those two count: none from before it was placed, or before an impact
+            # Of the impact in progress
+            ("age_s", "f8"),  # 0 if there is none
+            ("is_over", "i8"),
+            ("geom", "i8"),  # that was hit
+            ("normal_world", "f8", (3,)),
+            ("surface_speed", "f8"),  # along the normal
+            ("height_m", "f8", _REGIONS),  # over the surface, as it began
+            ("approach", "f8", _REGIONS),  # the greatest speed toward the surface
+            ("has_touched", "i8", _REGIONS),
+        ],
+    )
+)
+LandingRows: TypeAlias = Annotated[Array, array_of(LANDING)]
+
+
+class Landings:
+    def __init__(self, crowd: Crowd, model: ModelView, data: DataView, solref: np.ndarray, geoms: np.ndarray) -> None:
+        self._crowd, self._model, self._geoms = crowd, model, geoms
+        self.rows = np.zeros(len(model.puppet_geoms), LANDING)
+        self._follow = bind(_follow_impacts, model, data, solref, self.rows)
+
+    def follow(self, worn: np.ndarray, pairs: np.ndarray, vectors: np.ndarray, count: int, dt: float) -> None:
+        """Takes the rows of a `Contacts`, and turns those that are part of an impact into touches."""
+        if self._follow(worn, pairs, vectors, count, dt):
+            for character in self._crowd:
+                if character.slot < len(self.rows) and (me := self.rows[character.slot]).is_over:
+                    self._report(character, self._blows(character.slot), dt)
+                    me.age_s, me.is_over, me.readings = 0.0, 0, 1
+
+    def _blows(self, slot: int) -> np.ndarray:
+        me, own = self.rows[slot], self._model.puppet_geoms[slot]
+        is_there, masses = self._model.geom_contype[own] != 0, self._model.body_mass[self._model.geom_bodyid[own]]
+        slowed = me.approach - np.clip(me.surface_speed - me.velocity_world[0] @ me.normal_world, 0, me.approach)
+        # The rebound is a typical one, since the real one comes of how deep a step happened to sink.
+        lost = masses * (slowed + np.minimum(REBOUND_SHARE * slowed, FASTEST_REBOUND))
+        speed = max(float(np.average(me.approach, weights=masses)), IMPACT_SPEED)
+        heights = np.maximum(me.height_m - me.height_m[is_there].min(), 0)
+        own_share = np.maximum(1 / (1 + (heights / (speed * CUSHION_S)) ** 2), me.has_touched)
+        bearing = np.exp(-heights / BEARING_M) * is_there
+        held_up = (lost * (1 - own_share)).sum() * speed / (speed + YIELDING_SPEED)
+        return lost * own_share + held_up * bearing / bearing.sum()  # type: ignore[no-any-return]
+
+    def _report(self, character: Character, blows: np.ndarray, dt: float) -> None:
+        slot, regions = character.slot, np.flatnonzero(blows > TOUCH_NS)
+        me, count = self.rows[slot], len(regions)
+        # The core shares a long frame's impulse out over its steps, and each of them bears some.
+        bearable_n = np.array(character.species.values["bearable_n"]) * character.weight / REFERENCE_MASS_KG
+        blows += np.minimum(blows / STEP_S, bearable_n) * max(dt - STEP_S, 0.0)
+        sources = np.full(count, self._geoms["source"][me.geom])
+        impulses = np.outer(blows[regions], me.normal_world)
+        self._crowd.report_contacts(np.full(count, slot), regions, impulses, np.zeros(count), sources)
+
+
+@entry
+def _follow_impacts(
+    model: ModelView, data: DataView, solref: Floats2, landings: LandingRows, worn: Ints1, pairs: Ints2,
+    vectors: Floats3, count: int, dt: float,
+) -> bool:  # fmt: skip
+    """Whether any is over."""
+    for contact in range(count):
+        for side in range(2):
+            part, other = pairs[contact, side], pairs[contact, 1 - side]
+            if min(part, other) >= 0 and model.geom_slot[part] != NOBODY and _stands_firm(model, solref, part, other):
+                normal = scale(load(vectors[contact, 1]), 1.0 if side else -1.0)
+                if _is_impact(model, data, landings[model.geom_slot[part]], part, other, vectors[contact], normal, dt):
+                    store(vectors[contact, 2], scale(load(vectors[contact, 1]), TOUCH_NS))
+    is_any_over = False
+    for row in range(len(worn)):
+        me = landings[worn[row]]
+        for region in range(REGION_COUNT):
+            geom = model.puppet_geoms[worn[row], region]
+            _remember(model, data, me, region, geom)
+            if me.age_s > 0.0:
+                me.approach[region] = max(me.approach[region], _closing(me, 0, region))
+        me.readings = min(me.readings + 1, 2)
+        if me.age_s > 0.0:
+            me.age_s += dt
+            me.is_over = me.age_s > (SHORTEST_S if _trunk_closing(me, 0) < IMPACT_SPEED else LONGEST_S)
+            is_any_over |= me.is_over != 0
+    return is_any_over
+
+
+@kernel
+def _remember(model: ModelView, data: DataView, me: Record, region: int, geom: int) -> None:
+    a, b, _ = rod_of(model, data, geom)
+    for end, point in enumerate((a, b)):
+        store(me.ends_world[1, region, end], load(me.ends_world[0, region, end]))
+        store(me.ends_world[0, region, end], point)
+    store(me.velocity_world[1, region], load(me.velocity_world[0, region]))
+    store(me.velocity_world[0, region], velocity_at(model, data, model.geom_bodyid[geom], load(data.geom_xpos[geom])))
+
+
+@kernel
+def _closing(me: Record, reading: int, region: int) -> float:
+    """A segment's speed toward the surface."""
+    return float(me.surface_speed - dot(load(me.velocity_world[reading, region]), load(me.normal_world)))
+
+
+@kernel
+def _trunk_closing(me: Record, reading: int) -> float:
+    fastest = 0.0
+    for region in range(PELVIS + 1):
+        fastest = max(fastest, _closing(me, reading, region))
+    return fastest
+
+
+@kernel
+def _stands_firm(model: ModelView, solref: Array, part: int, other: int) -> bool:
+    """A lighter thing gives way, and its blow is found from its own path."""
+    body, own = model.geom_bodyid[other], model.body_rootid[model.geom_bodyid[part]]
+    is_heavy = model.body_subtreemass[model.body_rootid[body]] > model.body_subtreemass[own]
+    is_firm = model.body_treeid[body] < 0 or is_heavy
+    return bool(is_firm and model.geom_slot[other] == NOBODY and not is_soft(solref[other]))
+
+
+@kernel
+def is_soft(solref: Array) -> bool:
+    """MuJoCo takes a time constant, or a negative stiffness and damping."""
+    return bool(solref[0] > SOFTEST_S if solref[0] > 0.0 else -solref[1] < 2.0 / SOFTEST_S)
+
+
+@kernel
+def _is_impact(
+    model: ModelView, data: DataView, me: Record, part: int, other: int, contact: Array, normal: Vector, dt: float
+) -> bool:
+    """Whether a contact begins an impact, or is part of the one in progress."""
+    if me.age_s == 0.0 and me.readings:
+        me.geom = other
+        me.surface_speed = dot(velocity_at(model, data, model.geom_bodyid[other], load(contact[0])), normal)
+        store(me.normal_world, normal)
+        # The first touch may have come and gone before the last reading, which then shows the body slowed.
+        reading = int(me.readings > 1 and _trunk_closing(me, 1) > _trunk_closing(me, 0))
+        if _trunk_closing(me, reading) > IMPACT_SPEED:
+            _begin(model, data, me, model.geom_slot[part], load(contact[0]), reading, dt)
+    if me.age_s == 0.0 or dot(normal, load(me.normal_world)) < SAME_SURFACE:
+        return False
+    me.has_touched[model.geom_region[part]] = 1
+    return True
+
+
+@kernel
+def _begin(model: ModelView, data: DataView, me: Record, slot: int, point: Vector, reading: int, dt: float) -> None:
+    normal, ends, gap_m = load(me.normal_world), me.ends_world[reading], np.inf
+    for region in range(REGION_COUNT):
+        geom = model.puppet_geoms[slot, region]
+        low_m = min(dot(load(ends[region, 0]), normal), dot(load(ends[region, 1]), normal))
+        me.height_m[region] = low_m - rod_of(model, data, geom)[2] - dot(point, normal)
+        gap_m = min(gap_m, me.height_m[region] if model.geom_contype[geom] else np.inf)
+    if gap_m > (reading + 1) * dt * _trunk_closing(me, reading) + TELEPORT_M:
+        return  # it could not have got there, so the game has moved it
+    me.age_s = TINY
+    falling = max(-dot(load(model.gravity), normal), 0.0)
+    for region in range(REGION_COUNT):
+        closing = max(_closing(me, reading, region), 0.0)
+        # It went on falling between the last reading and the surface.
+        me.approach[region] = sqrt(closing * closing + 2.0 * falling * min(max(gap_m, 0.0), closing * dt))
+        me.has_touched[region] = 0

@@ -1,0 +1,101 @@
+"""A sleeping body goes on obeying its world."""
+
+import mujoco
+import pytest
+from playing import play
+
+from lodur.mujoco import TIMESTEP_S, Stage
+
+DECK = '<geom name="deck" type="box" size="2 2 .1"/>'
+SUPPORTS = {
+    "mocap": f'<body name="deck" mocap="true" pos="0 0 -.1">{DECK}</body>',
+    "fixed": f'<body name="deck" pos="0 0 -.1">{DECK}</body>',
+}
+
+
+def asleep_on(support, rest=""):
+    far = '<body mocap="true" pos="30 0 0"><geom size="1"/></body>'
+    world = f'<worldbody><geom type="plane" pos="0 0 -3" size="0 0 1"/>{support}{far}</worldbody>'
+    stage = Stage(
+        mujoco.MjSpec.from_string(f'<mujoco><option timestep="{TIMESTEP_S}"/>{world}{rest}</mujoco>'), capacity=2
+    )
+    joe = stage.spawn("joe", posture="supine")
+    joe.shoot("head", 1.0)
+    joe.sever("arm_l")
+    play(stage, 5)
+    assert abs(stage.data.qvel).max() < 0.05
+    return stage
+
+
+def turn_off_collisions(stage):
+    stage.model.geom("deck").contype = stage.model.geom("deck").conaffinity = 0
+
+
+def tilt(stage, quaternion):
+    for frame in range(90):
+        mujoco.mju_axisAngle2Quat(quaternion, [1, 0, 0], frame / 70)
+        play(stage, 1 / 60)
+
+
+CHANGES = {
+    "a mocap body moves away": ("mocap", lambda stage: stage.data.mocap_pos.put(0, 8)),
+    "a mocap body drops": ("mocap", lambda stage: stage.data.mocap_pos.put(2, -2.9)),
+    "a mocap body stops colliding": ("mocap", turn_off_collisions),
+    "a fixed body moves away": ("fixed", lambda stage: stage.model.body("deck").pos.put(1, 8)),
+    "a mocap body tilts": ("mocap", lambda stage: tilt(stage, stage.data.mocap_quat[0])),
+    "a fixed body tilts": ("fixed", lambda stage: tilt(stage, stage.model.body("deck").quat)),
+    "a fixed geom stops colliding": ("fixed", turn_off_collisions),
+    "a fixed geom shrinks": ("fixed", lambda stage: stage.model.geom("deck").size.fill(1e-3)),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_corpse_and_its_limb_fall_when(change):
+    support, make_change = CHANGES[change]
+    stage = asleep_on(SUPPORTS[support])
+    make_change(stage)
+    play(stage, 2.5)
+    assert stage.body("joe", "pelvis").xpos[2] < -2.5
+    assert stage.loose_limbs()[0]["hand_l"].xpos[2] < -2.5
+
+
+def test_a_change_of_gravity_reaches_it():
+    stage = asleep_on(SUPPORTS["fixed"])
+    stage.model.opt.gravity[2] = 5
+    play(stage, 1)
+    assert stage.body("joe", "pelvis").xpos[2] > 2
+    assert stage.data.body("lodur/1/pelvis").xpos[2] == pytest.approx(0.93, abs=0.1)
+
+
+def test_it_falls_when_what_it_hangs_by_is_cut():
+    stage = asleep_on(
+        SUPPORTS["fixed"], '<equality><connect body1="lodur/0/head" anchor="0 0 0" active="false"/></equality>'
+    )
+    stage.model.eq_data[0, 3:6], stage.data.eq_active[0] = stage.body("joe", "head").xpos, True
+    turn_off_collisions(stage)
+    stage.model.opt.viscosity = 30  # so that it stops swinging
+    play(stage, 12)
+    assert not stage.data.qvel[:38].any()
+    stage.model.opt.viscosity, stage.data.eq_active[0] = 0, False
+    play(stage, 2)
+    assert stage.body("joe", "head").xpos[2] < -2
+
+
+def test_what_moves_far_away_leaves_it_asleep():
+    stage = asleep_on(SUPPORTS["fixed"])
+    for _ in range(10):
+        stage.data.mocap_pos[0, 1] += 0.1
+        play(stage, 1 / 60)
+        assert stage.data.ntree_awake == 0
+
+
+def test_a_rewind_across_a_change_repeats_it_bit_for_bit():
+    stage = asleep_on(SUPPORTS["mocap"])
+    state, endings = stage.snapshot(), []
+    for _ in range(2):
+        play(stage, 0.1)
+        stage.data.mocap_pos[0, 0] = 8
+        play(stage, 1.2)
+        endings.append(stage.snapshot())
+        stage.restore(state)
+    assert endings[0] == endings[1]
