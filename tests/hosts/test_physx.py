@@ -13,7 +13,7 @@ from playing import of_kind
 
 import lodur
 from lodur.physx import BlowUpError, Stage, new_scene
-from lodur.physx.engine import Entity, physx, sapien
+from lodur.physx.engine import Entity, Pose, physx, sapien
 from lodur_harness.cli import main
 from lodur_harness.scenarios import SCENARIOS, start
 
@@ -180,3 +180,16 @@ def test_a_level_s_shapes_and_joints_come_to_rest_where_they_do_in_mujoco(tmp_pa
         <geom size=".1" pos=".5 0 0"/></body></worldbody></mujoco>""")
     runs = [start("shove", 1, {"seconds": 2}, tmp_path / "yard.xml", host=host).play() for host in ("mujoco", "physx")]
     assert runs[1].stage.data.xipos[1:5] == pytest.approx(runs[0].stage.data.xipos[1:5], abs=0.03)
+
+
+def test_a_sleeping_body_falls_when_the_game_sets_its_floor_elsewhere():
+    world = PhysxWorld(Thing("deck", (2, 2, 0.1), (0, 0, 2.9), is_carried=True))
+    joe = world.spawn("joe", at=(0, 0, 3), posture="supine")
+    joe.shoot("head", 1.0)
+    joe.sever("arm_l")
+    world.play(4)
+    assert world.stage.body(joe, "pelvis").sleeping
+    world.thing("deck").entity.pose = Pose((8, 0, 2.9))
+    world.play(1.5)
+    assert world.part(joe, "pelvis").origin[2] < 0.3
+    assert world.look(world.stage.loose_limbs()[0]["hand_l"]).origin[2] < 0.3

@@ -3,17 +3,16 @@ from playing import fastest_part, of_kind, play, positions, stage_with
 
 import lodur
 
-SOMETIMES_SLOW = pytest.mark.xfail(reason="one that goes limp in mid-writhe can take 3.8 s to settle", strict=False)
 
-
-@pytest.mark.parametrize("doing", ["standing", "crawling", pytest.param("writhing", marks=SOMETIMES_SLOW)])
+@pytest.mark.parametrize("doing", ["standing", "crawling", "writhing on the ground"])
 @pytest.mark.parametrize("facing", [0, 1])
 def test_the_unconscious_and_the_dead_go_limp_come_to_rest_within_3_seconds_and_stay_so(doing, facing):
     stage = stage_with()
-    joe = stage.spawn("joe", facing=facing, resolve=1.0, height=1.741 - 0.3 * facing, tempo=10)
+    posture = "supine" if "writhing" in doing else "stand"
+    joe = stage.spawn("joe", posture=posture, facing=facing, resolve=1.0, height=1.741 - 0.3 * facing, tempo=10)
     if doing == "crawling":
         joe.want(lodur.GoTo((9, 0, 0), crawling=True))
-    elif doing == "writhing":
+    elif "writhing" in doing:
         joe.feel(lodur.Heat("chest", celsius=400), seconds=2)
     play(stage, 4)
     joe.bleed("chest", ml_per_s=3000)
@@ -29,6 +28,20 @@ def test_the_unconscious_and_the_dead_go_limp_come_to_rest_within_3_seconds_and_
     assert not joe.alive and joe.behaviour == "dead" and not stage.data.actuator_force.any()
     assert not of_kind(events, "startle") and not of_kind(events, "withdrawal")
     assert positions(stage, joe) == pytest.approx(resting, abs=0.03)
+
+
+@pytest.mark.xfail(reason="3 in 40 that go limp while they sink down writhing take over 3 s", raises=AssertionError)
+def test_every_body_that_goes_limp_while_it_sinks_down_writhing_is_at_rest_within_3_seconds():
+    for case in range(150):  # so many that the failure does not hang on one platform's rounding
+        stage = stage_with()
+        joe = stage.spawn("joe", facing=case, resolve=1.0, height=1.4 + case % 40 * 0.015, tempo=10)
+        joe.feel(lodur.Heat("chest", celsius=400), seconds=2)
+        play(stage, 4)
+        joe.bleed("chest", ml_per_s=3000)
+        while joe.conscious:
+            play(stage, 1 / 60)
+        play(stage, 3)
+        assert fastest_part(stage, joe) < 0.06
 
 
 def corpse_on(stage):

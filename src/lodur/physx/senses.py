@@ -6,6 +6,7 @@ from lodur.core import checks
 from lodur.core.anatomy import REGION_COUNT
 from lodur.core.crowd import Crowd
 from lodur.core.perception.fields import NO_HEAT
+from lodur.hosting.sensing.geometry import PUPPET_RADIUS_M
 from lodur.hosting.sensing.reporter import LOOSE_LIMB, MOST_NAMED, Reporter, source_named
 from lodur.hosting.sensing.views import GEOM, NOBODY
 from lodur.physx.cast import Cast
@@ -68,10 +69,12 @@ class Senses:
         shapes, worn = self.shapes, self._cast.worn
         self.report_poses(worn)
         contacts = contacts_of(self._touches, shapes)
+        frames = shapes.data.geom_xmat[self._movers]
         if watched := [*shapes.movers, *self._heated.tolist()]:
             shapes.refresh(watched + shapes.model.puppet_geoms[worn].ravel().tolist())
         others = contacts.pairs[shapes.model.geom_slot[contacts.pairs[:, ::-1]] != NOBODY]
         shapes.refresh_speeds(shapes.movers + others[others >= 0].tolist())
+        self._wake_the_unsupported(frames)
         self._reporter.report(worn, self._movers, self._heated, contacts, len(contacts.pairs), self.unread_s)
         self.forget()
 
@@ -81,6 +84,18 @@ class Senses:
         positions = np.array([pose.p for pose in poses], np.float64).reshape(-1, REGION_COUNT, 3)
         rotations = np.array([pose.q for pose in poses], np.float64).reshape(-1, REGION_COUNT, 4)
         self._crowd.report_poses(slots, positions, rotations, [puppet.efforts() for puppet in puppets])
+
+    def _wake_the_unsupported(self, frames_before: np.ndarray) -> None:
+        """PhysX does not wake what lies on a kinematic body whose pose the game sets."""
+        model, data, movers = self.shapes.model, self.shapes.data, self._movers
+        was_at = self.geoms["position"][movers]
+        has_moved = np.hstack([was_at != data.geom_xpos[movers], frames_before != data.geom_xmat[movers]]).any(axis=1)
+        has_moved &= model.body_treeid[model.geom_bodyid[movers]] < 0
+        for each in self._cast.everyone() if has_moved.any() else ():
+            root = each.articulation.root
+            gaps = np.linalg.norm(was_at[has_moved] - root.entity_pose.p, axis=1) - model.geom_rbound[movers[has_moved]]
+            if root.sleeping and gaps.min() < PUPPET_RADIUS_M:
+                root.wake_up()
 
     def _survey(self, known: dict[Shape, np.record]) -> None:
         shapes, crowd = self.shapes, self._crowd

@@ -18,5 +18,6 @@ PARTS: dict[str, Callable[[], list[Figure]]] = {
     "corpses": frames.corpses,
     "severing": hitches.severing,
     "spawning": hitches.spawning,
+    "building": hitches.building,
     "sandbox": sandbox.cost,
 }

@@ -1,4 +1,4 @@
-"""The calls that could drop a frame."""
+"""The calls that could drop a frame, or hold up loading."""
 
 from collections.abc import Callable
 from functools import partial
@@ -35,6 +35,16 @@ def spawning() -> list[Figure]:
         play(stage)
     meaning = f"Spawning a new build among {BUSY} that walk, in frames at 60 Hz"
     return [Figure("spawn_frames", meaning, median(spawns) / FRAME_S, "", at_most=1)]
+
+
+def building() -> list[Figure]:
+    few, many = (
+        min(_seconds(partial(empty_stage, count)) for _ in range(tries)) for count, tries in ((20, 5), (200, 2))
+    )
+    return [
+        Figure("build_200_s", "Making a stage with room for 200", many, "s"),
+        Figure("build_ratio", "That over one with room for 20", many / few, "×", at_most=15),
+    ]
 
 
 def _seconds(call: Callable[[], object]) -> float:
