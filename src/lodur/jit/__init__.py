@@ -1,7 +1,18 @@
 """Compiles kernels with Numba, and caches their machine code. It is private but for `compile_progress`."""
 
-from lodur.jit.kernels import COMPILED, bind, entry, kernel, large_kernel, load_entries
+from lodur.jit.kernels import COMPILED, bind, entry, inline_kernel, kernel, large_kernel, load_entries
 from lodur.jit.progress import compile_progress
 from lodur.jit.signatures import Array, Record
 
-__all__ = ["COMPILED", "Array", "Record", "bind", "compile_progress", "entry", "kernel", "large_kernel", "load_entries"]
+__all__ = [
+    "COMPILED",
+    "Array",
+    "Record",
+    "bind",
+    "compile_progress",
+    "entry",
+    "inline_kernel",
+    "kernel",
+    "large_kernel",
+    "load_entries",
+]

@@ -29,6 +29,11 @@ def kernel(function: Function) -> Function:
     return cast(Function, _dispatcher(function, no_cpython_wrapper=True))
 
 
+def inline_kernel(function: Function) -> Function:
+    """A kernel whose arguments cost more to pass than it costs to run, as a tuple of many arrays does."""
+    return cast(Function, _dispatcher(function, no_cpython_wrapper=True, forceinline=True))
+
+
 def large_kernel(function: Function) -> Function:
     """A kernel with so much beneath it that a worker of its own should compile it, for its annotated types."""
     compiled = kernel(function)

@@ -3,14 +3,9 @@
 It does not wake a sleeping body whose support has moved or gone, and it works out where a fixed geom is only once.
 """
 
-from typing import Annotated, TypeAlias
-
 import mujoco
 import numpy as np
-from numba.types import UniTuple
 
-from lodur.jit import Array, bind, entry
-from lodur.jit.signatures import array_of
 from lodur.mujoco.cast import Cast
 
 LARGEST_WATCHED_TERRAIN = 2**16  # points of height field; more would take too long to compare in every frame
@@ -21,8 +16,6 @@ _BODY = ("body_pos", "body_quat", "body_contype", "body_conaffinity")
 _MOCAP = ("mocap_pos", "mocap_quat")
 _WATCHED = (*_GEOM, *_BODY, *_MOCAP, "eq_active", "eq_data", "gravity", "hfield_data")
 _FIXED, _AWAKE = int(mujoco.mjtSleepState.mjS_STATIC), int(mujoco.mjtSleepState.mjS_AWAKE)
-
-Tables: TypeAlias = Annotated[Array, UniTuple(array_of(np.uint8), len(_WATCHED))]
 
 
 class LevelEdits:
@@ -35,12 +28,15 @@ class LevelEdits:
         self._seen = {name: table.copy() for name, table in self._live.items()}
         self._geom_trees = model.body_treeid[model.geom_bodyid]
         self._geom_mocaps = model.body_mocapid[model.body_rootid[model.geom_bodyid]]
-        self._changed_tables = bind(_changed_tables, _as_bytes(self._live), _as_bytes(self._seen))
+        self._views = [table.data for table in self._live.values() if table.size]
+        self._seen_bytes = b"".join(self._views)
 
     def follow(self, wakes: bool = True) -> None:
-        if not (mask := self._changed_tables()):
+        if (now := b"".join(self._views)) == self._seen_bytes:
             return
-        changed = {name: self._changed_rows(name) for bit, name in enumerate(_WATCHED) if mask >> bit & 1}
+        self._seen_bytes = now
+        differing = (name for name in _WATCHED if self._live[name].tobytes() != self._seen[name].tobytes())
+        changed = {name: self._changed_rows(name) for name in differing}
         was_at = self._data.geom_xpos.copy()
         if not changed.keys().isdisjoint(("geom_pos", "geom_quat", "body_pos", "body_quat")):
             self._move_fixed_geoms()
@@ -108,18 +104,3 @@ class LevelEdits:
         left, entered = was_solid[is_changed[was_solid]], is_solid[(is_changed & (self._geom_trees < 0))[is_solid]]
         places += zip(was_at[left], radii[left], strict=True)
         return [*places, *zip(data.geom_xpos[entered], radii[entered], strict=True)]
-
-
-def _as_bytes(tables: dict[str, np.ndarray]) -> tuple[np.ndarray, ...]:
-    return tuple(each.reshape(-1).view(np.uint8) for each in tables.values())
-
-
-@entry
-def _changed_tables(live: Tables, seen: Tables) -> int:
-    mask = 0
-    for table in range(len(live)):
-        now, before, differences = live[table], seen[table], np.uint8(0)
-        for index in range(len(now)):
-            differences = np.uint8(differences | (now[index] ^ before[index]))
-        mask |= (differences != 0) << table
-    return mask

@@ -5,7 +5,7 @@ import numpy as np
 
 from lodur.core.maths import add, cross, dot, length, load, load_quaternion, rotate, scale, store, subtract
 from lodur.hosting.sensing.geometry import PUPPET_RADIUS_M, column
-from lodur.jit import bind, entry
+from lodur.jit import bind, entry, kernel
 from lodur.jit.signatures import Floats1, Floats2, Ints2
 from lodur.mujoco.cast import Cast
 from lodur.mujoco.sensing.landings import is_soft
@@ -22,14 +22,13 @@ class SpeedLimits:
         model, count = cast.model, level.ngeom
         geoms = (data.geom_xpos[:count], data.geom_xmat[:count], model.geom_rbound[:count], model.geom_solref[:count])
         roots = np.array([(tree.span.body.start, tree.span.qpos.start, tree.span.dof.start) for tree in cast.trees])
-        self._limit_spin = bind(_limit_spin, roots.astype(np.int64), data.qpos, data.qvel, data.xpos, data.subtree_com)
-        self._needs_sweep = bind(_needs_sweep, roots.astype(np.int64), data.qpos, data.qvel, *geoms)
+        state = (data.qpos, data.qvel, data.xpos, data.subtree_com)
+        self._limit = bind(_limit, roots.astype(np.int64), *state, *geoms)
         self.sweep(False)
 
     def apply(self, dt: float) -> None:
         """Call this before each frame's steps."""
-        self._limit_spin(MOST_TURN_RAD / self._options.timestep)
-        if self._needs_sweep(dt) != self.is_sweeping:
+        if self._limit(MOST_TURN_RAD / self._options.timestep, dt) != self.is_sweeping:
             self.sweep(not self.is_sweeping)
 
     def sweep(self, is_on: bool) -> None:
@@ -40,6 +39,15 @@ class SpeedLimits:
 
 
 @entry
+def _limit(
+    roots: Ints2, qpos: Floats1, qvel: Floats1, xpos: Floats2, centres: Floats2, geom_xpos: Floats2,
+    geom_xmat: Floats2, radii: Floats1, solref: Floats2, most_spin: float, dt: float,
+) -> bool:  # fmt: skip
+    _limit_spin(roots, qpos, qvel, xpos, centres, most_spin)
+    return _needs_sweep(roots, qpos, qvel, geom_xpos, geom_xmat, radii, solref, dt)
+
+
+@kernel
 def _limit_spin(roots: Ints2, qpos: Floats1, qvel: Floats1, xpos: Floats2, centres: Floats2, most: float) -> None:
     for tree in range(len(roots)):
         body, pose, speed = roots[tree, 0], qpos[roots[tree, 1] :], qvel[roots[tree, 2] :]
@@ -52,7 +60,7 @@ def _limit_spin(roots: Ints2, qpos: Floats1, qvel: Floats1, xpos: Floats2, centr
             store(speed, add(load(speed), cross(lost_world, subtract(load(centres[body]), load(xpos[body])))))
 
 
-@entry
+@kernel
 def _needs_sweep(
     roots: Ints2, qpos: Floats1, qvel: Floats1, centres: Floats2, matrices: Floats2, radii: Floats1, solref: Floats2,
     dt: float,

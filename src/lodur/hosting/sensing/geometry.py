@@ -4,7 +4,7 @@ from math import copysign, pi, sqrt
 
 from lodur.core.maths import TINY, Vector, add, add_scaled, at_most, clamp, dot, length, load, subtract
 from lodur.hosting.sensing.views import BOX, CAPSULE, CYLINDER, PLANE, SPHERE, DataView, ModelView
-from lodur.jit import Array, kernel
+from lodur.jit import Array, inline_kernel, kernel
 
 PUPPET_RADIUS_M = 1.8  # about its pelvis, for the tallest with its arms up
 
@@ -14,7 +14,7 @@ def column(matrix: Array, index: int) -> Vector:
     return matrix[index], matrix[3 + index], matrix[6 + index]
 
 
-@kernel
+@inline_kernel
 def rod_of(model: ModelView, data: DataView, geom: int) -> tuple[Vector, Vector, float]:
     """A puppet's capsule, or the capsule inside its box: two ends and a radius."""
     size, position, matrix = model.geom_size[geom], data.geom_xpos[geom], data.geom_xmat[geom]

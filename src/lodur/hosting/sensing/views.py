@@ -9,7 +9,7 @@ from typing import Annotated, NamedTuple, TypeAlias
 import numpy as np
 
 from lodur.core.maths import Vector, add, cross, load, subtract
-from lodur.jit import Array, kernel
+from lodur.jit import Array, inline_kernel
 from lodur.jit.signatures import Floats1, Floats2, Int32s1, Ints1, Ints2, array_of
 
 NOBODY = -1
@@ -58,7 +58,7 @@ class DataView(NamedTuple):
     subtree_com: Floats2
 
 
-@kernel
+@inline_kernel
 def velocity_at(model: ModelView, data: DataView, body: int, point: Vector) -> Vector:
     arm = subtract(point, load(data.subtree_com[model.body_rootid[body]]))
     return add(load(data.cvel[body, 3:]), cross(load(data.cvel[body]), arm))

@@ -18,7 +18,7 @@ from lodur.core.crowd import Crowd
 from lodur.core.maths import TINY, Vector, dot, load, scale, store
 from lodur.hosting.sensing.geometry import rod_of
 from lodur.hosting.sensing.views import NOBODY, DataView, ModelView, velocity_at
-from lodur.jit import Array, Record, bind, entry, kernel
+from lodur.jit import Array, Record, bind, entry, inline_kernel, kernel
 from lodur.jit.signatures import Floats2, Floats3, Ints1, Ints2, array_of
 
 IMPACT_SPEED = 1.5  # of the head or the trunk toward a surface, in m/s: a drop of 11 cm
@@ -123,7 +123,7 @@ def _follow_impacts(
     return is_any_over
 
 
-@kernel
+@inline_kernel
 def _remember(model: ModelView, data: DataView, me: Record, region: int, geom: int) -> None:
     a, b, _ = rod_of(model, data, geom)
     for end, point in enumerate((a, b)):
@@ -147,7 +147,7 @@ def _trunk_closing(me: Record, reading: int) -> float:
     return fastest
 
 
-@kernel
+@inline_kernel
 def _stands_firm(model: ModelView, solref: Array, part: int, other: int) -> bool:
     """A lighter thing gives way, and its blow is found from its own path."""
     body, own = model.geom_bodyid[other], model.body_rootid[model.geom_bodyid[part]]
@@ -162,7 +162,7 @@ def is_soft(solref: Array) -> bool:
     return bool(solref[0] > SOFTEST_S if solref[0] > 0.0 else -solref[1] < 2.0 / SOFTEST_S)
 
 
-@kernel
+@inline_kernel
 def _is_impact(
     model: ModelView, data: DataView, me: Record, part: int, other: int, contact: Array, normal: Vector, dt: float
 ) -> bool:
