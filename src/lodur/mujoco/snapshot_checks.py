@@ -65,6 +65,7 @@ def _check_landings(landings: np.ndarray, slots: int, geoms: int) -> None:
         raise ValueError("it follows the landings of another number of puppets")
     for name in LANDING.names or ():
         check_within(f"a landing's {name}", landings[name], -checks.LARGEST, checks.LARGEST)
+    check_within("the latest reading of a landing", landings["latest"], 0, 1)
     check_within("the geom of a landing", landings["geom"], 0, geoms - 1)
     check_within("the normal of a landing", landings["normal_world"], -1.001, 1.001)
     check_within("the speed of a landing", landings["approach"], 0, FASTEST_PUPPET * 2)

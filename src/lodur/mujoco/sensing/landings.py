@@ -37,9 +37,10 @@ LANDING = np.dtype(
     (
         np.record,
         [
-            # At the last reading and the one before
-            ("ends_world", "f8", (2, REGION_COUNT, 2, 3)),  # of the capsule that stands for each segment
-            ("velocity_world", "f8", (2, REGION_COUNT, 3)),
+            # At the last two readings, which take turns. Each frame writes them, so they are kept small.
+            ("latest", "i8"),
+            ("ends_world", "f4", (2, REGION_COUNT, 2, 3)),  # of the capsule that stands for each segment
+            ("velocity_world", "f4", (2, REGION_COUNT, 3)),
             ("readings", "i8"),  # how many of those two count: none from before it was placed, or before an impact
             # Of the impact in progress
             ("age_s", "f8"),  # 0 if there is none
@@ -73,7 +74,8 @@ class Landings:
     def _blows(self, slot: int) -> np.ndarray:
         me, own = self.rows[slot], self._model.puppet_geoms[slot]
         is_there, masses = self._model.geom_contype[own] != 0, self._model.body_mass[self._model.geom_bodyid[own]]
-        slowed = me.approach - np.clip(me.surface_speed - me.velocity_world[0] @ me.normal_world, 0, me.approach)
+        closing = me.surface_speed - me.velocity_world[me.latest] @ me.normal_world
+        slowed = me.approach - np.clip(closing, 0, me.approach)
         # The rebound is a typical one, since the real one comes of how deep a step happened to sink.
         lost = masses * (slowed + np.minimum(REBOUND_SHARE * slowed, FASTEST_REBOUND))
         speed = max(float(np.average(me.approach, weights=masses)), IMPACT_SPEED)
@@ -110,6 +112,7 @@ def _follow_impacts(
     is_any_over = False
     for row in range(len(worn)):
         me = landings[worn[row]]
+        me.latest = 1 - me.latest
         for region in range(REGION_COUNT):
             geom = model.puppet_geoms[worn[row], region]
             _remember(model, data, me, region, geom)
@@ -126,17 +129,16 @@ def _follow_impacts(
 @inline_kernel
 def _remember(model: ModelView, data: DataView, me: Record, region: int, geom: int) -> None:
     a, b, _ = rod_of(model, data, geom)
-    for end, point in enumerate((a, b)):
-        store(me.ends_world[1, region, end], load(me.ends_world[0, region, end]))
-        store(me.ends_world[0, region, end], point)
-    store(me.velocity_world[1, region], load(me.velocity_world[0, region]))
-    store(me.velocity_world[0, region], velocity_at(model, data, model.geom_bodyid[geom], load(data.geom_xpos[geom])))
+    store(me.ends_world[me.latest, region, 0], a)
+    store(me.ends_world[me.latest, region, 1], b)
+    velocity = velocity_at(model, data, model.geom_bodyid[geom], load(data.geom_xpos[geom]))
+    store(me.velocity_world[me.latest, region], velocity)
 
 
 @kernel
 def _closing(me: Record, reading: int, region: int) -> float:
-    """A segment's speed toward the surface."""
-    return float(me.surface_speed - dot(load(me.velocity_world[reading, region]), load(me.normal_world)))
+    """A segment's speed toward the surface, at the last reading (0) or the one before (1)."""
+    return float(me.surface_speed - dot(load(me.velocity_world[me.latest ^ reading, region]), load(me.normal_world)))
 
 
 @kernel
@@ -183,7 +185,7 @@ def _is_impact(
 
 @kernel
 def _begin(model: ModelView, data: DataView, me: Record, slot: int, point: Vector, reading: int, dt: float) -> None:
-    normal, ends, gap_m = load(me.normal_world), me.ends_world[reading], np.inf
+    normal, ends, gap_m = load(me.normal_world), me.ends_world[me.latest ^ reading], np.inf
     for region in range(REGION_COUNT):
         geom = model.puppet_geoms[slot, region]
         low_m = min(dot(load(ends[region, 0]), normal), dot(load(ends[region, 1]), normal))
