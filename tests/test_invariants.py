@@ -34,7 +34,7 @@ print(crowd.events()[-1].kind)
 def test_each_layer_writes_only_its_own_fields():
     script = """
 from lodur.core import tick
-from lodur.core.records import FIELDS_BY_WRITER
+from lodur.core.state.records import FIELDS_BY_WRITER
 from lodur_harness.bench.core import busy_crowd
 written = set()
 def watched(layer, run):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lodur.core import motions
+from lodur.core.model import motions
 from lodur_harness.cli import main
 
 

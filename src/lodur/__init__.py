@@ -1,15 +1,17 @@
 """A nervous system for simulated characters. Importing this imports no engine."""
 
-from lodur.core.anatomy import LIMBS, MUSCLES, REGIONS
-from lodur.core.character import Character
-from lodur.core.crowd import Crowd, Event
-from lodur.core.handle import Ongoing
-from lodur.core.objectives import GoTo, Hold, Reach
-from lodur.core.species import Species
-from lodur.core.stimulus_kinds import Heat, Impact, Named, Near, Touch
-from lodur.core.vocabulary import BEHAVIOURS, EVENT_KINDS
-from lodur.core.why import Why
+from lodur.api.character import Character, Ongoing
+from lodur.api.crowd import Crowd, Event
+from lodur.api.objectives import GoTo, Hold, Objective, Reach
+from lodur.api.species import Species
+from lodur.api.stimuli import Heat, Impact, Named, Near, Stimulus, Touch
+from lodur.api.why import Why
+from lodur.common.errors import CrowdFullError, NoRoomError, StomachFullError
+from lodur.core.model.anatomy import LIMBS, MUSCLES, REGIONS
+from lodur.core.model.vocabulary import BEHAVIOURS, EVENT_KINDS
 from lodur.jit import compile_progress
+
+__version__ = "0.1.0"
 
 __all__ = [
     "BEHAVIOURS",
@@ -19,6 +21,7 @@ __all__ = [
     "REGIONS",
     "Character",
     "Crowd",
+    "CrowdFullError",
     "Event",
     "GoTo",
     "Heat",
@@ -26,10 +29,15 @@ __all__ = [
     "Impact",
     "Named",
     "Near",
+    "NoRoomError",
+    "Objective",
     "Ongoing",
     "Reach",
     "Species",
+    "Stimulus",
+    "StomachFullError",
     "Touch",
     "Why",
+    "__version__",
     "compile_progress",
 ]

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lodur.core import checks
-from lodur.core.anatomy import MUSCLES, REGIONS
-from lodur.core.character import Character
-from lodur.core.drive import probes
+from lodur.api.character import Character
+from lodur.common import checks
 from lodur.core.drive.names import GLUCOSE, INJECTION, ORGANS, OXYGEN, STAGES, STUMP, TRACK_SLOTS, WOUND_KINDS
 from lodur.core.drive.stages import SLOWEST_RATE
+from lodur.core.entries import probes
+from lodur.core.model.anatomy import MUSCLES, REGIONS
 
 __all__ = ["Stage", "Variable", "set_variable", "step_beat", "variables"]
 

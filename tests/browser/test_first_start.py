@@ -7,7 +7,7 @@ from lodur.jit.cache import cache_folder
 
 
 def test_the_page_shows_the_compiling_and_then_opens_the_world_by_itself(chromium, tmp_path, monkeypatch):
-    monkeypatch.setenv("LODUR_CACHE_DIR", cache_lacking(tmp_path, "lodur.core.drive.calls.feed-*")["LODUR_CACHE_DIR"])
+    monkeypatch.setenv("LODUR_CACHE_DIR", cache_lacking(tmp_path, "lodur.core.entries.care.feed-*")["LODUR_CACHE_DIR"])
     lock = FileLock(cache_folder() / "compiling.lock")
     with lock, Server(tmp_path / "data", "Open ground") as server, chromium.new_page() as page:
         page.add_init_script("localStorage.setItem('lodur.quality', 'fastest')")

@@ -58,7 +58,7 @@ def test_handles_that_are_copied_with_a_crowd_belong_to_the_copy(duplicate):
 
 def test_a_pickle_from_a_release_with_other_records_is_refused(monkeypatch):
     stored = pickle.dumps(lodur.Crowd(1))
-    monkeypatch.setattr("lodur.core.snapshot.LAYOUT", bytes(16))
+    monkeypatch.setattr("lodur.api.snapshot.LAYOUT", bytes(16))
     with pytest.raises(ValueError, match="another level or release"):
         pickle.loads(stored)
 

@@ -54,7 +54,7 @@ def test_the_scan_finds_every_import_that_the_parser_does():
     [
         ("body/ragdoll.py", {"body.tracking.skills", "training.rollout"}),
         ("body/tracking/skeleton.py", {"body.tracking.skills", "training.rollout", "native.entries"}),
-        ("hosting/sensing/geometry.py", {"hosting.sensing.glow"}),
+        ("host/sensing/geometry.py", {"hosting.sensing.glow"}),
         ("core/reflex/startle.py", {"core.tick"}),
     ],
 )
@@ -78,7 +78,7 @@ def test_an_edit_changes_the_key_of_every_kernel_that_depends_on_it(edited, chan
 
 @pytest.mark.parametrize("spoil", [lambda code: code[: len(code) // 2], lambda code: code[:-999] + bytes(999)])
 def test_a_damaged_file_is_compiled_again_and_replaced(spoil, tmp_path):
-    environment = cache_lacking(tmp_path, pattern := "lodur.core.drive.calls.feed-*")
+    environment = cache_lacking(tmp_path, pattern := "lodur.core.entries.care.feed-*")
     for file in cache_folder().glob(pattern):
         (tmp_path / file.parent.name / file.name).write_bytes(spoil(file.read_bytes()))
     first, second = finish(start(FEED, environment)), finish(start(FEED, environment))
@@ -88,7 +88,7 @@ def test_a_damaged_file_is_compiled_again_and_replaced(spoil, tmp_path):
 
 
 def test_with_no_folder_to_write_to_it_says_so_and_works(tmp_path):
-    environment = cache_lacking(tmp_path, "lodur.core.drive.calls.feed-*")
+    environment = cache_lacking(tmp_path, "lodur.core.entries.care.feed-*")
     refuse_writes = """
 import os, sys
 def refuse(event, arguments):
@@ -108,7 +108,7 @@ def test_a_cache_folder_that_cannot_exist_does_not_break_the_import(tmp_path):
 
 
 def test_processes_that_start_together_compile_each_kernel_once_and_show_progress(tmp_path):
-    environment = cache_lacking(tmp_path, "lodur.core.drive.calls.*")
+    environment = cache_lacking(tmp_path, "lodur.core.entries.care.*")
     (tmp_path / "site").mkdir()
     (tmp_path / "site" / "sitecustomize.py").write_text(f"""
 import os, sys

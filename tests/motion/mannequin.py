@@ -8,7 +8,7 @@ import numpy as np
 
 from lodur import MUSCLES, REGIONS
 from lodur.body import Rig
-from lodur.core.anatomy import ANKLE_HEIGHT_M, HIP_HEIGHT_M, SHIN_M, THIGH_M
+from lodur.core.model.anatomy import ANKLE_HEIGHT_M, HIP_HEIGHT_M, SHIN_M, THIGH_M
 from lodur.motion import Clip
 from lodur.mujoco.mannequin import pattern
 

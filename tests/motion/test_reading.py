@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lodur.core.anatomy import HIGHEST_RAD, LOWEST_RAD
+from lodur.core.model.anatomy import HIGHEST_RAD, LOWEST_RAD
 from lodur.motion import bvh, read_bvh
 from motion.mannequin import clip_of
 from motion.writer import NAMINGS, bvh_text

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from lodur import MUSCLES, REGIONS
-from lodur.core.anatomy import HIGHEST_RAD, LOWEST_RAD
+from lodur.core.model.anatomy import HIGHEST_RAD, LOWEST_RAD
 from lodur.motion import Clip, read_bvh
 from motion.mannequin import clip_of, degrees, exercise, reaching_down, seen, slip_m_s, stroll, walk
 from motion.writer import NAMINGS, bvh_text

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lodur import REGIONS
-from lodur.core.anatomy import JOINT_IN_PARENT
+from lodur.core.model.anatomy import JOINT_IN_PARENT
 from lodur.motion.rotations import about
 from motion.mannequin import clip_of, seen
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import lodur
 from lodur.body import PdRagdoll, Rig
-from lodur.core.records import CHARACTER, SPECIES
+from lodur.core.state.records import CHARACTER, SPECIES
 from lodur.native.api import CALLS, ENUMS, LAYOUT, RECORDS, VERSION
 from lodur.native.files import checksum_of, rig_file, species_file
 from lodur.native.loading import NativeCrowd, record

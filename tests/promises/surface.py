@@ -158,9 +158,9 @@ def word_surface():
     """The words that calls, `--set` and stored documents use."""
     import lodur
     import lodur.debug
+    from lodur.api.crowd import _READINGS
+    from lodur.api.stimuli import SHIPPED_MEANINGS
     from lodur.content import ContentStore
-    from lodur.core.bulk import _READINGS
-    from lodur.core.stimulus_kinds import SHIPPED_MEANINGS
     from lodur_harness.scenarios import SCENARIOS
 
     found = {"Crowd.read": {"choices": list(_READINGS)}, "Named": {"choices": list(SHIPPED_MEANINGS)}}

@@ -19,7 +19,7 @@ from lodur.content import ContentStore, DamagedStoreError, PuppetDocument
 from lodur.content.being_file import BeingFile
 from lodur.content.envelopes import unseal
 from lodur.content.store_file import StoreFile
-from lodur.core import motions
+from lodur.core.model import motions
 from lodur.mujoco import Stage
 from lodur_harness.being.land import read_land
 from lodur_harness.being.sprites import read_sprites

@@ -12,13 +12,14 @@ from playing import play, stage_with
 from reliability.mangling import ODD_FLOATS, ODD_NUMBERS, seeded, with_one_value_wrong
 
 import lodur
+from lodur.api import snapshot
 from lodur.body import tracker
 from lodur.body.tracking.record import TRACKED
-from lodur.core import ranges, snapshot
-from lodur.core.envelope import seal, unseal
-from lodur.core.events import EVENT
-from lodur.core.records import CHARACTER
-from lodur.core.vocabulary import BEHAVIOURS, EVENT_KINDS
+from lodur.common.envelope import seal, unseal
+from lodur.core.model.vocabulary import BEHAVIOURS, EVENT_KINDS
+from lodur.core.state import ranges
+from lodur.core.state.event_log import EVENT
+from lodur.core.state.records import CHARACTER
 from lodur.mujoco import BlowUpError
 
 WORDS = list(ranges.words())
@@ -72,7 +73,7 @@ def use(crowd):
 
 def test_every_whole_number_in_a_character_has_a_range():
     unranged = {name for name, is_whole in WORDS if is_whole and ranges.whole_range(name) is None}
-    assert unranged == set(), "Give each a range in lodur/core/ranges.py, or a name with a known ending."
+    assert unranged == set(), "Give each a range in lodur/core/state/ranges.py, or a name with a known ending."
 
 
 @pytest.mark.parametrize(
@@ -114,8 +115,9 @@ def test_a_crowd_with_any_one_thing_wrong_is_refused_or_plays(crowd, data):
 
 EVERY_END = """
 import sys, numpy as np, lodur
-from lodur.core import ranges, snapshot
-from lodur.core.envelope import seal, unseal
+from lodur.core.state import ranges
+from lodur.api import snapshot
+from lodur.common.envelope import seal, unseal
 crowd, (facts, blocks), played = lodur.Crowd(4), unseal("crowd", snapshot.LAYOUT, sys.stdin.buffer.read()), 0
 names = [name if is_whole else None for name, is_whole in ranges.words()]
 for name in set(names) - {None}:

@@ -15,7 +15,7 @@ from lodur.jit.cache import cache_folder
 @pytest.fixture
 def other_compiler(tmp_path, monkeypatch):
     """A cache with a kernel missing, and the lock on it, held as another process would."""
-    monkeypatch.setenv("LODUR_CACHE_DIR", cache_lacking(tmp_path, "lodur.core.drive.calls.feed-*")["LODUR_CACHE_DIR"])
+    monkeypatch.setenv("LODUR_CACHE_DIR", cache_lacking(tmp_path, "lodur.core.entries.care.feed-*")["LODUR_CACHE_DIR"])
     with FileLock(cache_folder() / "compiling.lock") as lock:
         yield lock
 

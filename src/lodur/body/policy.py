@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from lodur.body.rig import Rig
 from lodur.body.tracking.observation import LAYOUTS
 from lodur.body.tracking.record import SKILLS, STEPS_PER_DECISION, WORKED
-from lodur.core.anatomy import MUSCLES
-from lodur.core.clock import STEPS_PER_SECOND
+from lodur.core.model.anatomy import MUSCLES
+from lodur.core.model.clock import STEPS_PER_SECOND
 
 # Unless this is set before it loads, ONNX Runtime stores an id for the machine and reports its use to Microsoft.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")

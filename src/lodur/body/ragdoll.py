@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from lodur.body.interface import JointDrives
 from lodur.body.rig import Rig
-from lodur.core.anatomy import MUSCLE_COUNT, MUSCLE_REGION, REGIONS
+from lodur.core.model.anatomy import MUSCLE_COUNT, MUSCLE_REGION, REGIONS
 from lodur.jit import entry, load_entries
 from lodur.jit.signatures import Floats3, FloatView2
 

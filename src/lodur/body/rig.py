@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from lodur.core import anatomy
-from lodur.core.anatomy import FOREARM_M, REFERENCE_HEIGHT_M, REFERENCE_MASS_KG, SHIN_M, THIGH_M, UPPER_ARM_M
-from lodur.core.build import checked_build
-from lodur.core.maths import Vector
+from lodur.core.maths.vectors import Vector
+from lodur.core.model import anatomy
+from lodur.core.model.anatomy import FOREARM_M, REFERENCE_HEIGHT_M, REFERENCE_MASS_KG, SHIN_M, THIGH_M, UPPER_ARM_M
+from lodur.core.model.build import checked_build
 
 
 class Shape(NamedTuple):

@@ -13,11 +13,11 @@ from lodur.body.rig import Rig
 from lodur.body.tracking.observation import LAYOUTS
 from lodur.body.tracking.record import RAGDOLL, SKILLS, TRACKED, WORKED
 from lodur.body.tracking.skills import look, move
-from lodur.core import checks
-from lodur.core.anatomy import MUSCLE_COUNT, REFERENCE_HEIGHT_M, REFERENCE_MASS_KG
-from lodur.core.clock import STEPS_PER_SECOND
-from lodur.core.crowd import LARGEST_CAPACITY
-from lodur.core.envelope import layout_of, refusing_damage, seal, unseal
+from lodur.common import checks
+from lodur.common.envelope import layout_of, refusing_damage, seal, unseal
+from lodur.core.model.anatomy import MUSCLE_COUNT, REFERENCE_HEIGHT_M, REFERENCE_MASS_KG
+from lodur.core.model.clock import STEPS_PER_SECOND
+from lodur.core.state.records import LARGEST_CAPACITY
 from lodur.jit import bind
 
 _LAYOUT = layout_of(TRACKED.descr)

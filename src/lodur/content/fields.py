@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from lodur.common import checks
 from lodur.content.documents import Document
-from lodur.core import checks
 
 D = TypeVar("D", bound=Document)
 

@@ -3,9 +3,9 @@
 from collections.abc import Container, Mapping
 from typing import TypeAlias
 
+from lodur.common import checks
 from lodur.content.documents import Document
 from lodur.content.values import composed
-from lodur.core import checks
 
 Key: TypeAlias = tuple[str, str]
 """A kind and a name."""

@@ -11,6 +11,7 @@ from cultcache_py import CultCacheEnvelope
 from msgspec.structs import replace
 from platformdirs import user_data_path
 
+from lodur.common import checks
 from lodur.content.documents import (
     KINDS,
     Document,
@@ -26,8 +27,7 @@ from lodur.content.references import check_self_contained, needs
 from lodur.content.shelf import Key, Shelf
 from lodur.content.shipped_store import shipped_through
 from lodur.content.store_file import Envelopes, StoreFile
-from lodur.core import checks
-from lodur.core.build import checked_build
+from lodur.core.model.build import checked_build
 
 Folder: TypeAlias = str | PathLike[str] | None
 

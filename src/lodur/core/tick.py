@@ -1,13 +1,13 @@
 """The tick: layers 1 to 4. Layer 5, the body, follows the targets that it leaves."""
 
 from lodur.core.behaviour.blend import blend_behaviours
-from lodur.core.clock import STEP_S
 from lodur.core.drive.update import update_drive
-from lodur.core.events import Logs
+from lodur.core.model.clock import STEP_S
 from lodur.core.perception.contacts import forget_reports
 from lodur.core.perception.perceive import perceive
-from lodur.core.records import Characters, SpeciesRows
 from lodur.core.reflex.fire import fire_reflexes
+from lodur.core.state.event_log import Logs
+from lodur.core.state.records import Characters, SpeciesRows
 from lodur.jit import Record, entry, kernel
 
 

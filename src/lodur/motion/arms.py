@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lodur.core.anatomy import FLEX, HIGHEST_RAD, HINGE, LIMB_MUSCLE, LIMB_SIDE, LOWEST_RAD, OUT, TWIST
+from lodur.core.model.anatomy import FLEX, HIGHEST_RAD, HINGE, LIMB_MUSCLE, LIMB_SIDE, LOWEST_RAD, OUT, TWIST
 from lodur.motion.hinges import as_left, in_range, pitch_roll_yaw
 from lodur.motion.kinematics import hinged
 from lodur.motion.limbs import limb_of, regions_of

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lodur.core.anatomy import ANKLE_HEIGHT_M, FOREARM_M, REGIONS, SHIN_M, THIGH_M, UPPER_ARM_M
+from lodur.core.model.anatomy import ANKLE_HEIGHT_M, FOREARM_M, REGIONS, SHIN_M, THIGH_M, UPPER_ARM_M
 from lodur.motion.rotations import Floats, dot, length, turned
 
 _MARGIN_M = 0.005

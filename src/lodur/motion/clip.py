@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lodur.core.anatomy import MUSCLE_COUNT
+from lodur.core.model.anatomy import MUSCLE_COUNT
 from lodur.motion.kinematics import posed
 from lodur.motion.rotations import Floats, length, rotations_of, unit
 from lodur.motion.signals import FRAME_RATE

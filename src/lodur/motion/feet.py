@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lodur.core.anatomy import ANKLE_HEIGHT_M, LEG_L, LEG_R
+from lodur.core.model.anatomy import ANKLE_HEIGHT_M, LEG_L, LEG_R
 from lodur.motion.limbs import Limb, regions_of
 from lodur.motion.performance import Performance
 from lodur.motion.rotations import (

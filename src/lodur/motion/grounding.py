@@ -4,8 +4,8 @@ from itertools import product
 
 import numpy as np
 
-from lodur.core import anatomy
-from lodur.core.anatomy import HIGHEST_RAD, LOWEST_RAD, MUSCLE_REGION, MUSCLE_TABLE, REGIONS
+from lodur.core.model import anatomy
+from lodur.core.model.anatomy import HIGHEST_RAD, LOWEST_RAD, MUSCLE_REGION, MUSCLE_TABLE, REGIONS
 from lodur.motion.clearance import CAPSULES
 from lodur.motion.feet import SOLE
 from lodur.motion.kinematics import posed

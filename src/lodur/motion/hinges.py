@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lodur.core.anatomy import HIGHEST_RAD, LOWEST_RAD
+from lodur.core.model.anatomy import HIGHEST_RAD, LOWEST_RAD
 from lodur.motion.rotations import Floats
 
 _CROSSING_RAD = np.radians(55)

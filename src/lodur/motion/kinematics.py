@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lodur.core import anatomy
+from lodur.core.model import anatomy
 from lodur.motion.rotations import Floats, about, turned
 
 _PARENTS_FIRST = (anatomy.ABDOMEN, anatomy.CHEST, anatomy.HEAD, *range(anatomy.PELVIS + 1, anatomy.REGION_COUNT))

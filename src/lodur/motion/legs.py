@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lodur.core import anatomy
-from lodur.core.anatomy import HINGE, LEG_L, LEG_R, LIMB_MUSCLE, LIMB_ROOT, LIMB_SIDE, SHIN_M, THIGH_M, TWIST
+from lodur.core.model import anatomy
+from lodur.core.model.anatomy import HINGE, LEG_L, LEG_R, LIMB_MUSCLE, LIMB_ROOT, LIMB_SIDE, SHIN_M, THIGH_M, TWIST
 from lodur.motion.feet import TOE_M, Foot
 from lodur.motion.hinges import as_left, in_range, pitch_roll_yaw
 from lodur.motion.kinematics import hinged

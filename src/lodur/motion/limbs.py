@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lodur.core import anatomy
+from lodur.core.model import anatomy
 from lodur.motion.performance import Performance
 from lodur.motion.rotations import Floats, across, dot, length, seen_from, turned, unit
 from lodur.motion.signals import ramp

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from lodur.core.anatomy import REGIONS
+from lodur.core.model.anatomy import REGIONS
 from lodur.motion.bvh import Bvh
 from lodur.motion.naming import LIMBS, PELVIS, Name, parse_name
 from lodur.motion.playback import played

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from lodur.core import anatomy
-from lodur.core.anatomy import ARM_L, ARM_R, HIGHEST_RAD, LIMB_MUSCLE, LOWEST_RAD, OUT
+from lodur.core.model import anatomy
+from lodur.core.model.anatomy import ARM_L, ARM_R, HIGHEST_RAD, LIMB_MUSCLE, LOWEST_RAD, OUT
 from lodur.motion.arms import arm_angles
 from lodur.motion.bvh import parse_bvh
 from lodur.motion.clearance import overlap

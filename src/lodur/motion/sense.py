@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lodur.core.anatomy import ARM_L, ARM_R, LEG_L, LEG_R, LIMB_ROOT, REGIONS, SHIN_M, THIGH_M
+from lodur.core.model.anatomy import ARM_L, ARM_R, LEG_L, LEG_R, LIMB_ROOT, REGIONS, SHIN_M, THIGH_M
 from lodur.motion.placement import NAME_THE_JOINTS
 from lodur.motion.rotations import Floats, dot, length, seen_from, unit
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lodur.core.anatomy import FOOT_L, FOOT_R, LIMB_SIDE
+from lodur.core.model.anatomy import FOOT_L, FOOT_R, LIMB_SIDE
 from lodur.motion.clearance import overlap
 from lodur.motion.feet import MOST_SOLE_RISE_M, Foot, feet_of, grounded, pinned, stands
 from lodur.motion.kinematics import posed

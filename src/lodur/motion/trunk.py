@@ -6,7 +6,7 @@ measured from the motion: it is where the vertical lies in that joint while the 
 
 import numpy as np
 
-from lodur.core import anatomy
+from lodur.core.model import anatomy
 from lodur.motion.hinges import in_range, pitch_roll_yaw, yaw_pitch_roll
 from lodur.motion.kinematics import hinged
 from lodur.motion.performance import Performance

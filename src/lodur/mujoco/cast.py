@@ -6,9 +6,9 @@ import mujoco
 import numpy as np
 
 from lodur.body import Rig
-from lodur.core.anatomy import LIMB_ROOT, REGION_COUNT, REGIONS
-from lodur.hosting.limbs import LIMB_BODIES, LostLimb, spare_count
-from lodur.hosting.sensing.views import NOBODY
+from lodur.core.model.anatomy import LIMB_ROOT, REGION_COUNT, REGIONS
+from lodur.host.limbs import LIMB_BODIES, LostLimb, spare_count
+from lodur.host.sensing.views import NOBODY
 from lodur.mujoco import limbs
 from lodur.mujoco.attachments import Attachments
 from lodur.mujoco.level import Level, puppet_prefix, spare_prefix

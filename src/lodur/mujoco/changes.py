@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lodur.core.anatomy import LIMB_ROOT
-from lodur.core.crowd import Crowd
+from lodur.api.crowd import Crowd
+from lodur.core.model.anatomy import LIMB_ROOT
 from lodur.jit import bind, entry
 from lodur.jit.signatures import Int32s1, Ints1, Ints2, IntView1, IntView2
 from lodur.mujoco.cast import Cast

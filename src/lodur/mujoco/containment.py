@@ -9,9 +9,9 @@ from collections.abc import Callable
 import mujoco
 import numpy as np
 
-from lodur.core import checks
-from lodur.core.crowd import Crowd
-from lodur.hosting.blow_ups import FASTEST_PUPPET, BlowUp, BlowUpError, Reports
+from lodur.api.crowd import Crowd
+from lodur.common import checks
+from lodur.host.blow_ups import FASTEST_PUPPET, BlowUp, BlowUpError, Reports
 from lodur.jit import bind, entry
 from lodur.jit.signatures import Floats1, Int32View1
 from lodur.mujoco.cast import Cast

@@ -5,7 +5,7 @@ import warnings
 import mujoco
 import numpy as np
 
-from lodur.hosting.limbs import spare_count
+from lodur.host.limbs import spare_count
 from lodur.mujoco.mannequin import reserve_spec
 from lodur.mujoco.options import SLEEP, options_for, set_options
 from lodur.mujoco.references import PREFIX, References

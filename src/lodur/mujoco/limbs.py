@@ -3,8 +3,8 @@
 import mujoco
 import numpy as np
 
-from lodur.core.anatomy import LIMB_ROOT, REGIONS
-from lodur.hosting.limbs import GHOST_SHARE, LIMB_BODIES, cut_short
+from lodur.core.model.anatomy import LIMB_ROOT, REGIONS
+from lodur.host.limbs import GHOST_SHARE, LIMB_BODIES, cut_short
 from lodur.mujoco.trees import Span, Tree
 
 STUMP_RGBA = (0.55, 0.1, 0.1, 1.0)

@@ -1,6 +1,6 @@
 """Write joint drives to MuJoCo's actuators. This is the only way in which Lodur moves a puppet."""
 
-from lodur.core.anatomy import MUSCLE_COUNT
+from lodur.core.model.anatomy import MUSCLE_COUNT
 from lodur.jit import bind, entry
 from lodur.jit.signatures import Floats1, Floats2, FloatView2, Ints1
 from lodur.mujoco.cast import Cast

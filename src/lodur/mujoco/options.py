@@ -7,7 +7,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from lodur.hosting.settings import TIMESTEP_S
+from lodur.host.settings import TIMESTEP_S
 
 STEEPEST_GRAVITY_DEGREES = 7.0  # off straight down; the policies were trained on slopes up to this
 # MuJoCo's own defaults. With much less, a stiff chain on the ground does not converge, and shakes itself apart.

@@ -3,8 +3,8 @@
 import mujoco
 import numpy as np
 
-from lodur.core.maths import Vector
-from lodur.hosting.placement import ALLOWED_OVERLAP_M, LYING_RAD, PITCH_RAD, lowest_point, offsets
+from lodur.core.maths.vectors import Vector
+from lodur.host.placement import ALLOWED_OVERLAP_M, LYING_RAD, PITCH_RAD, lowest_point, offsets
 from lodur.mujoco.cast import Cast
 
 

@@ -3,8 +3,8 @@
 import mujoco
 import numpy as np
 
-from lodur.core.anatomy import MUSCLE_COUNT
-from lodur.hosting.settings import COLLAPSE_S
+from lodur.core.model.anatomy import MUSCLE_COUNT
+from lodur.host.settings import COLLAPSE_S
 from lodur.jit import Array, bind, entry, kernel
 from lodur.jit.signatures import Floats1, FloatView2, Int32s1, Ints1
 from lodur.mujoco.cast import Cast

@@ -6,16 +6,16 @@ from typing import Any
 import mujoco
 import numpy as np
 
+from lodur.api.snapshot import label_count
 from lodur.body.tracking.record import TRACKED
-from lodur.core import checks
-from lodur.core.envelope import refusing_damage
-from lodur.core.ranges import HUGE, check_within
-from lodur.core.snapshot import label_count
-from lodur.hosting.blow_ups import FASTEST_PUPPET
-from lodur.hosting.limbs import spare_count
-from lodur.hosting.sensing.views import GEOM
-from lodur.hosting.settings import COLLAPSE_S
-from lodur.hosting.snapshot_checks import check_clock, check_geoms, check_lost_limb, check_puppet
+from lodur.common import checks
+from lodur.common.envelope import refusing_damage
+from lodur.core.state.ranges import HUGE, check_within
+from lodur.host.blow_ups import FASTEST_PUPPET
+from lodur.host.limbs import spare_count
+from lodur.host.sensing.views import GEOM
+from lodur.host.settings import COLLAPSE_S
+from lodur.host.snapshot_checks import check_clock, check_geoms, check_lost_limb, check_puppet
 from lodur.mujoco.cast import Cast
 from lodur.mujoco.level import Level
 from lodur.mujoco.sensing.landings import LANDING

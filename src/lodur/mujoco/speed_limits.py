@@ -3,8 +3,8 @@
 import mujoco
 import numpy as np
 
-from lodur.core.maths import add, cross, dot, length, load, load_quaternion, rotate, scale, store, subtract
-from lodur.hosting.sensing.geometry import PUPPET_RADIUS_M, column
+from lodur.core.maths.vectors import add, cross, dot, length, load, load_quaternion, rotate, scale, store, subtract
+from lodur.host.sensing.geometry import PUPPET_RADIUS_M, column
 from lodur.jit import bind, entry, kernel
 from lodur.jit.signatures import Floats1, Floats2, Ints2
 from lodur.mujoco.cast import Cast

@@ -6,18 +6,18 @@ from typing import Any
 import mujoco
 import numpy as np
 
+from lodur.api.character import Character
+from lodur.api.crowd import Crowd
 from lodur.body import JointDrives, Rig, Tracker
-from lodur.core import checks
-from lodur.core.anatomy import REGIONS
-from lodur.core.character import Character
-from lodur.core.crowd import Crowd
-from lodur.core.envelope import layout_of, refusing_damage, seal, unseal
-from lodur.core.maths import Vector
-from lodur.hosting.blow_ups import BlowUp
-from lodur.hosting.blow_ups import BlowUpError as BlowUpError
-from lodur.hosting.placement import checked_spot, no_room
-from lodur.hosting.sensing.views import GEOM
-from lodur.hosting.stage import BaseStage, checked_celsius, checked_room, no_body
+from lodur.common import checks
+from lodur.common.envelope import layout_of, refusing_damage, seal, unseal
+from lodur.core.maths.vectors import Vector
+from lodur.core.model.anatomy import REGIONS
+from lodur.host.blow_ups import BlowUp
+from lodur.host.blow_ups import BlowUpError as BlowUpError
+from lodur.host.placement import checked_spot, no_room
+from lodur.host.sensing.views import GEOM
+from lodur.host.stage import BaseStage, checked_celsius, checked_room, no_body
 from lodur.mujoco.cast import Cast
 from lodur.mujoco.changes import Changes
 from lodur.mujoco.containment import Containment

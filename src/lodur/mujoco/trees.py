@@ -5,7 +5,7 @@ from typing import NamedTuple
 import mujoco
 import numpy as np
 
-from lodur.core.anatomy import MUSCLES, REGIONS
+from lodur.core.model.anatomy import MUSCLES, REGIONS
 
 HIDDEN_GROUP = 5
 READY_TO_SLEEP = -1

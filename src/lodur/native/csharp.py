@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from textwrap import indent
 
-from lodur.core.anatomy import LIMB_ROOT, REGIONS
+from lodur.core.model.anatomy import LIMB_ROOT, REGIONS
 from lodur.core.perception.heat import STEFAN_BOLTZMANN_KW, ZERO_CELSIUS_K
-from lodur.hosting import settings
-from lodur.hosting.limbs import CUT_RADII
-from lodur.hosting.sensing.geometry import PUPPET_RADIUS_M
-from lodur.hosting.sensing.glow import LEAST_RADIANT_KW_M2
-from lodur.hosting.sensing.movers import LEAST_REPORTED_SPEED
-from lodur.hosting.sensing.reporter import LOOSE_LIMB
+from lodur.host import settings
+from lodur.host.limbs import CUT_RADII
+from lodur.host.sensing.geometry import PUPPET_RADIUS_M
+from lodur.host.sensing.glow import LEAST_RADIANT_KW_M2
+from lodur.host.sensing.movers import LEAST_REPORTED_SPEED
+from lodur.host.sensing.reporter import LOOSE_LIMB
 from lodur.native.api import CALLS, CONSTANTS, ENUMS, LAYOUT, RECORDS, VERSION, Argument, Call, Enum, Field, Record
 from lodur.native.api.words import STATUSES
 

@@ -2,9 +2,9 @@
 
 from lodur.body.tracking.record import ANGLES, ROTATION, TrackedBodies
 from lodur.body.tracking.skeleton import pose_regions
-from lodur.core import clock
-from lodur.core.anatomy import REGION_COUNT
-from lodur.core.maths import add_scaled, load, load_quaternion, store
+from lodur.core.maths.vectors import add_scaled, load, load_quaternion, store
+from lodur.core.model import clock
+from lodur.core.model.anatomy import REGION_COUNT
 from lodur.jit import entry, kernel
 
 _whole_steps = kernel(clock.whole_steps)

@@ -7,9 +7,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
+from lodur.api.species import SHIPPED, Species
 from lodur.body import Rig
 from lodur.body.tracker import policy_files
-from lodur.core.species import SHIPPED, Species
 from lodur.native.building import build_library, observation_limits
 from lodur.native.destination import Destination
 from lodur.native.files import rig_file, species_file

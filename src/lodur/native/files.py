@@ -4,10 +4,10 @@ import struct
 
 import numpy as np
 
+from lodur.api.species import Species, as_record
 from lodur.body import Rig, Segment
-from lodur.core.anatomy import NOWHERE, REGIONS
-from lodur.core.build import checked_build
-from lodur.core.species import Species, as_record
+from lodur.core.model.anatomy import NOWHERE, REGIONS
+from lodur.core.model.build import checked_build
 from lodur.native.api import ENUMS, LAYOUT, RECORDS
 
 SPECIES_TAG = b"LDRSPEC1"

@@ -7,8 +7,7 @@ import llvmlite.binding as llvm
 
 from lodur.body import ragdoll
 from lodur.body.tracking import skills
-from lodur.core import doors, request_doors
-from lodur.core.drive import calls
+from lodur.core.entries import care, commands, reports
 from lodur.core.tick import tick
 from lodur.jit import COMPILED, load_entries
 from lodur.native.entries import pose_in_world, whole_steps
@@ -24,11 +23,11 @@ def compiled_kernels() -> dict[str, Any]:
         raise ValueError("The native library is made of compiled kernels. Unset NUMBA_DISABLE_JIT.")
     load_entries()
     entries: list[Any] = [
-        *(tick, whole_steps, doors.start_character, doors.take_animation),
-        *(doors.take_poses, doors.take_contacts, doors.take_heat, doors.take_movers),
-        *(request_doors.take_objective, request_doors.give_stimulus, request_doors.cancel_stimulus),
-        *(calls.feed, calls.think, calls.block_airway, calls.start_bleed, calls.cancel_bleed, calls.pierce),
-        *(calls.sever, calls.tie_tourniquet, calls.transfuse, calls.inject, calls.heal),
+        *(tick, whole_steps, reports.start_character, reports.take_animation),
+        *(reports.take_poses, reports.take_contacts, reports.take_heat, reports.take_movers),
+        *(commands.take_objective, commands.give_stimulus, commands.cancel_stimulus),
+        *(care.feed, care.think, care.block_airway, care.start_bleed, care.cancel_bleed, care.pierce),
+        *(care.sever, care.tie_tourniquet, care.transfuse, care.inject, care.heal),
         *(skills.look, skills.move, ragdoll.drive_joints, pose_in_world),
     ]
     return {each.__name__: each.overloads[each.signatures[0]] for each in entries}

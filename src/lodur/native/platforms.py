@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from typing import NamedTuple
 
 from lodur._extras import needs_extra
-from lodur.core import checks
+from lodur.common import checks
 
 
 class Platform(NamedTuple):

@@ -6,15 +6,18 @@ from typing import Any
 import numpy as np
 from numba import types
 
+from lodur.api.species import SHIPPED
 from lodur.body.tracking.record import TRACKED
 from lodur.body.tracking.skills import NOT_DUE
-from lodur.core import anatomy, build, checks, clock, doors, ranges, request_doors
-from lodur.core.events import EVENT, LOG
+from lodur.common import checks
+from lodur.core.entries import commands, reports
+from lodur.core.model import anatomy, build, clock
+from lodur.core.model.vocabulary import WORDS
 from lodur.core.perception.fields import STIMULUS
 from lodur.core.perception.heat import ZERO_CELSIUS_K
-from lodur.core.records import CHARACTER, QUIRK_COUNT, SPECIES
-from lodur.core.species import SHIPPED
-from lodur.core.vocabulary import WORDS
+from lodur.core.state import ranges
+from lodur.core.state.event_log import EVENT, LOG
+from lodur.core.state.records import CHARACTER, QUIRK_COUNT, SPECIES
 from lodur.native.api.words import NAMED_ENUMS
 from lodur.native.files import CHECKSUM_FACTOR, SPECIES_TAG
 from lodur.native.kernels import SYMBOL_PREFIX, compiled_kernels, parameter_count
@@ -29,9 +32,9 @@ _CONSTANTS = {
     **{name: getattr(anatomy, name) for name in ("REFERENCE_HEIGHT_M", "REFERENCE_MASS_KG")},
     **dict(zip(("LEAST_HEIGHT_M", "MOST_HEIGHT_M"), build.HEIGHT_RANGE_M, strict=True)),
     **dict(zip(("LEAST_MASS_INDEX", "MOST_MASS_INDEX"), build.BODY_MASS_INDEX_RANGE, strict=True)),
-    **{"ALL_GOOD": doors.ALL_GOOD, "HOTTEST_CELSIUS": doors.HOTTEST_CELSIUS, "ZERO_CELSIUS_K": ZERO_CELSIUS_K},
+    **{"ALL_GOOD": reports.ALL_GOOD, "HOTTEST_CELSIUS": reports.HOTTEST_CELSIUS, "ZERO_CELSIUS_K": ZERO_CELSIUS_K},
     **{"LARGEST": checks.LARGEST, "HUGE_NUMBER": ranges.HUGE, "MOST_COUNTED": ranges.MOST_COUNTED},
-    **{"UNTIMED": request_doors.UNTIMED, "STAB_S": request_doors.STAB_S, "NOT_DUE": NOT_DUE},
+    **{"UNTIMED": commands.UNTIMED, "STAB_S": commands.STAB_S, "NOT_DUE": NOT_DUE},
     "SHIPPED_SPECIES": len(SHIPPED),
     **{"QUIRK_COUNT": QUIRK_COUNT, "FIRST_NAMED_CAUSE": len(WORDS), "WORD_LIST_COUNT": len(NAMED_ENUMS)},
 }

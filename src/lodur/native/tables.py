@@ -9,14 +9,14 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
+from lodur.api.species import SHIPPED, as_record
+from lodur.api.stimuli import SHIPPED_MEANINGS
 from lodur.body import Rig
 from lodur.body.tracking.observation import LAYOUTS
 from lodur.body.tracking.record import RAGDOLL, SKILLS, TRACKED, WORKED
-from lodur.core import ranges
-from lodur.core.anatomy import LIMB_ROOT
-from lodur.core.records import PARAMETERS, SPECIES
-from lodur.core.species import SHIPPED, as_record
-from lodur.core.stimulus_kinds import SHIPPED_MEANINGS
+from lodur.core.model.anatomy import LIMB_ROOT
+from lodur.core.state import ranges
+from lodur.core.state.records import PARAMETERS, SPECIES
 from lodur.native.api import ENUMS
 from lodur.native.api.words import NAMED_ENUMS, STATUSES
 from lodur.native.files import rig_file

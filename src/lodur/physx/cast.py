@@ -5,8 +5,8 @@ from itertools import count
 import numpy as np
 
 from lodur.body import Rig
-from lodur.core.anatomy import LIMB_MUSCLE, LIMB_ROOT, LIMBS, MUSCLES_PER_LIMB
-from lodur.hosting.limbs import LIMB_BODIES, LostLimb, cut_short, spare_count
+from lodur.core.model.anatomy import LIMB_MUSCLE, LIMB_ROOT, LIMBS, MUSCLES_PER_LIMB
+from lodur.host.limbs import LIMB_BODIES, LostLimb, cut_short, spare_count
 from lodur.physx.engine import sapien
 from lodur.physx.mannequin import Mannequin
 from lodur.physx.motion import JOINTS, set_state, state_of

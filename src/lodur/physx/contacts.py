@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lodur.core.checks import LARGEST
-from lodur.hosting.sensing.contacts import Contacts
-from lodur.hosting.sensing.views import NOBODY
+from lodur.common.checks import LARGEST
+from lodur.host.sensing.contacts import Contacts
+from lodur.host.sensing.views import NOBODY
 from lodur.physx.engine import physx
 from lodur.physx.shapes import Shape, Shapes
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lodur.core import checks
-from lodur.core.crowd import Crowd
-from lodur.hosting.blow_ups import FASTEST_PUPPET, BlowUpError, Reports
+from lodur.api.crowd import Crowd
+from lodur.common import checks
+from lodur.host.blow_ups import FASTEST_PUPPET, BlowUpError, Reports
 from lodur.physx.cast import Cast
 from lodur.physx.mannequin import Mannequin
 from lodur.physx.motion import VELOCITY, at_rest, set_state, state_of

@@ -6,11 +6,11 @@ from typing import TypeAlias
 import numpy as np
 
 from lodur.body import Joint, Rig, Segment, Shape
-from lodur.core.anatomy import PARENT, REGIONS
-from lodur.hosting.blow_ups import FASTEST_PUPPET
-from lodur.hosting.limbs import GHOST_SHARE
-from lodur.hosting.sensing.views import SOLID
-from lodur.hosting.settings import HINGE_SHARE, PARTING_SPEED
+from lodur.core.model.anatomy import PARENT, REGIONS
+from lodur.host.blow_ups import FASTEST_PUPPET
+from lodur.host.limbs import GHOST_SHARE
+from lodur.host.sensing.views import SOLID
+from lodur.host.settings import HINGE_SHARE, PARTING_SPEED
 from lodur.physx.engine import Entity, Pose, physx, sapien
 from lodur.physx.motion import set_state, state_of
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lodur.core.maths import Vector
-from lodur.hosting.placement import ALLOWED_OVERLAP_M, LYING_RAD, PITCH_RAD, lowest_point, offsets
-from lodur.hosting.sensing.clearance import overlap_m
-from lodur.hosting.sensing.views import BOX, MESH
+from lodur.core.maths.vectors import Vector
+from lodur.host.placement import ALLOWED_OVERLAP_M, LYING_RAD, PITCH_RAD, lowest_point, offsets
+from lodur.host.sensing.clearance import overlap_m
+from lodur.host.sensing.views import BOX, MESH
 from lodur.physx.engine import Pose
 from lodur.physx.meshes import Mesh, wires
 from lodur.physx.motion import JOINTS, POSITION, ROTATION, at_rest, set_state, state_of

@@ -3,8 +3,8 @@
 import numpy as np
 
 from lodur.body import JointDrives, Rig
-from lodur.core.anatomy import MUSCLE_COUNT, PELVIS, REGION_COUNT, REGIONS
-from lodur.hosting.settings import COLLAPSE_S, FRICTION, SLEEP_ENERGY
+from lodur.core.model.anatomy import MUSCLE_COUNT, PELVIS, REGION_COUNT, REGIONS
+from lodur.host.settings import COLLAPSE_S, FRICTION, SLEEP_ENERGY
 from lodur.physx.engine import Pose
 from lodur.physx.mannequin import Mannequin
 from lodur.physx.motion import JOINTS, POSITION, ROTATION, SPIN, VELOCITY, state_of

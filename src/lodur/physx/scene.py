@@ -1,8 +1,8 @@
 """The game's scene: making one that suits a puppet, and checking one that it made itself."""
 
-from lodur.core import checks
-from lodur.core.maths import Vector
-from lodur.hosting.settings import TIMESTEP_S
+from lodur.common import checks
+from lodur.core.maths.vectors import Vector
+from lodur.host.settings import TIMESTEP_S
 from lodur.physx.engine import physx, sapien
 
 

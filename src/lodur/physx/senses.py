@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from lodur.core import checks
-from lodur.core.anatomy import REGION_COUNT
-from lodur.core.crowd import Crowd
+from lodur.api.crowd import Crowd
+from lodur.common import checks
+from lodur.core.model.anatomy import REGION_COUNT
 from lodur.core.perception.fields import NO_HEAT
-from lodur.hosting.sensing.geometry import PUPPET_RADIUS_M
-from lodur.hosting.sensing.reporter import LOOSE_LIMB, MOST_NAMED, Reporter, source_named
-from lodur.hosting.sensing.views import GEOM, NOBODY
+from lodur.host.sensing.geometry import PUPPET_RADIUS_M
+from lodur.host.sensing.reporter import LOOSE_LIMB, MOST_NAMED, Reporter, source_named
+from lodur.host.sensing.views import GEOM, NOBODY
 from lodur.physx.cast import Cast
 from lodur.physx.contacts import Touch, contacts_of, touches
 from lodur.physx.engine import physx

@@ -5,8 +5,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from lodur.core.anatomy import REGION_COUNT, REGIONS
-from lodur.hosting.sensing.views import BOX, CAPSULE, CYLINDER, MESH, NOBODY, PLANE, SPHERE, DataView, ModelView
+from lodur.core.model.anatomy import REGION_COUNT, REGIONS
+from lodur.host.sensing.views import BOX, CAPSULE, CYLINDER, MESH, NOBODY, PLANE, SPHERE, DataView, ModelView
 from lodur.physx.cast import Cast
 from lodur.physx.engine import Pose, physx
 

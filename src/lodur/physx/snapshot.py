@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lodur.body import Rig
-from lodur.core import checks
-from lodur.core.anatomy import MUSCLE_COUNT, REGION_COUNT
-from lodur.core.envelope import refusing_damage
-from lodur.core.ranges import check_within
-from lodur.hosting.limbs import LostLimb, spare_count
-from lodur.hosting.sensing.views import GEOM
-from lodur.hosting.snapshot_checks import check_geoms, check_lost_limb, check_puppet
+from lodur.common import checks
+from lodur.common.envelope import refusing_damage
+from lodur.core.model.anatomy import MUSCLE_COUNT, REGION_COUNT
+from lodur.core.state.ranges import check_within
+from lodur.host.limbs import LostLimb, spare_count
+from lodur.host.sensing.views import GEOM
+from lodur.host.snapshot_checks import check_geoms, check_lost_limb, check_puppet
 from lodur.physx.cast import Cast
 from lodur.physx.engine import physx
 from lodur.physx.motion import JOINTS, ROTATION, Movable, set_state, state_of

@@ -5,20 +5,20 @@ from typing import Any
 
 import numpy as np
 
+from lodur.api.character import Character
+from lodur.api.crowd import Crowd
+from lodur.api.snapshot import label_count
 from lodur.body import JointDrives, Rig, Tracker
-from lodur.core import checks
-from lodur.core.anatomy import REGIONS
-from lodur.core.character import Character
-from lodur.core.crowd import Crowd
-from lodur.core.envelope import layout_of, refusing_damage, seal, unseal
-from lodur.core.maths import Vector
-from lodur.core.snapshot import label_count
-from lodur.hosting.blow_ups import BlowUp
-from lodur.hosting.placement import checked_spot, no_room
-from lodur.hosting.sensing.views import GEOM
-from lodur.hosting.settings import TIMESTEP_S
-from lodur.hosting.snapshot_checks import check_clock
-from lodur.hosting.stage import BaseStage, checked_celsius, checked_room, no_body
+from lodur.common import checks
+from lodur.common.envelope import layout_of, refusing_damage, seal, unseal
+from lodur.core.maths.vectors import Vector
+from lodur.core.model.anatomy import REGIONS
+from lodur.host.blow_ups import BlowUp
+from lodur.host.placement import checked_spot, no_room
+from lodur.host.sensing.views import GEOM
+from lodur.host.settings import TIMESTEP_S
+from lodur.host.snapshot_checks import check_clock
+from lodur.host.stage import BaseStage, checked_celsius, checked_room, no_body
 from lodur.physx import snapshot
 from lodur.physx.cast import Cast
 from lodur.physx.containment import Containment

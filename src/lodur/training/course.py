@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from lodur.body.policy import description_of
 from lodur.body.tracking.record import RISE, SKILLS
-from lodur.core.envelope import layout_of
+from lodur.common.envelope import layout_of
 from lodur.motion import read_bvh
 from lodur.training.export import write_policy
 from lodur.training.lessons.clips import table_of

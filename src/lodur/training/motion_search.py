@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from lodur.core import motions
-from lodur.core.anatomy import MUSCLE_COUNT, MUSCLES
-from lodur.core.motions import CRAWL_STRENGTH, MOTION_LENGTH, RATE
+from lodur.core.model import motions
+from lodur.core.model.anatomy import MUSCLE_COUNT, MUSCLES
+from lodur.core.model.motions import CRAWL_STRENGTH, MOTION_LENGTH, RATE
 from lodur.training.motion_costs import ahead_cost, roll_cost, turn_cost
 from lodur.training.motion_sketches import crawl_sketch, mirrored, roll_sketch
 from lodur.training.motion_trial import Conditions, Floats, Trial

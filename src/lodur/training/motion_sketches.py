@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lodur.core.anatomy import MIRROR_OF, MIRROR_SIGN, MUSCLE_COUNT, MUSCLES
-from lodur.core.motions import MOTION_LENGTH, RATE
+from lodur.core.model.anatomy import MIRROR_OF, MIRROR_SIGN, MUSCLE_COUNT, MUSCLES
+from lodur.core.model.motions import MOTION_LENGTH, RATE
 from lodur.training.motion_trial import Floats
 
 # Degrees: mean, cosine, sine. At phase 0 the left arm is stretched ahead; it then hauls, and swings forward again.

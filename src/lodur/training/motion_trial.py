@@ -9,8 +9,8 @@ from mujoco import rollout
 from numpy.typing import NDArray
 
 from lodur.body import PdRagdoll, Rig
-from lodur.core.anatomy import HIGHEST_RAD, LOWEST_RAD, MUSCLE_COUNT, MUSCLES, REGIONS
-from lodur.core.motions import COSINE, MEAN, RATE, SINE
+from lodur.core.model.anatomy import HIGHEST_RAD, LOWEST_RAD, MUSCLE_COUNT, MUSCLES, REGIONS
+from lodur.core.model.motions import COSINE, MEAN, RATE, SINE
 from lodur.mujoco.mannequin import puppet_spec
 
 Floats = NDArray[np.float64]

@@ -10,7 +10,7 @@ from torch import Tensor
 
 from lodur.body.tracking.observation import LAYOUTS
 from lodur.body.tracking.record import RISE, SKILLS, WORKED
-from lodur.core.anatomy import MUSCLES
+from lodur.core.model.anatomy import MUSCLES
 from lodur.training.lessons.pupil import DECISION_S, FAILED, GOING, TIMED_OUT, enrol
 from lodur.training.network import Halves, Network
 from lodur.training.rollout import LESSONS, Classroom, Experience, Practice, practise

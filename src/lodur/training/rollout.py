@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from lodur.body.tracking.muscles import drive_muscles, take_action
 from lodur.body.tracking.observation import LAYOUTS
 from lodur.body.tracking.record import WORKED
-from lodur.core.clock import STEP_S
+from lodur.core.model.clock import STEP_S
 from lodur.jit import Array, entry
 from lodur.training.lessons import rising, upright
 from lodur.training.physics.exact import ExactPhysics

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields, replace
 
 from lodur.body.tracking.record import SKILLS
-from lodur.core import checks
+from lodur.common import checks
 from lodur.training.physics.lanes import LANES
 
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from lodur.body.ragdoll import DAMPING_S, STIFFNESS_PER_NM
 from lodur.body.tracking.record import ANGLES, RAGDOLL, RISE, SPEEDS, WORKED_RISING, WORKED_UPRIGHT
-from lodur.core.anatomy import HIGHEST_RAD, LOWEST_RAD, MUSCLE_COUNT
-from lodur.core.clock import STEP_S
-from lodur.core.maths import clamp
+from lodur.core.maths.vectors import clamp
+from lodur.core.model.anatomy import HIGHEST_RAD, LOWEST_RAD, MUSCLE_COUNT
+from lodur.core.model.clock import STEP_S
 from lodur.jit import Array, Record, kernel
 
 # Under a policy a muscle is softer than the ragdoll's, since feedback and not stiffness keeps the body up.

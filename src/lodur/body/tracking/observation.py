@@ -24,7 +24,24 @@ from lodur.body.tracking.skeleton import (
     pose_regions,
     sole_height,
 )
-from lodur.core.anatomy import (
+from lodur.core.maths.vectors import (
+    FORWARD,
+    UP,
+    ZERO,
+    Vector,
+    add_scaled,
+    at_most,
+    clamp,
+    load,
+    load_quaternion,
+    ramp,
+    scale,
+    store,
+    subtract,
+    unrotate,
+    wrapped,
+)
+from lodur.core.model.anatomy import (
     ANKLE_FLEX,
     CHEST,
     FOOT_L,
@@ -42,23 +59,6 @@ from lodur.core.anatomy import (
     PELVIS,
     REGION_COUNT,
     REGIONS,
-)
-from lodur.core.maths import (
-    FORWARD,
-    UP,
-    ZERO,
-    Vector,
-    add_scaled,
-    at_most,
-    clamp,
-    load,
-    load_quaternion,
-    ramp,
-    scale,
-    store,
-    subtract,
-    unrotate,
-    wrapped,
 )
 from lodur.jit import Array, Record, kernel
 

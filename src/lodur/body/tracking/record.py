@@ -5,7 +5,7 @@ from typing import Annotated, TypeAlias
 import numpy as np
 from numba.types import UniTuple
 
-from lodur.core.anatomy import MUSCLE_COUNT, MUSCLES, REGION_COUNT
+from lodur.core.model.anatomy import MUSCLE_COUNT, MUSCLES, REGION_COUNT
 from lodur.jit import Array
 from lodur.jit.signatures import array_of
 

@@ -5,19 +5,7 @@ from math import sqrt
 import numpy as np
 
 from lodur.body.rig import Rig
-from lodur.core.anatomy import (
-    ANKLE_HEIGHT_M,
-    JOINT_IN_PARENT,
-    LIMB_MUSCLE,
-    MUSCLE_COUNT,
-    MUSCLE_REGION,
-    MUSCLE_TABLE,
-    PARENT,
-    PART_OF,
-    PELVIS,
-    REGION_COUNT,
-)
-from lodur.core.maths import (
+from lodur.core.maths.vectors import (
     FORWARD,
     LEFTWARD,
     TINY,
@@ -33,6 +21,18 @@ from lodur.core.maths import (
     scale,
     store,
     turn_about,
+)
+from lodur.core.model.anatomy import (
+    ANKLE_HEIGHT_M,
+    JOINT_IN_PARENT,
+    LIMB_MUSCLE,
+    MUSCLE_COUNT,
+    MUSCLE_REGION,
+    MUSCLE_TABLE,
+    PARENT,
+    PART_OF,
+    PELVIS,
+    REGION_COUNT,
 )
 from lodur.jit import Array, Record, kernel
 

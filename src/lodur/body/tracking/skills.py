@@ -16,9 +16,9 @@ from lodur.body.tracking.record import (
     TrackedBodies,
 )
 from lodur.body.tracking.skeleton import FIRST_LEG_MUSCLE, has_limb, pose_regions, sole_height
-from lodur.core.anatomy import ANKLE_ROLL, FOOT_L, FOOT_R, LEG_L, LEG_R, LIMB_MUSCLE, MUSCLE_COUNT, SLACK_ANKLE
-from lodur.core.clock import STEP_S
-from lodur.core.maths import UP, ZERO, clamp, length, load, load_quaternion, rotate, store
+from lodur.core.maths.vectors import UP, ZERO, clamp, length, load, load_quaternion, rotate, store
+from lodur.core.model.anatomy import ANKLE_ROLL, FOOT_L, FOOT_R, LEG_L, LEG_R, LIMB_MUSCLE, MUSCLE_COUNT, SLACK_ANKLE
+from lodur.core.model.clock import STEP_S
 from lodur.jit import Record, entry, kernel
 from lodur.jit.signatures import Floats2, FloatView2, Ints1
 

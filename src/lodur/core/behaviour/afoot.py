@@ -1,14 +1,24 @@
 """Poses on its feet. Steps, a sag and a hand on a wound are layers, so that any of them goes with any behaviour."""
 
-from lodur.core.anatomy import ARM_L, ARM_R, LEG_L, LEG_R, LIMB_MUSCLE, MUSCLE_COUNT, MUSCLES_PER_LIMB, NOWHERE, PART_OF
 from lodur.core.behaviour.clutch import draft_hands_on_wound
 from lodur.core.behaviour.gait import add_hop, add_walk
 from lodur.core.behaviour.gaze import add_gaze
 from lodur.core.behaviour.postures import add_pose, draft_rest
 from lodur.core.behaviour.stance import can_stand, leg_count
-from lodur.core.clock import STEP_S
-from lodur.core.maths import approach, smooth
-from lodur.core.vocabulary import BACK_AWAY, CLUTCH, HOP, LIMP, STAGGER, STEP_OFF, WALK
+from lodur.core.maths.vectors import approach, smooth
+from lodur.core.model.anatomy import (
+    ARM_L,
+    ARM_R,
+    LEG_L,
+    LEG_R,
+    LIMB_MUSCLE,
+    MUSCLE_COUNT,
+    MUSCLES_PER_LIMB,
+    NOWHERE,
+    PART_OF,
+)
+from lodur.core.model.clock import STEP_S
+from lodur.core.model.vocabulary import BACK_AWAY, CLUTCH, HOP, LIMP, STAGGER, STEP_OFF, WALK
 from lodur.jit import Record, kernel
 
 NURSING_FROM_SCORE = 0.25  # of clutching

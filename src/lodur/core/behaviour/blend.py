@@ -1,18 +1,5 @@
 """One step of behaviour: choose, blend, lay the reflexes on top, and hand over to the body."""
 
-from lodur.core.anatomy import (
-    ANKLE_ROLL,
-    ARM_L,
-    ARM_R,
-    HIGHEST_RAD,
-    LEG_L,
-    LEG_R,
-    LIMB_MUSCLE,
-    LIMB_ROOT,
-    LOWEST_RAD,
-    MUSCLE_COUNT,
-    SLACK_ANKLE,
-)
 from lodur.core.behaviour.afoot import advance_layers, draft_afoot, overlay_footwork, overlay_nursing
 from lodur.core.behaviour.choose import choose_behaviour, resting_behaviour, score_behaviours, shift_weights
 from lodur.core.behaviour.clutch import draft_hands_on_wound
@@ -31,11 +18,22 @@ from lodur.core.behaviour.overlay import (
 )
 from lodur.core.behaviour.postures import draft_curl, draft_hunch, draft_limp, draft_rest, draft_writhe, tip_onto_side
 from lodur.core.behaviour.stance import advance_rise, can_stand, draft_rise, sense_fitness
-from lodur.core.clock import STEP_S
-from lodur.core.events import LogRow
-from lodur.core.maths import approach, clamp, clear, load
-from lodur.core.records import CharacterRow, SpeciesRow
-from lodur.core.vocabulary import (
+from lodur.core.maths.vectors import approach, clamp, clear, load
+from lodur.core.model.anatomy import (
+    ANKLE_ROLL,
+    ARM_L,
+    ARM_R,
+    HIGHEST_RAD,
+    LEG_L,
+    LEG_R,
+    LIMB_MUSCLE,
+    LIMB_ROOT,
+    LOWEST_RAD,
+    MUSCLE_COUNT,
+    SLACK_ANKLE,
+)
+from lodur.core.model.clock import STEP_S
+from lodur.core.model.vocabulary import (
     BEHAVIOUR_COUNT,
     CLUTCH,
     CRAWL,
@@ -54,6 +52,8 @@ from lodur.core.vocabulary import (
     WANT_GO_TO,
     WRITHE,
 )
+from lodur.core.state.event_log import LogRow
+from lodur.core.state.records import CharacterRow, SpeciesRow
 from lodur.jit import Record, kernel, large_kernel
 
 

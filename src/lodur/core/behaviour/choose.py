@@ -2,15 +2,14 @@
 
 from math import sin, tau
 
-from lodur.core.anatomy import NOWHERE
 from lodur.core.behaviour.fall import is_falling
 from lodur.core.behaviour.footwork import is_cornered
 from lodur.core.behaviour.intent import give_up
 from lodur.core.behaviour.stance import can_stand, leg_count, wants_up
-from lodur.core.clock import STEP_S
-from lodur.core.events import log_event
-from lodur.core.maths import clear, ramp, saturate
-from lodur.core.vocabulary import (
+from lodur.core.maths.vectors import clear, ramp, saturate
+from lodur.core.model.anatomy import NOWHERE
+from lodur.core.model.clock import STEP_S
+from lodur.core.model.vocabulary import (
     ANIMATE,
     BACK_AWAY,
     BEHAVIOUR,
@@ -42,6 +41,7 @@ from lodur.core.vocabulary import (
     WANT_REACH,
     WRITHE,
 )
+from lodur.core.state.event_log import log_event
 from lodur.jit import Record, kernel
 
 

@@ -1,6 +1,9 @@
 """Hands that go to where it hurts, and press."""
 
-from lodur.core.anatomy import (
+from lodur.core.maths.frames import centre_world, direction_in_world, point_in_limb
+from lodur.core.maths.ik import solve_limb
+from lodur.core.maths.vectors import Vector, add_scaled, length, ramp, subtract
+from lodur.core.model.anatomy import (
     ARM_L,
     ARM_R,
     CHEST,
@@ -16,9 +19,6 @@ from lodur.core.anatomy import (
     PART_OF,
     PELVIS,
 )
-from lodur.core.frames import centre_world, direction_in_world, point_in_limb
-from lodur.core.ik import solve_limb
-from lodur.core.maths import Vector, add_scaled, length, ramp, subtract
 from lodur.jit import Record, kernel
 
 # From the middle of a region, in its frame with y toward the hand's own side: where a palm lies on it.

@@ -2,7 +2,9 @@
 
 from math import atan2, cos, pi, sin, sqrt, tau
 
-from lodur.core.anatomy import (
+from lodur.core.maths.frames import centre_world, direction_in_world
+from lodur.core.maths.vectors import FORWARD, approach, clamp, ease, ramp, smooth, subtract, wrapped
+from lodur.core.model.anatomy import (
     ABDOMEN,
     ARM_L,
     ARM_R,
@@ -21,10 +23,8 @@ from lodur.core.anatomy import (
     PELVIS,
     TWIST,
 )
-from lodur.core.clock import STEP_S
-from lodur.core.frames import centre_world, direction_in_world
-from lodur.core.maths import FORWARD, approach, clamp, ease, ramp, smooth, subtract, wrapped
-from lodur.core.motions import (
+from lodur.core.model.clock import STEP_S
+from lodur.core.model.motions import (
     AHEAD,
     COSINE,
     INTACT,

@@ -1,12 +1,12 @@
 """Getting down to the ground on purpose, with the hands out and the head kept off the floor."""
 
-from lodur.core.anatomy import CHEST, MUSCLE_COUNT, NECK_BEND
 from lodur.core.behaviour.fall import is_falling
 from lodur.core.behaviour.stance import can_stand
-from lodur.core.clock import STEP_S
-from lodur.core.frames import direction_in_world
-from lodur.core.maths import FORWARD, ramp, smooth
-from lodur.core.vocabulary import CRAWL, CURL_UP, GET_UP, WRITHE
+from lodur.core.maths.frames import direction_in_world
+from lodur.core.maths.vectors import FORWARD, ramp, smooth
+from lodur.core.model.anatomy import CHEST, MUSCLE_COUNT, NECK_BEND
+from lodur.core.model.clock import STEP_S
+from lodur.core.model.vocabulary import CRAWL, CURL_UP, GET_UP, WRITHE
 from lodur.jit import Record, kernel
 
 

@@ -2,7 +2,10 @@
 
 from math import cos, sin, sqrt, tau
 
-from lodur.core.anatomy import (
+from lodur.core.maths.frames import direction_in_region, direction_in_world
+from lodur.core.maths.ik import solve_limb
+from lodur.core.maths.vectors import TINY, UP, Vector, approach, length, load, ramp, scale, smooth, unit
+from lodur.core.model.anatomy import (
     ARM_L,
     ARM_R,
     CHEST,
@@ -20,11 +23,8 @@ from lodur.core.anatomy import (
     NECK_TWIST,
     PELVIS,
 )
-from lodur.core.clock import STEP_S
-from lodur.core.frames import direction_in_region, direction_in_world
-from lodur.core.ik import solve_limb
-from lodur.core.maths import TINY, UP, Vector, approach, length, load, ramp, scale, smooth, unit
-from lodur.core.parameters import Parameter, per_muscle, pose
+from lodur.core.model.clock import STEP_S
+from lodur.core.model.parameters import Parameter, per_muscle, pose
 from lodur.jit import Record, kernel
 
 _FEET = (1 << FOOT_L) | (1 << FOOT_R)

@@ -2,14 +2,14 @@
 
 from math import atan2, cos, pi, sin, sqrt
 
-from lodur.core.anatomy import FOOT_L, FOOT_R, LEG_L, LIMB_ROOT, PELVIS
 from lodur.core.behaviour.gait import FASTEST, FASTEST_ASIDE, FASTEST_BACK, FASTEST_HOP, FASTEST_TURN, advance_gait
 from lodur.core.behaviour.stance import can_stand, leg_count
-from lodur.core.clock import STEP_S
-from lodur.core.frames import direction_in_world
-from lodur.core.maths import LEFTWARD, ZERO, Vector, approach, clamp, ease, load, ramp, store, wrapped
-from lodur.core.parameters import Parameter, pose
-from lodur.core.vocabulary import BACK_AWAY, HEAT, HOP, LIMP, STAND, STEP_OFF, WALK
+from lodur.core.maths.frames import direction_in_world
+from lodur.core.maths.vectors import LEFTWARD, ZERO, Vector, approach, clamp, ease, load, ramp, store, wrapped
+from lodur.core.model.anatomy import FOOT_L, FOOT_R, LEG_L, LIMB_ROOT, PELVIS
+from lodur.core.model.clock import STEP_S
+from lodur.core.model.parameters import Parameter, pose
+from lodur.core.model.vocabulary import BACK_AWAY, HEAT, HOP, LIMP, STAND, STEP_OFF, WALK
 from lodur.jit import Record, kernel
 
 STATE = [

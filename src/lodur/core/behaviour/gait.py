@@ -7,7 +7,8 @@ from math import cos, radians, sin, sqrt, tau
 
 import numpy as np
 
-from lodur.core.anatomy import (
+from lodur.core.maths.vectors import Vector, approach, clamp, smooth
+from lodur.core.model.anatomy import (
     ANKLE_FLEX,
     ANKLE_ROLL,
     CHEST_LEAN,
@@ -23,8 +24,7 @@ from lodur.core.anatomy import (
     WAIST_BEND,
     WAIST_LEAN,
 )
-from lodur.core.clock import STEP_S
-from lodur.core.maths import Vector, approach, clamp, smooth
+from lodur.core.model.clock import STEP_S
 from lodur.jit import Array, Record, kernel
 
 STATE = [

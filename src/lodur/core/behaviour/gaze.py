@@ -2,10 +2,10 @@
 
 from math import atan2, sqrt
 
-from lodur.core.anatomy import CHEST, CHEST_TWIST, HEAD, NECK_BEND, NECK_TWIST, NOWHERE, PELVIS
-from lodur.core.frames import centre_world, direction_in_region, direction_in_world
-from lodur.core.maths import FORWARD, ZERO, Vector, add_scaled, dot, ease, length, load, subtract
-from lodur.core.vocabulary import BACK_AWAY, HOLD, LOOK, REACH
+from lodur.core.maths.frames import centre_world, direction_in_region, direction_in_world
+from lodur.core.maths.vectors import FORWARD, ZERO, Vector, add_scaled, dot, ease, length, load, subtract
+from lodur.core.model.anatomy import CHEST, CHEST_TWIST, HEAD, NECK_BEND, NECK_TWIST, NOWHERE, PELVIS
+from lodur.core.model.vocabulary import BACK_AWAY, HOLD, LOOK, REACH
 from lodur.jit import Record, kernel
 
 

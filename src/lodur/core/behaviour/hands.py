@@ -2,11 +2,9 @@
 
 from math import sqrt
 
-from lodur.core.anatomy import HINGE, LIMB_MUSCLE, LIMB_ROOT, MUSCLES_PER_LIMB
-from lodur.core.clock import STEP_S
-from lodur.core.frames import centre_world, point_in_limb
-from lodur.core.ik import solve_limb
-from lodur.core.maths import (
+from lodur.core.maths.frames import centre_world, point_in_limb
+from lodur.core.maths.ik import solve_limb
+from lodur.core.maths.vectors import (
     ZERO,
     Vector,
     add,
@@ -20,6 +18,8 @@ from lodur.core.maths import (
     store,
     subtract,
 )
+from lodur.core.model.anatomy import HINGE, LIMB_MUSCLE, LIMB_ROOT, MUSCLES_PER_LIMB
+from lodur.core.model.clock import STEP_S
 from lodur.jit import Record, kernel
 
 

@@ -1,11 +1,10 @@
 """The deliberate mind takes in objectives and threats a reaction time late."""
 
-from lodur.core.anatomy import CHEST, NOWHERE, PELVIS
-from lodur.core.clock import STEP_S
-from lodur.core.events import log_event
-from lodur.core.frames import centre_world
-from lodur.core.maths import length, load, store, subtract
-from lodur.core.vocabulary import (
+from lodur.core.maths.frames import centre_world
+from lodur.core.maths.vectors import length, load, store, subtract
+from lodur.core.model.anatomy import CHEST, NOWHERE, PELVIS
+from lodur.core.model.clock import STEP_S
+from lodur.core.model.vocabulary import (
     ARRIVED,
     FIRST_BEHAVIOUR_WORD,
     GAVE_UP,
@@ -18,6 +17,7 @@ from lodur.core.vocabulary import (
     WANT_HOLD,
     WANT_REACH,
 )
+from lodur.core.state.event_log import log_event
 from lodur.jit import Record, kernel
 
 

@@ -2,7 +2,8 @@
 
 from math import sin, tau
 
-from lodur.core.anatomy import (
+from lodur.core.maths.vectors import smooth
+from lodur.core.model.anatomy import (
     ARM_L,
     ARM_R,
     CHEST_TWIST,
@@ -16,7 +17,6 @@ from lodur.core.anatomy import (
     MUSCLE_REGION,
     PART_OF,
 )
-from lodur.core.maths import smooth
 from lodur.core.reflex.startle import startle_level
 from lodur.jit import Record, kernel
 

@@ -2,9 +2,9 @@
 
 from math import sin, tau
 
-from lodur.core.anatomy import MIRROR_OF, MIRROR_SIGN, MUSCLE_COUNT, MUSCLE_REGION, PELVIS
-from lodur.core.frames import direction_in_world
-from lodur.core.maths import FORWARD, ramp, smooth
+from lodur.core.maths.frames import direction_in_world
+from lodur.core.maths.vectors import FORWARD, ramp, smooth
+from lodur.core.model.anatomy import MIRROR_OF, MIRROR_SIGN, MUSCLE_COUNT, MUSCLE_REGION, PELVIS
 from lodur.jit import Array, Record, kernel
 
 

@@ -2,7 +2,10 @@
 
 from math import sqrt
 
-from lodur.core.anatomy import (
+from lodur.core.behaviour.fall import is_falling
+from lodur.core.maths.frames import direction_in_world
+from lodur.core.maths.vectors import UP, approach, length, load, ramp
+from lodur.core.model.anatomy import (
     ANKLE_FLEX,
     ANKLE_HEIGHT_M,
     FLEX,
@@ -16,12 +19,9 @@ from lodur.core.anatomy import (
     MUSCLE_COUNT,
     PELVIS,
 )
-from lodur.core.behaviour.fall import is_falling
-from lodur.core.clock import STEP_S
-from lodur.core.frames import direction_in_world
-from lodur.core.maths import UP, approach, length, load, ramp
-from lodur.core.parameters import Parameter, pose
-from lodur.core.vocabulary import CRAWL, GET_UP, WANT_GO_TO
+from lodur.core.model.clock import STEP_S
+from lodur.core.model.parameters import Parameter, pose
+from lodur.core.model.vocabulary import CRAWL, GET_UP, WANT_GO_TO
 from lodur.jit import Record, kernel
 
 STATE = [

@@ -1,10 +1,10 @@
 """The beat: the one clock of the organs."""
 
-from lodur.core.clock import STEP_S
 from lodur.core.drive.consciousness import weigh_reserve
 from lodur.core.drive.stages import adjust_rate, breathe, check_terminal, consume, digest, measure_deficit, pump
 from lodur.core.drive.wounds import mend_wounds
-from lodur.core.maths import ease
+from lodur.core.maths.vectors import ease
+from lodur.core.model.clock import STEP_S
 from lodur.jit import Record, kernel
 
 

@@ -1,9 +1,9 @@
 """Bleeding, clotting, blood pressure and shock."""
 
-from lodur.core.anatomy import NOWHERE
-from lodur.core.clock import STEP_S
 from lodur.core.drive.names import SITE_COUNT, SITE_LIMB, SITE_REGION
-from lodur.core.maths import ease, ramp, saturate, smooth
+from lodur.core.maths.vectors import ease, ramp, saturate, smooth
+from lodur.core.model.anatomy import NOWHERE
+from lodur.core.model.clock import STEP_S
 from lodur.jit import Record, kernel
 
 

@@ -1,13 +1,12 @@
 """Fainting, waking and dying, and the strength that is left in between."""
 
-from lodur.core.anatomy import CHEST, HEAD, MUSCLE_COUNT, MUSCLE_REGION, NOWHERE
-from lodur.core.clock import STEP_S
 from lodur.core.drive.blood import flow, fullness_of_beat
 from lodur.core.drive.names import BASELINE, BRAIN, LUNG, MUSCLE
 from lodur.core.drive.wounds import organ_harm
-from lodur.core.events import log_event
-from lodur.core.maths import ease, ramp
-from lodur.core.vocabulary import (
+from lodur.core.maths.vectors import ease, ramp
+from lodur.core.model.anatomy import CHEST, HEAD, MUSCLE_COUNT, MUSCLE_REGION, NOWHERE
+from lodur.core.model.clock import STEP_S
+from lodur.core.model.vocabulary import (
     BLOOD_LOSS,
     DIED,
     HEAD_BLOW,
@@ -19,6 +18,7 @@ from lodur.core.vocabulary import (
     WOKE,
     WOUND,
 )
+from lodur.core.state.event_log import log_event
 from lodur.jit import Record, kernel
 
 

@@ -5,7 +5,6 @@ Times are in seconds of the body's own, which `tempo` speeds, except those of pa
 
 import numpy as np
 
-from lodur.core.anatomy import MUSCLE_COUNT, REGION_COUNT
 from lodur.core.drive.names import (
     LIMB_COUNT,
     MOST_BLEEDS,
@@ -17,7 +16,8 @@ from lodur.core.drive.names import (
     WOUND_KIND_COUNT,
     WOUND_KINDS,
 )
-from lodur.core.parameters import Parameter, per_region
+from lodur.core.model.anatomy import MUSCLE_COUNT, REGION_COUNT
+from lodur.core.model.parameters import Parameter, per_region
 
 # Bleeding that a game started, and can end again.
 BLEED = np.dtype((np.record, [("serial", "i8"), ("site", "i8"), ("ml_s", "f8")]))

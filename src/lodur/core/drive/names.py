@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lodur.core.anatomy import LIMB_ROOT, LIMBS, NOWHERE, PARENT, PART_OF, REGION_COUNT
+from lodur.core.model.anatomy import LIMB_ROOT, LIMBS, NOWHERE, PARENT, PART_OF, REGION_COUNT
 
 ORGANS = ("brain", "heart", "lung", "stomach", "muscle")
 BRAIN, HEART, LUNG, STOMACH, MUSCLE = range(len(ORGANS))

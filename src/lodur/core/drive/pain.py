@@ -2,10 +2,10 @@
 
 from math import log as natural_log
 
-from lodur.core.anatomy import NOWHERE, REGION_COUNT
-from lodur.core.clock import STEP_S
 from lodur.core.drive.names import SITE_COUNT, SITE_REGION
-from lodur.core.maths import ease, saturate
+from lodur.core.maths.vectors import ease, saturate
+from lodur.core.model.anatomy import NOWHERE, REGION_COUNT
+from lodur.core.model.clock import STEP_S
 from lodur.jit import Record, kernel
 
 LN_2 = natural_log(2.0)

@@ -1,6 +1,5 @@
 """The seven stages of a beat, in order."""
 
-from lodur.core.anatomy import CHEST, HEAD
 from lodur.core.drive.blood import fullness_of_beat
 from lodur.core.drive.consciousness import die, what_fails
 from lodur.core.drive.names import (
@@ -22,8 +21,9 @@ from lodur.core.drive.names import (
     TRACK_SLOTS,
 )
 from lodur.core.drive.wounds import organ_harm
-from lodur.core.maths import TINY, clamp, ramp
-from lodur.core.vocabulary import STARVATION
+from lodur.core.maths.vectors import TINY, clamp, ramp
+from lodur.core.model.anatomy import CHEST, HEAD
+from lodur.core.model.vocabulary import STARVATION
 from lodur.jit import Record, kernel
 
 SLOWEST_RATE = 0.2  # a second; a living heart that stopped would stop its own clock

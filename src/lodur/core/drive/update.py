@@ -1,6 +1,5 @@
 """One step of the drive."""
 
-from lodur.core.anatomy import LIMB_ROOT, NOWHERE
 from lodur.core.drive.beat import keep_time
 from lodur.core.drive.blood import update_blood
 from lodur.core.drive.consciousness import share_strength, update_consciousness, update_vigour
@@ -9,9 +8,10 @@ from lodur.core.drive.pain import update_adrenaline, update_pain, update_painkil
 from lodur.core.drive.stages import rate_goal, set_rate
 from lodur.core.drive.will import update_will
 from lodur.core.drive.wounds import take_wounds
-from lodur.core.events import LogRow
-from lodur.core.records import CharacterRow, SpeciesRow
-from lodur.core.vocabulary import UNNAMED
+from lodur.core.model.anatomy import LIMB_ROOT, NOWHERE
+from lodur.core.model.vocabulary import UNNAMED
+from lodur.core.state.event_log import LogRow
+from lodur.core.state.records import CharacterRow, SpeciesRow
 from lodur.jit import Record, kernel, large_kernel
 
 

@@ -1,11 +1,11 @@
 """Will: resolve and the objective's pull turn reflexes down ahead of time, at a price."""
 
-from lodur.core.anatomy import NOWHERE, PART_OF, REGION_COUNT
-from lodur.core.clock import STEP_S
-from lodur.core.events import log_event
-from lodur.core.maths import ease
+from lodur.core.maths.vectors import ease
+from lodur.core.model.anatomy import NOWHERE, PART_OF, REGION_COUNT
+from lodur.core.model.clock import STEP_S
+from lodur.core.model.vocabulary import NO_OBJECTIVE, RESOLVE_BROKE
 from lodur.core.reflex.withdrawal import is_withdrawing
-from lodur.core.vocabulary import NO_OBJECTIVE, RESOLVE_BROKE
+from lodur.core.state.event_log import log_event
 from lodur.jit import Record, kernel
 
 

@@ -2,10 +2,10 @@
 
 from math import exp
 
-from lodur.core.anatomy import HEAD, REGION_COUNT
-from lodur.core.clock import STEP_S
 from lodur.core.drive.names import BRUISE, BURNT, CUT, WOUND_KIND_COUNT
-from lodur.core.maths import TINY, ramp
+from lodur.core.maths.vectors import TINY, ramp
+from lodur.core.model.anatomy import HEAD, REGION_COUNT
+from lodur.core.model.clock import STEP_S
 from lodur.jit import Record, kernel
 
 SECOND_DEGREE = 0.5  # on a burn's scale, where 1 is through the skin

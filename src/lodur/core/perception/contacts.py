@@ -1,7 +1,7 @@
 """Sort the host's contacts into support and pushes, and hold its reports for the next step."""
 
-from lodur.core.anatomy import FOOT_L, FOOT_R
-from lodur.core.maths import ZERO, Vector, length, scale, store, unit
+from lodur.core.maths.vectors import ZERO, Vector, length, scale, store, unit
+from lodur.core.model.anatomy import FOOT_L, FOOT_R
 from lodur.core.perception.fields import NO_HEAT
 from lodur.core.perception.heat import radiant_kw_m2
 from lodur.jit import Record, kernel

@@ -4,8 +4,8 @@ from typing import Annotated, TypeAlias
 
 import numpy as np
 
-from lodur.core.anatomy import REGION_COUNT
-from lodur.core.parameters import Parameter, per_region
+from lodur.core.model.anatomy import REGION_COUNT
+from lodur.core.model.parameters import Parameter, per_region
 from lodur.jit import Array
 from lodur.jit.signatures import array_of
 

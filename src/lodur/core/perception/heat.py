@@ -1,11 +1,11 @@
 """Skin that warms by contact and by radiation, and cools again."""
 
-from lodur.core.clock import STEP_S
-from lodur.core.events import log_event
-from lodur.core.maths import Vector, ease, saturate
+from lodur.core.maths.vectors import Vector, ease, saturate
+from lodur.core.model.clock import STEP_S
+from lodur.core.model.vocabulary import FELT, HEAT
 from lodur.core.perception.fields import NO_HEAT
 from lodur.core.perception.notice import notice_hurt
-from lodur.core.vocabulary import FELT, HEAT
+from lodur.core.state.event_log import log_event
 from lodur.jit import Record, kernel
 
 STEFAN_BOLTZMANN_KW = 5.670e-11

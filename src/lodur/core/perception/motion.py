@@ -1,9 +1,9 @@
 """How the body is moving, from one reported pose to the next."""
 
-from lodur.core.anatomy import ABDOMEN, CHEST, PELVIS
-from lodur.core.clock import LONGEST_FRAME_S, STEP_S
-from lodur.core.frames import centre_world
-from lodur.core.maths import ZERO, add, add_scaled, length, load, scale, store, subtract
+from lodur.core.maths.frames import centre_world
+from lodur.core.maths.vectors import ZERO, add, add_scaled, length, load, scale, store, subtract
+from lodur.core.model.anatomy import ABDOMEN, CHEST, PELVIS
+from lodur.core.model.clock import LONGEST_FRAME_S, STEP_S
 from lodur.jit import Record, kernel
 
 

@@ -1,6 +1,6 @@
 """What any sense can raise: surprise, threat, and the urge to pull a region away."""
 
-from lodur.core.maths import Vector, store
+from lodur.core.maths.vectors import Vector, store
 from lodur.jit import Record, kernel
 
 

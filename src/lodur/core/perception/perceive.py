@@ -1,18 +1,18 @@
 """One step of perception."""
 
-from lodur.core.anatomy import ANKLE_HEIGHT_M, FOOT_L, FOOT_R, HIP_HEIGHT_M, NOWHERE, PELVIS, REGION_COUNT
-from lodur.core.clock import STEP_S
-from lodur.core.events import LogRow
-from lodur.core.frames import direction_in_world
-from lodur.core.maths import UP, ZERO, ease, load
+from lodur.core.maths.frames import direction_in_world
+from lodur.core.maths.vectors import UP, ZERO, ease, load
+from lodur.core.model.anatomy import ANKLE_HEIGHT_M, FOOT_L, FOOT_R, HIP_HEIGHT_M, NOWHERE, PELVIS, REGION_COUNT
+from lodur.core.model.clock import STEP_S
+from lodur.core.model.vocabulary import UNNAMED
 from lodur.core.perception.fields import HEAT_STIMULUS, NO_HEAT
 from lodur.core.perception.heat import radiant_kw_m2, warm_skin
 from lodur.core.perception.motion import time_motion
 from lodur.core.perception.proximity import feel_looming
 from lodur.core.perception.stimuli import age_stimuli, feel_stimulus
 from lodur.core.perception.touch import fade_touch, feel_push, feel_support
-from lodur.core.records import CharacterRow, SpeciesRow
-from lodur.core.vocabulary import UNNAMED
+from lodur.core.state.event_log import LogRow
+from lodur.core.state.records import CharacterRow, SpeciesRow
 from lodur.jit import Record, kernel, large_kernel
 
 

@@ -1,8 +1,8 @@
 """The fixed buffer of stimuli that a game hands over one at a time."""
 
-from lodur.core.anatomy import NOWHERE
-from lodur.core.events import log_event
-from lodur.core.maths import load
+from lodur.core.maths.vectors import load
+from lodur.core.model.anatomy import NOWHERE
+from lodur.core.model.vocabulary import FELT, NEAR
 from lodur.core.perception.fields import (
     IMPACT_STIMULUS,
     NAMED_STIMULUS,
@@ -13,7 +13,7 @@ from lodur.core.perception.fields import (
 from lodur.core.perception.notice import notice_hurt, notice_surprise, notice_threat
 from lodur.core.perception.proximity import feel_looming
 from lodur.core.perception.touch import feel_push
-from lodur.core.vocabulary import FELT, NEAR
+from lodur.core.state.event_log import log_event
 from lodur.jit import Record, kernel
 
 

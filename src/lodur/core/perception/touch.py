@@ -1,11 +1,11 @@
 """Touches and blows."""
 
-from lodur.core.anatomy import REFERENCE_MASS_KG
-from lodur.core.clock import STEP_S
-from lodur.core.events import log_event
-from lodur.core.maths import Vector, ease, saturate
+from lodur.core.maths.vectors import Vector, ease, saturate
+from lodur.core.model.anatomy import REFERENCE_MASS_KG
+from lodur.core.model.clock import STEP_S
+from lodur.core.model.vocabulary import FELT, IMPACT, TOUCH, UNNAMED
 from lodur.core.perception.notice import notice_hurt, notice_surprise, notice_threat
-from lodur.core.vocabulary import FELT, IMPACT, TOUCH, UNNAMED
+from lodur.core.state.event_log import log_event
 from lodur.jit import Record, kernel
 
 

@@ -2,12 +2,12 @@
 
 from math import atan2
 
-from lodur.core.anatomy import PELVIS
-from lodur.core.clock import STEP_S
-from lodur.core.events import log_event
-from lodur.core.frames import direction_in_region
-from lodur.core.maths import approach, clamp, load
-from lodur.core.vocabulary import BRACE, NEAR
+from lodur.core.maths.frames import direction_in_region
+from lodur.core.maths.vectors import approach, clamp, load
+from lodur.core.model.anatomy import PELVIS
+from lodur.core.model.clock import STEP_S
+from lodur.core.model.vocabulary import BRACE, NEAR
+from lodur.core.state.event_log import log_event
 from lodur.jit import Record, kernel
 
 

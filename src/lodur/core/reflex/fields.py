@@ -1,7 +1,7 @@
 """What the reflexes write, and the numbers that tune them."""
 
-from lodur.core.anatomy import MUSCLE_COUNT, PART_COUNT
-from lodur.core.parameters import Parameter, per_muscle, pose
+from lodur.core.model.anatomy import MUSCLE_COUNT, PART_COUNT
+from lodur.core.model.parameters import Parameter, per_muscle, pose
 
 _PARTS = (PART_COUNT,)
 STATE = [

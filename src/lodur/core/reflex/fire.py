@@ -1,10 +1,10 @@
 """One step of the reflexes."""
 
-from lodur.core.events import LogRow
-from lodur.core.records import CharacterRow, SpeciesRow
 from lodur.core.reflex.brace import brace
 from lodur.core.reflex.startle import startle
 from lodur.core.reflex.withdrawal import withdraw
+from lodur.core.state.event_log import LogRow
+from lodur.core.state.records import CharacterRow, SpeciesRow
 from lodur.jit import large_kernel
 
 

@@ -1,10 +1,10 @@
 """The whole-body jump at something sudden. It wears off with repeats."""
 
-from lodur.core.anatomy import NECK_BEND
-from lodur.core.clock import STEP_S
-from lodur.core.events import log_event
-from lodur.core.maths import TINY, ease, ramp, smooth
-from lodur.core.vocabulary import STARTLE
+from lodur.core.maths.vectors import TINY, ease, ramp, smooth
+from lodur.core.model.anatomy import NECK_BEND
+from lodur.core.model.clock import STEP_S
+from lodur.core.model.vocabulary import STARTLE
+from lodur.core.state.event_log import log_event
 from lodur.jit import Record, kernel
 
 

@@ -1,6 +1,29 @@
 """Pulling a part away from what hurts it."""
 
-from lodur.core.anatomy import (
+from lodur.core.maths.frames import (
+    centre_world,
+    direction_in_limb,
+    direction_in_region,
+    direction_in_world,
+    point_in_limb,
+)
+from lodur.core.maths.ik import solve_limb
+from lodur.core.maths.vectors import (
+    FORWARD,
+    TINY,
+    UP,
+    Vector,
+    add,
+    add_scaled,
+    approach,
+    dot,
+    load,
+    scale,
+    store,
+    subtract,
+    unit,
+)
+from lodur.core.model.anatomy import (
     CHEST,
     CHEST_BEND,
     CHEST_LEAN,
@@ -16,26 +39,9 @@ from lodur.core.anatomy import (
     WAIST_BEND,
     WAIST_LEAN,
 )
-from lodur.core.clock import STEP_S
-from lodur.core.events import log_event
-from lodur.core.frames import centre_world, direction_in_limb, direction_in_region, direction_in_world, point_in_limb
-from lodur.core.ik import solve_limb
-from lodur.core.maths import (
-    FORWARD,
-    TINY,
-    UP,
-    Vector,
-    add,
-    add_scaled,
-    approach,
-    dot,
-    load,
-    scale,
-    store,
-    subtract,
-    unit,
-)
-from lodur.core.vocabulary import WITHDRAWAL
+from lodur.core.model.clock import STEP_S
+from lodur.core.model.vocabulary import WITHDRAWAL
+from lodur.core.state.event_log import log_event
 from lodur.jit import Record, kernel
 
 # In limb space: where a snatched hand or foot is drawn to, and the nearest that a hand comes.

@@ -1,6 +1,6 @@
 """MuJoCo's contacts on puppets, as impulses."""
 
-from lodur.core.maths import Vector, add_scaled, load, scale, store
+from lodur.core.maths.vectors import Vector, add_scaled, load, scale, store
 from lodur.jit import Array, entry, kernel
 from lodur.jit.signatures import Floats1, Floats3, FloatView2, Int32View1, Int32View2, Ints1, Ints2
 

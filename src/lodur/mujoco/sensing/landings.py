@@ -11,13 +11,13 @@ from typing import Annotated, TypeAlias
 
 import numpy as np
 
-from lodur.core.anatomy import PELVIS, REFERENCE_MASS_KG, REGION_COUNT
-from lodur.core.character import Character
-from lodur.core.clock import STEP_S
-from lodur.core.crowd import Crowd
-from lodur.core.maths import TINY, Vector, dot, load, scale, store
-from lodur.hosting.sensing.geometry import rod_of
-from lodur.hosting.sensing.views import NOBODY, DataView, ModelView, velocity_at
+from lodur.api.character import Character
+from lodur.api.crowd import Crowd
+from lodur.core.maths.vectors import TINY, Vector, dot, load, scale, store
+from lodur.core.model.anatomy import PELVIS, REFERENCE_MASS_KG, REGION_COUNT
+from lodur.core.model.clock import STEP_S
+from lodur.host.sensing.geometry import rod_of
+from lodur.host.sensing.views import NOBODY, DataView, ModelView, velocity_at
 from lodur.jit import Array, Record, bind, entry, inline_kernel, kernel
 from lodur.jit.signatures import Floats2, Floats3, Ints1, Ints2, array_of
 

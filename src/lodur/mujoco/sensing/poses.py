@@ -1,7 +1,7 @@
 """Each puppet's pose and effort."""
 
-from lodur.core.anatomy import MUSCLE_COUNT, REGION_COUNT
-from lodur.core.maths import load, store
+from lodur.core.maths.vectors import load, store
+from lodur.core.model.anatomy import MUSCLE_COUNT, REGION_COUNT
 from lodur.jit import entry
 from lodur.jit.signatures import Floats1, Floats2, Floats3, Ints1, Ints2
 

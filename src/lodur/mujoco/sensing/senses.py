@@ -3,14 +3,14 @@
 import mujoco
 import numpy as np
 
+from lodur.api.character import Character
+from lodur.api.crowd import Crowd
 from lodur.body import Rig
-from lodur.core.anatomy import MUSCLE_COUNT, REGION_COUNT
-from lodur.core.character import Character
-from lodur.core.crowd import Crowd
+from lodur.core.model.anatomy import MUSCLE_COUNT, REGION_COUNT
 from lodur.core.perception.fields import NO_HEAT
-from lodur.hosting.sensing.contacts import Contacts
-from lodur.hosting.sensing.reporter import LOOSE_LIMB, MOST_NAMED, Reporter, source_named
-from lodur.hosting.sensing.views import GEOM, DataView, ModelView
+from lodur.host.sensing.contacts import Contacts
+from lodur.host.sensing.reporter import LOOSE_LIMB, MOST_NAMED, Reporter, source_named
+from lodur.host.sensing.views import GEOM, DataView, ModelView
 from lodur.jit import bind
 from lodur.mujoco.cast import Cast
 from lodur.mujoco.sensing.contacts import gather_contacts

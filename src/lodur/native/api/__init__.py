@@ -1,8 +1,8 @@
 """The C API as data. The header, the C# declarations and the ctypes calls are all generated from it."""
 
-from lodur.core.envelope import layout_of
-from lodur.core.events import LOG
-from lodur.core.records import CHARACTER, SPECIES
+from lodur.common.envelope import layout_of
+from lodur.core.state.event_log import LOG
+from lodur.core.state.records import CHARACTER, SPECIES
 from lodur.native.api.calls import CALLS, Argument, Call
 from lodur.native.api.records import RECORDS, Field, Record
 from lodur.native.api.words import CONSTANTS, ENUMS, Enum

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
+from lodur.api.species import SHIPPED
+from lodur.api.stimuli import SHIPPED_MEANINGS
+from lodur.api.tables import MOST_SPECIES
 from lodur.body.tracking.record import SKILLS
-from lodur.core.anatomy import LIMBS, MUSCLES, REGIONS
-from lodur.core.crowd import LARGEST_CAPACITY
 from lodur.core.drive.names import ORGANS, TRACK_SLOTS
-from lodur.core.species import SHIPPED
-from lodur.core.stimulus_kinds import SHIPPED_MEANINGS
-from lodur.core.tables import MOST_SPECIES
-from lodur.core.vocabulary import BEHAVIOURS, EVENT_KINDS, WORDS
+from lodur.core.model.anatomy import LIMBS, MUSCLES, REGIONS
+from lodur.core.model.vocabulary import BEHAVIOURS, EVENT_KINDS, WORDS
+from lodur.core.state.records import LARGEST_CAPACITY
 
 
 class Enum(NamedTuple):

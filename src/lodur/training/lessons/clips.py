@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lodur.core.anatomy import MIRROR_OF, MIRROR_SIGN, MUSCLE_COUNT
-from lodur.core.clock import STEP_S
+from lodur.core.model.anatomy import MIRROR_OF, MIRROR_SIGN, MUSCLE_COUNT
+from lodur.core.model.clock import STEP_S
 
 FRAME = np.dtype(
     (

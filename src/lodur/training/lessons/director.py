@@ -7,7 +7,9 @@ import numpy as np
 from lodur.body.tracking.muscles import take_targets
 from lodur.body.tracking.record import HOP, ROTATION
 from lodur.body.tracking.skeleton import heading_of
-from lodur.core.anatomy import (
+from lodur.core.behaviour import gait
+from lodur.core.maths.vectors import approach, clamp, load, load_quaternion, smooth, store
+from lodur.core.model.anatomy import (
     ANKLE_FLEX,
     ANKLE_ROLL,
     FLEX,
@@ -21,10 +23,8 @@ from lodur.core.anatomy import (
     OUT,
     TWIST,
 )
-from lodur.core.behaviour import gait
-from lodur.core.clock import STEP_S
-from lodur.core.maths import approach, clamp, load, load_quaternion, smooth, store
-from lodur.core.records import PARAMETERS
+from lodur.core.model.clock import STEP_S
+from lodur.core.state.records import PARAMETERS
 from lodur.jit import Array, Record, kernel
 from lodur.training.lessons.pupil import STAND_RAD, STAND_STRENGTH, between, chance
 

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from lodur.body import PdRagdoll, Rig
 from lodur.body.tracking.record import ANGLES, ROTATION, SPEEDS
-from lodur.core.anatomy import HIGHEST_RAD, LOWEST_RAD, MIRROR_OF, MIRROR_SIGN, MUSCLE_COUNT
-from lodur.core.parameters import pose
+from lodur.core.model.anatomy import HIGHEST_RAD, LOWEST_RAD, MIRROR_OF, MIRROR_SIGN, MUSCLE_COUNT
+from lodur.core.model.parameters import pose
 from lodur.training.lessons.pupil import STAND_RAD
 from lodur.training.physics.quick import QuickPhysics
 from lodur.training.physics.worlds import TIMESTEP_S, WORLD

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from lodur.body import Rig
 from lodur.body.tracking import record
-from lodur.core.anatomy import LIMB_ROOT, MUSCLE_COUNT, MUSCLE_REGION, REFERENCE_MASS_KG
-from lodur.core.clock import STEP_S
-from lodur.core.records import PARAMETERS
+from lodur.core.model.anatomy import LIMB_ROOT, MUSCLE_COUNT, MUSCLE_REGION, REFERENCE_MASS_KG
+from lodur.core.model.clock import STEP_S
+from lodur.core.state.records import PARAMETERS
 from lodur.jit import Record, kernel
 from lodur.training.physics import worlds
 

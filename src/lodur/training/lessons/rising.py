@@ -6,7 +6,22 @@ from lodur.body.tracking.muscles import take_targets
 from lodur.body.tracking.observation import RISING_LAYOUT, observe
 from lodur.body.tracking.record import ANGLES, ROTATION, SPEEDS, WORKED_RISING
 from lodur.body.tracking.skeleton import axis_of, centre_of_mass
-from lodur.core.anatomy import (
+from lodur.core.maths.vectors import (
+    FORWARD,
+    UP,
+    add,
+    compose,
+    length,
+    load,
+    load_quaternion,
+    ramp,
+    rotate,
+    scale,
+    store,
+    subtract,
+    turn_about,
+)
+from lodur.core.model.anatomy import (
     ARM_L,
     CHEST,
     FLEX,
@@ -23,21 +38,6 @@ from lodur.core.anatomy import (
     MUSCLE_COUNT,
     MUSCLE_REGION,
     PELVIS,
-)
-from lodur.core.maths import (
-    FORWARD,
-    UP,
-    add,
-    compose,
-    length,
-    load,
-    load_quaternion,
-    ramp,
-    rotate,
-    scale,
-    store,
-    subtract,
-    turn_about,
 )
 from lodur.jit import Array, Record, entry, kernel
 from lodur.training.lessons.pupil import (

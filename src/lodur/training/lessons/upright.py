@@ -16,9 +16,8 @@ from lodur.body.tracking.skeleton import (
     pose_regions,
     sole_height,
 )
-from lodur.core.anatomy import ANKLE_HEIGHT_M, FOOT_L, FOOT_R, LEG_L, MUSCLE_COUNT, MUSCLE_REGION
 from lodur.core.behaviour.gait import STANCE_SHARE
-from lodur.core.maths import (
+from lodur.core.maths.vectors import (
     FORWARD,
     LEFTWARD,
     UP,
@@ -41,6 +40,7 @@ from lodur.core.maths import (
     turn_about,
     unrotate,
 )
+from lodur.core.model.anatomy import ANKLE_HEIGHT_M, FOOT_L, FOOT_R, LEG_L, MUSCLE_COUNT, MUSCLE_REGION
 from lodur.jit import Array, Record, entry, kernel
 from lodur.training.lessons import director
 from lodur.training.lessons.director import NO_CLIP, RECOVERY_S, cast_episode, direct, note_fall

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from lodur.body import Rig
-from lodur.core.anatomy import CHEST, MUSCLE_COUNT, MUSCLE_REGION, PARENT, PELVIS, REGION_COUNT
+from lodur.core.model.anatomy import CHEST, MUSCLE_COUNT, MUSCLE_REGION, PARENT, PELVIS, REGION_COUNT
 from lodur.training.physics.shapes import Outline, closest_points
 from lodur.training.physics.worlds import BUMPS_PER_M, TIMESTEP_S
 

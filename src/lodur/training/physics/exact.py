@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lodur.body import Rig
-from lodur.core.anatomy import REFERENCE_HEIGHT_M, REFERENCE_MASS_KG, REGIONS
+from lodur.core.model.anatomy import REFERENCE_HEIGHT_M, REFERENCE_MASS_KG, REGIONS
 from lodur.mujoco.mannequin import puppet_spec
 from lodur.training.physics.worlds import TIMESTEP_S
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lodur.body import Rig, Shape
-from lodur.core.anatomy import FOOT_L, FOOT_R, REGIONS
+from lodur.core.model.anatomy import FOOT_L, FOOT_R, REGIONS
 from lodur.mujoco.mannequin import pattern
 
 # `_s` is either side, and `_o` the other.

@@ -4,7 +4,7 @@ from math import sin
 
 import numpy as np
 
-from lodur.core.anatomy import MUSCLE_COUNT, REGION_COUNT
+from lodur.core.model.anatomy import MUSCLE_COUNT, REGION_COUNT
 from lodur.jit import Record, kernel
 
 TIMESTEP_S = 1 / 240

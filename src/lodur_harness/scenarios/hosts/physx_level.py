@@ -5,7 +5,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from lodur.hosting.settings import HINGE_SHARE
+from lodur.host.settings import HINGE_SHARE
 from lodur.physx import new_scene
 from lodur.physx.engine import Entity, Pose, physx
 from lodur.physx.mannequin import along, free_of_drag

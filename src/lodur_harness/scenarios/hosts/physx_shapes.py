@@ -5,7 +5,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from lodur.hosting.settings import FRICTION
+from lodur.host.settings import FRICTION
 from lodur.physx.engine import Pose, physx
 from lodur.physx.mannequin import along
 

@@ -1,0 +1,1 @@
+"""The compiled functions through which Python and C change characters between ticks."""

@@ -1,0 +1,147 @@
+"""The entries by which a game feeds, wounds and treats a character between ticks.
+
+Their arguments have been checked. Those that can be refused return whether they were taken.
+"""
+
+from lodur.core.drive.blood import end_bleed, flow, full_volume_ml, narrow, set_blood
+from lodur.core.drive.consciousness import share_strength, wake
+from lodur.core.drive.names import CUT, GLUCOSE, INTAKE, MOST_BLEEDS, SITE_LIMB, STUMP
+from lodur.core.drive.update import make_whole
+from lodur.core.drive.wounds import assess_region, daze, deepen, destroy
+from lodur.core.maths.vectors import TINY
+from lodur.core.model.anatomy import HEAD, LIMB_ROOT, NOWHERE, PARENT, REGION_COUNT
+from lodur.core.model.vocabulary import SEVERED, WOUND
+from lodur.core.state.event_log import Logs, log_event
+from lodur.core.state.records import Characters, SpeciesRows
+from lodur.jit import Record, entry, kernel
+
+VESSEL_REFERENCE_KG = 73.0
+
+
+@entry
+def feed(characters: Characters, species: SpeciesRows, slot: int, amount: float) -> bool:
+    me = characters[slot]
+    if _is_changing(me):
+        if me.food_waiting + amount > species[me.species].food_waiting_limit + TINY:
+            return False
+        me.food_waiting += amount
+        me.ledger[GLUCOSE, INTAKE] += amount
+    return True
+
+
+@entry
+def think(characters: Characters, species: SpeciesRows, slot: int, tokens: float) -> None:
+    me = characters[slot]
+    if _is_changing(me):
+        me.token_debt = min(me.token_debt + tokens, species[me.species].token_debt_limit)
+
+
+@entry
+def block_airway(characters: Characters, slot: int, blocked: int) -> None:
+    characters[slot].airway_blocked = blocked
+
+
+@entry
+def start_bleed(characters: Characters, species: SpeciesRows, slot: int, region: int, ml_s: float, serial: int) -> bool:
+    me = characters[slot]
+    if _is_changing(me) and ml_s > 0.0:
+        if me.bleed_count == MOST_BLEEDS:
+            return False
+        bleed = me.bleeds[me.bleed_count]
+        bleed.serial, bleed.ml_s = serial, ml_s
+        bleed.site = REGION_COUNT + SITE_LIMB[region] if me.missing[region] else region
+        me.bleed_count += 1
+        flow(me, species[me.species], 0.0)
+    return True
+
+
+@entry
+def cancel_bleed(characters: Characters, species: SpeciesRows, slot: int, serial: int) -> None:
+    me = characters[slot]
+    for index in range(me.bleed_count - 1, -1, -1):
+        if me.bleeds[index].serial == serial:
+            end_bleed(me, index)
+            flow(me, species[me.species], 0.0)
+
+
+@entry
+def pierce(characters: Characters, species: SpeciesRows, slot: int, region: int, severity: float, is_shot: int) -> None:
+    me = characters[slot]
+    traits = species[me.species]
+    if me.frozen or me.missing[region]:
+        return
+    depth = severity if is_shot else severity * traits.cut_depth
+    share = min(depth * traits.frailty[region], 1.0)
+    destroy(me, traits, CUT, region, share)
+    if region == HEAD:
+        daze(me, traits, traits.daze_per_cut * share * depth)
+    # The big vessels lie deep, and a region bleeds no faster than they can feed it.
+    me.opening_ml_s[region] += depth**2 * max(_vessel_ml_s(me, traits, region) - me.opening_ml_s[region], 0.0)
+    flow(me, traits, 0.0)
+
+
+@entry
+def sever(
+    characters: Characters, species: SpeciesRows, logs: Logs, slot: int, step: int, limb: int, source: int
+) -> None:
+    me, log, root = characters[slot], logs[slot], LIMB_ROOT[limb]
+    traits = species[me.species]
+    if me.missing[root]:
+        return
+    for region in range(root, root + 3):
+        me.missing[region] = 1
+        me.region_pain[region] = me.wound[:, region] = me.raw[:, region] = 0.0
+        narrow(me, region, 0.0)
+        assess_region(me, traits, region)
+        if me.worst_region == region:
+            me.worst_region = NOWHERE
+    if not me.frozen:
+        deepen(me, traits, STUMP, PARENT[root], 1.0)
+        me.opening_ml_s[REGION_COUNT + limb] = _vessel_ml_s(me, traits, root)
+        me.fright = 1.0
+    flow(me, traits, 0.0)
+    share_strength(me, traits)
+    log.step = step
+    log_event(log, SEVERED, root, WOUND, source)
+
+
+@entry
+def tie_tourniquet(characters: Characters, species: SpeciesRows, slot: int, limb: int, on: int) -> None:
+    me = characters[slot]
+    me.tourniquet[limb] = on
+    flow(me, species[me.species], 0.0)
+
+
+@entry
+def transfuse(characters: Characters, species: SpeciesRows, slot: int, ml: float) -> None:
+    me = characters[slot]
+    traits = species[me.species]
+    if _is_changing(me):
+        set_blood(me, traits, me.blood + ml / full_volume_ml(me, traits))
+
+
+@entry
+def inject(characters: Characters, slot: int, painkiller: float, adrenaline: float) -> None:
+    me = characters[slot]
+    if _is_changing(me):
+        me.analgesia_due = min(me.analgesia_due + painkiller, 1.0)
+        me.adrenaline = min(me.adrenaline + adrenaline, 1.0)
+
+
+@entry
+def heal(characters: Characters, species: SpeciesRows, logs: Logs, slot: int, step: int) -> None:
+    me, log = characters[slot], logs[slot]
+    if not me.conscious:
+        log.step = step
+        wake(me, log)
+    make_whole(me, species[me.species])
+
+
+@kernel
+def _is_changing(me: Record) -> bool:
+    return bool(me.alive and not me.frozen)
+
+
+@kernel
+def _vessel_ml_s(me: Record, traits: Record, region: int) -> float:
+    return traits.vessel_ml_s[region] * me.mass_kg / VESSEL_REFERENCE_KG  # type: ignore[no-any-return]

@@ -1,0 +1,95 @@
+"""The entries by which a game gives one character an objective or a stimulus. Their arguments have been checked.
+
+Python's front door and the native library's both come through here, so that they cannot drift apart.
+"""
+
+from math import ceil, sqrt
+
+from lodur.core.drive.will import set_gains
+from lodur.core.maths.vectors import Vector, load, store
+from lodur.core.model.clock import STEP_S
+from lodur.core.model.vocabulary import NO_OBJECTIVE
+from lodur.core.perception.fields import HEAT_STIMULUS, IMPACT_STIMULUS, NEAR_STIMULUS, TOUCH_STIMULUS, Stimuli
+from lodur.core.perception.stimuli import add_stimulus, remove_stimulus
+from lodur.core.state.records import Characters, SpeciesRows
+from lodur.jit import Record, entry, kernel
+
+UNTIL_CANCELLED = 2**62
+UNTIMED = -1.0  # in place of seconds: heat lasts until it is cancelled, and the rest for an instant
+STAB_S = 0.25  # for which a cut or a shot is felt, before only its ache is left
+
+
+@entry
+def take_objective(
+    characters: Characters, species: SpeciesRows, slot: int, last_serial: int, kind: int, region: int,
+    x: float, y: float, z: float, crawling: int, pull: float,
+) -> int:  # fmt: skip
+    me = characters[slot]
+    return want(me, species[me.species], last_serial, kind, region, (x, y, z), crawling, pull)
+
+
+@kernel
+def want(
+    me: Record, traits: Record, last_serial: int, kind: int, region: int, point: Vector, crawling: int, pull: float
+) -> int:
+    """A new objective takes a serial. Returns the last that was taken."""
+    if me.gave_up or not _already_wants(me, kind, region, point, crawling):
+        last_serial += 1
+        me.objective, me.objective_region, me.objective_crawling = kind, region, crawling
+        me.objective_serial = last_serial
+        store(me.objective_world, point)
+    me.pull = 0.0 if kind == NO_OBJECTIVE else pull
+    set_gains(me, traits)  # will acts ahead of time, before the next stimulus arrives
+    return last_serial
+
+
+@kernel
+def _already_wants(me: Record, kind: int, region: int, point: Vector, crawling: int) -> bool:
+    if me.abandoned_serial == me.objective_serial:
+        return kind == NO_OBJECTIVE
+    is_same_place = me.objective_region == region and load(me.objective_world) == point
+    return bool(me.objective == kind and me.objective_crawling == crawling and is_same_place)
+
+
+@entry
+def give_stimulus(characters: Characters, slot: int, stimuli: Stimuli, seconds: float) -> None:
+    """`stimuli` holds the one stimulus, and is written over."""
+    give(characters[slot], stimuli[0], seconds)
+
+
+@kernel
+def give(me: Record, stimulus: Record, seconds: float) -> None:
+    """Work out how long a stimulus lasts, which way it lies and how much it matters, and hand it over."""
+    if seconds != UNTIMED:
+        stimulus.steps_left = max(ceil(seconds / STEP_S - 1e-6), 1)
+    else:
+        stimulus.steps_left = UNTIL_CANCELLED if stimulus.kind == HEAT_STIMULUS else 1
+    x, y, z = load(stimulus.toward_world)
+    size = sqrt(x * x + y * y + z * z)
+    if size > 0.0:
+        store(stimulus.toward_world, (x / size, y / size, z / size))
+    stimulus.importance = _importance(stimulus.kind, load(stimulus.values))
+    add_stimulus(me, stimulus)
+
+
+@kernel
+def _importance(kind: int, values: Vector) -> float:
+    """In a flood. It is above 1 if the stimulus can hurt."""
+    if kind in (TOUCH_STIMULUS, IMPACT_STIMULUS):
+        return 0.1 + values[0] / 3
+    if kind == HEAT_STIMULUS:
+        celsius, view, _ = values
+        return max(celsius - 33, 0.0) / 10 * sqrt(view)
+    if kind == NEAR_STIMULUS:
+        metres, speed, _ = values
+        return max(speed, 0.0) / (metres + abs(speed) + 1)
+    startle, threat, pain = values
+    return max(startle, threat, 3 * pain)
+
+
+@entry
+def cancel_stimulus(characters: Characters, slot: int, serial: int) -> None:
+    me = characters[slot]
+    for index in range(me.stimulus_count - 1, -1, -1):
+        if me.stimuli[index].serial == serial:
+            remove_stimulus(me, index)

@@ -1,0 +1,1 @@
+"""Vectors, quaternions, coordinate frames and inverse kinematics, as kernels."""

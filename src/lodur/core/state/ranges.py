@@ -1,0 +1,119 @@
+"""What each field of a record may hold. Compiled code checks no bounds, so records from outside pass through here.
+
+A float must be finite, and needs no entry. A whole number takes its range from its name, or from how that starts
+or ends.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from math import prod
+from types import ModuleType
+
+import numpy as np
+
+from lodur.core.drive.names import MOST_BLEEDS, SITE_COUNT
+from lodur.core.model import vocabulary
+from lodur.core.model.anatomy import HAND_L, HAND_R, NOWHERE, REFERENCE_HEIGHT_M, REGION_COUNT
+from lodur.core.model.build import BODY_MASS_INDEX_RANGE, HEIGHT_RANGE_M
+from lodur.core.perception import fields as perception
+from lodur.core.state.records import CHARACTER
+from lodur.jit import Array
+
+HUGE = 1e18  # far past anything that a run reaches, and far short of overflowing when multiplied
+MOST_COUNTED = 2**62
+_FLAG, _COUNTER = (0, 1), (0, MOST_COUNTED)
+LABEL_RANGE, SPECIES_RANGE = (0, -1), (0, -2)  # their ends differ from crowd to crowd
+
+
+def _highest(module: ModuleType, part_of_name: str) -> int:
+    return max(value for name, value in vars(module).items() if part_of_name in name and type(value) is int)
+
+
+_BEHAVIOUR, _OBJECTIVE = (0, vocabulary.BEHAVIOUR_COUNT - 1), (0, _highest(vocabulary, "WANT_"))
+_WHOLE_BY_NAME = {
+    **dict.fromkeys(("chosen", "heaviest"), _BEHAVIOUR),
+    **dict.fromkeys(("objective", "intent"), _OBJECTIVE),
+    **dict.fromkeys(("frozen", "alive", "conscious", "missing", "tourniquet", "airway_blocked", "hungry"), _FLAG),
+    **dict.fromkeys(("upright", "looming", "noticed", "arrived", "gave_up", "on_back", "keeps_feet"), _FLAG),
+    "species": SPECIES_RANGE,
+    "site": (0, SITE_COUNT - 1),
+    "kind": (0, _highest(perception, "_STIMULUS")),
+    "bleed_count": (0, MOST_BLEEDS),
+    "stimulus_count": (0, perception.STIMULI_PER_CHARACTER),
+    "stimuli_dropped": _COUNTER,
+    "steps_left": _COUNTER,
+    "failed_rises": _COUNTER,
+}
+_WHOLE_BY_ENDING = {
+    **dict.fromkeys(("source", "cause", "label"), LABEL_RANGE),
+    "region": (NOWHERE, REGION_COUNT - 1),
+    "mask": (0, 2**REGION_COUNT - 1),
+    "crawling": _FLAG,
+    "serial": _COUNTER,
+}
+# Those that count the turns of a loop, divide, or go straight to a body.
+_FLOATS = {
+    "inner_beat_phase": (0.0, 1.0),
+    "beat_rate": (0.0, 100.0),
+    "tempo": (0.01, 100.0),
+    "resolve": (0.0, 1.0),
+    "pull": (0.0, 1.0),
+    "size": (HEIGHT_RANGE_M[0] / REFERENCE_HEIGHT_M, HEIGHT_RANGE_M[1] / REFERENCE_HEIGHT_M),
+    "mass_kg": (1.0, BODY_MASS_INDEX_RANGE[1] * HEIGHT_RANGE_M[1] ** 2),
+}
+
+
+def whole_range(field: str) -> tuple[int, int] | None:
+    if field.startswith(("is_", "has_", "was_")):
+        return _FLAG
+    return _WHOLE_BY_NAME.get(field) or _WHOLE_BY_ENDING.get(field.rpartition("_")[2])
+
+
+def words(dtype: np.dtype = CHARACTER) -> Iterator[tuple[str, bool]]:
+    """For each 8 bytes of a record, its field's name and whether that is a whole number."""
+    for name in dtype.names or ():
+        base = dtype[name].base
+        yield from (list(words(base)) if base.names else [(name, base.kind == "i")]) * prod(dtype[name].shape)
+
+
+@cache
+def bounds() -> tuple[Array, Array, Array]:
+    """For each 8 bytes of a character: its name, whether it is whole, and its least and most."""
+    names, is_whole = zip(*words(), strict=True)
+    ranges = [
+        (whole_range(name) or (-np.inf, np.inf)) if whole else _FLOATS.get(name, (-HUGE, HUGE))
+        for name, whole in zip(names, is_whole, strict=True)
+    ]
+    return np.array(names), np.array(is_whole), np.array(ranges, float).T
+
+
+def check_characters(characters: Array, species_count: int, label_count: int) -> None:
+    names, is_whole, (low, high) = bounds()
+    high = np.select([high == LABEL_RANGE[1], high == SPECIES_RANGE[1]], [label_count - 1, species_count - 1], high)
+    rows = characters.view(np.int64).reshape(len(characters), len(names))
+    for start in range(0, len(rows), 256):  # in batches, so that a great crowd needs no second copy
+        batch = rows[start : start + 256]
+        values = np.where(is_whole, batch, batch.view(np.float64))
+        is_vacant = (characters["serial"][start : start + 256] == 0)[:, None] & (batch == 0)
+        if not (is_good := ((low <= values) & (values <= high)) | is_vacant).all():
+            row, word = np.argwhere(~is_good)[0]
+            raise ValueError(f"the {names[word]} in slot {start + row} is {values[row, word]:g}")
+    _check_regions(characters)
+
+
+def _check_regions(characters: Array) -> None:
+    """Only some kinds of thing can do without a region."""
+    stimuli = characters["stimuli"]
+    if ((stimuli["region"] == NOWHERE) & (stimuli["kind"] != perception.NAMED_STIMULUS)).any():
+        raise ValueError("a stimulus has no region")
+    for field in ("objective", "intent"):
+        kinds, regions = characters[field], characters[f"{field}_region"]
+        holds_nothing = (kinds == vocabulary.WANT_HOLD) & (regions == NOWHERE)
+        has_no_hand = (kinds == vocabulary.WANT_REACH) & (regions != HAND_L) & (regions != HAND_R)
+        if (holds_nothing | has_no_hand).any():
+            raise ValueError(f"an {field} has a region that does not suit it")
+
+
+def check_within(what: str, values: Array, low: float, high: float) -> None:
+    if not (is_good := (low <= values) & (values <= high)).all():
+        raise ValueError(f"{what} is {values[~is_good].flat[0]:g}")

@@ -1,0 +1,63 @@
+"""The flat records that kernels work on. Each layer declares its own fields, and alone writes them.
+
+Every field is 8 bytes wide, so a record has no padding and equal states have equal bytes.
+"""
+
+from typing import Annotated, Any, TypeAlias
+
+import numpy as np
+
+from lodur.core.behaviour import fall, footwork, gait, stance
+from lodur.core.behaviour import fields as behaviour
+from lodur.core.drive import fields as drive
+from lodur.core.model.anatomy import MUSCLE_COUNT
+from lodur.core.model.motions import BODIES, MANOEUVRES, MOTION_LENGTH
+from lodur.core.perception import fields as perception
+from lodur.core.reflex import fields as reflex
+from lodur.jit import Array, Record
+from lodur.jit.signatures import array_of, record_of
+
+LARGEST_CAPACITY = 100_000
+QUIRK_COUNT = 4
+
+FIELDS_BY_WRITER: dict[str, list[Any]] = {
+    "game": [
+        ("serial", "i8"),  # 0 in an empty slot; never reused within a crowd
+        ("label", "i8"),  # of its name
+        ("species", "i8"),  # row of the species table
+        ("resolve", "f8"),  # 0..1
+        ("frozen", "i8"),
+        ("tempo", "f8"),  # speeds the slow physiology
+        ("size", "f8"),  # height over the reference height
+        ("mass_kg", "f8"),
+        ("quirks", "f8", (QUIRK_COUNT,)),  # 0..1, from the seed; they keep a crowd out of step
+        ("objective", "i8"),
+        ("objective_serial", "i8"),
+        ("objective_region", "i8"),
+        ("objective_world", "f8", (3,)),
+        ("objective_crawling", "i8"),
+        ("pull", "f8"),  # 0..1
+        ("is_animated", "i8"),
+        ("animation_rad", "f8", (MUSCLE_COUNT,)),  # the game's own pose for it
+    ],
+    "drive": drive.STATE,
+    "reflex": reflex.STATE,
+    "behaviour": [*behaviour.STATE, *stance.STATE, *footwork.STATE, *gait.STATE],
+    "perception": perception.STATE,
+}
+CHARACTER = np.dtype((np.record, [field for fields in FIELDS_BY_WRITER.values() for field in fields]))
+
+PARAMETERS_BY_LAYER = {
+    "perception": perception.PARAMETERS,
+    "reflex": reflex.PARAMETERS,
+    "drive": drive.PARAMETERS,
+    "behaviour": [*behaviour.PARAMETERS, *fall.PARAMETERS, *stance.PARAMETERS, *footwork.PARAMETERS],
+}
+PARAMETERS = {each.name: each for layer in PARAMETERS_BY_LAYER.values() for each in layer}
+_TUNABLE = [(name, "f8", np.shape(each.default)) for name, each in PARAMETERS.items()]
+SPECIES = np.dtype((np.record, [*_TUNABLE, ("motions", "f8", (len(BODIES), len(MANOEUVRES), MOTION_LENGTH))]))
+
+Characters: TypeAlias = Annotated[Array, array_of(CHARACTER)]
+CharacterRow: TypeAlias = Annotated[Record, record_of(CHARACTER)]
+SpeciesRows: TypeAlias = Annotated[Array, array_of(SPECIES)]
+SpeciesRow: TypeAlias = Annotated[Record, record_of(SPECIES)]
