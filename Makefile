@@ -36,7 +36,7 @@ suites: .venv/installed-dev
 	@# A browser that draws in software needs both cores. A test that passes only when tried again is listed.
 	$(BIN)/pytest -q -rsfER --durations 5 --reruns 1 tests/browser
 
-# Talks to a real small model. It needs llama.cpp's llama-server: see docs/chat.md.
+# Talks to a real small model. It needs llama.cpp's llama-server: see docs/guides/chat.md.
 test-model: .venv/installed-dev
 	$(BIN)/python -m pip install --quiet gguf huggingface_hub safetensors
 	$(BIN)/pytest -m slow -rP tests/voice

@@ -10,6 +10,7 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
+import manual
 import mujoco
 import pytest
 import typer
@@ -23,9 +24,7 @@ from lodur.content import ContentStore
 from lodur_harness.cli import app, main
 
 GAME_LOOP = REPOSITORY / "examples" / "game_loop.py"
-PAGES = {
-    page.name: page.read_text(encoding="utf-8") for page in [REPOSITORY / "README.md", *REPOSITORY.glob("docs/*.md")]
-}
+PAGES = {name: page.read_text(encoding="utf-8") for name, page in manual.PAGES.items()}
 # These have tests of their own below, and the server's is run by tests/server/test_sandbox_command.py.
 APART = {"tutorial.md", "extending.md", "sweeps.md", "server.md"}
 
@@ -91,7 +90,7 @@ def apply(diff, folder):
     for mark, old, added in re.findall(r"^([ -])(.*)\n((?:\+.*\n)+)", body, re.MULTILINE):
         new = "\n".join(line[1:] for line in added.splitlines())
         old, new = (old, new) if mark == "-" else (f"\n{old}\n", f"\n{old}\n{new}\n")
-        assert source.count(old) == 1, f"docs/extending.md no longer fits {file.name} at {old!r}"
+        assert source.count(old) == 1, f"docs/guides/extending.md no longer fits {file.name} at {old!r}"
         source = source.replace(old, new)
     file.write_text(source)
 
@@ -134,7 +133,7 @@ def anchors(text):
 def test_every_link_leads_to_a_file_and_a_heading():
     broken = []
     for page, text in PAGES.items():
-        folder = REPOSITORY if page == "README.md" else REPOSITORY / "docs"
+        folder = manual.PAGES[page].parent
         for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
             target = folder / (file or page)
             if not target.exists() or (anchor and anchor not in anchors(PAGES[target.name])):

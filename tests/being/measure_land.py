@@ -1,4 +1,4 @@
-"""Prints the figures in docs/world-folder.md: the first run, and the time from a save to a new reading."""
+"""Prints the figures in docs/guides/world-folder.md: the first run, and the time from a save to a new reading."""
 
 import tempfile
 import time

@@ -12,7 +12,7 @@ from playing import lacking
 from lodur.body.tracking.record import WORKED
 
 HERE = Path(__file__).parent
-MANUAL = HERE.parents[1] / "docs" / "csharp.md"
+MANUAL = HERE.parents[1] / "docs" / "guides" / "csharp.md"
 QUIET = dict.fromkeys(
     ["DOTNET_CLI_TELEMETRY_OPTOUT", "DOTNET_NOLOGO", "DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE"], "1"
 ) | {

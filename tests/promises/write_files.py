@@ -131,7 +131,7 @@ def manual(folder, scratch):
     """The code of each page, with none of its prose."""
     folder.mkdir()
     shutil.copy(REPOSITORY / "examples" / "game_loop.py", folder / "game_loop.txt")
-    for page in [REPOSITORY / "README.md", *REPOSITORY.glob("docs/*.md")]:
+    for page in [REPOSITORY / "README.md", *REPOSITORY.glob("docs/**/*.md")]:
         blocks = re.findall(r"^```(?:python|sh|xml|csharp)\n.*?^```\n", page.read_text("utf-8"), re.S | re.M)
         if blocks:
             (folder / f"{page.stem}.txt").write_text("".join(blocks), "utf-8")

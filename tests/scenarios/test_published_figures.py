@@ -5,55 +5,56 @@ from importlib.util import find_spec
 
 import numpy as np
 import pytest
-from playing import REPOSITORY
+from manual import PAGES
 
 from lodur_harness.scenarios import start
 
 FRAME = 0.017
 # The page and its words; the scenario with its settings, and its seeds; then each measure's mean, and how near.
 FIGURES = [
-    ("../README", "100 ms after touching it", "hot-plate", 1, {"withdrawal_latency_s": (0.1, 0.01)}),
-    ("../README", "98 % of 100 N·s shoves", "shove newton_seconds=100", 100, {"stayed_up": (0.98, 0.03)}),
-    ("../README", "gets up in 3.6 s", "get-up", 100, {"up_after_s": (3.6, 0.25)}),
-    ("../README", "0.34 m/s on one leg", "crawl without=leg_l start=prone metres=4", 1, {"speed": (0.34, 0.02)}),
-    ("figures", "20 to 32 cm clear", "hot-plate side=right", 1, {"clear_after_half_second_m": (0.2, 0.02)}),
-    ("figures", "20 to 32 cm clear", "hot-plate side=left", 1, {"clear_after_half_second_m": (0.32, 0.02)}),
-    ("figures", "133 ms, 267 ms", "hot-plate celsius=100", 1, {"withdrawal_latency_s": (0.133, FRAME)}),
-    ("figures", "267 ms, 600 ms", "hot-plate celsius=60", 1, {"withdrawal_latency_s": (0.267, 2 * FRAME)}),
-    ("figures", "600 ms and never", "hot-plate celsius=47", 1, {"withdrawal_latency_s": (0.6, 3 * FRAME)}),
-    ("figures", "41 cm at the first poke and 10 cm", "poke", 1,
+    ("README", "100 ms after touching it", "hot-plate", 1, {"withdrawal_latency_s": (0.1, 0.01)}),
+    ("README", "98 % of 100 N·s shoves", "shove newton_seconds=100", 100, {"stayed_up": (0.98, 0.03)}),
+    ("README", "gets up in 3.6 s", "get-up", 100, {"up_after_s": (3.6, 0.25)}),
+    ("README", "0.34 m/s on one leg", "crawl without=leg_l start=prone metres=4", 1, {"speed": (0.34, 0.02)}),
+    ("measurements", "20 to 32 cm clear", "hot-plate side=right", 1, {"clear_after_half_second_m": (0.2, 0.02)}),
+    ("measurements", "20 to 32 cm clear", "hot-plate side=left", 1, {"clear_after_half_second_m": (0.32, 0.02)}),
+    ("measurements", "133 ms, 267 ms", "hot-plate celsius=100", 1, {"withdrawal_latency_s": (0.133, FRAME)}),
+    ("measurements", "267 ms, 600 ms", "hot-plate celsius=60", 1, {"withdrawal_latency_s": (0.267, 2 * FRAME)}),
+    ("measurements", "600 ms and never", "hot-plate celsius=47", 1, {"withdrawal_latency_s": (0.6, 3 * FRAME)}),
+    ("measurements", "41 cm at the first poke and 10 cm", "poke", 1,
      {"first_jump_m": (0.41, 0.02), "last_jump_m": (0.1, 0.02)}),
-    ("figures", "0.22 s before the hit", "thrown-ball", 1, {"arms_up_lead_s": (0.22, 2 * FRAME)}),
-    ("figures", "Startle at 67 ms", "gunshot", 1, {"startle_latency_s": (0.067, 0.01), "look_latency_s": (0.4, FRAME)}),
-    ("figures", "after 0.4, 4.2", "pain-box resolve=0.1", 1, {"held_s": (0.4, 0.1)}),
-    ("figures", "4.2, 12.2", "pain-box resolve=0.5", 1, {"held_s": (4.2, 0.2)}),
-    ("figures", "12.2 and 13.2 s", "pain-box resolve=0.9", 1, {"held_s": (12.2, 0.4)}),
-    ("figures", "and 13.2 s", "pain-box resolve=1", 1, {"held_s": (13.2, 0.4)}),
-    ("figures", "| 2.0 s |", "pain-box pull=0.5", 1, {"held_s": (2.0, 0.15)}),
-    ("figures", "crawls 4.5 m, slows from 0.26 to 0.06 m/s, and passes out 23 s after the wound with 48 %",
+    ("measurements", "0.22 s before the hit", "thrown-ball", 1, {"arms_up_lead_s": (0.22, 2 * FRAME)}),
+    ("measurements", "Startle at 67 ms", "gunshot", 1,
+     {"startle_latency_s": (0.067, 0.01), "look_latency_s": (0.4, FRAME)}),
+    ("measurements", "after 0.4, 4.2", "pain-box resolve=0.1", 1, {"held_s": (0.4, 0.1)}),
+    ("measurements", "4.2, 12.2", "pain-box resolve=0.5", 1, {"held_s": (4.2, 0.2)}),
+    ("measurements", "12.2 and 13.2 s", "pain-box resolve=0.9", 1, {"held_s": (12.2, 0.4)}),
+    ("measurements", "and 13.2 s", "pain-box resolve=1", 1, {"held_s": (13.2, 0.4)}),
+    ("measurements", "| 2.0 s |", "pain-box pull=0.5", 1, {"held_s": (2.0, 0.15)}),
+    ("measurements", "crawls 4.5 m, slows from 0.26 to 0.06 m/s, and passes out 23 s after the wound with 48 %",
      "last-crawl", 1, {"crawled_m": (4.5, 0.4), "early_speed": (0.26, 0.04), "late_speed": (0.06, 0.025),
                        "passed_out_after_s": (23, 1.5), "blood": (0.52, 0.02)}),
-    ("figures", "arrives with 91 %", "last-crawl tourniquet_after_s=4", 1, {"blood": (0.91, 0.02)}),
-    ("figures", "arrives with 73 %", "last-crawl transfuse_after_s=10", 1, {"blood": (0.73, 0.04)}),
-    ("figures", "`nothing` | 0.35", "crawl without=nothing start=prone metres=4", 1, {"speed": (0.35, 0.02)}),
-    ("figures", "0.29, 0.29", "crawl without=arm_l start=prone metres=4", 1, {"speed": (0.29, 0.02)}),
-    ("figures", "`legs` | 0.23", "crawl without=legs start=prone metres=4", 1, {"speed": (0.23, 0.02)}),
-    ("figures", "20 of 20 | 14 |", "crawl without=nothing", 20, {"arrived": (1, 0.051), "took_s": (14, 2)}),
-    ("figures", "each | 12, 14", "crawl without=leg_l", 20, {"arrived": (1, 0.051), "took_s": (12, 2)}),
-    ("figures", "each | 12, 12", "crawl without=arm_r", 20, {"arrived": (1, 0.051), "took_s": (12, 2)}),
-    ("figures", "20 of 20 | 17 |", "crawl without=legs", 20, {"arrived": (1, 0.051), "took_s": (17, 2.5)}),
-    ("tracker", "and move 3 mm", "shove newton_seconds=0 seconds=600", 1, {"steps": (0, 0), "moved_m": (0.003, 0.003)}),
-    ("tracker", "100 %, with 2 to 4 steps", "shove newton_seconds=60", 40,
+    ("measurements", "arrives with 91 %", "last-crawl tourniquet_after_s=4", 1, {"blood": (0.91, 0.02)}),
+    ("measurements", "arrives with 73 %", "last-crawl transfuse_after_s=10", 1, {"blood": (0.73, 0.04)}),
+    ("measurements", "`nothing` | 0.35", "crawl without=nothing start=prone metres=4", 1, {"speed": (0.35, 0.02)}),
+    ("measurements", "0.29, 0.29", "crawl without=arm_l start=prone metres=4", 1, {"speed": (0.29, 0.02)}),
+    ("measurements", "`legs` | 0.23", "crawl without=legs start=prone metres=4", 1, {"speed": (0.23, 0.02)}),
+    ("measurements", "20 of 20 | 14 |", "crawl without=nothing", 20, {"arrived": (1, 0.051), "took_s": (14, 2)}),
+    ("measurements", "each | 12, 14", "crawl without=leg_l", 20, {"arrived": (1, 0.051), "took_s": (12, 2)}),
+    ("measurements", "each | 12, 12", "crawl without=arm_r", 20, {"arrived": (1, 0.051), "took_s": (12, 2)}),
+    ("measurements", "20 of 20 | 17 |", "crawl without=legs", 20, {"arrived": (1, 0.051), "took_s": (17, 2.5)}),
+    ("walking", "and move 3 mm", "shove newton_seconds=0 seconds=600", 1, {"steps": (0, 0), "moved_m": (0.003, 0.003)}),
+    ("walking", "100 %, with 2 to 4 steps", "shove newton_seconds=60", 40,
      {"stayed_up": (1, 0.026), "steps": (3, 0.5)}),
-    ("tracker", "98 %, with 4.4 steps", "shove newton_seconds=100", 100, {"steps": (4.4, 0.4)}),
-    ("tracker", "125 steps a minute", "walk", 20,
+    ("walking", "98 %, with 4.4 steps", "shove newton_seconds=100", 100, {"steps": (4.4, 0.4)}),
+    ("walking", "125 steps a minute", "walk", 20,
      {"walked_briskly": (1, 0), "speed": (1.24, 0.05), "steps_a_minute": (125, 3), "slide_m_s": (0.04, 0.008)}),
-    ("tracker", "stays up and arrives in 100 %", "walk mishap=hot_hand", 20, {"withdrew": (1, 0), "stayed_up": (1, 0)}),
-    ("tracker", "0.82 m/s against 1.24", "limp", 15,
+    ("walking", "stays up and arrives in 100 %", "walk mishap=hot_hand", 20, {"withdrew": (1, 0), "stayed_up": (1, 0)}),
+    ("walking", "0.82 m/s against 1.24", "limp", 15,
      {"arrived": (1, 0), "speed": (0.82, 0.05), "stance_unevenness": (0.1, 0.03)}),
-    ("tracker", "100 %, after 1.7 s", "hot-floor", 20, {"got_off": (1, 0), "off_after_s": (1.7, 0.2)}),
-    ("tracker", "on to its goal in 99 %", "get-up", 100, {"up_promptly": (0.99, 0.03)}),
-    ("tracker", "either leg, at 0.4 m/s", "hop without=leg_l", 20, {"hopped_there": (1, 0.051), "speed": (0.4, 0.03)}),
+    ("walking", "100 %, after 1.7 s", "hot-floor", 20, {"got_off": (1, 0), "off_after_s": (1.7, 0.2)}),
+    ("walking", "on to its goal in 99 %", "get-up", 100, {"up_promptly": (0.99, 0.03)}),
+    ("walking", "either leg, at 0.4 m/s", "hop without=leg_l", 20, {"hopped_there": (1, 0.051), "speed": (0.4, 0.03)}),
     ("falling", "1.07 m/s | 4.56 m/s | 23 % | 7", "knock-down state=conscious", 100,
      {"head_hit_m_s": (1.07, 0.3), "conscious": (0.93, 0.06)}),
     ("falling", "4.56 m/s", "knock-down state=unconscious", 30, {"head_hit_m_s": (4.56, 0.4)}),
@@ -79,7 +80,7 @@ def measures(command, seeds, host):
     ("page", "words", "command", "seeds", "means"), FIGURES, ids=[f"{a}: {c}" for a, _, c, *_ in FIGURES]
 )
 def test_a_published_figure_still_holds(page, words, command, seeds, means):
-    assert words in " ".join((REPOSITORY / "docs" / f"{page}.md").read_text("utf-8").split())
+    assert words in " ".join(PAGES[f"{page}.md"].read_text("utf-8").split())
     if page == "physx" and not find_spec("sapien"):
         pytest.skip("needs SAPIEN")
     runs = measures(command, seeds, "physx" if page == "physx" else "mujoco")

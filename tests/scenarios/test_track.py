@@ -9,7 +9,7 @@ from motion.writer import NAMINGS, bvh_text
 
 from lodur_harness.cli import main
 
-LEEWAY = 1.25  # over the error that docs/animation.md gives
+LEEWAY = 1.25  # over the error that docs/guides/animation.md gives
 
 
 @pytest.fixture

@@ -53,7 +53,9 @@ def test_lodur_alone_reads_the_same_environment_as_the_sandbox_command(command, 
 
 
 def test_the_manual_s_client_places_a_puppet(launch, capsys, monkeypatch):
-    (client,) = re.findall(r"```python\n(.*?)```", (REPOSITORY / "docs" / "server.md").read_text("utf-8"), re.DOTALL)
+    (client,) = re.findall(
+        r"```python\n(.*?)```", (REPOSITORY / "docs" / "reference" / "server.md").read_text("utf-8"), re.DOTALL
+    )
     monkeypatch.setenv("no_proxy", "*")
     exec(client.replace("127.0.0.1:8642", launch("sandbox", "--no-browser", "--level", "Open ground")[1]), {})
     assert "'name': 'Joe'" in capsys.readouterr().out

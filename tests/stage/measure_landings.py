@@ -1,4 +1,4 @@
-"""Prints how much the harm of a landing varies, for docs/falling.md."""
+"""Prints how much the harm of a landing varies, for docs/explanation/falling.md."""
 
 from stage.test_high_speeds import harm_of
 

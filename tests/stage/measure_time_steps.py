@@ -1,4 +1,4 @@
-"""Prints what each time step does to the scenarios: the table in docs/speed.md. It takes a few minutes.
+"""Prints what each time step does to the scenarios: the table in docs/reference/speed.md. It takes a few minutes.
 
 Run it as `python tests/stage/measure_time_steps.py`, with the names of some scenarios for those alone.
 """

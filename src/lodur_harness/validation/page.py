@@ -5,13 +5,13 @@ from lodur_harness.validation.plots import PLOTS
 from lodur_harness.validation.published import SOURCES
 
 TEMPLATE = """\
-# Validation
+# Validation against human physiology
 
 **This is a game model, not a medical one.** Its numbers were tuned to the figures below, so a match shows that
 the tuning holds. It predicts nothing about a real person. [Physiology](physiology.md) describes the model.
 
-`lodur validate docs` writes this page and its plots. The subject is a resting `human` of 73 kg at tempo 1, with
-no body and no first aid. The classes of blood loss are read while it bleeds {typical} ml/s.
+`lodur validate docs/explanation` writes this page and its plots. The subject is a resting `human` of 73 kg at
+tempo 1, with no body and no first aid. The classes of blood loss are read while it bleeds {typical} ml/s.
 
 | Figure | Ours | Expected | Source | Fits |
 |---|---|---|---|---|
