@@ -9,8 +9,8 @@ import pytest
 from being.keeping import Keeper
 
 import lodur.debug
-from lodur_harness.being.history import SAMPLES, SERIES, History
-from lodur_harness.inspector.past import MOMENTS, MOST_HAPPENINGS
+from lodur_harness.being.playback.time_series import SAMPLES, SERIES, History
+from lodur_harness.inspector.history import MOMENTS, MOST_HAPPENINGS
 from lodur_harness.server.protocol.being import BeatStages, HistoryFile
 from lodur_harness.server.protocol.chat import Conversation, Said
 from lodur_harness.voice import Endpoint

@@ -13,7 +13,7 @@ from lodur.content import ContentStore, LevelDocument, PuppetDocument, SpeciesDo
 from lodur.content.documents import PlacedPuppet
 from lodur.content.fields import edited
 from lodur_harness.cli import content, main
-from lodur_harness.sandbox.catalogue import catalogue
+from lodur_harness.sandbox.view.catalogue import catalogue
 
 forks = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 pytestmark = pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork:DeprecationWarning")

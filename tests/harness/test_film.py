@@ -16,7 +16,7 @@ from PIL import Image
 from lodur_harness.film import Recording, render_frame, tile, write_film
 from lodur_harness.film.highlights import highlights
 from lodur_harness.film.overlay import annotate, captioned
-from lodur_harness.scenarios.shot import Shot
+from lodur_harness.scenarios.base.shot import Shot
 from lodur_harness.trace.readings import Vitals
 
 LEVELS = Path(__file__).resolve().parents[3] / "shared" / "data" / "levels"
@@ -164,7 +164,7 @@ def test_a_picture_needs_no_opengl_and_prints_nothing():
     picture(RED_BALL)  # so that the other process finds the renderer compiled
     script = (
         "import mujoco; from lodur_harness.film import render_frame;"
-        "from lodur_harness.scenarios.shot import Shot;"
+        "from lodur_harness.scenarios.base.shot import Shot;"
         "model = mujoco.MjModel.from_xml_string('<mujoco/>');"
         "render_frame(model, mujoco.MjData(model), Shot((0, 0, 0), 1, 0, 0), (8, 8))"
     )

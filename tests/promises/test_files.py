@@ -26,7 +26,7 @@ from lodur_harness.being.sprites import read_sprites
 from lodur_harness.cli import main
 from lodur_harness.sandbox import Room
 from lodur_harness.sandbox.recording.file import read_recording
-from lodur_harness.sandbox.replaying import Outcome, replay
+from lodur_harness.sandbox.recording.replay import Outcome, replay
 from lodur_harness.server.protocol.being import Ancestors
 from lodur_harness.server.protocol.chat import Conversation
 from lodur_harness.server.protocol.tools import LoadLevel, SaveLevel

@@ -25,7 +25,7 @@ from lodur.mujoco import Stage, load_level
 from lodur_harness.being.land.png import encode_png
 from lodur_harness.being.sprites import read_sprites
 from lodur_harness.sandbox.recording import file
-from lodur_harness.sandbox.recording.deeds import Commanded, Defined
+from lodur_harness.sandbox.recording.inputs import Commanded, Defined
 from lodur_harness.server.connection import Intake
 from lodur_harness.server.protocol.tools import Drag, LoadLevel
 from lodur_harness.server.tab import Tab

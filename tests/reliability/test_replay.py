@@ -17,9 +17,9 @@ from sandbox.player import TAB, Player
 from lodur.content import ObjectDocument
 from lodur_harness.cli import main
 from lodur_harness.sandbox import Room
-from lodur_harness.sandbox.play import Play
 from lodur_harness.sandbox.recording import file
-from lodur_harness.sandbox.replaying import Outcome, replay
+from lodur_harness.sandbox.recording.replay import Outcome, replay
+from lodur_harness.sandbox.simulation.physical import Play
 from lodur_harness.server.protocol.chat import Say
 from lodur_harness.server.protocol.scene import Download
 from lodur_harness.server.protocol.shared import Pause, Scrub, SetSpeed

@@ -9,9 +9,9 @@ import pytest
 from lodur.content import ContentStore
 from lodur_harness.cli import main
 from lodur_harness.sandbox import Sandbox
-from lodur_harness.sandbox.play import Play
 from lodur_harness.sandbox.recording.file import unpack
-from lodur_harness.sandbox.replaying import Outcome, replay
+from lodur_harness.sandbox.recording.replay import Outcome, replay
+from lodur_harness.sandbox.simulation.physical import Play
 from lodur_harness.server.protocol.tools import SaveRecording
 from lodur_harness.soak import soak
 from lodur_harness.soak.leaks import leaks
@@ -52,8 +52,12 @@ FAULTS = {
 def test_a_planted_fault_is_found(monkeypatch, fault):
     advance = Play.advance
     monkeypatch.setattr(Play, "advance", lambda play, dt: (advance(play, dt), FAULTS[fault](play)))
-    monkeypatch.setattr("lodur_harness.sandbox.reel.Reel._record", lambda reel: reel.past.keep(0.0, None))
-    monkeypatch.setattr("lodur_harness.soak.monkey.Monkey.move", lambda monkey: iter([*monkey._place_puppet(), 0.1]))
+    monkeypatch.setattr(
+        "lodur_harness.sandbox.simulation.playback.Reel._record", lambda reel: reel.past.keep(0.0, None)
+    )
+    monkeypatch.setattr(
+        "lodur_harness.soak.random_player.Monkey.move", lambda monkey: iter([*monkey._place_puppet(), 0.1])
+    )
     (found,) = soak(0.06, seed=1).faults
     assert fault in found
 

@@ -3,7 +3,7 @@
 import time
 
 import lodur
-from lodur_harness.inspector.past import happening
+from lodur_harness.inspector.history import happening
 from lodur_harness.server.protocol.chat import Conversation, Said, Say
 from lodur_harness.voice import Chat, Situation
 

@@ -7,14 +7,15 @@ import msgspec
 
 import lodur.debug
 from lodur.content.being_file import BeingFile
-from lodur_harness.being import handling, saving, showing
-from lodur_harness.being.body import TICKS_A_SECOND
+from lodur_harness.being import commands, view
 from lodur_harness.being.land.folder import WorldFolder, create_world
-from lodur_harness.being.lives import Lives
-from lodur_harness.being.reel import Reel
-from lodur_harness.being.terrain import Terrain
+from lodur_harness.being.playback.playback import Reel
+from lodur_harness.being.simulation.body import TICKS_A_SECOND
+from lodur_harness.being.simulation.terrain import Terrain
+from lodur_harness.being.storage import document
+from lodur_harness.being.storage.lineage import Lives
 from lodur_harness.inspector.inspection import vocabulary
-from lodur_harness.inspector.watching import Origin, Watchers
+from lodur_harness.inspector.subscriptions import Origin, Watchers
 from lodur_harness.server.protocol import Command, Message, Post, checked
 from lodur_harness.server.protocol import being as wire
 from lodur_harness.server.protocol.chat import Hush, Say
@@ -25,7 +26,7 @@ from lodur_harness.voice import Chat, Endpoint
 TICKS_A_FRAME = 2
 SLOWEST = 0.05
 VIEWS_A_HISTORY = 15
-ORIGIN = Origin("being", saving.SPECIES, 0.5)
+ORIGIN = Origin("being", document.SPECIES, 0.5)
 KEPT, DROPPED = "The what-if is now the saved life.", "Back in the saved life, paused."
 
 
@@ -39,7 +40,7 @@ class PixelWorld:
         self._speed, self._part_tick, self._views = 1.0, 0.0, 0
         self._spans: dict[int, float] = {}  # of the history that each tab watches
         self._watchers = Watchers(lambda _: ORIGIN)
-        self._chat = Chat(handling.Listener(lambda: self.reel), endpoint)
+        self._chat = Chat(commands.Listener(lambda: self.reel), endpoint)
         with ExitStack() as held:
             file = held.enter_context(closing(BeingFile(folder.expanduser().absolute())))
             create_world(file.folder)
@@ -75,13 +76,13 @@ class PixelWorld:
     def join(self, tab: int) -> list[Message]:
         now = self._folder.now
         scene = (
-            showing.landscape(now.land),
-            showing.sprite_sheet(now.sprites),
+            view.landscape(now.land),
+            view.sprite_sheet(now.sprites),
             wire.FolderProblems(list(now.problems)),
         )
         warnings = [Notice("warning", text) for text in (self.repair, self._keeper.problem) if text]
         past = (self.reel.timeline(), self._ancestors(), *self._chat.greeting())
-        return [vocabulary(), showing.habitat(self._folder.folder), *scene, *past, *warnings]
+        return [vocabulary(), view.habitat(self._folder.folder), *scene, *past, *warnings]
 
     def leave(self, tab: int) -> None:
         self._watchers.watch(tab, None)
@@ -98,9 +99,9 @@ class PixelWorld:
         reel, life, record = self.reel, self.reel.life, self.reel.record
         record.now = life.time
         clock = Clock(life.time, record.moments[0][0], max(record.moments[-1][0], life.time), reel.paused, self._speed)
-        posts = [Post(clock), Post(showing.being(life, self._folder.now.sprites, reel.what_if))]
+        posts = [Post(clock), Post(view.being(life, self._folder.now.sprites, reel.what_if))]
         for message, tab in self._watchers.view(life.crowd, record):
-            posts.append(Post(showing.with_state(message, life) if isinstance(message, Inspection) else message, tab))
+            posts.append(Post(view.with_state(message, life) if isinstance(message, Inspection) else message, tab))
         if self._views % VIEWS_A_HISTORY == 0:
             for tab, span in self._spans.items():
                 posts.append(Post(wire.History(span, *record.history.window(span, life.time)), tab))
@@ -117,7 +118,7 @@ class PixelWorld:
                 self._advance(TICKS_A_FRAME)
             case wire.StepBeat():
                 reel.paused = True
-                self._post(showing.beat_stages(life.time, lodur.debug.step_beat(life.who)))
+                self._post(view.beat_stages(life.time, lodur.debug.step_beat(life.who)))
                 self._changed()
             case SetSpeed():
                 if command.speed < SLOWEST:
@@ -148,7 +149,7 @@ class PixelWorld:
                 self._chat.handle(command)
                 self._changed()
             case _:
-                handling.obey(life, command)
+                commands.obey(life, command)
                 self._changed()
 
     def _advance(self, ticks: int) -> None:
@@ -167,9 +168,9 @@ class PixelWorld:
         if now.land is not before.land:
             self.reel.life.take_in(Terrain(now.land))
             self.reel.land_changed()
-            self._post(showing.landscape(now.land))
+            self._post(view.landscape(now.land))
         if now.sprites is not before.sprites:
-            self._post(showing.sprite_sheet(now.sprites))
+            self._post(view.sprite_sheet(now.sprites))
         if now.problems != before.problems:
             self._post(wire.FolderProblems(list(now.problems)))
 

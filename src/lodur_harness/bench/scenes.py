@@ -5,7 +5,7 @@ import mujoco
 import lodur
 from lodur.mujoco import Stage
 from lodur_harness.bench.core import FRAME_S
-from lodur_harness.scenarios.staged import BARE_LEVEL
+from lodur_harness.scenarios.base.staged import BARE_LEVEL
 
 ACTIVITIES = ("standing", "walking", "crawling")
 SPACING_M = 3.0

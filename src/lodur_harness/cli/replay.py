@@ -17,7 +17,7 @@ def replay(
 ) -> None:
     """Play a recorded sandbox run again, and say whether it matches."""
     from lodur.content.fields import printable
-    from lodur_harness.sandbox import replaying
+    from lodur_harness.sandbox.recording import replay as replaying
     from lodur_harness.sandbox.recording.file import read_recording
 
     check_outputs(None, None, film)

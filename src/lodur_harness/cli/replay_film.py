@@ -10,7 +10,7 @@ from lodur_harness.film import render_frame, tile
 from lodur_harness.film.camera import FRAME_SIZE
 from lodur_harness.film.editing import SHEET_COLUMNS, VIDEO_FORMATS
 from lodur_harness.sandbox import Sandbox
-from lodur_harness.sandbox.play import Play
+from lodur_harness.sandbox.simulation.physical import Play
 from lodur_harness.scenarios import Shot
 from lodur_harness.trace.files import replacing
 

@@ -24,7 +24,7 @@ def track(
     check_outputs(None, None, film)
 
     from lodur.motion import read_bvh
-    from lodur_harness.scenarios.tracking import Tracking
+    from lodur_harness.scenarios.locomotion.tracking import Tracking
 
     motion = read_bvh(clip, up=up, joints=_joints(joint or []))
     with simulating():

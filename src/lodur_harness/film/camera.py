@@ -11,7 +11,7 @@ from PIL import Image
 from lodur_harness.film.raytracer.pixels import trace
 from lodur_harness.film.raytracer.view import PLANE, SUN_ACROSS, SUN_ALONG, TILE_PIXELS, Floats, Grid, Vector, View
 from lodur_harness.film.scenery import Geoms, Scenery
-from lodur_harness.scenarios.shot import Shot
+from lodur_harness.scenarios.base.shot import Shot
 
 FRAME_SIZE = (640, 360)
 FIELD_OF_VIEW_DEG = 45.0  # vertical; the same in every level, so that a shot always frames the same things

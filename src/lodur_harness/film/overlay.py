@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PIL import Image, ImageDraw
 
-from lodur_harness.film.lettering import INK, PAPER, font, shortened
+from lodur_harness.film.text import INK, PAPER, font, shortened
 from lodur_harness.trace.captions import QUIET_KINDS, describe
 from lodur_harness.trace.readings import Vitals
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from PIL import Image, ImageDraw
 
-from lodur_harness.film.lettering import INK, PAPER, font, shortened
+from lodur_harness.film.text import INK, PAPER, font, shortened
 
 GAP = 4
 LABEL_HEIGHT = 26

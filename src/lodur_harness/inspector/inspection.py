@@ -3,8 +3,8 @@
 import lodur
 import lodur.debug
 from lodur.body import Rig
+from lodur_harness.inspector.commands import STIMULI
 from lodur_harness.inspector.layers import layers, summary, words_for
-from lodur_harness.inspector.treating import STIMULI
 from lodur_harness.server.protocol.inspector import (
     Inspection,
     OrganState,

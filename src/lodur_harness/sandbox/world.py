@@ -10,20 +10,20 @@ import mujoco
 from lodur.content import ContentStore, LevelDocument
 from lodur.mujoco import BlowUpError
 from lodur_harness.inspector.inspection import vocabulary
-from lodur_harness.inspector.watching import Origin, Watchers
-from lodur_harness.sandbox import commands
-from lodur_harness.sandbox.arena import Arena
-from lodur_harness.sandbox.bodiless import Bodiless
-from lodur_harness.sandbox.building import Room
-from lodur_harness.sandbox.catalogue import catalogue
-from lodur_harness.sandbox.levels import open_level
-from lodur_harness.sandbox.play import FRAME_S, Play
-from lodur_harness.sandbox.recording.deeds import Asked, Commanded, Deed, Left, Spoke, Thought
+from lodur_harness.inspector.subscriptions import Origin, Watchers
+from lodur_harness.sandbox.physics.levels import open_level
+from lodur_harness.sandbox.physics.model import Room
+from lodur_harness.sandbox.physics.world import Arena
+from lodur_harness.sandbox.player import commands
+from lodur_harness.sandbox.player.chat import Stagehand
 from lodur_harness.sandbox.recording.file import SUFFIX
+from lodur_harness.sandbox.recording.inputs import Asked, Commanded, Deed, Left, Spoke, Thought
 from lodur_harness.sandbox.recording.recorder import Recorder
-from lodur_harness.sandbox.reel import Reel
-from lodur_harness.sandbox.script import Script
-from lodur_harness.sandbox.talking import Stagehand
+from lodur_harness.sandbox.simulation.core_only import Bodiless
+from lodur_harness.sandbox.simulation.physical import FRAME_S, Play
+from lodur_harness.sandbox.simulation.playback import Reel
+from lodur_harness.sandbox.simulation.scenario import Script
+from lodur_harness.sandbox.view.catalogue import catalogue
 from lodur_harness.server.protocol import Command, Message, Post, checked
 from lodur_harness.server.protocol.chat import Hush, Said, Say
 from lodur_harness.server.protocol.inspector import Watch

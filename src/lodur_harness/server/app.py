@@ -15,11 +15,11 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from lodur_harness.server.access import Door
 from lodur_harness.server.connection import TRY_AGAIN_LATER, converse
-from lodur_harness.server.door import Door
+from lodur_harness.server.game_loop import encode
 from lodur_harness.server.protocol import World
 from lodur_harness.server.protocol.shared import Compiling, Notice
-from lodur_harness.server.simulation import encode
 from lodur_harness.server.startup import Startup
 from lodur_harness.server.worlds import Worlds
 

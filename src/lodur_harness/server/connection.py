@@ -9,9 +9,9 @@ import msgspec
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from lodur.content.fields import explain
+from lodur_harness.server.game_loop import Simulation, encode
 from lodur_harness.server.protocol import Command
 from lodur_harness.server.protocol.shared import Notice
-from lodur_harness.server.simulation import Simulation, encode
 from lodur_harness.server.tab import Tab
 
 LARGEST_COMMAND_BYTES = 64 * 2**10

@@ -12,8 +12,8 @@ from typing import Self
 import uvicorn
 from starlette.types import ASGIApp
 
+from lodur_harness.server.access import is_loopback
 from lodur_harness.server.connection import LARGEST_MESSAGE_BYTES
-from lodur_harness.server.door import is_loopback
 from lodur_harness.server.oversize import ExplainingProtocol
 
 SHUTDOWN_PATIENCE_S = 2

@@ -4,8 +4,8 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 from websockets.frames import CloseCode, Frame, Opcode
 
 from lodur_harness.server.connection import LARGEST_MESSAGE_BYTES
+from lodur_harness.server.game_loop import encode
 from lodur_harness.server.protocol.shared import Notice
-from lodur_harness.server.simulation import encode
 
 LINGER_S = 1.0
 _NOTICE = Notice("error", f"A message was over {LARGEST_MESSAGE_BYTES >> 20} MB, so the connection was closed.")

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from typing import Protocol, runtime_checkable
 
+from lodur_harness.server.game_loop import Simulation
 from lodur_harness.server.protocol import World
-from lodur_harness.server.simulation import Simulation
 from lodur_harness.server.startup import Startup
 
 

@@ -13,14 +13,14 @@ import numpy as np
 import lodur
 from lodur.content import ContentStore
 from lodur_harness.sandbox import Room, Sandbox
-from lodur_harness.sandbox.play import Play
+from lodur_harness.sandbox.simulation.physical import Play
+from lodur_harness.server.game_loop import encode
 from lodur_harness.server.protocol import Command, Message
 from lodur_harness.server.protocol.inspector import Vocabulary
 from lodur_harness.server.protocol.scene import Catalogue, Effect, Frame
 from lodur_harness.server.protocol.shared import Clock, Notice, Pause, Timeline
-from lodur_harness.server.simulation import encode
 from lodur_harness.soak import leaks
-from lodur_harness.soak.monkey import Monkey, Move
+from lodur_harness.soak.random_player import Monkey, Move
 
 ROOM = Room(puppets=2, objects=6, links=2)
 LEVEL = "Open ground"

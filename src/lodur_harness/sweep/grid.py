@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from lodur_harness.scenarios import scenario_named
+from lodur_harness.scenarios.base.settings import read_settings
 from lodur_harness.scenarios.hosts import DEFAULT_HOST
-from lodur_harness.scenarios.settings import read_settings
 
 Value = float | str
 Settings = tuple[tuple[str, Value], ...]  # all of them, so that a default is the same point named or not

@@ -5,11 +5,11 @@ import numpy as np
 
 import lodur
 from lodur.content.behaviours import Explodes
-from lodur_harness.inspector.treating import limb_of
-from lodur_harness.sandbox.arena import Arena
+from lodur_harness.inspector.commands import limb_of
 from lodur_harness.sandbox.objects import fire, water
-from lodur_harness.sandbox.objects.nearby import doing, puppets_near, sound, things_near
-from lodur_harness.sandbox.state import Floats, Thing, vector
+from lodur_harness.sandbox.objects.queries import doing, puppets_near, sound, things_near
+from lodur_harness.sandbox.physics.state import Floats, Thing, vector
+from lodur_harness.sandbox.physics.world import Arena
 
 CHAIN_S = 0.15  # so that a chain of blasts can be seen as one after another
 PUPPET_M2_PER_KG = 0.0095  # the side that a body shows to a blast

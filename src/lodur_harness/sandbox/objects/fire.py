@@ -1,9 +1,9 @@
 """Hot things, and fire that spreads."""
 
 from lodur.content.behaviours import Burns, Explodes, Heats
-from lodur_harness.sandbox.arena import Arena
-from lodur_harness.sandbox.objects.nearby import doing, is_wet, is_within, ropes_near, things_near
-from lodur_harness.sandbox.state import Thing
+from lodur_harness.sandbox.objects.queries import doing, is_wet, is_within, ropes_near, things_near
+from lodur_harness.sandbox.physics.state import Thing
+from lodur_harness.sandbox.physics.world import Arena
 
 LIGHTS_FROM_CELSIUS = 200.0
 TOUCHING_M = 0.03

@@ -7,12 +7,12 @@ import numpy as np
 
 import lodur
 from lodur.content.behaviours import Launches, Lures, Sounds
-from lodur_harness.sandbox.arena import Arena
-from lodur_harness.sandbox.links import world_point
-from lodur_harness.sandbox.objects.nearby import doing, is_due, puppets_near, sound
-from lodur_harness.sandbox.placing import add_thing
-from lodur_harness.sandbox.props import pattern_of
-from lodur_harness.sandbox.state import End, Thing, vector
+from lodur_harness.sandbox.objects.queries import doing, is_due, puppets_near, sound
+from lodur_harness.sandbox.physics.links import world_point
+from lodur_harness.sandbox.physics.props import pattern_of
+from lodur_harness.sandbox.physics.spawning import add_thing
+from lodur_harness.sandbox.physics.state import End, Thing, vector
+from lodur_harness.sandbox.physics.world import Arena
 
 WARM_UP_S = 0.8
 MOVED_M = 0.25  # a lure that has moved this far is somewhere new

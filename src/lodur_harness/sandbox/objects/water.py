@@ -2,9 +2,9 @@
 
 import lodur
 from lodur.content.behaviours import Douses, Explodes
-from lodur_harness.sandbox.arena import Arena
-from lodur_harness.sandbox.objects.nearby import doing, is_wet, puppets_near, things_near
-from lodur_harness.sandbox.state import Thing
+from lodur_harness.sandbox.objects.queries import doing, is_wet, puppets_near, things_near
+from lodur_harness.sandbox.physics.state import Thing
+from lodur_harness.sandbox.physics.world import Arena
 
 DRYING_S = 8.0
 WATER_CELSIUS = 15.0

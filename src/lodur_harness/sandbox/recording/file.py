@@ -13,7 +13,7 @@ from msgspec import Meta, Struct
 
 from lodur.content.documents import MOST_LINKS, MOST_OBJECTS, MOST_PUPPETS
 from lodur.content.fields import explain, printable
-from lodur_harness.sandbox.recording.deeds import Deed, Defined
+from lodur_harness.sandbox.recording.inputs import Deed, Defined
 from lodur_harness.server.protocol.tools import Launch, LoadLevel
 
 FORMAT_VERSION = 1

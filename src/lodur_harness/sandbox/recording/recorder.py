@@ -9,11 +9,11 @@ import numpy as np
 
 from lodur.content import ContentStore, Document
 from lodur.content.references import needs
-from lodur_harness.sandbox.bodiless import Bodiless
-from lodur_harness.sandbox.building import Room
-from lodur_harness.sandbox.play import Play
+from lodur_harness.sandbox.physics.model import Room
 from lodur_harness.sandbox.recording import file
-from lodur_harness.sandbox.recording.deeds import Deed, Defined, Stored
+from lodur_harness.sandbox.recording.inputs import Deed, Defined, Stored
+from lodur_harness.sandbox.simulation.core_only import Bodiless
+from lodur_harness.sandbox.simulation.physical import Play
 from lodur_harness.server.protocol.tools import Launch, LoadLevel
 
 _SPARE_BYTES = 2**20  # for the head, and for what compression can add

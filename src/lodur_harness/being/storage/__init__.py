@@ -1,0 +1,1 @@
+"""Saves the being to its world folder, and keeps the list of the beings before it."""

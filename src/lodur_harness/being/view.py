@@ -1,0 +1,98 @@
+"""The being and its land, as messages for the page."""
+
+from pathlib import Path
+from statistics import fmean
+
+import msgspec
+
+import lodur.debug
+from lodur_harness.being.land import HEIGHT, WIDTH, Cell, Land
+from lodur_harness.being.playback.time_series import SERIES, UNITS
+from lodur_harness.being.simulation.body import TICKS_A_SECOND
+from lodur_harness.being.simulation.life import Life
+from lodur_harness.being.simulation.trials import TRIALS
+from lodur_harness.being.sprites import BODY_HEIGHT, BODY_WIDTH, Frame, Sprites
+from lodur_harness.server.protocol import being as wire
+from lodur_harness.server.protocol.inspector import Inspection
+
+_SPRITE_STATES = {"unconscious": "asleep"}
+
+
+def habitat(folder: Path) -> wire.Habitat:
+    trials = [wire.TrialInfo(name, each.title, each.description) for name, each in TRIALS.items()]
+    place = str(folder).encode(errors="replace").decode()  # a path need not be valid text
+    return wire.Habitat(place, trials, [wire.SeriesInfo(name, UNITS.get(name, "")) for name in SERIES])
+
+
+def landscape(land: Land) -> wire.Landscape:
+    far, background, foreground = (land.pictures[layer] for layer in ("far", "background", "foreground"))
+    cells, names = (
+        (land.background.tobytes(), land.foreground.tobytes()),
+        {str(each.value): each.label for each in Cell},
+    )
+    return wire.Landscape(WIDTH, HEIGHT, far, background, foreground, *cells, names)
+
+
+def sprite_sheet(sprites: Sprites) -> wire.SpriteSheet:
+    frames = msgspec.convert(sprites.frames, list[wire.SpriteFrame], from_attributes=True)
+    return wire.SpriteSheet(sprites.picture, frames)
+
+
+def being(life: Life, sprites: Sprites, what_if: float | None) -> wire.Being:
+    status, body, who = life.status, life.status.body, life.who
+    state_s, organs = (status.tick - status.state_tick) / TICKS_A_SECOND, who.organs
+    is_hungry = who.hungry and who.alive
+    pose = _SPRITE_STATES.get(status.state, status.state)
+    frame = sprites.frame_at(pose, state_s, hungry=is_hungry, breathless=status.airway != "clear")
+    return wire.Being(
+        name=who.name,
+        age_s=life.age_s,
+        x=body.x,
+        y=body.y,
+        width=BODY_WIDTH,
+        height=BODY_HEIGHT,
+        facing=body.facing,
+        state=status.state,
+        state_s=state_s,
+        reason=status.reason,
+        frame=_index(sprites, frame) or 0,
+        effect_frame=_index(sprites, sprites.frame_at("hungry", life.time)) if is_hungry and who.conscious else None,
+        goal_x=body.goal_x,
+        alive=who.alive,
+        cause_of_death=who.cause_of_death,
+        hungry=is_hungry,
+        airway=status.airway,
+        heart_bpm=who.heart_bpm,
+        breaths_per_minute=who.breaths_per_minute,
+        beat_phase=who.beat_phase,
+        breath_phase=who.breath_phase,
+        wave_phase=lodur.debug.variables(who)["wave_phase"].value,
+        track=list(organs.stomach.track),
+        food_waiting=organs.stomach.waiting,
+        glucose=fmean(organ.glucose for organ in organs),
+        oxygen=fmean(organ.oxygen for organ in organs),
+        fruit=[wire.Fruit(each.x, each.y, each.ripeness(life.time)) for each in status.fruit],
+        autonomy=status.autonomy,
+        trial=status.trial,
+        what_if=what_if,
+    )
+
+
+def beat_stages(time: float, stages: list[lodur.debug.Stage]) -> wire.BeatStages:
+    changes = [[wire.Change(name, *values) for name, values in stage.changes.items()] for stage in stages]
+    return wire.BeatStages(
+        time, [wire.StageChanges(stage.name, its) for stage, its in zip(stages, changes, strict=True)]
+    )
+
+
+def with_state(inspection: Inspection, life: Life) -> Inspection:
+    """The core knows nothing of walking or eating, so the summary's first sentence is the sprite's."""
+    if not inspection.alive:
+        return inspection
+    rest = inspection.summary.removeprefix(life.who.name).partition(".")[2]
+    state = "in the air" if life.status.state == "falling" else life.status.state
+    return msgspec.structs.replace(inspection, summary=f"{life.who.name} is {state}: {life.status.reason}.{rest}")
+
+
+def _index(sprites: Sprites, frame: Frame) -> int | None:
+    return sprites.frames.index(frame) if frame in sprites.frames else None

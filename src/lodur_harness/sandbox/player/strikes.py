@@ -1,0 +1,85 @@
+"""The tools that hurt. Each pushes as the real thing would, and tells the puppet what it felt."""
+
+import numpy as np
+
+import lodur
+from lodur_harness.inspector.commands import SOURCE, limb_of
+from lodur_harness.sandbox.objects import blast, fire, water
+from lodur_harness.sandbox.objects.queries import sound
+from lodur_harness.sandbox.physics.links import world_point
+from lodur_harness.sandbox.physics.state import Floats, Thing, Vector, vector
+from lodur_harness.sandbox.physics.world import Arena
+from lodur_harness.sandbox.player.tools import end_of
+from lodur_harness.server.protocol.tools import Strike
+
+# At full strength: N s, the seconds over which they act, and the most m/s that they add to the whole thing
+PUSHES = {"poke": (4.0, 0.08, 1.5), "shove": (160.0, 0.15, 7.0), "shoot": (12.0, 0.03, 8.0)}
+MOST_NEWTONS_PER_KG = 300.0  # on a light part, which gets out of the way sooner than take more
+GUN_M, GUN_HEARD_M = 3.0, 20.0
+BURN_CELSIUS, BURN_S = (80.0, 400.0), 0.6
+
+
+def strike(arena: Arena, command: Strike) -> str:
+    tool, name = command.tool, command.spot.name
+    direction = np.array(command.direction)
+    if np.linalg.norm(direction) < 1e-9:
+        raise ValueError("A blow needs a direction.")
+    direction /= np.linalg.norm(direction)
+    if tool == "cut" and name in arena.state.ties:
+        arena.untie(name)
+        return f"Cut {name}"
+    end = end_of(arena, command.spot)
+    point, found = world_point(arena.data, end), arena.puppet_at(end.body)
+    if tool == "sever" and not (found and limb_of(found[1])):
+        raise ValueError("Only an arm or a leg can be severed.")
+
+    if tool in PUSHES:
+        _push(arena, end.body, point, direction, command)
+    if tool == "shoot":
+        arena.show("shot", point, GUN_M, direction)
+        sound(arena, "gunshot", point - GUN_M * direction, GUN_HEARD_M, SOURCE)
+    elif tool in ("poke", "shove"):
+        arena.show("poke", point, 0.1 if tool == "poke" else 0.3, direction)
+    elif tool == "burn":
+        arena.show("spark", point, 0.2)
+    if found:
+        _hurt(*found, command, vector(-direction))
+        if tool in ("cut", "shoot", "sever"):
+            arena.show("blood", point, 0.15 + 0.3 * command.strength, direction)
+    elif thing := arena.thing_at(end.body):
+        _damage(arena, thing, tool)
+    return f"{tool.capitalize()} {name or 'the scenery'}"
+
+
+def _push(arena: Arena, body: int, point: Floats, direction: Floats, command: Strike) -> None:
+    model, (impulse, seconds, speed) = arena.model, PUSHES[command.tool]
+    impulse = min(impulse, speed * model.body_subtreemass[model.body_rootid[body]]) * command.strength
+    impulse = min(impulse, MOST_NEWTONS_PER_KG * model.body_mass[body] * seconds)
+    arena.push(body, direction * impulse, point, seconds)
+
+
+def _hurt(puppet: lodur.Character, region: str, command: Strike, toward: Vector) -> None:
+    strength = command.strength
+    match command.tool:
+        case "poke":
+            puppet.feel(lodur.Touch(region, direction=toward, source=SOURCE))
+        case "shove":
+            puppet.feel(lodur.Impact(region, 12.0 * strength, direction=toward, source=SOURCE))
+        case "cut":
+            puppet.cut(region, strength, direction=toward, source=SOURCE)
+        case "shoot":
+            puppet.shoot(region, 0.4 + 0.6 * strength, direction=toward, source=SOURCE)
+        case "sever":
+            puppet.sever(limb_of(region) or region, source=SOURCE)
+        case "burn":
+            celsius = float(np.interp(strength, (0, 1), BURN_CELSIUS))
+            puppet.feel(lodur.Heat(region, celsius, direction=toward, source=SOURCE), BURN_S)
+
+
+def _damage(arena: Arena, thing: Thing, tool: str) -> None:
+    if tool == "shoot":
+        blast.set_off(arena, thing)
+    if tool == "burn":
+        fire.ignite(arena, thing)
+    if tool in ("shoot", "cut", "burn"):
+        water.burst(arena, thing)

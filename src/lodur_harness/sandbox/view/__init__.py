@@ -1,0 +1,1 @@
+"""Describes the sandbox to the page: the catalogue, the static scene and each frame."""

@@ -1,0 +1,39 @@
+"""Measuring a journey, and the flag that marks its goal."""
+
+import numpy as np
+
+from lodur_harness.scenarios.base.staged import STEEL
+
+_UNSOLID = 'contype="0" conaffinity="0"'
+
+
+def flag(x: float, y: float) -> str:
+    return (
+        f'<geom type="cylinder" size=".3 .002" pos="{x} {y} .002" rgba=".3 .7 .35 1" {_UNSOLID}/>'
+        f'<geom type="cylinder" size=".012 .45" pos="{x + 0.75} {y} .45" rgba="{STEEL}" {_UNSOLID}/>'
+        f'<geom type="box" size=".13 .004 .08" pos="{x + 0.88} {y} .8" rgba=".3 .7 .35 1" {_UNSOLID}/>'
+    )
+
+
+class Journey:
+    """How far a body is from its goal, frame by frame."""
+
+    def __init__(self, goal: tuple[float, float]) -> None:
+        self._goal = np.array(goal)
+        self._times: list[float] = []
+        self._left_m: list[float] = []
+
+    def note(self, time: float, position: np.ndarray) -> None:
+        self._times.append(time)
+        self._left_m.append(float(np.linalg.norm(position[:2] - self._goal)))
+
+    @property
+    def left_m(self) -> float:
+        return self._left_m[-1] if self._left_m else 0.0
+
+    def gained_m(self, start_s: float, end_s: float) -> float:
+        before, after = np.interp([start_s, end_s], self._times, self._left_m)
+        return float(before - after)
+
+    def speed(self, start_s: float, end_s: float) -> float:
+        return self.gained_m(start_s, end_s) / max(end_s - start_s, 1e-9)

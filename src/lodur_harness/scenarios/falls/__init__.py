@@ -1,0 +1,1 @@
+"""Scenarios in which a puppet falls or gets up."""

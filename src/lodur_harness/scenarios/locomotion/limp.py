@@ -1,0 +1,33 @@
+"""The same walk, on a hurt leg."""
+
+from typing import ClassVar
+
+from lodur_harness.scenarios.base.on_foot import GO_AT_S, Trip
+from lodur_harness.scenarios.base.settings import HEIGHT, Choice, Number, share
+from lodur_harness.scenarios.base.shove import DIRECTION
+
+LEG = tuple(f"{part}_{side}" for part in ("shin", "thigh", "foot") for side in "lr")
+
+
+class Limp(Trip):
+    name = "limp"
+    summary = "A puppet with a gashed leg limps to a flag. It is slower, and hurries off the leg that hurts."
+    declared: ClassVar = {
+        "region": Choice(LEG),
+        "severity": share(0.6),
+        "metres": Number(10, 1, 100),
+        "bearing_degrees": DIRECTION,
+        "pull": share(1.0),
+        "height": HEIGHT,
+        "seconds": Number(60, 2, 3600),
+    }
+
+    def set_up(self) -> None:
+        facing = self.lay_out()
+        self.watch(self.spawn("joe", facing=facing, height=self.settings["height"], resolve=0.7))
+
+    def direct(self) -> None:
+        if self.cue("go", GO_AT_S):
+            if self.settings["severity"]:
+                self.joe.cut(self.settings["region"], self.settings["severity"])
+            self.joe.want(self.goal, self.settings["pull"])

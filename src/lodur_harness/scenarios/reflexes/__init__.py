@@ -1,0 +1,1 @@
+"""Scenarios that show perception and the reflexes: withdrawal, startle and bracing."""
