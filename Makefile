@@ -9,7 +9,7 @@ PAGE_SOURCE := hatch_build.py web/package.json web/build.mjs \
 # pip writes no byte code, since most of it would never be used. The first import of each module must keep its own.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test before-tests kernels lint-meanwhile suites test-model lint format
+.PHONY: run test before-tests kernels lint-meanwhile suites test-model lint docs format
 
 run: .venv/installed
 	$(BIN)/lodur
@@ -27,7 +27,7 @@ kernels:
 	$(BIN)/python -c "import lodur.debug, lodur.mujoco, lodur.native.kernels; lodur.Crowd()"
 
 lint-meanwhile:
-	$(MAKE) lint
+	$(MAKE) lint docs
 	@# This leaves byte code for all that the tests import, which each test process would otherwise make.
 	$(BIN)/pytest -qq --collect-only --ignore tests/browser >/dev/null
 
@@ -47,6 +47,10 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python hatch_build.py lint typecheck
+
+# Any warning fails it, and a link to a missing page or heading is one. Links to other sites are not followed.
+docs: .venv/installed-dev
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env --doctree-dir out/doctrees docs out/site
 
 format: .venv/installed-dev
 	$(BIN)/ruff check --fix .
