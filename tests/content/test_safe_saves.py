@@ -101,6 +101,14 @@ def test_a_save_reaches_the_disk_before_it_takes_the_name_and_the_folder_after(s
     assert synced == [(file.stat().st_ino, False), (tmp_path.stat().st_ino, True)]
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
+def test_a_save_keeps_the_store_s_permissions(store, file):
+    store.put(PuppetDocument("First"))
+    file.chmod(0o640)
+    store.put(PuppetDocument("Second"))
+    assert file.stat().st_mode & 0o777 == 0o640
+
+
 def test_a_full_disk_leaves_the_last_save_and_no_litter(store, tmp_path, monkeypatch):
     store.put(PuppetDocument("Kept"))
 

@@ -12,6 +12,7 @@ from itertools import count
 from pathlib import Path
 from typing import TypeAlias
 
+from boltons.fileutils import atomic_save
 from cultcache_py import CultCacheEnvelope, SingleFileMessagePackBackingStore
 from filelock import FileLock, Timeout
 
@@ -52,15 +53,15 @@ class StoreFile:
         with self._saving():
             envelopes = self.read()
             change(envelopes)
-            draft = self._draft(envelopes)
+            content = self._encode(envelopes)
             if self.path.exists():
-                self._copy(self.path, self.backup)
-            _commit(draft, self.path)
+                self._write(self.backup, self.path.read_bytes())
+            self._write(self.path, content)
 
     def overwrite(self, envelopes: Envelopes) -> None:
         """Save with no regard for what was there, and no backup: for a file that can be made again."""
         with self._saving():
-            _commit(self._draft(envelopes), self.path)
+            self._write(self.path, self._encode(envelopes))
 
     def restore_backup(self) -> Path | None:
         """Go back to the save before the last. Returns where the replaced file is kept, if there was one."""
@@ -72,8 +73,8 @@ class StoreFile:
             kept = None
             if self.path.exists():
                 kept = next(path for n in count(1) if not (path := self._beside(f"replaced{n}")).exists())
-                self._copy(self.path, kept)
-            self._copy(self.backup, self.path)
+                self._write(kept, self.path.read_bytes())
+            self._write(self.path, self.backup.read_bytes())
             return kept
 
     def stamp(self) -> tuple[int, ...]:
@@ -119,19 +120,21 @@ class StoreFile:
         except OSError as error:
             raise ValueError(f"Cannot save to {self.path}: {_reason(error)}.") from None
 
-    def _draft(self, envelopes: Envelopes) -> Path:
+    def _encode(self, envelopes: Envelopes) -> bytes:
+        """The store's bytes. `cultcache-py` can only encode to a file, so they pass through a scratch one."""
         if not all(kind and key for kind, key in envelopes):
             raise ValueError("A document needs a type and a key.")
         draft = self._beside("draft")
         SingleFileMessagePackBackingStore(draft).push_all([as_saved(each) for each in envelopes.values()])
         if draft.stat().st_size > LARGEST_STORE_BYTES:
             raise ValueError(f"{self.path} would pass {LARGEST_STORE_BYTES >> 20} MB, so nothing was saved.")
-        return draft
+        return draft.read_bytes()
 
-    def _copy(self, source: Path, target: Path) -> None:
-        copy = self._beside("draft.copy")
-        copy.write_bytes(source.read_bytes())
-        _commit(copy, target)
+    def _write(self, target: Path, content: bytes) -> None:
+        """Replace a file durably: a power cut leaves the old file or the new one, and after this returns, the new."""
+        with atomic_save(str(target), part_file=self._beside("draft.copy").name) as saved:
+            saved.write(content)
+        _sync_folder(target.parent)
 
     def _clear_drafts(self) -> None:
         for ending in ("draft", "draft.tmp", "draft.copy"):
@@ -199,13 +202,10 @@ def _refuse_newer_format(path: Path) -> None:
         )
 
 
-def _commit(draft: Path, target: Path) -> None:
-    """The bytes reach the disk before the name does, so a power cut leaves the old file or the new one."""
-    with draft.open("r+b") as file:
-        os.fsync(file.fileno())
-    draft.replace(target)
+def _sync_folder(path: Path) -> None:
+    """Flush a rename to the disk, which `atomic_save` leaves to the system."""
     if os.name == "posix":  # elsewhere a folder cannot be opened
-        folder = os.open(target.parent, os.O_RDONLY)
+        folder = os.open(path, os.O_RDONLY)
         try:
             os.fsync(folder)
         finally:

@@ -1,4 +1,4 @@
-"""Machine code on disk: a file for each kernel and signature. One that is missing or damaged is compiled again."""
+"""The kernel cache: a file of machine code for each kernel and signature. A damaged one is compiled again."""
 
 import hashlib
 import os
@@ -13,6 +13,7 @@ from typing import Any
 import llvmlite
 import numba
 import numpy as np
+from boltons.fileutils import atomic_save
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.registry import cpu_target
@@ -34,15 +35,15 @@ def cached_names() -> set[str]:
 
 
 class KernelCache(NullCache):  # type: ignore[misc]
-    """Takes the place of Numba's cache on a dispatcher."""
+    """Replaces Numba's cache on a dispatcher, with a key that covers all the source that the kernel imports."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        # Taken at import, so that it is of the source that was run, whatever is edited afterwards.
+        # The digest is taken at import, so that it describes the source that ran, whatever is edited afterwards.
         self._digest = source_digest(function.__module__)
         self.name = f"{function.__module__}.{function.__name__}-{self._digest}"
 
     def read(self, signature: tuple[Any, ...]) -> bytes | None:
-        """Damaged machine code would crash the process, so it carries a checksum."""
+        """The cached code, or None if it is missing or fails its checksum. Damaged code would crash the process."""
         with suppress(OSError):
             content = self._file(signature).read_bytes()
             checksum, code = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
@@ -60,11 +61,11 @@ class KernelCache(NullCache):  # type: ignore[misc]
         if self._digest is None or result.library.has_dynamic_globals:
             return
         code, file = dumps(result._reduce()), self._file(signature)
-        draft = file.with_suffix(f".{os.getpid()}")
         with suppress(OSError):  # with a read-only or full disk, every start compiles
             file.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(hashlib.sha256(code).digest() + code)
-            draft.replace(file)
+            # Each process has its own part file, since several may compile one kernel at once.
+            with atomic_save(str(file), part_file=f"{file.stem}.{os.getpid()}", overwrite_part=True) as saved:
+                saved.write(hashlib.sha256(code).digest() + code)
 
     def _file(self, signature: tuple[Any, ...]) -> Path:
         return cache_folder() / f"{self.name}@{_digest_of(*signature)}.kernel"

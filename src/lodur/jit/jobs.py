@@ -1,4 +1,4 @@
-"""Compiles what the cache lacks: one process at a time, with a worker on each core."""
+"""Compiles the kernels that the cache lacks. One process at a time does so, with a worker on each core."""
 
 import itertools
 import logging
@@ -37,7 +37,7 @@ class Job:
         return self.dispatcher._cache.read(self._signature) is not None
 
     def load(self) -> bool:
-        """False if it has to be compiled."""
+        """Load the kernel from the cache. Returns False if it has to be compiled."""
         if self._signature in self.dispatcher.overloads or self.is_cached():
             self.compile()
             return True
@@ -48,7 +48,7 @@ class Job:
 
     @cached_property
     def kernels(self) -> set[Any]:
-        """Its own dispatcher, and those of all that it calls."""
+        """The dispatchers of this kernel and of every kernel that it calls."""
         found, waiting = {self.dispatcher}, [self.dispatcher]
         while waiting:
             function = waiting.pop().py_func
@@ -71,7 +71,7 @@ def compile_jobs(entries: list[Job], large_kernels: list[Job]) -> None:
 
 
 def _compile(jobs: list[Job], entries: list[Job]) -> Generator[None, None, None]:
-    """Yields whenever there may be progress to show."""
+    """Compile the jobs under the cache's lock, yielding whenever there may be progress to show."""
     from filelock import FileLock, Timeout
 
     yield
@@ -96,7 +96,7 @@ def _compile(jobs: list[Job], entries: list[Job]) -> Generator[None, None, None]
 
 
 def _compile_in_workers(jobs: list[Job]) -> Iterator[None]:
-    """Numba compiles one thing at a time in a process. What the workers leave undone, the caller compiles."""
+    """Compile in worker processes, since Numba is serial within one. The caller compiles any job left over."""
     import loky
 
     count = min(loky.cpu_count(), len(jobs), MOST_WORKERS)

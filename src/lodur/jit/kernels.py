@@ -35,7 +35,7 @@ def inline_kernel(function: Function) -> Function:
 
 
 def large_kernel(function: Function) -> Function:
-    """A kernel with so much beneath it that a worker of its own should compile it, for its annotated types."""
+    """A kernel with so many callees that a worker of its own should compile it, for its annotated types."""
     compiled = kernel(function)
     if COMPILED and (signature := signature_of(function)):
         _large_kernels.append(Job(compiled, signature))

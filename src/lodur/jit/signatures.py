@@ -42,7 +42,7 @@ _SCALARS = {int: numba.types.int64, float: numba.types.float64, bool: numba.type
 
 
 def signature_of(function: Callable[..., Any]) -> tuple[Any, ...] | None:
-    """Of a function's parameters or a named tuple's fields. None if an annotation leaves a type open."""
+    """The Numba types of a function's parameters or a named tuple's fields. None if an annotation leaves one open."""
     hints = get_type_hints(function, include_extras=True)
     types = tuple(_type_of(hint) for name, hint in hints.items() if name != "return")
     return None if None in types else types

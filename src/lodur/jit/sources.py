@@ -15,7 +15,7 @@ _IMPORT = re.compile(r"^ *(?:from (lodur[\w.]*) import (\([^)]*\)|.*)|import (lo
 
 @cache
 def source_digest(module: str) -> str | None:
-    """Of a module and all of Lodur that it imports, however indirectly. None if its source is not on disk."""
+    """A hash of a module and all of Lodur that it imports, however indirectly. None if its source is not on disk."""
     found, waiting = {module}, [module]
     while waiting:
         new = imports_of(waiting.pop()) - found

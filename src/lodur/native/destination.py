@@ -8,6 +8,8 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
+from boltons.fileutils import atomic_save
+
 from lodur.native.api import LAYOUT, VERSION
 
 FORMAT_VERSION = 1
@@ -42,18 +44,18 @@ class Destination:
         # Copied in first and then renamed, so that a full disk spoils nothing and a loaded library is not written over.
         with TemporaryDirectory(prefix=".lodur-", dir=self._folder) as beside:
             staged = Path(shutil.copytree(draft, Path(beside, "files")))
-            self._list(sorted({*names, *self._earlier}), staged)
+            self._list(sorted({*names, *self._earlier}))
             for name in names:
                 (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
                 (staged / name).replace(self._folder / name)
             for name in self._earlier - set(names):
                 self._remove(name)
-            self._list(names, staged)
+            self._list(names)
 
-    def _list(self, names: list[str], scratch: Path) -> None:
+    def _list(self, names: list[str]) -> None:
         facts = {"version": FORMAT_VERSION, "api_version": VERSION, "layout": f"{LAYOUT:#x}", "files": names}
-        (scratch / MANIFEST).write_text(json.dumps(facts, indent=1) + "\n", encoding="utf-8")
-        (scratch / MANIFEST).replace(self._folder / MANIFEST)
+        with atomic_save(str(self._folder / MANIFEST), part_file=".lodur-export.part", overwrite_part=True) as saved:
+            saved.write(f"{json.dumps(facts, indent=1)}\n".encode())
 
     def _remove(self, name: str) -> None:
         with suppress(OSError):  # it is gone already, or its folder holds more

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from boltons.fileutils import atomic_save
 from threadpoolctl import threadpool_limits
 
 from lodur.body.policy import description_of
@@ -73,9 +74,8 @@ class Course:
             "pupils": [torch.from_numpy(room.pupils.view(np.uint8)) for room in trainer.classrooms],
             "rows": [None if room.rows is None else torch.tensor(room.rows) for room in trainer.classrooms],
         }
-        draft = self.checkpoint.with_suffix(".partial")
-        torch.save(state, draft)
-        draft.replace(self.checkpoint)
+        with atomic_save(str(self.checkpoint), overwrite_part=True) as saved:
+            torch.save(state, saved)
         write_policy(self.policy, self._skill, trainer.policy.weights(), self._commands)
 
     def _read(self, file: Path) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from boltons.fileutils import atomic_save
 from onnx import TensorProto, helper, numpy_helper
 
 from lodur.body.policy import INPUT, OUTPUT, description_of
@@ -40,6 +41,5 @@ def write_policy(file: Path, skill: int, weights: Weights, commands: Sequence[st
     model = helper.make_model(graph, producer_name="lodur", opset_imports=opsets, ir_version=IR_VERSION)
     facts = {"lodur.limits": json.dumps(limits), "lodur.commands": json.dumps(list(commands))}
     helper.set_model_props(model, description_of(skill) | facts)
-    draft = file.with_suffix(".partial")
-    draft.write_bytes(model.SerializeToString())
-    draft.replace(file)
+    with atomic_save(str(file), overwrite_part=True) as saved:
+        saved.write(model.SerializeToString())

@@ -1,10 +1,12 @@
 """CMA-ES over the sines of one ground motion."""
 
+import json
 from collections.abc import Iterator
 from math import pi
 from pathlib import Path
 
 import numpy as np
+from boltons.fileutils import atomic_save
 
 from lodur.core.model import motions
 from lodur.core.model.anatomy import MUSCLE_COUNT, MUSCLES
@@ -38,7 +40,19 @@ def search_into_file(file: Path, name: str, generations: int, seed: int) -> Iter
     if manoeuvre in ("left", "right") and not table[motions.BODIES.index(body), motions.AHEAD, RATE]:
         raise ValueError(f"A turn starts from the straight crawl, so search for '{body} ahead' first.")
     yield from _search(table, body, manoeuvre, generations, seed)
-    motions.write_motions(table, file)
+    write_motions(table, file)
+
+
+def write_motions(table: Floats, file: Path) -> None:
+    """Save a table in the form that `motions.read_motions` reads, with a line for each motion."""
+    rows = ",\n".join(
+        f'"{body} {move}": {json.dumps((table[at, index].round(3) + 0.0).tolist(), separators=(",", ":"))}'
+        for at, body in enumerate(motions.BODIES)
+        for index, move in enumerate(motions.MANOEUVRES)
+    )
+    text = f'{{"version": {motions.FORMAT_VERSION},\n"muscles": {json.dumps(MUSCLES)},\n"motions": {{\n{rows}\n}}}}\n'
+    with atomic_save(str(file), overwrite_part=True) as saved:
+        saved.write(text.encode())
 
 
 def _search(table: Floats, body: str, manoeuvre: str, generations: int, seed: int) -> Iterator[float]:

@@ -43,16 +43,3 @@ def read_motions(file: Path) -> NDArray[np.float64]:
         return np.array(rows, np.float64).reshape(len(BODIES), len(MANOEUVRES), MOTION_LENGTH)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise ValueError(f"{file} is not a table of motions: {error}") from None
-
-
-def write_motions(table: NDArray[np.float64], file: Path) -> None:
-    rows = ",\n".join(
-        f'"{body} {move}": {json.dumps((table[at, index].round(3) + 0.0).tolist(), separators=(",", ":"))}'
-        for at, body in enumerate(BODIES)
-        for index, move in enumerate(MANOEUVRES)
-    )
-    draft = file.with_suffix(".partial")
-    draft.write_text(
-        f'{{"version": {FORMAT_VERSION},\n"muscles": {json.dumps(MUSCLES)},\n"motions": {{\n{rows}\n}}}}\n'
-    )
-    draft.replace(file)
