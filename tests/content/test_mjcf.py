@@ -96,6 +96,21 @@ def test_a_level_that_cannot_work_is_refused_with_the_cause(tmp_path, text, caus
 
 
 @pytest.mark.parametrize(
+    ("kind", "element"),
+    [
+        ("equalities", '<equality><weld body1="lodur/0/hand_r" body2="rifle"/></equality>'),
+        ("excludes", '<contact><exclude body1="rifle" body2="lodur/0/hand_r"/></contact>'),
+        ("pairs", '<contact><pair geom1="lodur/0/hand_r" geom2="rifle"/></contact>'),
+        ("sensors", '<sensor><framepos objtype="body" objname="lodur/0/hand_r"/></sensor>'),
+    ],
+)
+def test_a_level_that_names_a_reserved_puppet_is_refused_as_that(tmp_path, kind, element):
+    rifle = '<worldbody><body name="rifle"><freejoint/><geom name="rifle" size=".1"/></body></worldbody>'
+    with pytest.raises(ValueError, match=f"its {kind} names the reserved puppet's part 'lodur/0/hand_r'.*lodur run"):
+        level_from_mjcf(write(tmp_path, {"level.xml": f"<mujoco>{FLOOR}{rifle}{element}</mujoco>"}))
+
+
+@pytest.mark.parametrize(
     "reach", ['<include file="other.xml"/>', '<asset><mesh file="../rock.obj"/></asset>', '<compiler meshdir=".."/>']
 )
 def test_a_stored_level_may_name_no_file_that_it_does_not_carry(tmp_path, reach):

@@ -83,6 +83,28 @@ def test_exchanged_sides_are_refused_until_the_hands_and_feet_are_given(read, mo
 
 
 @pytest.mark.parametrize(
+    ("limb", "advice", "joints"),
+    [
+        ("Shoulder|Elbow|Wrist", "opposite sides.*both hands", {"hand_l": "RightWrist", "hand_r": "LeftWrist"}),
+        ("Hip|Knee|Ankle|Toe", "point backward.*both feet\\.", {"foot_l": "RightAnkle", "foot_r": "LeftAnkle"}),
+    ],
+    ids=["arms", "legs"],
+)
+def test_one_exchanged_pair_of_limbs_is_refused_until_it_is_given(read, limb, advice, joints):
+    right = bvh_text(walk(), PLAIN)
+    text = re.sub(f"(Left|Right)(?={limb})", lambda side: "Left" if side[1] == "Right" else "Right", right)
+    with pytest.raises(ValueError, match=advice):
+        read(text)
+    assert apart_m(read(text, joints=joints), read(right)) < 0.001
+
+
+def test_giving_only_the_feet_of_a_body_with_both_sides_exchanged_is_refused(read):
+    text = bvh_text(walk(), PLAIN._replace(sides=("Right", "Left")))
+    with pytest.raises(ValueError, match="opposite sides"):
+        read(text, joints={"foot_l": "RightAnkle", "foot_r": "LeftAnkle"})
+
+
+@pytest.mark.parametrize(
     ("joint", "offset", "message"),
     [
         ("tHip", "0 0 0", "the hips have no width between 'LeftHip' and 'RightHip'"),

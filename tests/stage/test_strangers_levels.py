@@ -99,6 +99,15 @@ def test_a_level_is_read_in_the_encoding_that_it_declares(tmp_path, declared, en
     assert [geom.name for geom in load_level(file).geoms] == [name, "part"]
 
 
+@pytest.mark.parametrize("declared", ["ISO-8859-1", "windows-1252", "ISO-8859-2", "Shift_JIS", "US-ASCII", "UTF-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_utf_8_level_that_declares_otherwise_has_the_names_that_mujoco_gives_it(tmp_path, declared, encoding):
+    text = '<mujoco><worldbody><geom name="Küche" size="1"/></worldbody></mujoco>'
+    (file := tmp_path / "level.xml").write_text(f'<?xml version="1.0" encoding="{declared}"?>{text}', encoding)
+    assert mujoco.MjSpec.from_file(str(file)).geoms[0].name == "Küche"
+    assert load_level(file).geoms[0].name == "Küche"
+
+
 def test_a_name_that_is_not_utf_8_is_refused_as_that(tmp_path):
     (tmp_path / "a.xml").write_bytes(b'<mujoco><worldbody><geom name="gr\xfcn" size="1"/></worldbody></mujoco>')
     with pytest.raises(ValueError, match=r"name 'gr.n' is not UTF-8.*load_level"):

@@ -16,6 +16,7 @@ from lodur.content.references import FOLDER_ATTRIBUTES, file_attributes
 from lodur.content.values import FARTHEST_M
 from lodur.mujoco.level import Level
 from lodur.mujoco.level_file import load_level
+from lodur.mujoco.references import References
 
 NEAREST_CAMERA_M = 5.0  # leaves room in the picture for a puppet
 _COUNTS = ("nbody", "njnt", "ngeom", "nu", "neq", "ntendon", "nflex", "nmeshvert", "nhfielddata")
@@ -30,6 +31,7 @@ def level_from_mjcf(path: str | PathLike[str], name: str | None = None) -> Level
     spec = load_level(file)
     original = Level(spec).alone  # refuses a world that a puppet cannot live in
     try:
+        _refuse_puppet_references(spec)
         mjcf, assets = _flattened(spec)
         copy = mujoco.MjSpec.from_string(mjcf, assets=dict(assets)).compile()
         if any(getattr(copy, count) != getattr(original, count) for count in _COUNTS):
@@ -38,6 +40,15 @@ def level_from_mjcf(path: str | PathLike[str], name: str | None = None) -> Level
         raise ValueError(f"The level {file} cannot be carried in a store: {' '.join(str(error).split())}") from None
     level = LevelDocument(_fit_for_a_name(file.stem), camera=_overlooking(original), mjcf=mjcf, assets=assets)
     return edited(level, {} if name is None else {"name": name})
+
+
+def _refuse_puppet_references(spec: mujoco.MjSpec) -> None:
+    """A stored level's puppets have names and no fixed slots, and MuJoCo cannot write out an unresolved reference."""
+    for kind, name in References(spec, spec.copy()).to_puppets():
+        raise ValueError(
+            f"one of its {kind} names the reserved puppet's part {name!r}, and a stored level has no reserved puppets. "
+            "Take that element out, or play the file with `lodur run --level` or a Stage."
+        )
 
 
 def _flattened(spec: mujoco.MjSpec) -> tuple[str, dict[str, bytes]]:

@@ -43,6 +43,10 @@ class Bvh:
     frame_time_s: float
     values: Floats  # (frames, channels)
 
+    @property
+    def rotation_columns(self) -> list[int]:
+        return [column for joint in self.joints for channel, column in joint.columns.items() if channel >= 3]
+
     def lineage(self, joint: int) -> list[int]:
         """A joint, its parent, and so on to the root."""
         line = []

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from lodur.motion import sense
+from lodur.motion import dropouts, sense
 from lodur.motion.bvh import Bvh
 from lodur.motion.placement import place_joints
 from lodur.motion.playback import other_origin, played, toes_of
@@ -58,15 +58,21 @@ def performance_of(bvh: Bvh, up: str | None, joints: Mapping[str, str]) -> Perfo
     at = {region: scale * track for region, track in at.items()}
     first = _first_real_frame(at)
     at, rotation = ({region: track[first:] for region, track in tracks.items()} for tracks in (at, rotation))
+    timing = dropouts.Timing(frame_time_s, first * stride, stride)
+    kept, lost = dropouts.find_dropouts(at, ~values[first:, bvh.rotation_columns].any(axis=1), timing)
+    at, rotation = (
+        {region: dropouts.filled_in(track[kept], lost) for region, track in tracks.items()} for tracks in (at, rotation)
+    )
+    timing = timing._replace(first_row=(first + kept.start) * stride)
 
     tips = {foot: toes_of(bvh, placed[foot]) for foot in ("foot_l", "foot_r")}
     own_toes = {foot: scale * tip.offset if tip else np.zeros(3) for foot, tip in tips.items()}
     toes = {foot: turned(rotation[foot], own) for foot, own in own_toes.items()}
     sense.check_build(at, rotation, names)
     sense.check_speed(at["pelvis"], frame_time_s)
-    if "foot_l" not in joints:
-        # An end site is only drawn, and some exporters point it anywhere.
-        sense.check_handedness(at, {foot: toes[foot] * bool(tip and tip.name) for foot, tip in tips.items()}, names)
+    # An end site is only drawn, and some exporters point it anywhere.
+    named_toes = {foot: toes[foot] * bool(tip and tip.name) for foot, tip in tips.items()}
+    sense.check_handedness(at, named_toes, names, trust_feet="foot_l" in joints)
     rest, _ = _played(bvh, placed, np.zeros((1, values.shape[1])))
     soles_up = {f"foot_{side}": unit(rest[f"shin_{side}"] - rest[f"foot_{side}"])[0] for side in "lr"}
     if up is None:
@@ -74,6 +80,7 @@ def performance_of(bvh: Bvh, up: str | None, joints: Mapping[str, str]) -> Perfo
         vertical = up_axis(at, toes, rest, origins, frame_time_s)
     else:
         vertical = AXES[up]
+    dropouts.check_no_vertical_teleport(at["pelvis"], vertical, timing)
     upright = frame_of(vertical, FORWARD if vertical[1] else LEFT)
 
     seconds = (len(at["pelvis"]) - 1) * frame_time_s

@@ -48,17 +48,26 @@ def check_build(at: Tracks, rotation: Tracks, names: dict[str, str]) -> None:
             raise _misplaced(f"{names[region]} does not turn with the {_NARROWEST_M[bone][0]}", region)
 
 
-def check_handedness(at: Tracks, toes: Tracks, names: dict[str, str]) -> None:
-    """With left and right exchanged, the body would face backward. `toes` are in the world, and zero if unknown."""
+def check_handedness(at: Tracks, toes: Tracks, names: dict[str, str], trust_feet: bool) -> None:
+    """Refuses exchanged legs, which would face backward, and exchanged arms, which would wring the back half round.
+
+    `toes` are in the world, and zero if unknown.
+    """
     left = unit(at["thigh_l"] - at["thigh_r"])
     forwardness = []
     for root, middle, end in _LIMBS[:2]:
         thigh, shin = unit(at[middle] - at[root]), unit(at[end] - at[middle])
         forwardness.append(dot(np.cross(thigh, shin) + 0.3 * np.cross(unit(toes[end]), shin), left))
-    if np.mean(forwardness) < -0.15:
+    are_crossed = np.median(dot(left, unit(at["upper_arm_l"] - at["upper_arm_r"]))) < -0.3
+    if np.mean(forwardness) < -0.15 and not trust_feet:
         raise ValueError(
             f"its knees and toes point backward, so the file is mirrored or {names['foot_l']} is the right foot. "
-            f"{NAME_THE_JOINTS.format('foot_l')}, for both feet and both hands"
+            f"{NAME_THE_JOINTS.format('foot_l')}, for both feet{'' if are_crossed else ' and both hands'}"
+        )
+    if are_crossed:
+        raise ValueError(
+            f"{names['upper_arm_l']} and {names['thigh_l']} are on opposite sides of the body, so the arms or the legs "
+            f"have left and right exchanged. {NAME_THE_JOINTS.format('hand_l')}, for both hands or both feet"
         )
 
 

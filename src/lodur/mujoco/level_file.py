@@ -32,10 +32,17 @@ def load_level(path: str | PathLike[str]) -> mujoco.MjSpec:
 def _parsed(file: Path) -> mujoco.MjSpec:
     if file.suffix == ".mjz":
         return mujoco.MjSpec.from_file(str(file))
-    # MuJoCo takes every file for UTF-8. Markup is no prose to judge an encoding by, so with these settings a BOM or
-    # the declaration decides, and then the first encoding that is valid for the whole file.
-    encodings = ["utf_8", "utf_16", "cp1252", any_specified_encoding(content := file.read_bytes()) or "latin_1"]
-    text = charset_normalizer.from_bytes(content, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=encodings)
     # MuJoCo picks its parser by the suffix, and finds includes and assets beside the name that it is given.
     name = str(file if file.suffix in (".xml", ".urdf") else file.with_name(f"{file.name}.xml"))
-    return mujoco.MjSpec.from_file(name, include={name: str(text.best()).encode()})
+    return mujoco.MjSpec.from_file(name, include={name: _as_utf_8(file.read_bytes())})
+
+
+def _as_utf_8(content: bytes) -> bytes:
+    """MuJoCo reads UTF-8 whatever a file declares, so valid UTF-8 keeps the names that it has in plain MuJoCo."""
+    if content.decode(errors="ignore").encode() == content and b"\0" not in content:
+        return content
+    # Markup is no prose to judge an encoding by, so with these settings a BOM or the declaration decides, and then
+    # the first encoding that is valid for the whole file.
+    encodings = ["utf_8", "utf_16", "cp1252", any_specified_encoding(content) or "latin_1"]
+    text = charset_normalizer.from_bytes(content, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=encodings)
+    return str(text.best()).encode()

@@ -53,6 +53,10 @@ class References:
                     f"from '{PREFIX}0/head' to '{PREFIX}{slots - 1}/foot_r', and `capacity` reserves more."
                 )
 
+    def to_puppets(self) -> list[tuple[str, str]]:
+        """Each reference to a puppet's part, as the kind of element that makes it and the part's name."""
+        return [(kind, name) for kind, name in self._targets() if name.startswith(PREFIX)]
+
     def check_without_puppets(self) -> None:
         for kind, name in self._targets():
             if not name.startswith(PREFIX) and name not in self._level_names:
