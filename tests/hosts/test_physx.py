@@ -89,6 +89,7 @@ def test_clearing_the_scene_takes_the_loose_limbs_and_a_puppet_must_be_removed_t
     world.spawn("joe").sever("arm_l")
     world.play(0.1)
     world.scene.clear()
+    assert world.stage.loose_limbs() == []
     with pytest.raises(ValueError, match="lodur/0 has left the scene"):
         world.play(0.1)
     world.crowd.remove("joe")
@@ -182,8 +183,16 @@ def test_a_level_s_shapes_and_joints_come_to_rest_where_they_do_in_mujoco(tmp_pa
     assert runs[1].stage.data.xipos[1:5] == pytest.approx(runs[0].stage.data.xipos[1:5], abs=0.03)
 
 
-def test_a_sleeping_body_falls_when_the_game_sets_its_floor_elsewhere():
-    world = PhysxWorld(Thing("deck", (2, 2, 0.1), (0, 0, 2.9), is_carried=True))
+DECKS = {
+    "carried": Thing("deck", (2, 2, 0.1), (0, 0, 2.9), is_carried=True),
+    "fixed": Thing("deck", (2, 2, 0.1), (0, 0, 2.9)),
+    "free": Thing("deck", (2, 2, 1.5), (0, 0, 1.5), kilograms=500),
+}
+
+
+@pytest.mark.parametrize("deck", DECKS)
+def test_a_sleeping_body_falls_when_the_game_sets_its_floor_elsewhere(deck):
+    world = PhysxWorld(DECKS[deck])
     joe = world.spawn("joe", at=(0, 0, 3), posture="supine")
     joe.shoot("head", 1.0)
     joe.sever("arm_l")

@@ -1,6 +1,7 @@
 """What a game gets wrong in its loop, and its resets."""
 
 import mujoco
+import numpy as np
 import pytest
 from playing import of_kind, play, positions, stage_with
 
@@ -123,3 +124,56 @@ def test_setting_the_clock_back_is_no_reset():
     stage.data.time = 0
     play(stage, 0.1)
     assert stage.body("joe", "pelvis").xpos[0] > 1.5
+
+
+@pytest.mark.parametrize("reset", ["plain", "keyframe"])
+def test_what_the_game_writes_after_a_reset_stands(reset):
+    stage = stage_with(BALL, KEY)
+    joe = stage.spawn("joe", at=(2, 0, 0))
+    spawned = positions(stage, joe)
+    play(stage, 0.5)
+    RESETS[reset](stage.model, stage.data)
+    root = stage.data.joint("lodur/0/root")
+    root.qpos[0], root.qvel[1] = -7, 0.1
+    stage.tick(0.0)
+    assert positions(stage, joe) == pytest.approx(spawned + np.array([-9, 0, 0]), abs=1e-9)
+    assert root.qvel[1] == 0.1
+    play(stage, 1)
+    assert joe.upright and not joe.wounds
+
+
+@pytest.mark.parametrize("capacity", [2, None])
+def test_a_keyframe_that_the_game_saved_holds_the_puppet_as_it_was_then(capacity):
+    stage = stage_with(BALL, KEY, capacity)
+    joe = stage.spawn("joe")
+    joe.want(lodur.GoTo((0, -2, 0)))
+    play(stage, 4)
+    mujoco.mj_setKeyframe(stage.model, stage.data, 0)
+    saved = positions(stage, joe)
+    joe.want(lodur.GoTo((0, -5, 0)))
+    stage.spawn("kit", at=(-4, 0, 0))
+    play(stage, 2)
+    mujoco.mj_resetDataKeyframe(stage.model, stage.data, 0)
+    stage.tick(0.0)
+    assert positions(stage, joe) == pytest.approx(saved, abs=0.01)
+    assert stage.body("kit", "pelvis").xpos[0] == pytest.approx(-4)
+
+
+def test_no_loose_limb_is_listed_straight_after_a_reset():
+    stage = stage_with()
+    stage.spawn("joe").sever("arm_l")
+    play(stage, 0.1)
+    mujoco.mj_resetData(stage.model, stage.data)
+    assert stage.loose_limbs() == []
+
+
+def test_a_puppet_that_is_moved_after_a_reset_stays_there_if_the_game_steps_before_it_ticks():
+    stage = stage_with()
+    joe = stage.spawn("joe")
+    stage.tick(1 / 60)
+    mujoco.mj_resetData(stage.model, stage.data)
+    stage.data.qpos[0] = -7
+    mujoco.mj_step(stage.model, stage.data, stage.substeps)
+    play(stage, 1)
+    assert stage.body(joe, "pelvis").xpos[0] == pytest.approx(-7, abs=0.1)
+    assert joe.upright

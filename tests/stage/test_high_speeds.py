@@ -8,9 +8,9 @@ from playing import frames, play, positions, stage_with
 from lodur.mujoco import TIMESTEP_S, Stage
 
 
-def stage_on(floor, assets=""):
+def stage_on(floor, assets="", capacity=1):
     text = f'<mujoco><option timestep="{TIMESTEP_S}"/><asset>{assets}</asset><worldbody>{floor}</worldbody></mujoco>'
-    return Stage(mujoco.MjSpec.from_string(text), capacity=1)
+    return Stage(mujoco.MjSpec.from_string(text), capacity=capacity)
 
 
 def harm_of(metres, posture="supine", fps=60, floor='<geom type="plane" size="0 0 1"/>'):
@@ -114,3 +114,39 @@ def test_a_spinning_limb_or_body_does_not_blow_up_and_keeps_to_its_flight(limb, 
     play(stage, 2, fps)
     assert stage.blow_ups() == []
     assert np.abs(stage.data.qvel).max() < 150
+
+
+SOFT_THINGS = {
+    "a long hedge": '<geom type="box" size="20 .1 1" pos="0 15 1" solref=".1 1"/>',
+    "a mattress beside it": '<geom type="box" size="1 1 .1" pos="2.2 0 .1" solref=".1 1"/>',
+    "fog": '<geom type="box" size="3 3 1" pos="0 0 1" solref=".1 1" contype="0" conaffinity="0"/>',
+    "a thin rug": '<geom type="box" size="3 3 .01" pos="0 0 .01" solref=".1 1"/>',
+    "mud under the floor": '<geom type="plane" size="0 0 1" pos="0 0 -1" solref=".1 1"/>',
+}
+
+
+@pytest.mark.parametrize("soft", SOFT_THINGS)
+@pytest.mark.parametrize("height", [3, 3.15, 3.3])
+def test_a_soft_geom_does_not_let_a_fast_body_through_a_firm_floor(soft, height):
+    stage = stage_on(FLOORS["box"][0] + SOFT_THINGS[soft])
+    joe = stage.spawn("joe", at=(0, 0, height), posture="supine")
+    stage.data.qvel[2] = -45
+    play(stage, 2.5)
+    assert positions(stage, joe)[:, 2].min() > -0.03
+
+
+def test_one_body_s_soft_landing_does_not_let_another_through_a_firm_floor():
+    mattress = '<geom type="box" size="2 2 2" pos="9 0 2" solref=".1 1"/>'
+    stage = stage_on(FLOORS["box"][0] + mattress, capacity=2)
+    joe = stage.spawn("joe", at=(0, 0, 3.15), posture="supine")
+    stage.spawn("kit", at=(9, 0, 7), posture="supine")
+    stage.data.joint("lodur/0/root").qvel[2] = stage.data.joint("lodur/1/root").qvel[2] = -45
+    play(stage, 2.5)
+    assert positions(stage, joe)[:, 2].min() > -0.03
+
+
+def test_a_softer_floor_does_less_harm_and_as_steadily():
+    floors = [f'<geom type="plane" size="0 0 1" solref="{each} 1"/>' for each in (0.02, 0.06, 0.09, 0.14)]
+    harms = np.array([[harm_of(10 * share, floor=floor) for share in (1, 1.007, 1.013, 1.02)] for floor in floors])
+    assert (harms.max(axis=1) < 1.25 * harms.min(axis=1)).all()
+    assert (np.diff(harms.mean(axis=1)) < 0).all()

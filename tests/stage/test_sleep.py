@@ -2,7 +2,7 @@
 
 import mujoco
 import pytest
-from playing import play
+from playing import play, stage_with
 
 from lodur.mujoco import TIMESTEP_S, Stage
 
@@ -10,7 +10,11 @@ DECK = '<geom name="deck" type="box" size="2 2 .1"/>'
 SUPPORTS = {
     "mocap": f'<body name="deck" mocap="true" pos="0 0 -.1">{DECK}</body>',
     "fixed": f'<body name="deck" pos="0 0 -.1">{DECK}</body>',
+    "lift": f'<body name="deck" pos="0 0 -.1" gravcomp="1"><joint name="deck" type="slide"/>{DECK}</body>',
+    "trapdoor": f'<body name="deck" pos="0 0 -.1"><joint name="deck" axis="0 1 0" pos="-2 0 0"/>{DECK}</body>',
+    "slab": '<body name="deck" pos="0 0 -1.5"><freejoint/><geom type="box" size="2 2 1.5" mass="500"/></body>',
 }
+MOTOR = '<actuator><position joint="deck" kp="1e7" kv="1e6"/></actuator>'
 
 
 def asleep_on(support, rest=""):
@@ -37,7 +41,17 @@ def tilt(stage, quaternion):
         play(stage, 1 / 60)
 
 
+def lower(stage):
+    for frame in range(600):
+        stage.data.ctrl[0] = -frame / 200
+        play(stage, 1 / 60)
+
+
 CHANGES = {
+    "a lift drops": ("lift", lambda stage: stage.data.ctrl.put(0, -2.95)),
+    "a lift goes down slowly": ("lift", lower),
+    "a motor opens a trapdoor": ("trapdoor", lambda stage: stage.data.ctrl.put(0, 2)),
+    "a free slab is put elsewhere": ("slab", lambda stage: stage.data.qpos.put(0, 10)),
     "a mocap body moves away": ("mocap", lambda stage: stage.data.mocap_pos.put(0, 8)),
     "a mocap body drops": ("mocap", lambda stage: stage.data.mocap_pos.put(2, -2.9)),
     "a mocap body stops colliding": ("mocap", turn_off_collisions),
@@ -52,7 +66,7 @@ CHANGES = {
 @pytest.mark.parametrize("change", CHANGES)
 def test_a_corpse_and_its_limb_fall_when(change):
     support, make_change = CHANGES[change]
-    stage = asleep_on(SUPPORTS[support])
+    stage = asleep_on(SUPPORTS[support], MOTOR * ("<joint" in SUPPORTS[support]))
     make_change(stage)
     play(stage, 2.5)
     assert stage.body("joe", "pelvis").xpos[2] < -2.5
@@ -99,3 +113,21 @@ def test_a_rewind_across_a_change_repeats_it_bit_for_bit():
         endings.append(stage.snapshot())
         stage.restore(state)
     assert endings[0] == endings[1]
+
+
+def test_a_corpse_falls_when_the_living_puppet_that_it_lies_on_is_removed():
+    stage = stage_with()
+    stage.spawn("joe", posture="supine", frozen=True)
+    stage.spawn("kit", at=(0, 0, 0.3), posture="supine", facing=1.57).shoot("head", 1.0)
+    play(stage, 8)
+    assert stage.body("kit", "pelvis").xpos[2] > 0.2
+    stage.crowd.remove("joe")
+    play(stage, 1)
+    assert stage.body("kit", "pelvis").xpos[2] < 0.13
+
+
+def test_a_limb_that_starts_to_fall_slowly_does_not_sleep_in_the_air():
+    stage = stage_with(rest='<option gravity="0 0 -.5"/>')
+    stage.spawn("joe", at=(0, 0, 9), frozen=True).sever("arm_l")
+    play(stage, 3)
+    assert stage.loose_limbs()[0]["upper_arm_l"].xpos[2] < 9

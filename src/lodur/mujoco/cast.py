@@ -33,7 +33,7 @@ class Cast:
         ]
         self.trees = [*self.puppets, *self.spares]
 
-        self.attachments = Attachments(model, data, self.at.body)
+        self.attachments = Attachments(model, data, self.at.body, level.unposed_equalities)
         self.can_sleep = bool(model.opt.enableflags & SLEEP)
 
         self.homes = np.array([model.qpos0[puppet.span.qpos] for puppet in self.puppets])  # where each was spawned
@@ -46,6 +46,7 @@ class Cast:
         self.geom_region[self.at.geom] = np.arange(REGION_COUNT)
         self.worn = np.zeros(0, np.int64)  # the slots in use
         self.parked = np.zeros(0, np.int64)  # the ids of the trees that are not
+        self.is_parked = np.zeros(model.ntree, np.int64)
         for tree in self.trees:
             tree.park()
         self._recount()
@@ -65,13 +66,11 @@ class Cast:
         self.puppets[slot].set_home(qpos)
 
     def send_home(self) -> None:
-        """After a reset of the data: each puppet is at rest as it was spawned, and no limb lies about."""
+        """After a reset of the data, clear the loose limbs and finish each puppet's pose. The game's writes stand."""
         self.clear_lost_limbs()
         self.repark()
         for slot in self.worn.tolist():
-            span = self.puppets[slot].span
-            self.data.qpos[span.qpos], self.data.qvel[span.dof] = self.homes[slot], 0
-            self.puppets[slot].wake()
+            self.puppets[slot].finish_reset(self.homes[slot])
             self.attachments.bring_along(slot)
 
     def undress(self, slot: int) -> None:
@@ -134,7 +133,7 @@ class Cast:
         ]
         spares = [[spare, owner, rig.height, rig.weight, limb] for spare, (owner, rig, limb) in self.lost_limbs.items()]
         homes = [rig and home.tolist() for rig, home in zip(self.rigs, self.homes, strict=True)]
-        return {"puppets": puppets, "homes": homes, "spares": spares}
+        return {"puppets": puppets, "homes": homes, "spares": spares, "attachments": self.attachments.describe()}
 
     def become(self, description: dict[str, Any]) -> None:
         """Change the model to match a description. The data is the caller's to set afterwards."""
@@ -152,6 +151,7 @@ class Cast:
             self.clear_lost_limbs()
             for spare, owner, height, weight, limb in description["spares"]:
                 self._use_spare(spare, LostLimb(owner, Rig(height, weight), limb))
+        self.attachments.restore(description["attachments"])
         self._recount()
 
     def _remove_limbs(self, slot: int, missing: np.ndarray) -> None:
@@ -174,7 +174,8 @@ class Cast:
         idle = [puppet.id for puppet, rig in zip(self.puppets, self.rigs, strict=True) if rig is None]
         idle += [spare.id for index, spare in enumerate(self.spares) if index not in self.lost_limbs]
         self.parked = np.array(idle, np.int64)
-        self.attachments.match((self.serials != 0)[:, None] & (self.missing == 0))
+        self.is_parked[:] = np.isin(range(self.model.ntree), idle)
+        self.attachments.release((self.serials != 0)[:, None] & (self.missing == 0))
         if not self.can_sleep:
             self._parked_dofs = np.flatnonzero(np.isin(self.model.dof_treeid, idle))
             self._parked_qpos = np.flatnonzero(np.isin(qpos_trees(self.model), idle))

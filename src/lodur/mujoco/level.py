@@ -6,6 +6,7 @@ import mujoco
 import numpy as np
 
 from lodur.host.limbs import spare_count
+from lodur.mujoco.attachments import exclude_held_things, unposed_equalities
 from lodur.mujoco.mannequin import reserve_spec
 from lodur.mujoco.options import SLEEP, options_for, set_options
 from lodur.mujoco.references import PREFIX, References
@@ -33,6 +34,7 @@ class Level:
         self._references.check_without_puppets()
         self._options = options_for(self._spec, self.alone)
         self.keeps_trimmings = not spec.compiler.discardvisual
+        self.unposed_equalities = unposed_equalities(spec)
 
     def compile(self, slots: int) -> mujoco.MjModel:
         """Puppets and spares go after the level's own elements, whose numbering is therefore kept."""
@@ -52,6 +54,7 @@ class Level:
             # All at once, since each attachment takes time in proportion to all that is already there.
             spec.attach(reserve, prefix=PREFIX, frame=spec.worldbody.add_frame())
             self._references.restore(spec)
+            exclude_held_things(spec, self.alone)
             set_options(spec, self._options)
             model = _compile(spec)
         if not self.alone.opt.enableflags & SLEEP:
@@ -94,6 +97,8 @@ def carry_over(old_model: mujoco.MjModel, old_data: mujoco.MjData, model: mujoco
             setattr(model.opt, name, getattr(old_model.opt, name))
     for name in _STATE:
         _copy_start(getattr(old_data, name), getattr(data, name))
+    for name in ("key_time", "key_qpos", "key_qvel", "key_act", "key_mpos", "key_mquat", "key_ctrl"):
+        _copy_start(getattr(old_model, name).T, getattr(model, name).T)
     data.time = old_data.time
 
 

@@ -19,9 +19,11 @@ def place(cast: Cast, slot: int, at: Vector, posture: str, facing: float, standi
     root[2] += at[2] - lowest_point(model, data, cast.at.geom[slot, cast.missing[slot] == 0])
 
     start = root[:3].copy()
+    cast.attachments.attach(slot)
     for offset in offsets(facing):
         root[:3] = start + offset
-        if _is_clear(cast, slot, cast.attachments.bring_along(slot)):
+        if _is_clear(cast, slot, cast.attachments.bring_along(slot, is_spawning=True)):
+            cast.attachments.measure(slot)
             return True
     return False
 

@@ -32,7 +32,11 @@ def check_snapshot(
     if slots not in room:
         raise ValueError(f"This snapshot has room for {slots} puppets, and the stage has {cast.slots}.")
     with refusing_damage():
-        _check_cast(**facts["cast"])
+        _check_cast(**facts["cast"], equalities=len(cast.attachments.describe()))
+        if len(
+            [checks.whole_number("is_supported", each, 0, 1) for each in facts["is_supported"]]
+        ) != slots + spare_count(slots):
+            raise ValueError("it does not say which bodies are supported")
         if len([checks.number("limp_s", each, 0, COLLAPSE_S) for each in facts["limp_s"]]) != slots:
             raise ValueError("it does not say for how long each puppet has been limp")
         model = cast.model if slots == cast.slots else level.compile(slots)
@@ -45,7 +49,13 @@ def check_snapshot(
     return slots
 
 
-def _check_cast(puppets: list[Any], homes: list[Any], spares: list[Any]) -> None:
+def _check_cast(
+    puppets: list[Any], homes: list[Any], spares: list[Any], attachments: list[Any], equalities: int
+) -> None:
+    if [len([checks.number("An attachment's pose", number) for number in each]) for each in attachments] != [
+        7
+    ] * equalities:
+        raise ValueError("it does not give the pose of each attachment")
     if type(puppets) is not list or type(spares) is not list:
         raise TypeError
     for serial, height, weight, missing in (each for each in puppets if each is not None):

@@ -1,14 +1,17 @@
 """Keeps fast puppets and loose limbs within what MuJoCo can step."""
 
+from typing import Literal
+
 import mujoco
 import numpy as np
 
-from lodur.core.maths.vectors import add, cross, dot, length, load, load_quaternion, rotate, scale, store, subtract
-from lodur.host.sensing.geometry import PUPPET_RADIUS_M, column
-from lodur.jit import bind, entry, kernel
-from lodur.jit.signatures import Floats1, Floats2, Ints2
+from lodur.core.maths.vectors import add, cross, length, load, load_quaternion, rotate, scale, store, subtract
+from lodur.host.sensing.geometry import PUPPET_RADIUS_M, toward_geom
+from lodur.jit import bind, entry
+from lodur.jit.signatures import Floats1, Floats2, Int32s1, Ints2
 from lodur.mujoco.cast import Cast
-from lodur.mujoco.sensing.landings import is_soft
+from lodur.mujoco.rays import solid_hits
+from lodur.mujoco.softness import FIRM_S, contact_time_s
 
 # The integrator gains energy on a spinning chain, and runs away past this turn in a step: 25 rad/s at 1/180 s.
 MOST_TURN_RAD = 0.14
@@ -18,18 +21,22 @@ _SPECULATIVE = int(mujoco.mjtEnableBit.mjENBL_SPECULATIVE)
 
 class SpeedLimits:
     def __init__(self, cast: Cast, level: mujoco.MjModel) -> None:
-        data, self._options, self._level_sweeps = cast.data, cast.model.opt, bool(level.opt.enableflags & _SPECULATIVE)
-        model, count = cast.model, level.ngeom
-        geoms = (data.geom_xpos[:count], data.geom_xmat[:count], model.geom_rbound[:count], model.geom_solref[:count])
-        roots = np.array([(tree.span.body.start, tree.span.qpos.start, tree.span.dof.start) for tree in cast.trees])
-        state = (data.qpos, data.qvel, data.xpos, data.subtree_com)
-        self._limit = bind(_limit, roots.astype(np.int64), *state, *geoms)
+        self._model, self._data = model, data = cast.model, cast.data
+        self._options, self._level_sweeps = model.opt, bool(level.opt.enableflags & _SPECULATIVE)
+        self._level_geoms = count = level.ngeom
+        roots = [(tree.span.body.start, tree.span.qpos.start, tree.span.dof.start) for tree in cast.trees]
+        self._roots = np.array(roots, np.int64)
+        self._limit = bind(_limit, self._roots, data.qpos, data.qvel, data.xpos, data.subtree_com)
+        shapes = (model.geom_type, model.geom_size, model.geom_aabb, data.geom_xpos, data.geom_xmat)
+        self._is_inside = np.zeros(count)
+        self._find_enclosing = bind(_find_enclosing, model.geom_contype, model.geom_conaffinity, *shapes)
         self.sweep(False)
 
     def apply(self, dt: float) -> None:
         """Call this before each frame's steps."""
-        if self._limit(MOST_TURN_RAD / self._options.timestep, dt) != self.is_sweeping:
-            self.sweep(not self.is_sweeping)
+        is_needed = self._limit(MOST_TURN_RAD / self._options.timestep) and self._needs_sweep(dt)
+        if is_needed != self.is_sweeping:
+            self.sweep(is_needed)
 
     def sweep(self, is_on: bool) -> None:
         """MuJoCo's speculative contacts slow every step, so they are on only while they are needed."""
@@ -37,44 +44,50 @@ class SpeedLimits:
         others = self._options.enableflags & ~_SPECULATIVE
         self._options.enableflags = others | _SPECULATIVE if is_on or self._level_sweeps else others
 
+    def _needs_sweep(self, dt: float) -> bool:
+        """A speculative contact would stop a body dead on a mattress. The flag is global, so tunnelling comes first."""
+        qpos, qvel = self._data.qpos, self._data.qvel
+        moving = ((qpos[place : place + 3], qvel[dof : dof + 3]) for _, place, dof in self._roots.tolist())
+        paths = [self._path(at, velocity, dt) for at, velocity in moving if velocity @ velocity > UNSWEPT_SPEED**2]
+        return "firm" in paths or "soft" not in paths
+
+    def _path(self, position: np.ndarray, velocity: np.ndarray, dt: float) -> Literal["clear", "soft", "firm"]:
+        """What a fast body is about to hit. "soft" will have slowed it enough by the time that it meets a firm geom."""
+        model, speed = self._model, float(np.linalg.norm(velocity))
+        hits = solid_hits(model, self._data, self._level_geoms, position, velocity / speed, np.inf)
+        self._find_enclosing(position, self._is_inside)
+        ahead = [(metres, contact_time_s(model, geom)) for metres, geom, _ in hits]
+        around = [(0.0, contact_time_s(model, geom)) for geom in np.flatnonzero(self._is_inside).tolist()]
+        firm_m = min((metres for metres, time_s in ahead if time_s <= FIRM_S), default=np.inf)
+        soft_m, time_s = min((each for each in ahead + around if each[1] > FIRM_S), default=(np.inf, 0.0))
+        if min(soft_m, firm_m) > PUPPET_RADIUS_M + speed * dt:
+            return "clear"
+        # A contact's damping takes 2 / time_s off the speed for each metre.
+        return "soft" if soft_m < firm_m and speed - 2 * (firm_m - soft_m) / time_s < UNSWEPT_SPEED else "firm"
+
 
 @entry
-def _limit(
-    roots: Ints2, qpos: Floats1, qvel: Floats1, xpos: Floats2, centres: Floats2, geom_xpos: Floats2,
-    geom_xmat: Floats2, radii: Floats1, solref: Floats2, most_spin: float, dt: float,
-) -> bool:  # fmt: skip
-    _limit_spin(roots, qpos, qvel, xpos, centres, most_spin)
-    return _needs_sweep(roots, qpos, qvel, geom_xpos, geom_xmat, radii, solref, dt)
-
-
-@kernel
-def _limit_spin(roots: Ints2, qpos: Floats1, qvel: Floats1, xpos: Floats2, centres: Floats2, most: float) -> None:
-    for tree in range(len(roots)):
-        body, pose, speed = roots[tree, 0], qpos[roots[tree, 1] :], qvel[roots[tree, 2] :]
-        spin = load(speed[3:])
-        if length(spin) > most:
-            kept = scale(spin, most / length(spin))
-            store(speed[3:], kept)
-            # The root lies off the centre of mass, whose flight must not change.
-            lost_world = rotate(load_quaternion(pose[3:]), subtract(spin, kept))
-            store(speed, add(load(speed), cross(lost_world, subtract(load(centres[body]), load(xpos[body])))))
-
-
-@kernel
-def _needs_sweep(
-    roots: Ints2, qpos: Floats1, qvel: Floats1, centres: Floats2, matrices: Floats2, radii: Floats1, solref: Floats2,
-    dt: float,
-) -> bool:  # fmt: skip
-    """Whether anything is fast. A speculative contact stops it at once, so none is wanted near a soft geom."""
+def _limit(roots: Ints2, qpos: Floats1, qvel: Floats1, xpos: Floats2, centres: Floats2, most_rad_s: float) -> bool:
+    """Limits each root's angular velocity, and returns whether any root is fast enough to tunnel."""
     is_any_fast = False
     for tree in range(len(roots)):
-        speed = length(load(qvel[roots[tree, 2] :]))
-        if speed > UNSWEPT_SPEED:
-            is_any_fast = True
-            for geom in range(len(radii)):
-                if is_soft(solref[geom]):
-                    offset = subtract(load(qpos[roots[tree, 1] :]), load(centres[geom]))
-                    gap = length(offset) - radii[geom] if radii[geom] else dot(offset, column(matrices[geom], 2))
-                    if gap < PUPPET_RADIUS_M + speed * dt:
-                        return False
+        body, pose, speed = roots[tree, 0], qpos[roots[tree, 1] :], qvel[roots[tree, 2] :]
+        angular = load(speed[3:])
+        if length(angular) > most_rad_s:
+            kept = scale(angular, most_rad_s / length(angular))
+            store(speed[3:], kept)
+            # The root lies off the centre of mass, whose flight must not change.
+            lost_world = rotate(load_quaternion(pose[3:]), subtract(angular, kept))
+            store(speed, add(load(speed), cross(lost_world, subtract(load(centres[body]), load(xpos[body])))))
+        is_any_fast |= length(load(speed)) > UNSWEPT_SPEED
     return is_any_fast
+
+
+@entry
+def _find_enclosing(
+    contype: Int32s1, conaffinity: Int32s1, kinds: Int32s1, sizes: Floats2, bounds: Floats2, positions: Floats2,
+    matrices: Floats2, point: Floats1, is_inside: Floats1,
+) -> None:  # fmt: skip
+    for geom in range(len(is_inside)):
+        gap = toward_geom(load(point), kinds[geom], sizes[geom], bounds[geom], positions[geom], matrices[geom])
+        is_inside[geom] = (contype[geom] | conaffinity[geom]) != 0 and length(gap) < 1e-9

@@ -89,13 +89,17 @@ class Stage(BaseStage):
             self._replaced.append((self.data, self.data.time))
             self._resize(min(max(2 * self._cast.slots, slot + 1), self.crowd.capacity))
         self._cast.dress(slot, int(self.crowd.serials[slot]), rig, self.crowd.missing[slot])
-        is_placed = place(self._cast, slot, at, posture, facing, character.targets)
-        if not is_placed:
+        before = self.data.qpos.copy(), self.data.qvel.copy()
+        try:
+            if not place(self._cast, slot, at, posture, facing, character.targets):
+                raise no_room(name, at)
+        except ValueError:
             self.crowd.remove(character)
+            self.data.qpos[:], self.data.qvel[:] = before
             self._cast.undress(slot)
-        mujoco.mj_forward(self.model, self.data)
-        if not is_placed:
-            raise no_room(name, at)
+            raise
+        finally:
+            mujoco.mj_forward(self.model, self.data)
         self._cast.set_home(slot, self.data.qpos[self._cast.puppets[slot].span.qpos])
         self._edits.follow(wakes=False)
         self._body.fit(slot, rig)
@@ -130,6 +134,8 @@ class Stage(BaseStage):
 
     def loose_limbs(self) -> list[dict[str, Any]]:
         """Each severed limb, oldest first, as MuJoCo's view of its three bodies by region."""
+        if not self._marks[_RESET_MARK]:
+            self._catch_up()
         return self._cast.loose_limbs()
 
     def clear_loose_limbs(self) -> None:
@@ -144,7 +150,7 @@ class Stage(BaseStage):
         mujoco.mj_getState(self.model, self.data, state, _WHOLE_STATE)
         facts = {"cast": self._cast.describe(), "carry_s": self._carry_s, "substeps": self.substeps}
         facts |= {"limp_s": self._rest.limp_s.tolist(), "asleep": self._rest.describe()}
-        facts |= {"is_sweeping": int(self._speed_limits.is_sweeping)}
+        facts |= {"is_sweeping": int(self._speed_limits.is_sweeping), "is_supported": self._rest.is_supported.tolist()}
         senses = [self._senses.geoms.tobytes(), self._senses.landings.rows.tobytes()]
         parts = [self.crowd.snapshot(), state.tobytes(), *senses, self._body.snapshot()]
         return seal("stage", self._layout, facts, parts)
@@ -159,7 +165,7 @@ class Stage(BaseStage):
         self._restore_minds(crowd, tracker)
         self._replaced.clear()
         if slots != self._cast.slots:
-            self._cast.become({"puppets": [None] * self._cast.slots, "homes": [], "spares": []})
+            self._cast.become(self._cast.describe() | {"puppets": [None] * self._cast.slots, "homes": [], "spares": []})
             self._resize(slots)
         self._cast.become(facts["cast"])
         self._fit_all()
@@ -168,6 +174,8 @@ class Stage(BaseStage):
         self._speed_limits.sweep(bool(facts["is_sweeping"]))
         self._edits.follow(wakes=False)
         self._set_physics(np.frombuffer(physics), facts["asleep"])
+        self._rest.is_supported[:] = facts["is_supported"]
+        self._rest.update(0.0)
         self._edits.follow(wakes=False)
         self._step_count.start_afresh()
         self._containment.start_afresh()
@@ -202,8 +210,8 @@ class Stage(BaseStage):
             self._check_replaced()
         if self._changes.are_waiting():
             self._match_crowd()
-        else:
-            self._senses.read()
+        elif self._senses.read():
+            self._rest.observe()
         self._edits.follow()
 
     def _follow_reset(self) -> None:
@@ -239,7 +247,8 @@ class Stage(BaseStage):
         if serials.tobytes() != cast.serials.tobytes():
             for slot in cast.worn[serials[cast.worn] != cast.serials[cast.worn]].tolist():
                 cast.undress(slot)
-        self._senses.read()
+        if self._senses.read():
+            self._rest.observe()
         if missing.tobytes() != cast.missing.tobytes():
             for slot in cast.worn[(missing != cast.missing).any(axis=1)[cast.worn]].tolist():
                 cast.match_limbs(slot, missing[slot])

@@ -9,6 +9,7 @@ from lodur.core.model.anatomy import MUSCLES, REGIONS
 
 HIDDEN_GROUP = 5
 READY_TO_SLEEP = -1
+RESET_DRIFT, RESET_DRIFT_M_S = 0.1, 1.0  # the most that one frame's steps move a root; more is the game's doing
 _WIDE_AWAKE = -1 - mujoco.mjMINAWAKE
 
 _NUMBERS = {
@@ -65,6 +66,16 @@ class Tree:
     def set_home(self, qpos: np.ndarray) -> None:
         """Where a reset or a keyframe puts it. A hinge's `qpos0` is also its zero, so only the root's can be set."""
         self.model.qpos0[self.span.qpos][:7], self.model.key_qpos[:, self.span.qpos] = qpos[:7], qpos
+        self.model.key_qvel[:, self.span.dof] = 0
+
+    def finish_reset(self, home: np.ndarray) -> None:
+        """A keyframe sets every joint, but `mj_resetData` leaves the hinges at zero."""
+        qpos, qvel = self.data.qpos[self.span.qpos], self.data.qvel[self.span.dof]
+        if not self.data.qacc_warmstart[self.span.dof].any():  # it has not been stepped since
+            np.copyto(qpos[7:], home[7:], where=qpos[7:] == 0)
+        elif np.abs(qpos[:7] - home[:7]).max() < RESET_DRIFT and np.abs(qvel[:3]).max() < RESET_DRIFT_M_S:
+            qpos[:], qvel[:] = home, 0
+        self.wake()
 
     def hide(self, span: Span) -> None:
         model = self.model

@@ -101,7 +101,7 @@ class Stage(BaseStage):
 
     def loose_limbs(self) -> list[dict[str, Link]]:
         """Each severed limb, oldest first, as its three links by region."""
-        return [dict(each.links) for each in self._cast.limbs]
+        return [dict(each.links) for each in self._cast.limbs if each.is_in_scene()]
 
     def clear_loose_limbs(self) -> None:
         """Take the severed limbs out of the scene."""

@@ -9,6 +9,7 @@ each region. Until then its contacts are reported as touches.
 from math import sqrt
 from typing import Annotated, TypeAlias
 
+import mujoco
 import numpy as np
 
 from lodur.api.character import Character
@@ -20,11 +21,12 @@ from lodur.host.sensing.geometry import rod_of
 from lodur.host.sensing.views import NOBODY, DataView, ModelView, velocity_at
 from lodur.jit import Array, Record, bind, entry, inline_kernel, kernel
 from lodur.jit.signatures import Floats2, Floats3, Ints1, Ints2, array_of
+from lodur.mujoco.softness import FIRM_S, contact_time_s
 
 IMPACT_SPEED = 1.5  # of the head or the trunk toward a surface, in m/s: a drop of 11 cm
 SHORTEST_S, LONGEST_S = 0.08, 0.25  # for which an impact is followed
 SAME_SURFACE = 0.7  # the cosine between two contacts' normals
-SOFTEST_S = 0.05  # a contact with a longer time constant is spread over frames, so its forces can be trusted
+SOFTEST_S = 0.15  # a contact with a longer time constant is spread over frames, so its forces can be trusted
 TOUCH_NS = 0.2  # what a contact keeps, so that it is still felt, and still counts as support
 CUSHION_S = 0.035  # a segment that would reach the surface this much later than the first takes half its own blow
 YIELDING_SPEED = 10.0  # below this, in m/s, joints give way and take up most of the blow of what they hold up
@@ -58,10 +60,12 @@ LandingRows: TypeAlias = Annotated[Array, array_of(LANDING)]
 
 
 class Landings:
-    def __init__(self, crowd: Crowd, model: ModelView, data: DataView, solref: np.ndarray, geoms: np.ndarray) -> None:
-        self._crowd, self._model, self._geoms = crowd, model, geoms
+    def __init__(
+        self, crowd: Crowd, model: ModelView, data: DataView, compiled: mujoco.MjModel, geoms: np.ndarray
+    ) -> None:
+        self._crowd, self._model, self._compiled, self._geoms = crowd, model, compiled, geoms
         self.rows = np.zeros(len(model.puppet_geoms), LANDING)
-        self._follow = bind(_follow_impacts, model, data, solref, self.rows)
+        self._follow = bind(_follow_impacts, model, data, compiled.geom_solref, self.rows)
 
     def follow(self, worn: np.ndarray, pairs: np.ndarray, vectors: np.ndarray, count: int, dt: float) -> None:
         """Takes the rows of a `Contacts`, and turns those that are part of an impact into touches."""
@@ -83,7 +87,9 @@ class Landings:
         own_share = np.maximum(1 / (1 + (heights / (speed * CUSHION_S)) ** 2), me.has_touched)
         bearing = np.exp(-heights / BEARING_M) * is_there
         held_up = (lost * (1 - own_share)).sum() * speed / (speed + YIELDING_SPEED)
-        return lost * own_share + held_up * bearing / bearing.sum()  # type: ignore[no-any-return]
+        # The peak force of a contact falls in proportion to its time constant.
+        cushioned = min(FIRM_S / contact_time_s(self._compiled, me.geom), 1.0)
+        return cushioned * (lost * own_share + held_up * bearing / bearing.sum())  # type: ignore[no-any-return]
 
     def _report(self, character: Character, blows: np.ndarray, dt: float) -> None:
         slot, regions = character.slot, np.flatnonzero(blows > TOUCH_NS)
@@ -155,11 +161,11 @@ def _stands_firm(model: ModelView, solref: Array, part: int, other: int) -> bool
     body, own = model.geom_bodyid[other], model.body_rootid[model.geom_bodyid[part]]
     is_heavy = model.body_subtreemass[model.body_rootid[body]] > model.body_subtreemass[own]
     is_firm = model.body_treeid[body] < 0 or is_heavy
-    return bool(is_firm and model.geom_slot[other] == NOBODY and not is_soft(solref[other]))
+    return bool(is_firm and model.geom_slot[other] == NOBODY and not _is_soft(solref[other]))
 
 
 @kernel
-def is_soft(solref: Array) -> bool:
+def _is_soft(solref: Array) -> bool:
     """MuJoCo takes a time constant, or a negative stiffness and damping."""
     return bool(solref[0] > SOFTEST_S if solref[0] > 0.0 else -solref[1] < 2.0 / SOFTEST_S)
 

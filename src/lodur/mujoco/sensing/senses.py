@@ -46,7 +46,7 @@ class Senses:
         self._reporter = Reporter(crowd, *_views(cast), self.geoms)
         self._make_room()
         self._gather_contacts = bind(gather_contacts, cast.geom_slot)
-        self.landings = Landings(crowd, *_views(cast), model.geom_solref, self.geoms)
+        self.landings = Landings(crowd, *_views(cast), model, self.geoms)
 
         forces = data.actuator_force[len(data.actuator_force) - cast.slots * MUSCLE_COUNT :]
         arguments = (cast.at.body, data.xpos, data.xquat, forces, self._limits_nm, *self._pose)
@@ -71,13 +71,13 @@ class Senses:
         self.read_at, self.landings.rows[:] = float(self._cast.data.time), 0
         self.geoms["position"], self.geoms["velocity"], self.geoms["speed"] = self._cast.data.geom_xpos, 0, 0
 
-    def read(self) -> None:
-        """Report what has happened since the last reading, if the physics has moved on."""
+    def read(self) -> bool:
+        """Report what has happened since the last reading. False if the physics has not moved on."""
         data, worn = self._cast.data, self._cast.worn
         now = data.time
         dt, self.read_at = now - self.read_at, now
         if dt <= 0:
-            return
+            return False
         self.stepped_s += dt
         self.report_poses(worn)
         count, found = data.ncon, 0
@@ -88,6 +88,7 @@ class Senses:
             found = self._gather_contacts(*self._contacts, *self._columns, count, forces, is_pyramidal, dt)
         self.landings.follow(worn, *self._contacts, found, dt)
         self._reporter.report(worn, self._movers, self._heated, self._contacts, found, dt)
+        return True
 
     def report_poses(self, slots: np.ndarray) -> None:
         self._read_poses(slots)
