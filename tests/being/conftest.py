@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from being.keeping import Keeper, lay_meadow
+from being.player import BeingPlayer, lay_meadow
 
 from lodur_harness.being.land.folder import create_world
 
@@ -19,7 +19,7 @@ def meadow_folder(meadow_files, tmp_path):
 
 
 @pytest.fixture
-def keeper(meadow_folder):
-    keeper = Keeper(meadow_folder)
-    yield keeper
-    keeper.world.close()
+def player(meadow_folder):
+    player = BeingPlayer(meadow_folder)
+    yield player
+    player.world.close()

@@ -15,9 +15,9 @@ if __name__ == "__main__":
     with TemporaryDirectory() as folder, closing(PixelWorld(Path(folder))) as world:
         world.handle(1, SetAutonomy(on=True))
         world.handle(1, SetSpeed(1000))
-        life, began = world.reel.life, time.process_time()
+        life, began = world.playback.life, time.process_time()
         for day in range(1, int(sys.argv[1]) + 1 if sys.argv[1:] else 32):
-            while life.who.alive and life.time < day * 86_400:
+            while life.character.alive and life.time < day * 86_400:
                 world.step()
                 world.news()
             memory_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024

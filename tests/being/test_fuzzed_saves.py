@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import msgspec
-from being.keeping import Keeper
+from being.player import BeingPlayer
 from hypothesis import given
 from hypothesis import strategies as st
 from reliability.mangling import seeded, with_one_value_wrong
@@ -19,13 +19,13 @@ def test_a_being_with_any_one_value_wrong_is_refused_or_lives(meadow_folder, dat
     record[3] = msgspec.msgpack.encode(data.draw(with_one_value_wrong(msgspec.msgpack.decode(record[3]))))
     (meadow_folder / "being.cc").write_bytes(msgspec.msgpack.encode([form, catalogue, [record]]))
     try:
-        keeper = Keeper(meadow_folder)
+        player = BeingPlayer(meadow_folder)
     except ValueError as error:
         assert "being" in str(error) and "\n" not in str(error)
         return
     try:
-        keeper.send("WatchHistory", seconds=60)
-        keeper.wait(0.1)
-        assert keeper.being.name == "Embla" and 0 <= keeper.who.blood <= 1
+        player.send("WatchHistory", seconds=60)
+        player.wait(0.1)
+        assert player.being.name == "Embla" and 0 <= player.who.blood <= 1
     finally:
-        keeper.world.close()
+        player.world.close()

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from being.keeping import Keeper
+from being.player import BeingPlayer
 from msgspec.structs import replace
 
 import lodur.debug
@@ -22,96 +22,96 @@ def settable(who):
     return {name: each.value for name, each in lodur.debug.variables(who).items() if each.settable}
 
 
-def test_body_place_age_history_log_and_conversation_survive_a_restart(keeper):
-    keeper.send("SendTo", x=400)
-    keeper.wait(160)
-    keeper.send("Tune", who="Ask", parameter="digestion_share", value=0.001)
-    keeper.send("Feed")
-    keeper.send("Say", who="Ask", text="Sit down, ☃")
-    keeper.wait(10)
-    keeper.send("WatchHistory", seconds=600)
-    before, body, history, log = keeper.being, settable(keeper.who), keeper.view("History"), keeper.log
+def test_body_place_age_history_log_and_conversation_survive_a_restart(player):
+    player.send("SendTo", x=400)
+    player.wait(160)
+    player.send("Tune", who="Ask", parameter="digestion_share", value=0.001)
+    player.send("Feed")
+    player.send("Say", who="Ask", text="Sit down, ☃")
+    player.wait(10)
+    player.send("WatchHistory", seconds=600)
+    before, body, history, log = player.being, settable(player.who), player.view("History"), player.log
 
-    keeper.restart()
-    keeper.send("WatchHistory", seconds=600)
+    player.restart()
+    player.send("WatchHistory", seconds=600)
     for name in ("name", "age_s", "x", "y", "facing", "state", "hungry", "heart_bpm", "track", "fruit"):
-        assert getattr(keeper.being, name) == getattr(before, name)
-    assert (settable(keeper.who), keeper.view("History"), keeper.log) == (body, history, log)
-    assert keeper.who.species.values["digestion_share"] == 0.001
-    assert keeper.news(Conversation)[-1].lines[0].text == "Sit down, ☃"
+        assert getattr(player.being, name) == getattr(before, name)
+    assert (settable(player.who), player.view("History"), player.log) == (body, history, log)
+    assert player.who.species.values["digestion_share"] == 0.001
+    assert player.news(Conversation)[-1].lines[0].text == "Sit down, ☃"
 
 
 @pytest.mark.parametrize(
     ("variable", "value", "cause"),
     [("stomach.glucose", 0, "starvation"), ("blood", 0.3, "blood_loss"), ("head.cut", 1, "wound")],
 )
-def test_death_lasts_with_its_cause(keeper, variable, value, cause):
-    keeper.send("SetVariable", who="Ask", variable=variable, value=value)
-    keeper.wait(600, speed=1000)
-    before = keeper.being
-    keeper.restart()
-    keeper.wait(10)
-    after = keeper.being
+def test_death_lasts_with_its_cause(player, variable, value, cause):
+    player.send("SetVariable", who="Ask", variable=variable, value=value)
+    player.wait(600, speed=1000)
+    before = player.being
+    player.restart()
+    player.wait(10)
+    after = player.being
     assert (after.alive, after.cause_of_death, after.heart_bpm) == (False, cause, 0)
     assert (after.age_s, after.frame, after.reason) == (before.age_s, before.frame, before.reason)
 
 
-def test_a_restart_does_not_wake_the_unconscious(keeper):
-    keeper.send("SetVariable", who="Ask", variable="daze", value=1.2)
-    keeper.wait(3)
-    keeper.restart()
-    keeper.wait(1)
-    assert keeper.being.state == "unconscious"
-    keeper.wait(5)
-    assert keeper.being.state == "standing"
+def test_a_restart_does_not_wake_the_unconscious(player):
+    player.send("SetVariable", who="Ask", variable="daze", value=1.2)
+    player.wait(3)
+    player.restart()
+    player.wait(1)
+    assert player.being.state == "unconscious"
+    player.wait(5)
+    assert player.being.state == "standing"
 
 
-def test_a_new_being_keeps_the_whole_record_of_the_old_one(keeper):
-    keeper.wait(600, speed=1000)
-    keeper.send("Scrub", time=0)
-    keeper.send("NewBeing", name="../Bo")
-    keeper.send("NewBeing")
-    keeper.restart()
-    fates = [(each.name, each.fate) for each in keeper.news(Ancestors)[-1].lives]
+def test_a_new_being_keeps_the_whole_record_of_the_old_one(player):
+    player.wait(600, speed=1000)
+    player.send("Scrub", time=0)
+    player.send("NewBeing", name="../Bo")
+    player.send("NewBeing")
+    player.restart()
+    fates = [(each.name, each.fate) for each in player.news(Ancestors)[-1].lives]
     assert fates == [("Ask", "died of starvation"), ("../Bo", "was replaced while alive")]
-    assert (keeper.being.alive, keeper.log) == (True, ["Lif is born"])
-    (envelope,) = StoreFile(keeper.folder / "lives" / "0001.cc").read().values()
+    assert (player.being.alive, player.log) == (True, ["Lif is born"])
+    (envelope,) = StoreFile(player.folder / "lives" / "0001.cc").read().values()
     assert unseal(envelope, "being", "Ask").log[-1].caption == "Ask lies dead: it died of starvation"
 
 
-def test_a_second_world_on_the_same_folder_is_refused_until_the_first_closes(keeper):
+def test_a_second_world_on_the_same_folder_is_refused_until_the_first_closes(player):
     with pytest.raises(ValueError, match="Another server is running"):
-        PixelWorld(keeper.folder)
-    keeper.restart()
+        PixelWorld(player.folder)
+    player.restart()
 
 
-def test_a_damaged_save_gives_way_to_the_one_before_and_with_none_is_left_alone(keeper):
-    save = keeper.folder / "being.cc"
+def test_a_damaged_save_gives_way_to_the_one_before_and_with_none_is_left_alone(player):
+    save = player.folder / "being.cc"
     for _ in range(2):
-        keeper.wait(10)
-        keeper.restart()
-    keeper.world.close()
+        player.wait(10)
+        player.restart()
+    player.world.close()
     save.write_bytes(save.read_bytes()[:500])
-    keeper.start()
-    assert keeper.being.age_s >= 10
-    assert "was damaged" in keeper.news(Notice)[0].text
+    player.start()
+    assert player.being.age_s >= 10
+    assert "was damaged" in player.news(Notice)[0].text
 
-    keeper.world.close()
+    player.world.close()
     save.write_bytes(b"ruined")
     save.with_suffix(".cc.backup").unlink()
     with pytest.raises(ValueError, match="no good backup"):
-        keeper.start()
+        player.start()
     assert save.read_bytes() == b"ruined"
 
 
-def test_a_save_that_fails_is_reported_and_tried_again(keeper):
-    (obstacle := keeper.folder / "being.cc.draft").mkdir()
-    keeper.wait_by_the_wall(lambda: keeper.news(Notice))
-    assert "not being saved" in keeper.news(Notice)[0].text
-    assert "Cannot save" in keeper.refusal("NewBeing")
+def test_a_save_that_fails_is_reported_and_tried_again(player):
+    (obstacle := player.folder / "being.cc.draft").mkdir()
+    player.wait_by_the_wall(lambda: player.news(Notice))
+    assert "not being saved" in player.news(Notice)[0].text
+    assert "Cannot save" in player.refusal("NewBeing")
     obstacle.rmdir()
-    keeper.wait_by_the_wall(lambda: "saved again" in keeper.news(Notice)[-1].text)
-    assert keeper.being.name == "Ask"
+    player.wait_by_the_wall(lambda: "saved again" in player.news(Notice)[-1].text)
+    assert player.being.name == "Ask"
 
 
 def test_a_being_from_a_newer_release_is_refused_and_kept(meadow_folder):
@@ -126,29 +126,29 @@ def test_a_being_from_a_newer_release_is_refused_and_kept(meadow_folder):
     assert (meadow_folder / "being.cc").read_bytes() == before
 
 
-def test_variables_that_this_release_lacks_are_passed_over(keeper):
-    keeper.world.close()
-    file = BeingFile(keeper.folder)
+def test_variables_that_this_release_lacks_are_passed_over(player):
+    player.world.close()
+    file = BeingFile(player.folder)
     saved = file.read()
     file.write(replace(saved, body=replace(saved.body, variables={"spleen": 1, "blood": 0.9}, tuning={"luck": 7})))
     file.close()
-    keeper.start()
-    assert (keeper.who.blood, keeper.who.organs.brain.oxygen) == (0.9, pytest.approx(0.5, abs=0.05))
+    player.start()
+    assert (player.who.blood, player.who.organs.brain.oxygen) == (0.9, pytest.approx(0.5, abs=0.05))
 
 
 def test_a_being_saved_in_version_1_still_opens(meadow_folder):
     """Never save this file again: it stands for every being that people already keep."""
     shutil.copy(Path(__file__).with_name("being-v1.cc"), meadow_folder / "being.cc")
-    keeper = Keeper(meadow_folder)
-    keeper.send("WatchHistory", seconds=60)
-    being = keeper.being
+    player = BeingPlayer(meadow_folder)
+    player.send("WatchHistory", seconds=60)
+    being = player.being
     assert (being.name, being.age_s, being.x, being.state, being.autonomy) == ("Embla", 20, 400, "sitting", True)
     assert sum(being.track) > 0.5
-    assert (keeper.who.resolve, keeper.who.species.values["hungry_below"]) == (0.8, 0.3)
-    assert len(keeper.view("History").series["heart_bpm"]) == 20
-    assert "Embla eats: you fed it" in keeper.log
-    assert keeper.news(Conversation)[-1].lines[0].text == "Sit down"
-    assert keeper.news(Ancestors)[-1].lives[0].fate == "died of starvation"
-    keeper.wait(600, speed=1000)
-    assert keeper.who.conscious
-    keeper.world.close()
+    assert (player.who.resolve, player.who.species.values["hungry_below"]) == (0.8, 0.3)
+    assert len(player.view("History").series["heart_bpm"]) == 20
+    assert "Embla eats: you fed it" in player.log
+    assert player.news(Conversation)[-1].lines[0].text == "Sit down"
+    assert player.news(Ancestors)[-1].lives[0].fate == "died of starvation"
+    player.wait(600, speed=1000)
+    assert player.who.conscious
+    player.world.close()

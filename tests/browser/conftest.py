@@ -7,7 +7,7 @@ import pytest
 from playing import lacking
 from playwright.sync_api import sync_playwright
 
-from browser.keeper import BeingServer, plain_chromium, visit
+from browser.being_player import BeingServer, plain_chromium, visit
 from browser.player import Player
 from browser.serving import BROWSER_FLAGS, HOW_TO_GET_ONE, Server, find_chromium
 
@@ -80,12 +80,12 @@ def home(chromium, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def visitor(flat_chromium, home):
-    with visit(flat_chromium, home) as keeper:
-        yield keeper
+    with visit(flat_chromium, home) as being_player:
+        yield being_player
 
 
 @pytest.fixture
-def keeper(visitor):
+def being_player(visitor):
     """In the pixel world, every test begins with a new being."""
     visitor.begin(f"Being {next(BIRTHS)}")
     return visitor

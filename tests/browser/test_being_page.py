@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from browser.keeper import find, frames_of, packed, visit
+from browser.being_player import find, frames_of, packed, visit
 from browser.test_page import UNLABELLED
 from lodur_harness.being.land import HEIGHT, WIDTH, Cell, read_land
 
@@ -51,11 +51,11 @@ def assert_as_painted(shown, wanted, folder):
 @pytest.mark.parametrize(("ratio", "window", "zoom"), SCREENS)
 def test_world_pixels_are_equal_squares_of_the_painted_colours(flat_chromium, home, ratio, window, zoom):
     land = painted(home.folder)
-    with visit(flat_chromium, home, ratio, window) as keeper:
-        keeper.hold_still()
-        with_being = cut_out(keeper.picture(), magnified(land, zoom))
-        keeper.button("Being").click()
-        bare = cut_out(keeper.picture(), magnified(land, zoom))
+    with visit(flat_chromium, home, ratio, window) as being_player:
+        being_player.hold_still()
+        with_being = cut_out(being_player.picture(), magnified(land, zoom))
+        being_player.button("Being").click()
+        bare = cut_out(being_player.picture(), magnified(land, zoom))
 
     for shown in (with_being, bare):
         assert np.array_equal(magnified(shown[::zoom, ::zoom], zoom), shown)
@@ -67,82 +67,82 @@ def test_world_pixels_are_equal_squares_of_the_painted_colours(flat_chromium, ho
     assert any(find(packed(each), world, np.asarray(each)[..., 3] == 255) for each in above_the_grass)
 
 
-def test_hovering_names_a_pixels_cell_types(keeper, home):
+def test_hovering_names_a_pixels_cell_types(being_player, home):
     land = read_land(home.folder)
-    top, left = corner_of(painted(home.folder), keeper.picture())
-    loupe = keeper.page.get_by_role("status", name="Pixel")
+    top, left = corner_of(painted(home.folder), being_player.picture())
+    loupe = being_player.page.get_by_role("status", name="Pixel")
     for layer, cell in [("foreground", Cell.WATER), ("background", Cell.LEAF_POINT), ("background", Cell.TREE_ROOT)]:
         y, x = np.argwhere(getattr(land, layer) == cell)[0]
-        keeper.page.mouse.move(int(left + x), int(top + y))
+        being_player.page.mouse.move(int(left + x), int(top + y))
         expect(loupe).to_contain_text(f"Pixel {x}, {y}")
         expect(loupe).to_contain_text(f"{layer.title()} {cell.label} {cell.value}")
 
 
-def test_a_layer_can_be_hidden(keeper, home):
-    keeper.press("2", "4")
+def test_a_layer_can_be_hidden(being_player, home):
+    being_player.press("2", "4")
     wanted = painted(home.folder, ("far", "foreground"))
-    shown = cut_out(keeper.picture(), wanted)
-    keeper.press("2", "4")
+    shown = cut_out(being_player.picture(), wanted)
+    being_player.press("2", "4")
     assert_as_painted(shown, wanted, home.folder)
 
 
-def test_a_bad_file_is_refused_with_its_reason_and_a_good_one_is_shown(keeper, home):
-    file, refusal = home.folder / "far.png", keeper.page.get_by_role("alert", name="Refused files")
-    keeper.press("4")  # without the being, whose last frame may still be on its way
-    original, before = file.read_bytes(), keeper.picture()
+def test_a_bad_file_is_refused_with_its_reason_and_a_good_one_is_shown(being_player, home):
+    file, refusal = home.folder / "far.png", being_player.page.get_by_role("alert", name="Refused files")
+    being_player.press("4")  # without the being, whose last frame may still be on its way
+    original, before = file.read_bytes(), being_player.picture()
     Image.new("RGB", (640, 480)).save(file)
     expect(refusal).to_contain_text(re.compile("far.png.*640"))
-    assert np.array_equal(keeper.picture()[HEIGHT // 2 :], before[HEIGHT // 2 :])
+    assert np.array_equal(being_player.picture()[HEIGHT // 2 :], before[HEIGHT // 2 :])
 
     Image.new("RGB", (WIDTH, HEIGHT), "#123456").save(file)
     expect(refusal).to_be_hidden()
-    keeper.until(
+    being_player.until(
         "() => document.querySelector('.world canvas').getContext('2d').getImageData(9, 9, 1, 1).data[0] == 18"
     )
-    assert (keeper.picture() == 0x123456).mean() > 0.3
+    assert (being_player.picture() == 0x123456).mean() > 0.3
     file.write_bytes(original)
-    keeper.press("4")
+    being_player.press("4")
 
 
-def test_it_can_be_sent_poked_fed_and_spoken_to_with_the_keyboard_alone(keeper):
-    keeper.world.focus()
-    keeper.press("r", *["ArrowLeft"] * 12, "Enter", "r")
-    expect(keeper.state).to_contain_text("Running")
-    keeper.press("s", "f")
-    expect(keeper.state).to_contain_text("Eating")
-    keeper.press("u")
-    expect(keeper.page.get_by_role("switch", name="Autonomy")).to_be_checked()
+def test_it_can_be_sent_poked_fed_and_spoken_to_with_the_keyboard_alone(being_player):
+    being_player.world.focus()
+    being_player.press("r", *["ArrowLeft"] * 12, "Enter", "r")
+    expect(being_player.state).to_contain_text("Running")
+    being_player.press("s", "f")
+    expect(being_player.state).to_contain_text("Eating")
+    being_player.press("u")
+    expect(being_player.page.get_by_role("switch", name="Autonomy")).to_be_checked()
 
-    keeper.press("t")
-    expect(keeper.page.get_by_label(re.compile("^Message to"))).to_be_focused()
-    keeper.page.keyboard.type("How are you?\n")
-    expect(keeper.page.get_by_role("log", name="Conversation")).to_contain_text("rule-based")
+    being_player.press("t")
+    expect(being_player.page.get_by_label(re.compile("^Message to"))).to_be_focused()
+    being_player.page.keyboard.type("How are you?\n")
+    expect(being_player.page.get_by_role("log", name="Conversation")).to_contain_text("rule-based")
 
-    keeper.press("Escape", "k", "Space")
-    expect(keeper.view("Log")).to_contain_text("feels a touch")
+    being_player.press("Escape", "k", "Space")
+    expect(being_player.view("Log")).to_contain_text("feels a touch")
 
 
-def test_every_control_has_a_label(keeper):
+def test_every_control_has_a_label(being_player):
     for view in ("Plots", "Beat", "Log", "Talk", "Inject", "Tune"):
-        expect(keeper.view(view).locator("button, select").first).to_be_visible()
-        assert keeper.page.evaluate(UNLABELLED) == []
+        expect(being_player.view(view).locator("button, select").first).to_be_visible()
+        assert being_player.page.evaluate(UNLABELLED) == []
     for dialog in ("Scenarios", "Lives", "Help"):
-        keeper.button(dialog).press("Enter")
-        expect(keeper.page.get_by_role("dialog", name=dialog)).to_be_visible()
-        assert keeper.page.evaluate(UNLABELLED) == []
-        keeper.press("Escape")
+        being_player.button(dialog).press("Enter")
+        expect(being_player.page.get_by_role("dialog", name=dialog)).to_be_visible()
+        assert being_player.page.evaluate(UNLABELLED) == []
+        being_player.press("Escape")
 
 
-def test_an_audience_sees_the_world_the_heart_and_captions_but_no_tools(keeper):
-    keeper.press("p", "f")
-    expect(keeper.page.get_by_role("log", name="Captions")).to_contain_text("eats")
-    expect(keeper.page.get_by_role("figure", name="Heartbeat")).to_be_visible()
-    expect(keeper.button("Feed")).to_be_hidden()
+def test_an_audience_sees_the_world_the_heart_and_captions_but_no_tools(being_player):
+    being_player.press("p", "f")
+    expect(being_player.page.get_by_role("log", name="Captions")).to_contain_text("eats")
+    expect(being_player.page.get_by_role("figure", name="Heartbeat")).to_be_visible()
+    expect(being_player.button("Feed")).to_be_hidden()
 
 
-def test_each_world_links_to_the_other(keeper):
-    name = keeper.vitals.get_by_role("heading").inner_text()
-    keeper.page.get_by_role("link", name="Sandbox").click()
-    expect(keeper.page.get_by_role("button", name=re.compile("^Levels and scenarios. Now: [^L]"))).to_be_visible()
-    keeper.page.get_by_role("link", name="Pixel world").click()
-    expect(keeper.vitals.get_by_role("heading")).to_have_text(name)
+def test_each_world_links_to_the_other(being_player):
+    name = being_player.vitals.get_by_role("heading").inner_text()
+    being_player.page.get_by_role("link", name="Sandbox").click()
+    expect(being_player.page.get_by_role("button", name=re.compile("^Levels and scenarios. Now: [^L]"))).to_be_visible()
+    being_player.page.get_by_role("link", name="Pixel world").click()
+    expect(being_player.vitals.get_by_role("heading")).to_have_text(name)

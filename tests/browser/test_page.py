@@ -61,4 +61,4 @@ def test_the_run_can_be_downloaded_as_a_recording(player):
         player.button("Download a recording of this run").click()
     recording, _ = read_recording(download.value.path())
     assert download.value.suggested_filename == "lodur-run.replay"
-    assert recording.deeds[-1][1].command.kind == "Ordinary"
+    assert recording.inputs[-1][1].command.kind == "Ordinary"

@@ -11,7 +11,7 @@ from lodur.content.behaviours import Burns, Launches
 from lodur.content.documents import Anchor, Link, PlacedObject
 from lodur.content.fields import as_fields
 from lodur_harness.cli import main
-from lodur_harness.cli.opening import open_content
+from lodur_harness.cli.open_worlds import open_content
 from lodur_harness.sandbox import Room
 from lodur_harness.server.protocol.tools import LoadLevel, SaveLevel, SaveSort
 

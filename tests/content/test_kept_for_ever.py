@@ -41,7 +41,7 @@ def test_definitions_saved_in_version_1_keep_every_value(folder):
 
 def test_a_level_saved_in_version_1_opens_whole_plays_and_saves_again(folder):
     player = Player(folder, "Bridge")
-    troll, ada = player.world.play.crowd
+    troll, ada = player.world.simulation.crowd
     assert (troll.name, troll.resolve, troll.tempo, troll.weight) == ("Grím", 0.9, 2, 130)
     assert (troll.height, troll.species.values["heat_pain_celsius"]) == (pytest.approx(2.1), 55)
     assert (ada.name, ada.lost_limbs, ada.tourniquets) == ("Ada", ("leg_l",), ("leg_l",))

@@ -9,7 +9,7 @@ from contextlib import closing
 import msgspec
 import numpy as np
 import pytest
-from being.keeping import GROUND, Keeper, meadow
+from being.player import GROUND, BeingPlayer, meadow
 from playing import level_with, play
 from sandbox.player import Player
 
@@ -68,11 +68,11 @@ def test_a_content_store_keeps_every_value_through_a_save(released):
 def test_its_levels_play_and_save(released):
     player = Player(released("content"), "Glade", Room(1, 1, 1))
     player.wait(0.2)
-    (ari,) = player.world.play.crowd
+    (ari,) = player.world.simulation.crowd
     assert (ari.resolve, ari.lost_limbs, ari.species.values["heat_pain_celsius"]) == (0.9, ("arm_l",), 55)
     assert [(each.kind, each.length) for each in player.frame.links] == [("rope", 5)]
     player.do(SaveLevel("Glade"), LoadLevel("Cairn"))
-    assert player.world.play.arena.model.nmeshvert == 4
+    assert player.world.simulation.physics.model.nmeshvert == 4
 
 
 @pytest.mark.parametrize(("file", "word"), [("content/content.cc", b"Feels"), ("world/being.cc", b"Sit down")])
@@ -98,21 +98,21 @@ def test_a_being_lives_on_in_its_world_whose_files_are_left_as_they_are(released
     assert np.array_equal(read_land(folder).foreground, meadow())
     assert len(read_sprites(folder).frames) == len(json.loads(art["sprites.json"])["frames"])
 
-    keeper = Keeper(folder)
-    assert (keeper.being.name, keeper.being.age_s, keeper.being.y, keeper.being.state) == (
+    player = BeingPlayer(folder)
+    assert (player.being.name, player.being.age_s, player.being.y, player.being.state) == (
         "Embla",
         10,
         GROUND,
         "sitting",
     )
-    assert (keeper.who.blood, keeper.who.species.values["hungry_below"]) == (pytest.approx(0.9, abs=0.01), 0.3)
-    assert "Embla eats: you fed it" in keeper.log
-    assert keeper.news(Conversation)[-1].lines[0].text == "Sit down"
-    assert [each.name for each in keeper.news(Ancestors)[-1].lives] == ["Ask"]
-    keeper.wait(5)
-    keeper.restart()
-    assert (keeper.being.age_s, keeper.who.conscious) == (15, True)
-    keeper.world.close()
+    assert (player.who.blood, player.who.species.values["hungry_below"]) == (pytest.approx(0.9, abs=0.01), 0.3)
+    assert "Embla eats: you fed it" in player.log
+    assert player.news(Conversation)[-1].lines[0].text == "Sit down"
+    assert [each.name for each in player.news(Ancestors)[-1].lives] == ["Ask"]
+    player.wait(5)
+    player.restart()
+    assert (player.being.age_s, player.who.conscious) == (15, True)
+    player.world.close()
     assert {name: (folder / name).read_bytes() for name in art} == art
 
 
@@ -184,7 +184,7 @@ def test_a_recording_plays_to_its_end():
     recording, _ = read_recording(RELEASED / "recording" / "run.replay")
     outcome = Outcome()
     worlds = list(replay(recording, outcome, to_the_end=True))
-    joe = worlds[-1].play.crowd["Joe"]
-    assert (len(worlds), outcome.troubles) == (31, [])
+    joe = worlds[-1].simulation.crowd["Joe"]
+    assert (len(worlds), outcome.errors) == (31, [])
     assert (joe.lost_limbs, type(joe.objective)) == (("arm_l",), lodur.Reach)
-    assert worlds[-1].play.arena.state.things["Anvil"].kind.kilograms == 50
+    assert worlds[-1].simulation.physics.state.objects["Anvil"].kind.kilograms == 50

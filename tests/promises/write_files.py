@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import torch
-from being.keeping import Keeper, lay_meadow
+from being.player import BeingPlayer, lay_meadow
 from motion.mannequin import clip_of
 from motion.writer import NAMINGS, bvh_text
 from playing import REPOSITORY
@@ -63,16 +63,16 @@ def content(folder, scratch):
 
 
 def world(folder, scratch):
-    keeper = Keeper(lay_meadow(folder))
-    keeper.wait(2)
-    keeper.send("NewBeing", name="Embla")
-    keeper.send("Tune", who="Embla", parameter="hungry_below", value=0.3)
-    keeper.send("Feed")
-    keeper.wait(6)
-    keeper.send("SetVariable", who="Embla", variable="blood", value=0.9)
-    keeper.send("Say", who="Embla", text="Sit down")
-    keeper.wait(4)
-    keeper.world.close()
+    player = BeingPlayer(lay_meadow(folder))
+    player.wait(2)
+    player.send("NewBeing", name="Embla")
+    player.send("Tune", who="Embla", parameter="hungry_below", value=0.3)
+    player.send("Feed")
+    player.wait(6)
+    player.send("SetVariable", who="Embla", variable="blood", value=0.9)
+    player.send("Say", who="Embla", text="Sit down")
+    player.wait(4)
+    player.world.close()
 
 
 def training(folder, scratch):

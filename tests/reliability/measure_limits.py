@@ -26,7 +26,7 @@ from lodur_harness.being.land.png import encode_png
 from lodur_harness.being.sprites import read_sprites
 from lodur_harness.sandbox.recording import file
 from lodur_harness.sandbox.recording.inputs import Commanded, Defined
-from lodur_harness.server.connection import Intake
+from lodur_harness.server.connection import CommandReader
 from lodur_harness.server.protocol.tools import Drag, LoadLevel
 from lodur_harness.server.tab import Tab
 
@@ -69,10 +69,10 @@ def sprites(folder, scale):
 
 def recording(folder, scale):
     frames = 5 * 3600 * scale
-    deeds = [(frame, Commanded(1, Drag((frame / 1e4, 0.0, 1.0)))) for frame in range(0, frames, 10)]
-    checksums = np.random.default_rng(1).bytes(4 * (1 + frames + len(deeds)))
+    inputs = [(frame, Commanded(1, Drag((frame / 1e4, 0.0, 1.0)))) for frame in range(0, frames, 10)]
+    checksums = np.random.default_rng(1).bytes(4 * (1 + frames + len(inputs)))
     start = file.Start(LoadLevel("Open ground"), Defined([]), 1.0, 1, 1, 1)
-    (path := folder / "run.replay").write_bytes(file.pack(file.Recording(start, frames, deeds, checksums, False)))
+    (path := folder / "run.replay").write_bytes(file.pack(file.Recording(start, frames, inputs, checksums, False)))
     return path, lambda: file.read_recording(path)
 
 
@@ -94,7 +94,7 @@ def stage_snapshot(_, scale):
 
 def message(_, scale):
     text = json.dumps({"type": "Say", "who": "Joe", "text": "a" * 50 * scale}).encode()
-    return None, lambda: Intake(Tab()).take(text, 0.0)
+    return None, lambda: CommandReader(Tab()).take(text, 0.0)
 
 
 def cost(read, is_refused=False):

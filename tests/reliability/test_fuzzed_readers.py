@@ -18,7 +18,7 @@ from lodur.content.documents import Objective
 from lodur_harness.being.land.png import encode_png
 from lodur_harness.being.sprites import STATES, read_sprites
 from lodur_harness.sandbox import Room, Sandbox
-from lodur_harness.server.connection import Intake
+from lodur_harness.server.connection import CommandReader
 from lodur_harness.server.protocol import tools
 from lodur_harness.server.protocol.chat import Say
 from lodur_harness.server.protocol.inspector import Inject, SetVariable, Treat, Tune
@@ -123,7 +123,7 @@ def test_a_message_with_anything_wrong_gets_a_notice_or_is_obeyed_and_the_world_
     good = msgspec.json.encode(data.draw(st.sampled_from(COMMANDS)))
     values = with_one_value_wrong(json.loads(good)).map(lambda each: json.dumps(each).encode())
     tab = Tab()
-    Intake(tab).take(data.draw(values | with_bytes_wrong(good)), now=0.0)
+    CommandReader(tab).take(data.draw(values | with_bytes_wrong(good)), now=0.0)
     if (command := tab.next_command()) is None:
         assert b"A command was ignored" in tab.next_message()
         return

@@ -19,7 +19,7 @@ from lodur_harness.cli import main
 from lodur_harness.sandbox import Room
 from lodur_harness.sandbox.recording import file
 from lodur_harness.sandbox.recording.replay import Outcome, replay
-from lodur_harness.sandbox.simulation.physical import Play
+from lodur_harness.sandbox.simulation.physical import PhysicsSimulation
 from lodur_harness.server.protocol.chat import Say
 from lodur_harness.server.protocol.scene import Download
 from lodur_harness.server.protocol.shared import Pause, Scrub, SetSpeed
@@ -52,7 +52,7 @@ def recorded(tmp_path_factory):
     player.strike("sever", "Joe", "shin_l")
     player.do(Undo())
     player.wait(0.1)
-    assert player.world.play.crowd["Joe"].objective
+    assert player.world.simulation.crowd["Joe"].objective
     return download(player)
 
 
@@ -86,7 +86,7 @@ def test_the_first_frame_that_differs_is_named(tmp_path, lodur_replay):
     player = Player(tmp_path / "mine", room=ROOM)
     player.puppet()
     player.wait(0.1)
-    player.world.play.arena.model.opt.gravity[2] += 1e-9
+    player.world.simulation.physics.model.opt.gravity[2] += 1e-9
     player.wait(0.1)
     status, _, errors = lodur_replay(download(player))
     assert (status, errors) == (1, "lodur: The replay first differed at frame 7 of 12 (0.12 s), in the frame itself.\n")
@@ -95,8 +95,10 @@ def test_the_first_frame_that_differs_is_named(tmp_path, lodur_replay):
 def test_a_bug_that_the_run_met_is_met_again_and_shown(tmp_path, lodur_replay, monkeypatch):
     player = Player(tmp_path / "mine", room=ROOM)
     player.wait(0.1)
-    advance = Play.advance
-    monkeypatch.setattr(Play, "advance", lambda play, dt: {}["bug"] if play.crowd.time > 0.09 else advance(play, dt))
+    advance = PhysicsSimulation.advance
+    monkeypatch.setattr(
+        PhysicsSimulation, "advance", lambda play, dt: {}["bug"] if play.crowd.time > 0.09 else advance(play, dt)
+    )
     with pytest.raises(KeyError):
         player.world.step()
     status, out, _ = lodur_replay(download(player))
@@ -104,14 +106,14 @@ def test_a_bug_that_the_run_met_is_met_again_and_shown(tmp_path, lodur_replay, m
 
 
 def test_a_file_from_elsewhere_is_played_with_a_notice(recorded, lodur_replay):
-    maker = replace(file.Maker.here(), mujoco="4.0.1", platform="Plan9 mips")
-    status, out, errors = lodur_replay(file.pack(file.unpack(recorded)[0], maker))
+    versions = replace(file.Versions.current(), mujoco="4.0.1", platform="Plan9 mips")
+    status, out, errors = lodur_replay(file.pack(file.unpack(recorded)[0], versions))
     assert status == 0 and "matched" in out
     assert "MuJoCo 4.0.1 (this is " in errors and "Plan9 mips (this is " in errors and "may not replay" in errors
 
 
 def test_a_recording_stops_at_its_limit_says_so_and_still_replays(tmp_path, lodur_replay, monkeypatch):
-    monkeypatch.setattr(file, "MOST_FRAMES", 5)
+    monkeypatch.setattr(file, "MAX_FRAMES", 5)
     player = Player(tmp_path / "mine", room=ROOM)
     player.wait(0.2)
     player.puppet()
@@ -126,17 +128,17 @@ def test_a_replay_can_be_filmed(recorded, lodur_replay, tmp_path):
 
 
 def sealed(body):
-    maker = msgspec.json.encode(file.Maker.here())
-    rest = maker + body
-    return struct.pack("<8sH32sH", b"LODURRUN", 1, hashlib.sha256(rest).digest(), len(maker)) + rest
+    versions = msgspec.json.encode(file.Versions.current())
+    rest = versions + body
+    return struct.pack("<8sH32sH", b"LODURRUN", 1, hashlib.sha256(rest).digest(), len(versions)) + rest
 
 
 DAMAGE = {
     "It is not a recording": lambda good: b"",
     "does not match its checksum": lambda good: good[:-1],
     "in format 2, and this Lodur reads 1": lambda good: good[:8] + b"\x02" + good[9:],
-    "It is over 32 MB": lambda good: good.ljust(file.LARGEST_BYTES + 1),
-    "Replay it with Lodur 9.0": lambda good: file.pack({}, replace(file.Maker.here(), lodur="9.0")),
+    "It is over 32 MB": lambda good: good.ljust(file.MAX_BYTES + 1),
+    "Replay it with Lodur 9.0": lambda good: file.pack({}, replace(file.Versions.current(), lodur="9.0")),
     "It is damaged: frames": lambda good: file.pack(msgspec.structs.asdict(file.unpack(good)[0]) | {"frames": 10**9}),
 }
 
@@ -154,7 +156,7 @@ def test_a_small_file_that_unpacks_to_a_huge_one_is_refused_within_the_limit_s_m
     try:
         with pytest.raises(ValueError, match="unpacks to over 32 MB"):
             file.unpack(content)
-        assert tracemalloc.get_traced_memory()[1] < 3 * file.LARGEST_BYTES
+        assert tracemalloc.get_traced_memory()[1] < 3 * file.MAX_BYTES
     finally:
         tracemalloc.stop()
 
@@ -163,8 +165,8 @@ def test_a_small_file_that_unpacks_to_a_huge_one_is_refused_within_the_limit_s_m
 @given(st.data())
 def test_a_recording_with_anything_wrong_is_refused_or_plays(recorded, data):
     recording, _ = file.unpack(recorded)
-    deeds = [each for each in recording.deeds if each[0] == 0]
-    short = replace(recording, frames=1, deeds=deeds, checksums=recording.checksums[: 4 * (2 + len(deeds))])
+    inputs = [each for each in recording.inputs if each[0] == 0]
+    short = replace(recording, frames=1, inputs=inputs, checksums=recording.checksums[: 4 * (2 + len(inputs))])
     body = msgspec.msgpack.encode(short)
     values = with_one_value_wrong(msgspec.msgpack.decode(body)).map(file.pack)
     content = data.draw(values | with_bytes_wrong(body).map(zlib.compress).map(sealed) | with_bytes_wrong(recorded))
@@ -173,4 +175,4 @@ def test_a_recording_with_anything_wrong_is_refused_or_plays(recorded, data):
         list(replay(file.unpack(content)[0], outcome, to_the_end=True))
     except ValueError as error:
         assert "\n" not in str(error)
-    assert outcome.troubles == []
+    assert outcome.errors == []

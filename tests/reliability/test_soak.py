@@ -11,7 +11,7 @@ from lodur_harness.cli import main
 from lodur_harness.sandbox import Sandbox
 from lodur_harness.sandbox.recording.file import unpack
 from lodur_harness.sandbox.recording.replay import Outcome, replay
-from lodur_harness.sandbox.simulation.physical import Play
+from lodur_harness.sandbox.simulation.physical import PhysicsSimulation
 from lodur_harness.server.protocol.tools import SaveRecording
 from lodur_harness.soak import soak
 from lodur_harness.soak.leaks import leaks
@@ -35,28 +35,34 @@ def test_random_play_replays_exactly(tmp_path):
     assert outcome == Outcome()
 
 
-def spoil_a_character(play):
-    play.crowd._tables.characters["ledger"][0] = np.nan
+def spoil_a_character(simulation):
+    simulation.crowd._tables.characters["ledger"][0] = np.nan
 
 
 FAULTS = {
-    "The physics holds a NaN": lambda play: play.arena.data.qvel.fill(np.nan),
-    "silently reset": lambda play: mujoco.mj_resetData(play.arena.model, play.arena.data),
+    "The physics holds a NaN": lambda simulation: simulation.physics.data.qvel.fill(np.nan),
+    "silently reset": lambda simulation: mujoco.mj_resetData(simulation.physics.model, simulation.physics.data),
     "the ledger in slot 0 is nan": spoil_a_character,
-    "ZeroDivisionError": lambda play: 1 / 0,
-    "Leak: Play.forgotten only grew": lambda play: vars(play).setdefault("forgotten", []).append(0),
+    "ZeroDivisionError": lambda simulation: 1 / 0,
+    "Leak: PhysicsSimulation.forgotten only grew": lambda simulation: (
+        vars(simulation).setdefault("forgotten", []).append(0)
+    ),
 }
 
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_planted_fault_is_found(monkeypatch, fault):
-    advance = Play.advance
-    monkeypatch.setattr(Play, "advance", lambda play, dt: (advance(play, dt), FAULTS[fault](play)))
+    advance = PhysicsSimulation.advance
     monkeypatch.setattr(
-        "lodur_harness.sandbox.simulation.playback.Reel._record", lambda reel: reel.past.keep(0.0, None)
+        PhysicsSimulation, "advance", lambda simulation, dt: (advance(simulation, dt), FAULTS[fault](simulation))
     )
     monkeypatch.setattr(
-        "lodur_harness.soak.random_player.Monkey.move", lambda monkey: iter([*monkey._place_puppet(), 0.1])
+        "lodur_harness.sandbox.simulation.playback.Playback._record",
+        lambda playback: playback.history.add_snapshot(0.0, None),
+    )
+    monkeypatch.setattr(
+        "lodur_harness.soak.random_player.RandomPlayer.move",
+        lambda random_player: iter([*random_player._place_puppet(), 0.1]),
     )
     (found,) = soak(0.06, seed=1).faults
     assert fault in found

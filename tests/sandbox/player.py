@@ -46,7 +46,7 @@ class Player:
 
     def puppet(self, x=0.0, y=0.0, z=0.0, sort="Ordinary", **options):
         self.do(Place("puppet", sort, (x, y, z), **options))
-        return self.world.play.crowd[self.last(Placed).name]
+        return self.world.simulation.crowd[self.last(Placed).name]
 
     def thing(self, kind, x=0.0, y=0.0, z=0.0, **options):
         self.do(Place("object", kind, (float(x), float(y), z), **options))

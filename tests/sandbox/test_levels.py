@@ -73,7 +73,7 @@ def test_a_saved_level_comes_back_as_it_was_left_in_a_new_server(player, tmp_pat
     player.do(SaveLevel("../My level"))
 
     again = Player(tmp_path, "../My level")
-    twin = again.world.play.crowd[joe.name]
+    twin = again.world.simulation.crowd[joe.name]
     assert (twin.lost_limbs, twin.objective, twin.pull, twin.species) == (("leg_l",), joe.objective, 0.7, joe.species)
     assert again.where(joe.name, "hand_r") == pytest.approx(player.where(joe.name, "hand_r"), abs=0.02)
     assert not again.drawn(plate).on
@@ -146,7 +146,7 @@ def test_a_scenario_tells_the_same_story_as_it_does_headless_even_after_a_scrub(
 def test_a_player_can_interfere_with_a_scenario_until_it_cannot_go_on(player):
     player.do(Launch("pain-box"))
     player.thing("Crate", 2.0)
-    assert "own cast" in player.refusal(Place("puppet", "Ordinary", (0.0, 2.0, 0.0)))
+    assert "own puppets" in player.refusal(Place("puppet", "Ordinary", (0.0, 2.0, 0.0)))
     assert "cannot be saved" in player.refusal(SaveLevel("Mine"))
     assert "from 0 to 2000" in player.refusal(Launch("pain-box", {"celsius": 9000}))
     player.do(Delete("joe"))

@@ -9,11 +9,11 @@ def test_a_pin_on_the_oldest_loose_limb_does_not_catch_the_limb_that_replaces_it
     player.puppet(name="Joe")
     for region in ("hand_l", "hand_r", "foot_l", "foot_r"):
         player.strike("sever", "Joe", region)
-    oldest, second = list(player.world.play.arena.loose_limbs())[:2]
+    oldest, second = list(player.world.simulation.physics.loose_limbs())[:2]
     player.do(Pin(Spot((0.0, 0.0, 1.0), oldest)), Pin(Spot((0.0, 0.0, 1.0), second)), Delete("Joe"))
 
     player.puppet(x=5.0, name="Kit")
     player.strike("sever", "Kit", "hand_l")
-    arena = player.world.play.arena
-    assert list(arena.loose_limbs())[-1] == oldest
-    assert [tie.start.body for tie in arena.state.ties.values()] == [arena.find(second)]
+    physics = player.world.simulation.physics
+    assert list(physics.loose_limbs())[-1] == oldest
+    assert [link.start.body for link in physics.state.links.values()] == [physics.find(second)]

@@ -11,10 +11,10 @@ from lodur_harness.server.protocol.tools import Delete, Pin, Place
 def test_time_waits_for_the_first_visitor(tmp_path):
     world = Sandbox(ContentStore(tmp_path), "Open ground", SMALL)
     world.step()
-    assert world.play.crowd.time == 0
+    assert world.simulation.crowd.time == 0
     world.join(7)
     world.step()
-    assert world.play.crowd.time > 0
+    assert world.simulation.crowd.time > 0
 
 
 def test_the_clock_can_be_paused_stepped_and_slowed(player):
@@ -74,8 +74,8 @@ def test_a_puppet_that_blows_up_is_stopped_and_set_free_and_the_player_is_told(p
     joe, ball = player.puppet(), player.thing("Ball", 2.0, z=9.0)
     player.do(Pin(player.spot(joe.name, "hand_l")))
     player.wait(0.5)
-    arena = player.world.play.arena
-    arena.data.xfrc_applied[arena.find(joe.name, "head")] = np.nan
+    physics = player.world.simulation.physics
+    physics.data.xfrc_applied[physics.find(joe.name, "head")] = np.nan
     player.wait(0.5)
     assert player.last(Notice) == Notice("error", "Joe blew up in the physics, and was stopped and set free.")
     assert (player.clock.time, joe.upright, player.frame.links) == (pytest.approx(1), True, [])
@@ -86,22 +86,22 @@ def test_an_object_that_blows_up_winds_the_world_back_a_moment_and_tells_the_pla
     monkeypatch.chdir(tmp_path)
     joe, crate = player.puppet(), player.thing("Crate", 2.0)
     player.wait(1)
-    arena = player.world.play.arena
-    arena.data.qvel[arena.model.body_dofadr[arena.find(crate)]] = np.nan
+    physics = player.world.simulation.physics
+    physics.data.qvel[physics.model.body_dofadr[physics.find(crate)]] = np.nan
     player.wait(1)
     assert (player.last(Notice).level, "blew up" in player.last(Notice).text) == ("error", True)
     assert player.clock.time > 1.5
     assert joe.upright
     assert player.where(crate) == pytest.approx((2, 0, 0), abs=0.01)
-    assert (arena.data.tree_asleep < 0).sum() == 1
+    assert (physics.data.tree_asleep < 0).sum() == 1
     assert not list(tmp_path.glob("*.TXT"))
 
 
 def test_a_world_that_keeps_blowing_up_pauses_and_can_still_be_mended(player):
     crate = player.thing("Crate", z=50.0)
     player.wait(0.5)
-    arena = player.world.play.arena
-    arena.model.body_mass[arena.find(crate)] = np.nan
+    physics = player.world.simulation.physics
+    physics.model.body_mass[physics.find(crate)] = np.nan
     player.wait(1)
     assert player.clock.paused
     player.do(Delete(crate), Place("object", "Ball", (0.0, 0.0, 1.0)), Pause(False))

@@ -26,7 +26,7 @@ from lodur_harness.server.protocol.tools import (
 
 
 def test_nothing_that_a_player_does_recompiles(player):
-    stage = player.world.play.arena.stage
+    stage = player.world.simulation.physics.stage
     model = stage.model
     joe, crate = player.puppet(), player.thing("Crate", 2)
     player.do(Rope(player.spot(joe.name, "hand_r"), player.spot(crate)), Pin(player.spot(crate)))
@@ -42,7 +42,7 @@ def test_every_shipped_object_comes_to_rest_where_it_is_put_and_then_sleeps(play
         player.wait(2)
         for index, name in enumerate(names):
             assert player.where(name) == pytest.approx((5.0 * index, 0, 0), abs=0.02), name
-        assert (player.world.play.arena.data.tree_asleep >= 0).all()
+        assert (player.world.simulation.physics.data.tree_asleep >= 0).all()
         player.do(*map(Delete, names))
 
 
@@ -206,7 +206,7 @@ def test_a_spawn_in_a_wall_is_moved_clear_or_refused_and_the_player_is_told(play
         assert "in the way" in player.tries(Place(what, kind, (0.0, y, 0.0)))[0].text
         assert "no room" in player.refusal(Place(what, kind, (30.0, 0.0, 0.0)))
     player.wait(1)
-    assert [each.upright for each in player.world.play.crowd] == [True]
+    assert [each.upright for each in player.world.simulation.crowd] == [True]
     assert len(player.frame.objects) == 1
 
 

@@ -6,7 +6,7 @@ from contextlib import closing
 from http.client import HTTPConnection
 
 import pytest
-from being.keeping import lay_meadow
+from being.player import lay_meadow
 
 from lodur.content.being_file import BeingFile
 from lodur_harness.cli import main

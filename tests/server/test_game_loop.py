@@ -5,13 +5,13 @@ import json
 import numpy as np
 import pytest
 
-from lodur_harness.server import game_loop as simulation_module
-from lodur_harness.server.connection import COMMANDS_PER_SECOND, Intake
-from lodur_harness.server.game_loop import Simulation
+from lodur_harness.server import game_loop as game_loop_module
+from lodur_harness.server.connection import COMMANDS_PER_SECOND, CommandReader
+from lodur_harness.server.game_loop import GameLoop
 from lodur_harness.server.protocol import Post
 from lodur_harness.server.protocol.shared import Clock, Step
 from lodur_harness.server.protocol.tools import Drag, Release, Use
-from lodur_harness.server.tab import MOST_WAITING_COMMANDS, MOST_WAITING_NEWS, Tab
+from lodur_harness.server.tab import MAX_WAITING_COMMANDS, MAX_WAITING_NEWS, Tab
 
 
 class Bench:
@@ -34,7 +34,7 @@ class Bench:
         """What the tab is sent meanwhile."""
         end, heard = self.now + seconds, []
         while self.now < end:
-            rest_s = self.simulation.frame()
+            rest_s = self.game_loop.frame()
             self.now += rest_s
             heard += map(json.loads, iter(self.tab.next_message, None))
         return heard
@@ -43,9 +43,9 @@ class Bench:
 @pytest.fixture
 def bench(world, monkeypatch):
     bench = Bench(world)
-    monkeypatch.setattr(simulation_module, "time", bench)
-    bench.simulation = Simulation(world)
-    bench.simulation.admit(bench.tab)
+    monkeypatch.setattr(game_loop_module, "time", bench)
+    bench.game_loop = GameLoop(world)
+    bench.game_loop.add_tab(bench.tab)
     return bench
 
 
@@ -74,7 +74,7 @@ def test_loading_a_level_is_not_taken_for_a_slow_machine(bench, world):
         bench.now += 2
 
     world.handle = load
-    bench.tab.ask(Step())
+    bench.tab.queue_command(Step())
     assert each("Pace", "share", bench.play(5)) == [1]
 
 
@@ -87,17 +87,17 @@ def test_a_fault_in_every_frame_is_reported_once_and_the_tab_still_gets_its_view
 
 def test_a_busy_tab_cannot_keep_another_waiting(bench, world):
     polite = Tab()
-    bench.simulation.admit(polite)
+    bench.game_loop.add_tab(polite)
     for _ in range(100):
-        bench.tab.ask(Step())
-    polite.ask(Use("lamp"))
+        bench.tab.queue_command(Step())
+    polite.queue_command(Use("lamp"))
     bench.play(0.01)
     assert world.commands.index(Use("lamp")) == 1
 
 
 def test_a_view_for_one_tab_goes_to_no_other_and_may_hold_numpy_numbers(bench, world):
     world.view = lambda: [Post(Clock(np.float32(7), 0, 0, False, 1), bench.tab.number)]
-    bench.simulation.admit(other := Tab())
+    bench.game_loop.add_tab(other := Tab())
     assert set(each("Clock", "time", bench.play(0.1))) == {7}
     assert not any(b"Clock" in message for message in iter(other.next_message, None))
 
@@ -105,22 +105,22 @@ def test_a_view_for_one_tab_goes_to_no_other_and_may_hold_numpy_numbers(bench, w
 def test_only_the_last_of_a_run_of_drags_is_obeyed():
     tab = Tab()
     for command in (Drag((1, 0, 0)), Drag((2, 0, 0)), Release(), Drag((3, 0, 0))):
-        tab.ask(command)
+        tab.queue_command(command)
     assert list(iter(tab.next_command, None)) == [Drag((2, 0, 0)), Release(), Drag((3, 0, 0))]
 
 
 def test_a_tabs_queues_are_bounded():
     tab = Tab()
-    assert sum(tab.ask(Step()) for _ in range(1000)) == MOST_WAITING_COMMANDS
-    for _ in range(MOST_WAITING_NEWS + 10):
-        tab.tell(b"news")
+    assert sum(tab.queue_command(Step()) for _ in range(1000)) == MAX_WAITING_COMMANDS
+    for _ in range(MAX_WAITING_NEWS + 10):
+        tab.queue_news(b"news")
     assert tab.has_fallen_behind
     assert tab.next_message() is None
 
 
 def test_a_tab_that_flooded_is_warned_once_and_heard_again_when_it_calms_down():
     tab = Tab()
-    intake, drag = Intake(tab), b'{"type": "Drag", "to": [0, 0, 0]}'
-    assert sum(intake.take(drag, now=0) for _ in range(1000)) == COMMANDS_PER_SECOND
+    reader, drag = CommandReader(tab), b'{"type": "Drag", "to": [0, 0, 0]}'
+    assert sum(reader.take(drag, now=0) for _ in range(1000)) == COMMANDS_PER_SECOND
     assert len(list(iter(tab.next_message, None))) == 1
-    assert all(intake.take(drag, now=1 + frame / 144) for frame in range(1000))
+    assert all(reader.take(drag, now=1 + frame / 144) for frame in range(1000))

@@ -5,7 +5,7 @@ from contextlib import suppress
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from lodur_harness.server.connection import LARGEST_COMMAND_BYTES, LARGEST_MESSAGE_BYTES
+from lodur_harness.server.connection import MAX_COMMAND_BYTES, MAX_MESSAGE_BYTES
 from lodur_harness.server.protocol import Post
 from lodur_harness.server.protocol.shared import Notice
 
@@ -69,7 +69,7 @@ def test_a_stalled_tab_holds_nobody_up_and_skips_to_the_present(address, open_ta
         ('{"type": "Drag", "to": [NaN, 0, 0]}', "malformed"),
         ('{"type": "Drag", "to": [null, 0, 0]}', "to.0: Expected float"),  # how a browser writes NaN
         ('{"type": "Drag", "to": [1e999, 0, 0]}', "out of range"),
-        (" " * (LARGEST_COMMAND_BYTES + 1), "over 64 KB"),
+        (" " * (MAX_COMMAND_BYTES + 1), "over 64 KB"),
     ],
     ids=lambda each: ascii(each)[:40],
 )
@@ -84,7 +84,7 @@ def test_a_huge_message_gets_a_notice_and_closes_only_its_own_socket(address, op
     other = open_tab(address)
     assert other.next("Notice")["text"] == "welcome"
     with suppress(ConnectionClosed):  # the answer can come before the last of it has gone
-        other.socket.send(" " * (LARGEST_MESSAGE_BYTES + 1))
+        other.socket.send(" " * (MAX_MESSAGE_BYTES + 1))
     assert other.next("Notice")["text"] == "A message was over 4 MB, so the connection was closed."
     with pytest.raises(ConnectionClosed, match="1009"):
         other.next("Nothing")

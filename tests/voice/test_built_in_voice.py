@@ -2,7 +2,7 @@ import pytest
 
 import lodur
 from lodur import debug
-from lodur_harness.server.protocol.chat import LONGEST_MESSAGE, MOST_LINES, ChatTerms
+from lodur_harness.server.protocol.chat import MAX_LINES, MAX_MESSAGE_LENGTH, ChatTerms
 from lodur_harness.voice import Request, chat
 from lodur_harness.voice.requests import EXAMPLES, understand
 from voice.visitor import Visitor, as_shown
@@ -15,7 +15,7 @@ def visitor():
 
 def test_it_is_labelled_as_rule_based_and_costs_the_brain_nothing(visitor):
     assert visitor.ask("Hello").speaker == "rules"
-    assert visitor.chat.greeting()[0] == ChatTerms(None, ["Eat", "Go left", "Stop"], LONGEST_MESSAGE, MOST_LINES)
+    assert visitor.chat.greeting()[0] == ChatTerms(None, ["Eat", "Go left", "Stop"], MAX_MESSAGE_LENGTH, MAX_LINES)
     assert visitor.tokens_paid() == 0
 
 
@@ -117,7 +117,11 @@ def test_the_unconscious_and_the_dead_neither_answer_nor_obey(visitor, state, re
 
 @pytest.mark.parametrize(
     ("who", "text", "reason"),
-    [("Pip", " \n", "nothing in"), ("Pip", "a" * (LONGEST_MESSAGE + 1), "at most 500"), ("Pop", "Hi", "Choose from")],
+    [
+        ("Pip", " \n", "nothing in"),
+        ("Pip", "a" * (MAX_MESSAGE_LENGTH + 1), "at most 500"),
+        ("Pop", "Hi", "Choose from"),
+    ],
 )
 def test_a_bad_message_is_refused_and_leaves_no_line(visitor, who, text, reason):
     with pytest.raises(ValueError, match=reason):
@@ -133,11 +137,11 @@ def test_a_flood_is_refused_and_history_is_bounded(visitor, monkeypatch):
         visitor.say("Hi")
 
     monkeypatch.setattr(chat, "IN_SECONDS", 0)
-    for count in range(MOST_LINES):
+    for count in range(MAX_LINES):
         visitor.say(f"Hi {count}")
     kept = visitor.chat.lines("Pip")
-    assert len(kept) == MOST_LINES
-    assert kept[-2].text == f"Hi {MOST_LINES - 1}"
+    assert len(kept) == MAX_LINES
+    assert kept[-2].text == f"Hi {MAX_LINES - 1}"
 
 
 def test_scrubbing_hides_later_lines_and_playing_on_forgets_them(visitor):

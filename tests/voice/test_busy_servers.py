@@ -7,7 +7,7 @@ import pytest
 
 from lodur_harness.server.protocol.chat import Hush
 from lodur_harness.voice import Endpoint
-from lodur_harness.voice.refusal import retry_after_s
+from lodur_harness.voice.http_errors import retry_after_s
 from voice.visitor import Visitor, fault_told_to, until
 
 SENT = "Sun, 06 Nov 1994 08:49:37 GMT"

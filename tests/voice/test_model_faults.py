@@ -4,9 +4,9 @@ from threading import Event
 
 import pytest
 
-from lodur_harness.cli.chatting import chat_endpoint
+from lodur_harness.cli.chat_options import chat_endpoint
 from lodur_harness.voice import Endpoint, completion
-from lodur_harness.voice.reply import LONGEST_REPLY, MOST_BYTES
+from lodur_harness.voice.reply import MAX_BYTES, MAX_REPLY_LENGTH
 from voice.mock_model import CUT, DONE, LAST_WORD, MockModel, event, usage, words
 from voice.visitor import Visitor, fault_told_to, until
 
@@ -48,7 +48,7 @@ def test_an_error_status_is_explained_and_costs_nothing(visitor, model, status, 
         ([event(error={"message": "Out of memory"}), DONE], "Out of memory"),
         ([event(error={"message": {"text": "Out of memory"}})], "Out of memory"),
         ([event(object="error", message="Out of memory")], "Out of memory"),
-        ([b":" * (MOST_BYTES + 1)], "too much"),
+        ([b":" * (MAX_BYTES + 1)], "too much"),
     ],
 )
 def test_a_broken_stream_keeps_and_charges_what_was_said_and_the_next_reply_works(visitor, model, ending, reason):
@@ -73,7 +73,7 @@ def test_a_filtered_reply_is_said_to_be(visitor, model):
 def test_an_endless_reply_is_stopped(visitor, model):
     model.will_stream(*[words("la " * 100)] * 10, Event())
     assert "was stopped" in fault_told_to(visitor)
-    assert len(visitor.lines[1].text) == LONGEST_REPLY
+    assert len(visitor.lines[1].text) == MAX_REPLY_LENGTH
 
 
 def test_a_server_that_sends_only_comments_times_out(model):

@@ -4,7 +4,7 @@ import pytest
 
 from lodur_harness.server.protocol.chat import Hush
 from lodur_harness.voice import Request, chat
-from lodur_harness.voice.prompt import MOST_CHARACTERS
+from lodur_harness.voice.prompt import MAX_CHARACTERS
 from voice.mock_model import CUT, DONE, LAST_WORD, event, usage, words
 from voice.visitor import until
 
@@ -46,7 +46,7 @@ def test_a_long_conversation_is_trimmed_to_alternating_turns(visitor, model):
         visitor.ask("a" * 480)
     _, *turns = model.asked[-1].body["messages"]
     assert [each["role"] for each in turns] == ["user", "assistant"] * (len(turns) // 2) + ["user"]
-    assert MOST_CHARACTERS / 2 < sum(len(each["content"]) for each in turns) <= MOST_CHARACTERS
+    assert MAX_CHARACTERS / 2 < sum(len(each["content"]) for each in turns) <= MAX_CHARACTERS
 
 
 def test_a_request_is_carried_out_by_the_world_and_the_model_is_told(visitor, model):

@@ -16,7 +16,7 @@ def test_the_being_pays_for_its_words_and_its_save_holds_them_but_not_the_key(tm
     model.will_answer(500, {"error": f"Bad {KEY}"})
     model.will_stream(words("Late"), Event())
     with closing(PixelWorld(tmp_path, Endpoint(model.url, key=KEY, patience_s=PATIENCE_S))) as world:
-        name, news = world.reel.life.who.name, world.join(1)
+        name, news = world.playback.life.character.name, world.join(1)
 
         def lines():
             news.extend(post.message for post in world.news())
@@ -25,9 +25,9 @@ def test_the_being_pays_for_its_words_and_its_save_holds_them_but_not_the_key(tm
         for text in ("Hello", f"Is it {KEY}?"):
             world.handle(1, Say(name, text))
             until(lambda: lines()[-1].is_finished)
-        while world.reel.life.time < 3:
+        while world.playback.life.time < 3:
             world.step()
-        assert world.reel.life.who.ledger.glucose.thought > 0
+        assert world.playback.life.character.ledger.glucose.thought > 0
 
         finished = lines()
         world.handle(1, Say(name, "One more thing"))

@@ -4,10 +4,10 @@ from threading import Event
 
 import pytest
 
-from lodur_harness.cli.chatting import chat_endpoint
+from lodur_harness.cli.chat_options import chat_endpoint
 from lodur_harness.server.protocol.chat import Hush, Said
 from lodur_harness.voice import Endpoint, completion
-from lodur_harness.voice.reply import MOST_BYTES
+from lodur_harness.voice.reply import MAX_BYTES
 from voice.mock_model import DONE, LAST_WORD, event, usage, words
 from voice.visitor import Visitor, fault_told_to, until
 
@@ -138,7 +138,7 @@ def test_a_limit_that_the_server_s_context_cannot_hold_is_halved(visitor, model)
 def test_a_long_thought_in_wordy_events_is_not_too_much(visitor, model):
     model.will_stream(*thinking("reasoning", 400))
     thought = event(id="x" * 300, choices=[{"delta": {"reasoning": "Hmm "}}]) * 3900
-    assert len(thought) > MOST_BYTES
+    assert len(thought) > MAX_BYTES
     model.will_stream(thought, words("Hello."), LAST_WORD, DONE)
     line = visitor.ask("Hi")
     assert (line.text, line.tokens, line.is_estimate) == ("Hello.", 400 + 3901, True)

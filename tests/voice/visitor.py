@@ -3,7 +3,7 @@
 import time
 
 import lodur
-from lodur_harness.inspector.history import happening
+from lodur_harness.inspector.history import log_entry
 from lodur_harness.server.protocol.chat import Conversation, Said, Say
 from lodur_harness.voice import Chat, Situation
 
@@ -50,7 +50,7 @@ class Visitor:
         return self.crowd[who]
 
     def situation(self, who):
-        self._happenings += [happening(each, None) for each in self.crowd.events()]
+        self._happenings += [log_entry(each, None) for each in self.crowd.events()]
         return Situation(self.crowd.time, "standing", "by the pond", self.crowd.time, self._happenings)
 
     def carry_out(self, who, request):

@@ -1,11 +1,11 @@
-"""What the player can do to the being, by a command or by asking it."""
+"""Applies the player's commands and chat requests to the being."""
 
 from collections.abc import Callable, Sequence
 from itertools import islice
 
 import lodur
 from lodur_harness.being.land import WIDTH
-from lodur_harness.being.playback.playback import Reel
+from lodur_harness.being.playback.playback import Playback
 from lodur_harness.being.simulation import trials
 from lodur_harness.being.simulation.body import Gait
 from lodur_harness.being.simulation.life import Life
@@ -16,11 +16,11 @@ from lodur_harness.server.protocol.inspector import Inject, SetVariable, Treat, 
 from lodur_harness.voice import Request, Situation, Verb
 
 ASKED = "you asked it to"
-ERRAND = {"walking": 120, "running": 300}  # pixels that it goes when it is only told which way
-RECALLED = 40  # happenings
+REQUEST_DISTANCES = {"walking": 120, "running": 300}  # pixels, for a request that gives only a direction
+CHAT_LOG_ENTRIES = 40  # log entries that the chat is given
 
 
-def obey(life: Life, command: Command) -> None:
+def apply(life: Life, command: Command) -> None:
     if isinstance(command, Feed | SendTo | SetAutonomy | StartTrial | Inject | SetVariable | Treat | Tune):
         life.require_alive()
     match command:
@@ -34,47 +34,51 @@ def obey(life: Life, command: Command) -> None:
             _send(life, x, "running" if command.run else "walking", f"you sent it to {x}")
         case SetAutonomy():
             life.status.autonomy = command.on
-            life.note("player", "now looks after itself" if command.on else "no longer looks after itself")
+            life.log("player", "now looks after itself" if command.on else "no longer looks after itself")
         case StartTrial() if command.name:
             trials.start(life, command.name)
         case StartTrial():
             trials.end(life, "you ended it")
         case SetVariable() | Tune():
-            inspector_commands.obey(life.crowd, command)
+            inspector_commands.apply(life.crowd, command)
             name = command.variable if isinstance(command, SetVariable) else command.parameter
-            life.note("player", f"has its {name} set", notable=False)  # no value, so that a slider's drag is a repeat
+            life.log(
+                "player", f"has its {name} set", notable=False
+            )  # without the value, so that a slider's drag logs once
         case Treat():
-            life.note(
+            life.log(
                 "player",
                 inspector_commands.treat(life.crowd[command.who], command.treatment, command.amount, command.region),
             )
         case Inject():
-            inspector_commands.obey(life.crowd, command)
-            life.note("player", f"is given a stimulus: {command.stimulus}", notable=False)
+            inspector_commands.apply(life.crowd, command)
+            life.log("player", f"is given a stimulus: {command.stimulus}", notable=False)
         case _:
             raise ValueError(f"The pixel world does not take {type(command).__name__}.")
 
 
-class Listener:
-    """The being as a conversation sees it."""
+class BeingChatHost:
+    """The pixel world's `voice.Host`: describes the being to the chat, and carries out requests."""
 
     verbs: Sequence[Verb] = ("eat", "walk", "run", "sit", "stand", "stop", "hold_breath", "breathe")
 
-    def __init__(self, reel: Callable[[], Reel]) -> None:
-        self._reel = reel
+    def __init__(self, playback: Callable[[], Playback]) -> None:
+        self._playback = playback
 
     def character(self, who: str) -> lodur.Character:
-        return self._reel().life.crowd[who]
+        return self._playback().life.crowd[who]
 
     def situation(self, who: str) -> Situation:
-        life, log = self._reel().life, self._reel().record.happenings
-        state, body = life.status.state, life.status.body
-        doing = f"{state} to the {'right' if body.facing == 1 else 'left'}" if state in ERRAND else state
-        recent = islice((each for each in reversed(log) if each.time <= life.time), RECALLED)
+        life = self._playback().life
+        log = self._playback().history.log_entries
+        state = life.status.state
+        body = life.status.body
+        doing = f"{state} to the {'right' if body.facing == 1 else 'left'}" if state in REQUEST_DISTANCES else state
+        recent = islice((each for each in reversed(log) if each.time <= life.time), CHAT_LOG_ENTRIES)
         return Situation(life.time, doing, _place(life), life.age_s, list(recent)[::-1])
 
     def carry_out(self, who: str, request: Request) -> None:
-        life = self._reel().life
+        life = self._playback().life
         body = life.status.body
         match request.verb:
             case "eat":
@@ -82,14 +86,14 @@ class Listener:
             case "walk" | "run":
                 gait: Gait = "running" if request.verb == "run" else "walking"
                 way = {"left": -1, "right": 1, None: body.facing}[request.side]
-                if not body.is_stuck and life.terrain.stride(body.x + way, body.y) is None:
+                if not body.is_stuck and life.terrain.step_row(body.x + way, body.y) is None:
                     raise ValueError("A wall is in the way.")
-                _send(life, min(max(body.x + way * ERRAND[gait], 0), WIDTH - 1), gait, ASKED)
+                _send(life, min(max(body.x + way * REQUEST_DISTANCES[gait], 0), WIDTH - 1), gait, ASKED)
             case "sit":
                 _halt(life, ASKED)
                 life.stop(ASKED, rest="asked")
             case "stand" | "stop":
-                if request.verb == "stand" and life.status.laid_low:
+                if request.verb == "stand" and life.status.forced_state:
                     raise ValueError("It hurts too much to stand.")
                 _halt(life, ASKED)
             case "hold_breath":
@@ -103,19 +107,19 @@ class Listener:
 
 def _feed(life: Life, amount: float) -> None:
     life.eat("you fed it", amount)
-    life.note("player", "is given food", notable=False)
+    life.log("player", "is given food", notable=False)
     if life.status.trial == "starve":
         trials.end(life, "you fed it")
 
 
 def _send(life: Life, x: int, gait: Gait, why: str) -> None:
     life.require_awake()
-    if life.status.laid_low:
-        raise ValueError(f"{life.who.name} is in too much pain to stand.")
+    if life.status.forced_state:
+        raise ValueError(f"{life.character.name} is in too much pain to stand.")
     if life.status.trial == "sprint":
         trials.end(life, why)
     life.go(x, gait, why)
-    life.note("player", "is sent on an errand", notable=False)
+    life.log("player", "is sent on an errand", notable=False)
 
 
 def _halt(life: Life, why: str) -> None:

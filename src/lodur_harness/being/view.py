@@ -1,4 +1,4 @@
-"""The being and its land, as messages for the page."""
+"""Builds the messages that describe the being and its land to the page."""
 
 from pathlib import Path
 from statistics import fmean
@@ -8,7 +8,7 @@ import msgspec
 import lodur.debug
 from lodur_harness.being.land import HEIGHT, WIDTH, Cell, Land
 from lodur_harness.being.playback.time_series import SERIES, UNITS
-from lodur_harness.being.simulation.body import TICKS_A_SECOND
+from lodur_harness.being.simulation.body import TICKS_PER_SECOND
 from lodur_harness.being.simulation.life import Life
 from lodur_harness.being.simulation.trials import TRIALS
 from lodur_harness.being.sprites import BODY_HEIGHT, BODY_WIDTH, Frame, Sprites
@@ -26,10 +26,8 @@ def habitat(folder: Path) -> wire.Habitat:
 
 def landscape(land: Land) -> wire.Landscape:
     far, background, foreground = (land.pictures[layer] for layer in ("far", "background", "foreground"))
-    cells, names = (
-        (land.background.tobytes(), land.foreground.tobytes()),
-        {str(each.value): each.label for each in Cell},
-    )
+    cells = (land.background.tobytes(), land.foreground.tobytes())
+    names = {str(each.value): each.label for each in Cell}
     return wire.Landscape(WIDTH, HEIGHT, far, background, foreground, *cells, names)
 
 
@@ -39,13 +37,16 @@ def sprite_sheet(sprites: Sprites) -> wire.SpriteSheet:
 
 
 def being(life: Life, sprites: Sprites, what_if: float | None) -> wire.Being:
-    status, body, who = life.status, life.status.body, life.who
-    state_s, organs = (status.tick - status.state_tick) / TICKS_A_SECOND, who.organs
-    is_hungry = who.hungry and who.alive
+    status = life.status
+    body = status.body
+    character = life.character
+    state_s = (status.tick - status.state_tick) / TICKS_PER_SECOND
+    organs = character.organs
+    is_hungry = character.hungry and character.alive
     pose = _SPRITE_STATES.get(status.state, status.state)
     frame = sprites.frame_at(pose, state_s, hungry=is_hungry, breathless=status.airway != "clear")
     return wire.Being(
-        name=who.name,
+        name=character.name,
         age_s=life.age_s,
         x=body.x,
         y=body.y,
@@ -56,17 +57,19 @@ def being(life: Life, sprites: Sprites, what_if: float | None) -> wire.Being:
         state_s=state_s,
         reason=status.reason,
         frame=_index(sprites, frame) or 0,
-        effect_frame=_index(sprites, sprites.frame_at("hungry", life.time)) if is_hungry and who.conscious else None,
+        effect_frame=_index(sprites, sprites.frame_at("hungry", life.time))
+        if is_hungry and character.conscious
+        else None,
         goal_x=body.goal_x,
-        alive=who.alive,
-        cause_of_death=who.cause_of_death,
+        alive=character.alive,
+        cause_of_death=character.cause_of_death,
         hungry=is_hungry,
         airway=status.airway,
-        heart_bpm=who.heart_bpm,
-        breaths_per_minute=who.breaths_per_minute,
-        beat_phase=who.beat_phase,
-        breath_phase=who.breath_phase,
-        wave_phase=lodur.debug.variables(who)["wave_phase"].value,
+        heart_bpm=character.heart_bpm,
+        breaths_per_minute=character.breaths_per_minute,
+        beat_phase=character.beat_phase,
+        breath_phase=character.breath_phase,
+        wave_phase=lodur.debug.variables(character)["wave_phase"].value,
         track=list(organs.stomach.track),
         food_waiting=organs.stomach.waiting,
         glucose=fmean(organ.glucose for organ in organs),
@@ -86,12 +89,12 @@ def beat_stages(time: float, stages: list[lodur.debug.Stage]) -> wire.BeatStages
 
 
 def with_state(inspection: Inspection, life: Life) -> Inspection:
-    """The core knows nothing of walking or eating, so the summary's first sentence is the sprite's."""
+    """Replaces the first sentence of the inspector's summary with the sprite's state and its reason."""
     if not inspection.alive:
         return inspection
-    rest = inspection.summary.removeprefix(life.who.name).partition(".")[2]
+    rest = inspection.summary.removeprefix(life.character.name).partition(".")[2]
     state = "in the air" if life.status.state == "falling" else life.status.state
-    return msgspec.structs.replace(inspection, summary=f"{life.who.name} is {state}: {life.status.reason}.{rest}")
+    return msgspec.structs.replace(inspection, summary=f"{life.character.name} is {state}: {life.status.reason}.{rest}")
 
 
 def _index(sprites: Sprites, frame: Frame) -> int | None:

@@ -31,7 +31,9 @@ from lodur_harness.cli import (
 )
 from lodur_harness.cli.terminal import FailureError, complain
 
-FAILURE, MISTAKE, INTERRUPTED = 1, 2, 130
+FAILURE = 1
+MISTAKE = 2
+INTERRUPTED = 130
 
 app = typer.Typer(
     add_completion=False,

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Argument
 
-from lodur_harness.cli.chatting import ChatModel, ChatThinking, ChatTimeout, ChatUrl, chat_endpoint
-from lodur_harness.cli.opening import open_pixel_world, open_sandbox
+from lodur_harness.cli.chat_options import ChatModel, ChatThinking, ChatTimeout, ChatUrl, chat_endpoint
+from lodur_harness.cli.open_worlds import open_pixel_world, open_sandbox
 from lodur_harness.cli.serving import DEFAULT_HOST, DEFAULT_PORT, Data, Host, NoBrowser, Port, Token, serve
 
 

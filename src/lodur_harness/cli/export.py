@@ -1,4 +1,4 @@
-"""`lodur export`: the native library, and all that goes with it."""
+"""`lodur export`: builds the native library, its header and its packages."""
 
 from __future__ import annotations
 
@@ -35,7 +35,9 @@ def export(
     from lodur.native.files import rig_of
     from lodur.native.platforms import has_zig, platforms_named
 
-    platforms, rigs, kinds = platforms_named(platform or []), dict(map(_read_rig, rig or [])), {}
+    platforms = platforms_named(platform or [])
+    rigs = dict(map(_read_rig, rig or []))
+    kinds = {}
     if species or puppet:
         store = ContentStore()
         puppets = [store.get("puppet", name) for name in puppet or []]

@@ -1,4 +1,4 @@
-"""`lodur replay`: a recorded sandbox run, again."""
+"""`lodur replay`: plays a recorded sandbox run again."""
 
 from collections import deque
 from pathlib import Path
@@ -21,8 +21,8 @@ def replay(
     from lodur_harness.sandbox.recording.file import read_recording
 
     check_outputs(None, None, film)
-    recording, maker = read_recording(file)
-    if caveat := maker.caveat():
+    recording, versions = read_recording(file)
+    if caveat := versions.caveat():
         complain(caveat)
     if recording.is_cut_short:
         complain("The run went on past the limits of a recording. This is its first part.")
@@ -37,11 +37,11 @@ def replay(
             console(stderr=True).print(f"Wrote {film}")
         deque(worlds, maxlen=0)
 
-    for each in outcome.troubles:
+    for each in outcome.errors:
         print(f"Frame {each.frame} ({each.time:.2f} s):", "\n".join(map(printable, each.what.splitlines())))
     if found := outcome.difference:
         raise FailureError(
             f"The replay first differed at frame {found.frame} of {recording.frames} ({found.time:.2f} s), "
             f"in {found.what}."
         )
-    print(f"The replay matched: {recording.frames} frames and {len(recording.deeds)} inputs.")
+    print(f"The replay matched: {recording.frames} frames and {len(recording.inputs)} inputs.")

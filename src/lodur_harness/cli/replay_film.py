@@ -1,4 +1,4 @@
-"""A plain film of a replay, from its level's camera."""
+"""Films a replay from its level's camera, with no overlay."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -10,7 +10,7 @@ from lodur_harness.film import render_frame, tile
 from lodur_harness.film.camera import FRAME_SIZE
 from lodur_harness.film.editing import SHEET_COLUMNS, VIDEO_FORMATS
 from lodur_harness.sandbox import Sandbox
-from lodur_harness.sandbox.simulation.physical import Play
+from lodur_harness.sandbox.simulation.physical import PhysicsSimulation
 from lodur_harness.scenarios import Shot
 from lodur_harness.trace.files import replacing
 
@@ -18,7 +18,7 @@ SHEET_PICTURES = 12
 
 
 def write_film(worlds: Iterator[Sandbox], frames: int, path: Path) -> None:
-    """`worlds` gives the start and then each frame."""
+    """Writes a film or a contact sheet. `worlds` yields the sandbox at the start and after each frame."""
     with replacing(path) as draft:
         if path.suffix.lower() in VIDEO_FORMATS:
             encode, fps = VIDEO_FORMATS[path.suffix.lower()]
@@ -27,7 +27,7 @@ def write_film(worlds: Iterator[Sandbox], frames: int, path: Path) -> None:
             return
         chosen = {round(index * frames / (SHEET_PICTURES - 1)) for index in range(SHEET_PICTURES)}
         pictures = {
-            f"Frame {frame}, {world.play.crowd.time:.2f} s": _picture(world)
+            f"Frame {frame}, {world.simulation.crowd.time:.2f} s": _picture(world)
             for frame, world in enumerate(worlds)
             if frame in chosen
         }
@@ -35,9 +35,9 @@ def write_film(worlds: Iterator[Sandbox], frames: int, path: Path) -> None:
 
 
 def _picture(world: Sandbox) -> Image.Image:
-    play = world.play
-    if not isinstance(play, Play):
+    play = world.simulation
+    if not isinstance(play, PhysicsSimulation):
         raise ValueError(f"The scenario {play.level.name!r} has no bodies to film.")
     camera = play.level.camera
     shot = Shot(camera.look_at, camera.distance, camera.azimuth, camera.elevation)
-    return render_frame(play.arena.model, play.arena.data, shot)
+    return render_frame(play.physics.model, play.physics.data, shot)

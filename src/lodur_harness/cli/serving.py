@@ -1,4 +1,4 @@
-"""What the commands that serve a world share."""
+"""The options and the server start-up that `lodur sandbox` and `lodur being` share."""
 
 from __future__ import annotations
 
@@ -16,7 +16,8 @@ from lodur_harness.cli.terminal import FailureError, console
 if TYPE_CHECKING:
     from lodur_harness.server.protocol import World
 
-DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8642
+DEFAULT_HOST = "127.0.0.1"
+DEFAULT_PORT = 8642
 
 Port = Annotated[int, Option(metavar="N", help="The port to listen on; 0 picks a free one.")]
 NoBrowser = Annotated[bool, Option("--no-browser", help="Print the address, and open no browser.")]

@@ -9,7 +9,7 @@ from typer import Option
 from lodur_harness.cli.playing import simulating
 from lodur_harness.cli.terminal import FailureError, console
 
-LONGEST_MINUTES = 24 * 60
+MAX_MINUTES = 24 * 60
 
 
 def soak(
@@ -18,8 +18,8 @@ def soak(
     as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Play the sandbox at random, and fail on a NaN, a crash, a leak or a silent reset of the physics."""
-    if not 0 < minutes <= LONGEST_MINUTES:
-        raise ValueError(f"--minutes must be above 0 and at most {LONGEST_MINUTES}, not {minutes:g}.")
+    if not 0 < minutes <= MAX_MINUTES:
+        raise ValueError(f"--minutes must be above 0 and at most {MAX_MINUTES}, not {minutes:g}.")
 
     from rich.progress import Progress
 

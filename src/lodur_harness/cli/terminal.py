@@ -1,4 +1,4 @@
-"""How commands speak: results on stdout, everything else on stderr, and never any markup."""
+"""Terminal output for commands: results on stdout, everything else on stderr, and never any markup."""
 
 from __future__ import annotations
 

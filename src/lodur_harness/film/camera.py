@@ -24,11 +24,11 @@ def render_frame(
 ) -> Image.Image:
     """A picture of a simulation as it is now."""
     scenery = Scenery(model)
-    return photograph(scenery, scenery.geoms(data), shot, size)
+    return render(scenery, scenery.geoms(data), shot, size)
 
 
-def photograph(scenery: Scenery, geoms: Geoms, shot: Shot, size: tuple[int, int] = FRAME_SIZE) -> Image.Image:
-    """A picture of geoms that `scenery` gave at any earlier time."""
+def render(scenery: Scenery, geoms: Geoms, shot: Shot, size: tuple[int, int] = FRAME_SIZE) -> Image.Image:
+    """Renders geoms that `scenery` gave at any earlier time."""
     width, height = size
     geoms = geoms[(geoms["rgba"][:, 3] > 0) & np.isfinite(geoms["pos"]).all(axis=1)]
     corners = geoms["pos"][:, None] + (CORNER_SIGNS * geoms["half_size"][:, None]) @ geoms["axes"]
@@ -63,8 +63,9 @@ def photograph(scenery: Scenery, geoms: Geoms, shot: Shot, size: tuple[int, int]
 
 
 def camera_axes(shot: Shot) -> tuple[Floats, Floats, Floats]:
-    """Right, down and forward, in the world."""
-    turn, tilt = math.radians(shot.azimuth), math.radians(shot.elevation)
+    """Returns the camera's right, down and forward axes in the world."""
+    turn = math.radians(shot.azimuth)
+    tilt = math.radians(shot.elevation)
     forward = np.array([math.cos(tilt) * math.cos(turn), math.cos(tilt) * math.sin(turn), math.sin(tilt)])
     right = np.array([math.sin(turn), -math.cos(turn), 0.0])
     return right, np.cross(forward, right), forward

@@ -10,11 +10,11 @@ from pathlib import Path
 
 from PIL import Image
 
-from lodur_harness.film.camera import FRAME_SIZE, photograph
+from lodur_harness.film.camera import FRAME_SIZE, render
 from lodur_harness.film.encoding import encode_gif, encode_mp4
 from lodur_harness.film.highlights import highlights
 from lodur_harness.film.overlay import annotate
-from lodur_harness.film.recording import Moment, Recording
+from lodur_harness.film.recording import CapturedFrame, Recording
 from lodur_harness.film.sheet import tile
 from lodur_harness.trace.captions import newsworthy
 from lodur_harness.trace.files import check_output, replacing
@@ -23,7 +23,7 @@ from lodur_harness.trace.files import check_output, replacing
 VIDEO_FORMATS = {".mp4": (encode_mp4, 30), ".gif": (encode_gif, 20)}
 FILM_SUFFIXES = (*VIDEO_FORMATS, ".png")
 SHEET_COLUMNS = 3
-MOST_THREADS = 8
+MAX_THREADS = 8
 
 Progress = Callable[[int, int], None]  # told the frames done and the frames in all
 
@@ -31,11 +31,11 @@ Progress = Callable[[int, int], None]  # told the frames done and the frames in 
 @dataclass(frozen=True)
 class Still:
     recording: Recording
-    moment: Moment
+    moment: CapturedFrame
     label: str = ""
 
-    def photograph(self) -> Image.Image:
-        return photograph(self.recording.scenery, self.recording.geoms_at(self.moment), self.moment.shot)
+    def render(self) -> Image.Image:
+        return render(self.recording.scenery, self.recording.geoms_at(self.moment), self.moment.shot)
 
 
 def write_film(recordings: Sequence[Recording], path: Path, progress: Progress = lambda done, total: None) -> None:
@@ -45,11 +45,11 @@ def write_film(recordings: Sequence[Recording], path: Path, progress: Progress =
         if path.suffix.lower() in VIDEO_FORMATS:
             encode, fps = VIDEO_FORMATS[path.suffix.lower()]
             stills = [still for recording in recordings for still in in_real_time(recording, fps)]
-            encode(developed(stills, progress), FRAME_SIZE, fps, draft)
+            encode(rendered(stills, progress), FRAME_SIZE, fps, draft)
         else:
             stills = [still for recording in recordings for still in highlighted(recording)]
             labels = [still.label for still in stills]
-            tile(list(developed(stills, progress)), labels, SHEET_COLUMNS).save(draft, "PNG")
+            tile(list(rendered(stills, progress)), labels, SHEET_COLUMNS).save(draft, "PNG")
 
 
 def in_real_time(recording: Recording, fps: int) -> list[Still]:
@@ -64,16 +64,17 @@ def highlighted(recording: Recording) -> list[Still]:
     return [Still(recording, moment, f"{moment.time:.2f} s{reason and ': '}{reason}") for moment, reason in moments]
 
 
-def developed(stills: Sequence[Still], progress: Progress) -> Iterator[Image.Image]:
+def rendered(stills: Sequence[Still], progress: Progress) -> Iterator[Image.Image]:
     news = {recording: newsworthy(recording.run.events) for recording in {still.recording for still in stills}}
-    threads = min(os.cpu_count() or 1, MOST_THREADS)
+    threads = min(os.cpu_count() or 1, MAX_THREADS)
     progress(0, len(stills))
     with ThreadPoolExecutor(threads) as pool:
         # In batches, so that finished frames never pile up ahead of the encoder.
         for first in range(0, len(stills), 4 * threads):
             batch = stills[first : first + 4 * threads]
-            for index, image in enumerate(pool.map(Still.photograph, batch)):
-                recording, moment = batch[index].recording, batch[index].moment
+            for index, image in enumerate(pool.map(Still.render, batch)):
+                recording = batch[index].recording
+                moment = batch[index].moment
                 annotate(image, recording.run.name, moment.time, moment.crowd, news[recording])
                 progress(first + index + 1, len(stills))
                 yield image

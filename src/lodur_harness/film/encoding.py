@@ -18,7 +18,8 @@ def encode_mp4(frames: Iterable[Image.Image], size: tuple[int, int], fps: int, p
 def encode_gif(frames: Iterable[Image.Image], size: tuple[int, int], fps: int, path: Path) -> None:
     # The palette must see every frame first, and they wait on disk because a long film would fill the memory.
     with tempfile.TemporaryDirectory() as folder:
-        lossless, palette = f"file:{folder}/frames.mkv", f"file:{folder}/palette.png"
+        lossless = f"file:{folder}/frames.mkv"
+        palette = f"file:{folder}/palette.png"
         ffmpeg([*piped(size, fps), "-c:v", "libx264rgb", "-preset", "ultrafast", "-qp", "0", lossless], frames)
         ffmpeg(["-i", lossless, "-vf", "palettegen", "-update", "1", palette])
         use_palette = "paletteuse=dither=bayer:bayer_scale=4:diff_mode=rectangle"

@@ -1,4 +1,4 @@
-"""Chooses the moments that tell a run's story on a contact sheet."""
+"""Chooses the frames of a run's contact sheet."""
 
 from __future__ import annotations
 
@@ -21,10 +21,10 @@ SAME_MOMENT_S = 0.04
 
 
 def highlights(events: Sequence[Event], start: float, end: float) -> dict[float, str]:
-    """Up to twelve times in order, each with the reason that it was chosen, if any."""
+    """Returns up to twelve times in order, each with the reason that it was chosen, if any."""
     wanted = [
         (event.time + offset, f"{'just before' if offset < 0 else f'{offset:g} s after'} {describe(event)}")
-        for event in telling_flinches(events)
+        for event in key_flinches(events)
         for offset in AROUND_FLINCH_S
     ]
     wanted += [(start, ""), (end, "")]
@@ -39,8 +39,8 @@ def highlights(events: Sequence[Event], start: float, end: float) -> dict[float,
     return dict(sorted((chosen | dict.fromkeys(fillers(sorted(chosen)), "")).items()))
 
 
-def telling_flinches(events: Sequence[Event]) -> list[Event]:
-    """The first of the most telling kind, and the last separate one, which shows what has changed."""
+def key_flinches(events: Sequence[Event]) -> list[Event]:
+    """Returns the first flinch of the most important kind, and the last separate one for comparison."""
     flinches = [event for event in events if event.kind in FLINCHES]
     if not flinches:
         return []
@@ -51,7 +51,7 @@ def telling_flinches(events: Sequence[Event]) -> list[Event]:
 
 
 def onset(flinch: Event, flinches: Sequence[Event]) -> Event:
-    """The reflex that set the body moving: a brace, say, when the blow that follows causes a withdrawal."""
+    """Returns the reflex that set the body moving: a brace, say, when the blow that follows causes a withdrawal."""
     return next((other for other in flinches if TOGETHER_S < flinch.time - other.time <= FLINCH_S), flinch)
 
 

@@ -1,4 +1,4 @@
-"""A model's meshes and height fields, as trees of boxes around their triangles."""
+"""Builds a bounding volume hierarchy for each of a model's meshes and height fields."""
 
 import mujoco
 import numpy as np
@@ -52,11 +52,12 @@ def in_leaf_order(corners: Floats) -> Floats:
 
 
 def box_tree(corners: Floats) -> Floats:
-    """The centre and half size of each node."""
+    """Returns the centre and half size of each node of the hierarchy."""
     leaves = corners.reshape(-1, 3 * TRIANGLES_PER_LEAF, 3)
     low, high = np.zeros((2, 2 * len(leaves), 3))
     count = len(leaves)
-    low[count:], high[count:] = leaves.min(axis=1), leaves.max(axis=1)
+    low[count:] = leaves.min(axis=1)
+    high[count:] = leaves.max(axis=1)
     while count := count // 2:
         low[count : 2 * count] = low[2 * count : 4 * count].reshape(-1, 2, 3).min(axis=1)
         high[count : 2 * count] = high[2 * count : 4 * count].reshape(-1, 2, 3).max(axis=1)

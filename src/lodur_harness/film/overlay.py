@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PIL import Image, ImageDraw
 
-from lodur_harness.film.text import INK, PAPER, font, shortened
+from lodur_harness.film.text import BACKGROUND, TEXT_COLOUR, font, shortened
 from lodur_harness.trace.captions import QUIET_KINDS, describe
 from lodur_harness.trace.readings import Vitals
 
@@ -15,14 +15,14 @@ if TYPE_CHECKING:
     from lodur import Event
 
 CAPTION_S = 1.8
-MOST_CAPTIONS = 3
-MOST_PANELS = 3
+MAX_CAPTIONS = 3
+MAX_PANELS = 3
 
 MARGIN = 8
 PANEL_WIDTH = 138
 ROW_HEIGHT = 14
 BAR_LEFT = 68
-BACKING = (*PAPER, 175)
+BACKING = (*BACKGROUND, 175)
 HIGHLIGHT = (255, 214, 110)
 # Each reading's label, its colour, and the value that fills its bar.
 GAUGES = {
@@ -36,14 +36,14 @@ GAUGES = {
 
 def annotate(image: Image.Image, title: str, time: float, crowd: Sequence[Vitals], news: Sequence[Event]) -> None:
     pen = ImageDraw.Draw(image, "RGBA")
-    draw_label(pen, f"{shortened(title, 13, image.width / 2)}   {time:.2f} s", MARGIN, MARGIN, 13, INK)
+    draw_label(pen, f"{shortened(title, 13, image.width / 2)}   {time:.2f} s", MARGIN, MARGIN, 13, TEXT_COLOUR)
     top = MARGIN
-    for vitals in crowd[:MOST_PANELS]:
+    for vitals in crowd[:MAX_PANELS]:
         top = draw_panel(pen, vitals, image.width - MARGIN - PANEL_WIDTH, top) + 4
     # In a corner, because the middle of the frame is where the feet are.
     for line, event in enumerate(reversed(captioned(news, time))):
         words = shortened(describe(event), 13, image.width - 4 * MARGIN)
-        colour = INK if event.kind in QUIET_KINDS else HIGHLIGHT
+        colour = TEXT_COLOUR if event.kind in QUIET_KINDS else HIGHLIGHT
         draw_label(pen, words, MARGIN, image.height - MARGIN - 21 - 23 * line, 13, colour)
 
 
@@ -51,7 +51,7 @@ def captioned(news: Sequence[Event], time: float) -> list[Event]:
     """The latest events, oldest first. Feelings and behaviours never crowd out a reflex."""
     latest = {describe(event): event for event in news if time - CAPTION_S < event.time <= time + 1e-9}
     kept = sorted(latest.values(), key=lambda event: (event.kind not in QUIET_KINDS, event.time))
-    return sorted(kept[-MOST_CAPTIONS:], key=lambda event: event.time)
+    return sorted(kept[-MAX_CAPTIONS:], key=lambda event: event.time)
 
 
 def draw_label(
@@ -67,13 +67,15 @@ def draw_panel(pen: ImageDraw.ImageDraw, vitals: Vitals, left: int, top: int) ->
     bottom = top + 24 + ROW_HEIGHT * len(shown)
     pen.rounded_rectangle((left, top, left + PANEL_WIDTH, bottom), 4, BACKING)
     heading = f"{shortened(vitals.who, 12, PANEL_WIDTH / 2)}: {vitals.behaviour.replace('_', ' ')}"
-    pen.text((left + 6, top + 3), shortened(heading, 12, PANEL_WIDTH - 12), INK, font(12))
+    pen.text((left + 6, top + 3), shortened(heading, 12, PANEL_WIDTH - 12), TEXT_COLOUR, font(12))
     for row, name in enumerate(shown):
         label, colour, full = GAUGES[name]
-        value, y = vitals.readings[name], top + 21 + ROW_HEIGHT * row
-        start, length = left + BAR_LEFT, PANEL_WIDTH - BAR_LEFT - 6
-        pen.text((left + 6, y), label.format(value), INK, font(10))
-        pen.rectangle((start, y + 3, start + length, y + 9), (*INK, 50))
+        value = vitals.readings[name]
+        y = top + 21 + ROW_HEIGHT * row
+        start = left + BAR_LEFT
+        length = PANEL_WIDTH - BAR_LEFT - 6
+        pen.text((left + 6, y), label.format(value), TEXT_COLOUR, font(10))
+        pen.rectangle((start, y + 3, start + length, y + 9), (*TEXT_COLOUR, 50))
         if value / full * length >= 0.5:
             pen.rectangle((start, y + 3, start + length * min(value / full, 1.0), y + 9), colour)
     return bottom

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, slots=True)
-class Moment:
+class CapturedFrame:
     time: float
     shot: Shot
     crowd: list[Vitals]
@@ -27,14 +27,14 @@ class Moment:
 
 
 class Recording:
-    """Starts with the run as it is now. Call `record` after each of its frames."""
+    """Captures a run's frames for a film, starting with its current state. Call `record` after each frame."""
 
     def __init__(self, run: Run) -> None:
         if run.stage is None:
             raise ValueError(f"Scenario {run.name!r} has no bodies to film. Use --plot FILE.png to see it.")
         self.run = run
         self.scenery = Scenery(run.stage.model)
-        self.moments: list[Moment] = []
+        self.moments: list[CapturedFrame] = []
         self._data = run.stage.data
         self._opening = self.scenery.geoms(self._data)
         self.record()
@@ -42,13 +42,13 @@ class Recording:
     def record(self) -> None:
         geoms = self.scenery.geoms(self._data)
         changed = np.flatnonzero(geoms != self._opening)
-        self.moments.append(Moment(self.run.time, self.run.shot(), vitals_of(self.run), changed, geoms[changed]))
+        self.moments.append(CapturedFrame(self.run.time, self.run.shot(), vitals_of(self.run), changed, geoms[changed]))
 
-    def nearest(self, time: float) -> Moment:
+    def nearest(self, time: float) -> CapturedFrame:
         after = bisect_left(self.moments, time, key=lambda moment: moment.time)
         return min(self.moments[max(after - 1, 0) : after + 1], key=lambda moment: abs(moment.time - time))
 
-    def geoms_at(self, moment: Moment) -> Geoms:
+    def geoms_at(self, moment: CapturedFrame) -> Geoms:
         geoms = self._opening.copy()
         geoms[moment.changed] = moment.changes
         return geoms

@@ -44,8 +44,11 @@ class Scenery:
 
     def geoms(self, data: mujoco.MjData) -> Geoms:
         """A copy of every geom's present shape, pose and colour. A hidden one has an alpha of 0."""
-        model, posed = self.model, self._posed
-        posed.qpos, posed.mocap_pos, posed.mocap_quat = data.qpos, data.mocap_pos, data.mocap_quat
+        model = self.model
+        posed = self._posed
+        posed.qpos = data.qpos
+        posed.mocap_pos = data.mocap_pos
+        posed.mocap_quat = data.mocap_quat
         mujoco.mj_kinematics(model, posed)
         geoms = np.zeros(model.ngeom, GEOM)
         geoms["pos"] = posed.geom_xpos
@@ -56,7 +59,8 @@ class Scenery:
         return geoms
 
     def _shape(self, geoms: Geoms) -> None:
-        model, half_size = self.model, geoms["half_size"]
+        model = self.model
+        half_size = geoms["half_size"]
         shapes = SHAPE_OF_KIND[model.geom_type]
         geoms["form"] = form = shapes[:, 0]
         half_size[:] = np.take_along_axis(model.geom_size, shapes[:, 1:], axis=1)
@@ -68,21 +72,23 @@ class Scenery:
             geoms[field][form == MESH] = getattr(self.meshes, field)[surface]
 
     def _paint(self, geoms: Geoms) -> None:
-        model, rgba, texture = self.model, geoms["rgba"], geoms["texture"]
+        model = self.model
+        rgba = geoms["rgba"]
+        texture = geoms["texture"]
         rgba[:] = model.geom_rgba
         texture[:] = -1
-        dressed = np.flatnonzero(model.geom_matid >= 0)
-        material = model.geom_matid[dressed]
-        unset = (rgba[dressed] == UNSET_RGBA).all(axis=1)
-        rgba[dressed[unset]] = model.mat_rgba[material[unset]]
+        with_material = np.flatnonzero(model.geom_matid >= 0)
+        material = model.geom_matid[with_material]
+        unset = (rgba[with_material] == UNSET_RGBA).all(axis=1)
+        rgba[with_material[unset]] = model.mat_rgba[material[unset]]
         rgba[:] = rgba.clip(0, 1) ** (2, 2, 2, 1)
         rgba[model.geom_group >= FIRST_HIDDEN_GROUP, 3] = 0
-        geoms["emission"][dressed] = model.mat_emission[material].clip(0)
-        texture[dressed] = model.mat_texid[material, int(mujoco.mjtTextureRole.mjTEXROLE_RGB)]
+        geoms["emission"][with_material] = model.mat_emission[material].clip(0)
+        texture[with_material] = model.mat_texid[material, int(mujoco.mjtTextureRole.mjTEXROLE_RGB)]
 
-        size = model.geom_size[dressed, :2]
+        size = model.geom_size[with_material, :2]
         span = np.where(model.mat_texuniform[material, None] | (size <= 0), 1.0, size)
-        geoms["repeats_per_m"][dressed] = model.mat_texrepeat[material] / (2 * span)
+        geoms["repeats_per_m"][with_material] = model.mat_texrepeat[material] / (2 * span)
         # A pattern is projected along z, which suits only flat things. The rest take its mean colour.
         flat = np.isin(geoms["form"], (PLANE, BOX)) | (model.geom_type == int(KIND.mjGEOM_HFIELD))
         patterned = flat & np.append(model.tex_type == int(mujoco.mjtTexture.mjTEXTURE_2D), False)[texture]
@@ -91,7 +97,8 @@ class Scenery:
         texture[tinted] = -1
         # A blank floor gives the eye nothing to judge distance or motion by.
         blank = (geoms["form"] == PLANE) & (texture < 0)
-        texture[blank], geoms["repeats_per_m"][blank] = model.ntex, 1.0
+        texture[blank] = model.ntex
+        geoms["repeats_per_m"][blank] = 1.0
 
 
 def extend_floor(geoms: Geoms) -> None:
@@ -102,7 +109,9 @@ def extend_floor(geoms: Geoms) -> None:
 
 
 def texture_picture(model: mujoco.MjModel, index: int) -> Image.Image:
-    height, width, channels = model.tex_height[index], model.tex_width[index], model.tex_nchannel[index]
+    height = model.tex_height[index]
+    width = model.tex_width[index]
+    channels = model.tex_nchannel[index]
     texels = model.tex_data[model.tex_adr[index] :][: height * width * channels].reshape(height, width, -1)
     picture = Image.fromarray(texels[:, :, [0, 1, 2] if channels >= 3 else [0, 0, 0]])
     return picture.resize((TEXTURE_PIXELS, TEXTURE_PIXELS), Image.Resampling.BOX)

@@ -1,4 +1,4 @@
-"""Text on pictures, in a font that every install has."""
+"""Draws text on pictures, in a font that every install has."""
 
 from functools import cache
 from importlib.util import find_spec
@@ -6,8 +6,8 @@ from pathlib import Path
 
 from PIL import ImageFont
 
-INK = (245, 245, 240)
-PAPER = (24, 27, 33)
+TEXT_COLOUR = (245, 245, 240)
+BACKGROUND = (24, 27, 33)
 
 
 @cache
@@ -22,7 +22,7 @@ def font(pixels: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
 
 
 def shortened(text: str, pixels: int, width: float) -> str:
-    """`text` on one line, cut to fit `width`."""
+    """Returns `text` on one line, cut to fit `width`."""
     whole = " ".join(text.split())
     kept = whole[:200]
     while kept and font(pixels).getlength(kept if kept == whole else kept + "…") > width:

@@ -1,1 +1,1 @@
-"""What any world shows of its characters and lets a player do to them: inspection, plots, a timeline and a past."""
+"""What both worlds share for debugging: inspection, plots, commands on a character, and a history for scrubbing."""

@@ -1,4 +1,4 @@
-"""Doing things to a character directly: stimuli, remedies and tuning."""
+"""Applies the inspector's commands to a character: stimuli, treatments, variables and tuning."""
 
 import lodur
 import lodur.debug
@@ -19,65 +19,72 @@ def limb_of(region: str) -> str | None:
     return next((limb for limb, regions in LIMB_REGIONS.items() if region in regions), None)
 
 
-def obey(crowd: lodur.Crowd, command: Inject | SetVariable | Treat | Tune) -> str:
-    """Returns what was done, in words."""
-    who = crowd[command.who]
+def apply(crowd: lodur.Crowd, command: Inject | SetVariable | Treat | Tune) -> str:
+    """Applies a command, and returns its label for the undo button."""
+    character = crowd[command.who]
     match command:
         case Inject():
-            who.feel(_stimulus(command), command.seconds or (HEAT_S if command.stimulus == "heat" else None))
-            return f"Stimulate {who.name}"
+            character.feel(_stimulus(command), command.seconds or (HEAT_S if command.stimulus == "heat" else None))
+            return f"Stimulate {character.name}"
         case SetVariable():
-            lodur.debug.set_variable(who, command.variable, command.value)
-            return f"Set {who.name}'s {command.variable}"
+            lodur.debug.set_variable(character, command.variable, command.value)
+            return f"Set {character.name}'s {command.variable}"
         case Treat():
-            treat(who, command.treatment, command.amount, command.region)
-            return f"Treat {who.name}"
+            treat(character, command.treatment, command.amount, command.region)
+            return f"Treat {character.name}"
     if command.parameter == "resolve":
-        who.tune(resolve=command.value)
+        character.tune(resolve=command.value)
     else:
         value = command.value if command.label is None else {command.label: command.value}
-        who.tune(who.species.derive(who.species.name, **{command.parameter: value}))
-    return f"Tune {who.name}'s {command.parameter}"
+        character.tune(character.species.derive(character.species.name, **{command.parameter: value}))
+    return f"Tune {character.name}'s {command.parameter}"
 
 
 def treat(
-    who: lodur.Character, treatment: Treatment, amount: float, region: str | None, must_help: bool = False
+    character: lodur.Character, treatment: Treatment, amount: float, region: str | None, must_help: bool = False
 ) -> str:
-    """Returns the words for a caption. What would be wasted on this character is a `ValueError`."""
+    """Applies a treatment and returns its caption. Raises `ValueError` if it would have no effect."""
     known("region", [region] if region else [], lodur.REGIONS)
     if treatment == "heal":
-        who.heal()
+        character.heal()
         return "is made whole"
-    if who.frozen or not who.alive:
-        raise ValueError(f"{who.name} is {'frozen' if who.alive else 'dead'}, and only healing has any effect.")
+    if character.frozen or not character.alive:
+        raise ValueError(
+            f"{character.name} is {'frozen' if character.alive else 'dead'}, and only healing has any effect."
+        )
     if treatment == "tourniquet":
-        chosen, bleeding = limb_of(region or ""), _bleeding_limbs(who)
+        chosen = limb_of(region or "")
+        bleeding = _bleeding_limbs(character)
         limbs = [chosen] if chosen and (chosen in bleeding or not must_help) else bleeding
         if not limbs:
-            raise ValueError(f"{who.name} has no bleeding limb to tie off.")
+            raise ValueError(f"{character.name} has no bleeding limb to tie off.")
         for limb in limbs:
-            who.tourniquet(limb)
+            character.tourniquet(limb)
         return "is given a tourniquet"
     if treatment == "food":
-        who.feed(amount)
+        character.feed(amount)
         return "eats"
     if treatment == "blood":
-        who.transfuse(amount * FULL_TRANSFUSION_ML)
+        character.transfuse(amount * FULL_TRANSFUSION_ML)
         return "is given blood"
     if treatment == "painkiller":
-        who.painkiller(amount)
+        character.painkiller(amount)
         return "is given a painkiller"
-    who.adrenaline_shot(amount)
+    character.adrenaline_shot(amount)
     return "is given adrenaline"
 
 
-def _bleeding_limbs(who: lodur.Character) -> list[str]:
-    wounded = {limb_of(region) for region, wound in who.wounds.items() if wound.ml_per_s > 0}
-    return [limb for limb in lodur.LIMBS if limb in (*wounded, *who.lost_limbs) and limb not in who.tourniquets]
+def _bleeding_limbs(character: lodur.Character) -> list[str]:
+    wounded = {limb_of(region) for region, wound in character.wounds.items() if wound.ml_per_s > 0}
+    return [
+        limb for limb in lodur.LIMBS if limb in (*wounded, *character.lost_limbs) and limb not in character.tourniquets
+    ]
 
 
 def _stimulus(command: Inject) -> lodur.Touch | lodur.Impact | lodur.Heat | lodur.Near | lodur.Named:
-    region, amount, direction = command.region, command.amount, command.direction
+    region = command.region
+    amount = command.amount
+    direction = command.direction
     match command.stimulus:
         case "touch":
             return lodur.Touch(region, direction=direction, source=SOURCE)

@@ -1,4 +1,4 @@
-"""The recent past of a world: moments to scrub back to, a timeline and plots."""
+"""A world's recent history: snapshots for scrubbing, the event log, and samples for plots."""
 
 from collections import deque
 from collections.abc import Iterable
@@ -6,82 +6,82 @@ from typing import Generic, TypeVar
 
 import lodur
 from lodur_harness.server.protocol.inspector import Plots
-from lodur_harness.server.protocol.shared import Happening
+from lodur_harness.server.protocol.shared import LogEntry
 from lodur_harness.trace.captions import QUIET_KINDS, REPEAT_S, describe, newsworthy
 
-MOMENTS = 200
-FRAMES_A_MOMENT = 12  # 40 s at 60 frames a second
+MAX_SNAPSHOTS = 200
+FRAMES_PER_SNAPSHOT = 12  # 40 s at 60 frames a second
 SAMPLES = 450
-FRAMES_A_SAMPLE = 6
-PLOTTED = 300  # samples
-MOST_HAPPENINGS = 1000
+FRAMES_PER_SAMPLE = 6
+PLOTTED_SAMPLES = 300  # samples
+MAX_LOG_ENTRIES = 1000
 SERIES = ("heart_bpm", "pain", "strain", "adrenaline", "shock", "blood")
 IDLE_BEHAVIOURS = ("stand", "lie", "look", "pass_out", "dead")  # dull, or told by an event of their own
-_SOON = 1e-6
+_EPSILON_S = 1e-6
 
 M = TypeVar("M")
 
 
-class Past(Generic[M]):
+class History(Generic[M]):
     def __init__(self, frame_s: float) -> None:
         self._frame_s = frame_s
-        self.moments: deque[tuple[float, M]] = deque(maxlen=MOMENTS)
-        self.happenings: deque[Happening] = deque(maxlen=MOST_HAPPENINGS)
+        self.snapshots: deque[tuple[float, M]] = deque(maxlen=MAX_SNAPSHOTS)
+        self.log_entries: deque[LogEntry] = deque(maxlen=MAX_LOG_ENTRIES)
         self._samples: deque[tuple[float, dict[str, list[float]]]] = deque(maxlen=SAMPLES)
-        self._said_at: dict[str, float] = {}
+        self._logged_at: dict[str, float] = {}
 
-    def wants_moment(self, time: float) -> bool:
-        return not self.moments or time >= self.moments[-1][0] + FRAMES_A_MOMENT * self._frame_s - _SOON
+    def is_snapshot_due(self, time: float) -> bool:
+        return not self.snapshots or time >= self.snapshots[-1][0] + FRAMES_PER_SNAPSHOT * self._frame_s - _EPSILON_S
 
-    def has_moment(self, time: float) -> bool:
-        return bool(self.moments) and time <= self.moments[-1][0] + _SOON
+    def has_snapshot(self, time: float) -> bool:
+        return bool(self.snapshots) and time <= self.snapshots[-1][0] + _EPSILON_S
 
-    def keep(self, time: float, moment: M) -> None:
-        if self.has_moment(time):
-            self.moments.pop()
-        self.moments.append((time, moment))
+    def add_snapshot(self, time: float, snapshot: M) -> None:
+        if self.has_snapshot(time):
+            self.snapshots.pop()
+        self.snapshots.append((time, snapshot))
 
     def nearest(self, time: float) -> M:
-        return min(self.moments, key=lambda each: abs(each[0] - time))[1]
+        return min(self.snapshots, key=lambda each: abs(each[0] - time))[1]
 
     def sample(self, crowd: lodur.Crowd) -> None:
-        if not self._samples or crowd.time >= self._samples[-1][0] + FRAMES_A_SAMPLE * self._frame_s - _SOON:
+        if not self._samples or crowd.time >= self._samples[-1][0] + FRAMES_PER_SAMPLE * self._frame_s - _EPSILON_S:
             rows = {who.name: [*(getattr(who, name) for name in SERIES), who.organs.brain.oxygen] for who in crowd}
             self._samples.append((crowd.time, rows))
 
     def plots(self, who: str, until: float) -> Plots:
-        rows = [(time, *found[who]) for time, found in self._samples if who in found and time <= until + _SOON]
-        columns = [[round(row[index], 3) for row in rows[-PLOTTED:]] for index in range(len(SERIES) + 2)]
+        rows = [(time, *found[who]) for time, found in self._samples if who in found and time <= until + _EPSILON_S]
+        columns = [[round(row[index], 3) for row in rows[-PLOTTED_SAMPLES:]] for index in range(len(SERIES) + 2)]
         return Plots(who, columns[0], dict(zip((*SERIES, "brain_oxygen"), columns[1:], strict=True)))
 
-    def record(self, happenings: Iterable[Happening]) -> list[Happening]:
-        """Returns those that are not repeats."""
+    def add_log_entries(self, log_entries: Iterable[LogEntry]) -> list[LogEntry]:
+        """Adds entries to the log, and returns those that do not repeat a recent one."""
         fresh = []
-        for each in happenings:
-            if each.time - self._said_at.get(each.caption, -REPEAT_S) >= REPEAT_S:
-                self._said_at[each.caption] = each.time
+        for each in log_entries:
+            if each.time - self._logged_at.get(each.caption, -REPEAT_S) >= REPEAT_S:
+                self._logged_at[each.caption] = each.time
                 fresh.append(each)
-        if len(self._said_at) > MOST_HAPPENINGS:
-            self._said_at = {each.caption: each.time for each in fresh}
-        self.happenings += fresh
+        if len(self._logged_at) > MAX_LOG_ENTRIES:
+            self._logged_at = {each.caption: each.time for each in fresh}
+        self.log_entries += fresh
         return fresh
 
-    def forget_since(self, last: Happening | None) -> None:
-        """Time alone cannot tell what came before a change from what the change did."""
-        if last is None or any(each is last for each in self.happenings):
-            while self.happenings and self.happenings[-1] is not last:
-                self.happenings.pop()
+    def truncate_log(self, last: LogEntry | None) -> None:
+        """Drops the log entries after `last`. An undo needs this, since a change and its effects share a time."""
+        if last is None or any(each is last for each in self.log_entries):
+            while self.log_entries and self.log_entries[-1] is not last:
+                self.log_entries.pop()
 
-    def forget_after(self, time: float) -> None:
-        for kept in (self.moments, self._samples):
-            while kept and kept[-1][0] > time + _SOON:
+    def truncate(self, time: float) -> None:
+        for kept in (self.snapshots, self._samples):
+            while kept and kept[-1][0] > time + _EPSILON_S:
                 kept.pop()
-        while self.happenings and self.happenings[-1].time > time + _SOON:
-            self.happenings.pop()
-        self._said_at = {each.caption: each.time for each in self.happenings}
+        while self.log_entries and self.log_entries[-1].time > time + _EPSILON_S:
+            self.log_entries.pop()
+        self._logged_at = {each.caption: each.time for each in self.log_entries}
 
 
-def happening(event: lodur.Event, source: str | None) -> Happening:
+def log_entry(event: lodur.Event, source: str | None) -> LogEntry:
     is_quiet = event.cause in IDLE_BEHAVIOURS if event.kind == "behaviour" else event.kind in QUIET_KINDS
     notable = not is_quiet and bool(newsworthy([event]))
-    return Happening(event.time, event.who, event.kind, event.region, event.cause, source, describe(event), notable)
+    return LogEntry(event.time, event.who, event.kind, event.region, event.cause, source, describe(event), notable)

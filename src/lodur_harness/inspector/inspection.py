@@ -1,4 +1,4 @@
-"""One character, read out for the inspector."""
+"""Builds the inspector's messages about one character."""
 
 import lodur
 import lodur.debug
@@ -17,7 +17,7 @@ from lodur_harness.server.protocol.inspector import (
 
 VITALS = ("pain", "shock", "adrenaline", "strain", "blood", "fatigue", "heart_bpm", "breaths_per_minute", "bleeding")
 _MUSCLES = {region: [joint.muscle for joint in Rig().joints if joint.region == region] for region in lodur.REGIONS}
-_MUSCLES["pelvis"] = _MUSCLES["abdomen"]  # it has no joint of its own
+_MUSCLES["pelvis"] = _MUSCLES["abdomen"]  # the pelvis has no joint of its own
 
 
 def vocabulary() -> Vocabulary:
@@ -30,31 +30,34 @@ def vocabulary() -> Vocabulary:
     return Vocabulary(list(lodur.REGIONS), list(lodur.LIMBS), list(STIMULI), [resolve, *parameters])
 
 
-def tuning(who: lodur.Character, born_as: lodur.Species, born_resolve: float) -> Tuning:
-    now, before = {"resolve": who.resolve, **who.species.values}, {"resolve": born_resolve, **born_as.values}
+def tuning(character: lodur.Character, born_as: lodur.Species, born_resolve: float) -> Tuning:
+    now = {"resolve": character.resolve, **character.species.values}
+    before = {"resolve": born_resolve, **born_as.values}
     values = {name: list(value) if isinstance(value, tuple) else [value] for name, value in now.items()}
-    return Tuning(who.name, values, [name for name in now if now[name] != before[name]])
+    return Tuning(character.name, values, [name for name in now if now[name] != before[name]])
 
 
-def inspect(crowd: lodur.Crowd, who: lodur.Character, sort: str) -> Inspection:
-    why, variables = who.why(), lodur.debug.variables(who)
+def inspect(crowd: lodur.Crowd, character: lodur.Character, sort: str) -> Inspection:
+    why = character.why()
+    variables = lodur.debug.variables(character)
     return Inspection(
-        who=who.name,
+        who=character.name,
         sort=sort,
-        summary=summary(who, why),
-        alive=who.alive,
-        conscious=who.conscious,
+        summary=summary(character, why),
+        alive=character.alive,
+        conscious=character.conscious,
         behaviour=why.behaviour,
-        objective=words_for(who.objective),
-        pull=who.pull,
-        vitals={name: getattr(who, name) for name in VITALS},
-        regions=_regions(who, crowd.missing[who.slot].tolist(), variables),
+        objective=words_for(character.objective),
+        pull=character.pull,
+        vitals={name: getattr(character, name) for name in VITALS},
+        regions=_regions(character, crowd.missing[character.slot].tolist(), variables),
         organs=[
-            OrganState(name, each.oxygen, each.glucose, each.activity) for name, each in who.organs._asdict().items()
+            OrganState(name, each.oxygen, each.glucose, each.activity)
+            for name, each in character.organs._asdict().items()
         ],
-        stomach_track=list(who.organs.stomach.track),
-        heart_drivers=who.heart_drivers,
-        layers=layers(who, why, variables["effort"].value),
+        stomach_track=list(character.organs.stomach.track),
+        heart_drivers=character.heart_drivers,
+        layers=layers(character, why, variables["effort"].value),
         scores=why.scores,
         weights=why.weights,
         gains=why.gains,
@@ -62,8 +65,13 @@ def inspect(crowd: lodur.Crowd, who: lodur.Character, sort: str) -> Inspection:
     )
 
 
-def _regions(who: lodur.Character, missing: list[int], variables: dict[str, lodur.debug.Variable]) -> list[RegionState]:
-    pain, celsius, wounds, states = who.pain_by_region, who.skin_celsius, who.wounds, []
+def _regions(
+    character: lodur.Character, missing: list[int], variables: dict[str, lodur.debug.Variable]
+) -> list[RegionState]:
+    pain = character.pain_by_region
+    celsius = character.skin_celsius
+    wounds = character.wounds
+    states = []
     for region, is_missing in zip(lodur.REGIONS, missing, strict=True):
         strength = min(variables[f"{muscle}.available"].value for muscle in _MUSCLES[region])
         wound = wounds.get(region)

@@ -1,16 +1,16 @@
-"""The signals in a character's five layers, and its reasons in words."""
+"""Summarises a character's five layers as signals for the inspector, and explains its behaviour in words."""
 
 import lodur
 from lodur_harness.server.protocol.inspector import Layer, Signal
 from lodur_harness.trace.captions import BEHAVIOURS, part_in_words
 
-SKIN_CELSIUS = (33.0, 70.0)  # the ends of its bar
+SKIN_CELSIUS = (33.0, 70.0)  # the range of the skin's meter
 FLAT_OUT_EFFORT = 0.25
 NOTICEABLE = 0.1
 
 
-def layers(who: lodur.Character, why: lodur.Why, effort: float) -> list[Layer]:
-    hottest, celsius = _most(who.skin_celsius)
+def layers(character: lodur.Character, why: lodur.Why, effort: float) -> list[Layer]:
+    hottest, celsius = _most(character.skin_celsius)
     warmth = (celsius - SKIN_CELSIUS[0]) / (SKIN_CELSIUS[1] - SKIN_CELSIUS[0])
     withdrawals = {part: level for part, level in why.reflexes.items() if part not in ("startle", "brace")}
     perception = [
@@ -22,7 +22,7 @@ def layers(who: lodur.Character, why: lodur.Why, effort: float) -> list[Layer]:
         _strongest("withdrawal", withdrawals),
         *(_signal(each, why.reflexes[each]) for each in ("startle", "brace")),
     ]
-    feelings = [_signal(name, getattr(who, name)) for name in ("pain", "strain", "adrenaline", "shock")]
+    feelings = [_signal(name, getattr(character, name)) for name in ("pain", "strain", "adrenaline", "shock")]
     will = [_signal("will", why.will), _signal("will spent", why.will_spent)]
     ranked = sorted(why.weights, key=lambda name: (-why.weights[name], -why.scores[name]))[:3]
     busy = sum(weight for name, weight in why.weights.items() if name not in ("stand", "lie", "pass_out", "dead"))
@@ -35,30 +35,32 @@ def layers(who: lodur.Character, why: lodur.Why, effort: float) -> list[Layer]:
         Layer(
             "body",
             exertion.level,
-            [_signal("tension", float(who.strengths.mean())), exertion, _signal("vigour", who.vigour)],
+            [_signal("tension", float(character.strengths.mean())), exertion, _signal("vigour", character.vigour)],
         ),
     ]
 
 
-def summary(who: lodur.Character, why: lodur.Why) -> str:
-    if not who.alive:
-        return f"{who.name} is dead, of {_plain(who.cause_of_death or 'unknown causes')}."
+def summary(character: lodur.Character, why: lodur.Why) -> str:
+    if not character.alive:
+        return f"{character.name} is dead, of {_plain(character.cause_of_death or 'unknown causes')}."
     doing = BEHAVIOURS.get(why.behaviour, f"starts to {_plain(why.behaviour)}")
-    sentences = [f"{who.name} {doing}." if who.conscious else f"{who.name} is unconscious."]
-    if who.conscious and who.objective:
-        sentences.append(f"It wants to {words_for(who.objective)}.")
-    if who.strain > NOTICEABLE:
+    sentences = [f"{character.name} {doing}." if character.conscious else f"{character.name} is unconscious."]
+    if character.conscious and character.objective:
+        sentences.append(f"It wants to {words_for(character.objective)}.")
+    if character.strain > NOTICEABLE:
         part = part_in_words(_most(why.urges)[0])
         sentences.append(
             f"It is fighting the urge to pull {part} back, and has spent {why.will_spent:.0%} of its will."
         )
-    elif who.pain > NOTICEABLE:
-        sentences.append(f"It hurts most in {part_in_words(_most(who.pain_by_region)[0])}.")
-    if who.bleeding > 0.5:
-        sentences.append(f"It is losing {who.bleeding:.0f} ml of blood a second, with {who.blood:.0%} left.")
-    if who.hungry:
+    elif character.pain > NOTICEABLE:
+        sentences.append(f"It hurts most in {part_in_words(_most(character.pain_by_region)[0])}.")
+    if character.bleeding > 0.5:
+        sentences.append(
+            f"It is losing {character.bleeding:.0f} ml of blood a second, with {character.blood:.0%} left."
+        )
+    if character.hungry:
         sentences.append("It is hungry.")
-    if who.frozen:
+    if character.frozen:
         sentences.append("Its drive is frozen, so only its reflexes work.")
     return " ".join(sentences)
 

@@ -1,26 +1,26 @@
-"""Which character each tab is looking into, and what it is sent."""
+"""Tracks which character each tab is inspecting, and builds that tab's messages."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import lodur
-from lodur_harness.inspector.history import Past
+from lodur_harness.inspector.history import History
 from lodur_harness.inspector.inspection import inspect, tuning
 from lodur_harness.server.protocol import Post
 
-VIEWS_AN_INSPECTION = 3
-VIEWS_A_PLOT = 6
+VIEWS_PER_INSPECTION = 3
+VIEWS_PER_PLOT = 6
 
 
 class Origin(NamedTuple):
-    """What a character was before any tuning."""
+    """A character's sort, species and resolve before any tuning."""
 
     sort: str
     species: lodur.Species
     resolve: float
 
 
-class Watchers:
+class Subscriptions:
     def __init__(self, origin_of: Callable[[str], Origin]) -> None:
         self._origin_of = origin_of
         self._watched: dict[int, str] = {}
@@ -31,7 +31,8 @@ class Watchers:
         self._watched.pop(tab, None)
         self._tuning_sent.pop(tab, None)
         if who is not None:
-            self._watched[tab], self._views = who, 0
+            self._watched[tab] = who
+            self._views = 0
 
     def news(self, crowd: lodur.Crowd) -> list[Post]:
         posts = []
@@ -42,15 +43,16 @@ class Watchers:
                 posts.append(Post(tuning(who, origin.species, origin.resolve), tab))
         return posts
 
-    def view(self, crowd: lodur.Crowd, past: Past[Any]) -> list[Post]:
-        views, self._views = self._views, self._views + 1
-        if views % VIEWS_AN_INSPECTION:
+    def view(self, crowd: lodur.Crowd, history: History[Any]) -> list[Post]:
+        views = self._views
+        self._views = self._views + 1
+        if views % VIEWS_PER_INSPECTION:
             return []
         present = self._present(crowd)
         seen = {who: [inspect(crowd, who, self._origin_of(who.name).sort)] for who in {who for _, who in present}}
-        plots = {who: [] if views % VIEWS_A_PLOT else [past.plots(who.name, crowd.time)] for who in seen}
+        plots = {who: [] if views % VIEWS_PER_PLOT else [history.plots(who.name, crowd.time)] for who in seen}
         return [Post(message, tab) for tab, who in present for message in (*seen[who], *plots[who])]  # type: ignore[arg-type]
 
     def _present(self, crowd: lodur.Crowd) -> list[tuple[int, lodur.Character]]:
-        """A name is kept while its character is away, since an undo may bring it back."""
+        """Returns each tab with its character, if present. A removed one stays watched, for an undo to restore."""
         return [(tab, crowd[name]) for tab, name in self._watched.items() if name in crowd]

@@ -12,7 +12,7 @@ from lodur_harness.scenarios.hosts import DEFAULT_HOST
 from lodur_harness.scenarios.locomotion.hop import Hop
 from lodur_harness.scenarios.locomotion.hot_floor import HotFloor
 from lodur_harness.scenarios.locomotion.limp import Limp
-from lodur_harness.scenarios.locomotion.shove import Shoved
+from lodur_harness.scenarios.locomotion.shove import ShoveScenario
 from lodur_harness.scenarios.locomotion.walk import Walk
 from lodur_harness.scenarios.physiology.bleed_out import BleedOut
 from lodur_harness.scenarios.physiology.burn import Burn
@@ -30,10 +30,10 @@ from lodur_harness.scenarios.reflexes.thrown_ball import ThrownBall
 __all__ = ["SCENARIOS", "Run", "Shot", "scenario_named", "start"]
 
 _REFLEXES: list[type[Run]] = [HotPlate, Poke, PainBox, ThrownBall, Gunshot]
-_WOUNDS: list[type[Run]] = [LastCrawl, TwoWills, BleedOut, Burn, Crawl, Exertion, Starve]
+_PHYSIOLOGY: list[type[Run]] = [LastCrawl, TwoWills, BleedOut, Burn, Crawl, Exertion, Starve]
 _FALLS: list[type[Run]] = [KnockDown, Stairs, GetUp]
-_AFOOT: list[type[Run]] = [Shoved, Walk, Limp, HotFloor, Hop]
-SCENARIOS = {each.name: each for each in _REFLEXES + _WOUNDS + _AFOOT + _FALLS}
+_LOCOMOTION: list[type[Run]] = [ShoveScenario, Walk, Limp, HotFloor, Hop]
+SCENARIOS = {each.name: each for each in _REFLEXES + _PHYSIOLOGY + _LOCOMOTION + _FALLS}
 
 
 def scenario_named(name: str) -> type[Run]:

@@ -1,4 +1,4 @@
-"""Who may come in. Any web page that the user has open can aim requests at a local port, so each is checked."""
+"""Access control. Any web page that the user has open can send requests to a local port, so each one is checked."""
 
 import ipaddress
 import secrets
@@ -29,11 +29,12 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
-class Door:
-    """With no token, only requests addressed to this machine pass. With one, only those that know it."""
+class AccessControl:
+    """ASGI middleware. With no token, only requests addressed to this machine pass. With one, they must give it."""
 
     def __init__(self, app: ASGIApp, token: str | None) -> None:
-        self._app, self._token = app, token
+        self._app = app
+        self._token = token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -43,16 +44,18 @@ class Door:
 
         answer = None if scope["type"] == "lifespan" else self._answer(HTTPConnection(scope))
         if answer and scope["type"] == "websocket":
-            await send({"type": "websocket.close"})  # before it is accepted, this is a 403
+            await send({"type": "websocket.close"})  # closing a socket before accepting it sends a 403
         else:
             await (answer or self._app)(scope, receive, send_with_headers)
 
     def _answer(self, request: HTTPConnection) -> Response | None:
-        """The door's own answer, or None to let the request through."""
-        host, origin = request.headers.get("host", "").lower(), request.headers.get("origin")
+        """Returns a refusal or a redirect, or None to let the request through."""
+        host = request.headers.get("host", "").lower()
+        origin = request.headers.get("origin")
         try:
             address = urlsplit(f"//{host}")
-            name, port = address.hostname or "", address.port
+            name = address.hostname or ""
+            port = address.port
         except ValueError:
             return _refusal("That is not a host name.")
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
@@ -67,9 +70,9 @@ class Door:
                 return None
             # The token moves to a cookie, so that it is not on show in the address bar.
             rest = request.url.remove_query_params("token").query
-            welcome = RedirectResponse(f"/?{rest}" if rest else "/", status_code=303)
-            welcome.set_cookie(cookie, self._token, httponly=True, samesite="lax")
-            return welcome
+            redirect = RedirectResponse(f"/?{rest}" if rest else "/", status_code=303)
+            redirect.set_cookie(cookie, self._token, httponly=True, samesite="lax")
+            return redirect
         if self._is_token(request.cookies.get(cookie)):
             return None
         return _refusal("This server needs a token. Open the address that it printed, which ends in ?token=...")

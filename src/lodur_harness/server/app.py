@@ -15,8 +15,8 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from lodur_harness.server.access import Door
-from lodur_harness.server.connection import TRY_AGAIN_LATER, converse
+from lodur_harness.server.access import AccessControl
+from lodur_harness.server.connection import TRY_AGAIN_LATER, serve_socket
 from lodur_harness.server.game_loop import encode
 from lodur_harness.server.protocol import World
 from lodur_harness.server.protocol.shared import Compiling, Notice
@@ -36,7 +36,7 @@ MEDIA_TYPES = {
 
 
 class PageFiles(StaticFiles):
-    """Python takes media types from the Windows registry, where other programs often set a script's to plain text."""
+    """Serves the page with fixed media types. Python's come from the Windows registry, which is often wrong."""
 
     def file_response(self, full_path: str | PathLike[str], *arguments: Any, **options: Any) -> Response:
         response = super().file_response(full_path, *arguments, **options)
@@ -52,14 +52,15 @@ def application(
     name: str = AT_THE_ROOT,
     others: Mapping[str, Callable[[], World]] | None = None,
 ) -> ASGIApp:
-    """`world` runs for as long as the application does, and `/` leads to it. Every world is also at `/NAME/`."""
+    """Builds the app. `world` runs for as long as the app does, and `/` leads to it. Each world is at `/NAME/`."""
     first = world if isinstance(world, Startup) else Startup(lambda: world)
     makers = {name: first.world.result, **(others or {})}
-    worlds, files = Worlds(makers, {name: first}), PageFiles(directory=page, html=True)
+    worlds = Worlds(makers, {name: first})
+    files = PageFiles(directory=page, html=True)
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
-        starting = worlds.simulation(name)
+        starting = worlds.game_loop(name)
         if first.compiled is None:
             await starting
         try:
@@ -68,24 +69,24 @@ def application(
             await worlds.stop()
 
     routes: list[BaseRoute] = [
-        WebSocketRoute("/ws", partial(_visit, worlds=worlds, name=name)),
-        *(WebSocketRoute(f"/{each}/ws", partial(_visit, worlds=worlds, name=each)) for each in makers),
+        WebSocketRoute("/ws", partial(_handle_socket, worlds=worlds, name=name)),
+        *(WebSocketRoute(f"/{each}/ws", partial(_handle_socket, worlds=worlds, name=each)) for each in makers),
         WebSocketRoute("/{anywhere_else:path}", WebSocket.close),
         *([] if name == AT_THE_ROOT else [_redirect("/", name)]),
         *(_redirect(f"/{each}", each) for each in makers),
         *(Mount(f"/{each}", files) for each in makers),
         Mount("/", files),
     ]
-    return Door(Starlette(routes=routes, lifespan=lifespan), token)
+    return AccessControl(Starlette(routes=routes, lifespan=lifespan), token)
 
 
 def _redirect(path: str, name: str) -> Route:
     return Route(path, lambda request: RedirectResponse(f"/{name}/?{request.url.query}".removesuffix("?")))
 
 
-async def _visit(socket: WebSocket, worlds: Worlds, name: str) -> None:
+async def _handle_socket(socket: WebSocket, worlds: Worlds, name: str) -> None:
     await socket.accept()
-    starting = worlds.simulation(name)
+    starting = worlds.game_loop(name)
     try:
         while not (await asyncio.wait([starting], timeout=PROGRESS_EVERY_S))[0]:
             if (share := worlds.compiled()) is not None:
@@ -93,15 +94,15 @@ async def _visit(socket: WebSocket, worlds: Worlds, name: str) -> None:
     except (WebSocketDisconnect, RuntimeError):  # the tab has gone, or the server is stopping
         return
     try:
-        simulation = starting.result()
+        game_loop = starting.result()
     except (ValueError, OSError) as mistake:
-        await _turn_away(socket, f"This world cannot start. {mistake}")
+        await _report_failed_start(socket, f"This world cannot start. {mistake}")
     else:
-        await converse(socket, simulation)
+        await serve_socket(socket, game_loop)
 
 
-async def _turn_away(socket: WebSocket, why: str) -> None:
-    """The page comes back at once when it is closed, so it is first kept waiting."""
+async def _report_failed_start(socket: WebSocket, why: str) -> None:
+    """Tells a tab why its world cannot start. The page reconnects as soon as it is closed, so closing is delayed."""
     with suppress(RuntimeError, OSError):  # it may have gone already
         await socket.send_text(encode(Notice("error", why)).decode())
         try:

@@ -1,4 +1,4 @@
-"""One WebSocket: checks what a tab sends, and sends what is waiting for it."""
+"""One WebSocket connection: validates a tab's commands, and sends its queued messages."""
 
 import asyncio
 import math
@@ -9,13 +9,13 @@ import msgspec
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from lodur.content.fields import explain
-from lodur_harness.server.game_loop import Simulation, encode
+from lodur_harness.server.game_loop import GameLoop, encode
 from lodur_harness.server.protocol import Command
 from lodur_harness.server.protocol.shared import Notice
 from lodur_harness.server.tab import Tab
 
-LARGEST_COMMAND_BYTES = 64 * 2**10
-LARGEST_MESSAGE_BYTES = 4 * 2**20  # past this it is not even read: the tab is told, and its socket is closed
+MAX_COMMAND_BYTES = 64 * 2**10
+MAX_MESSAGE_BYTES = 4 * 2**20  # a larger message is not read: the tab is told, and its socket is closed
 COMMANDS_PER_SECOND = 300  # a drag on a fast screen, with room to spare
 FLOOD_REST_S = 0.001
 TRY_AGAIN_LATER = 1013
@@ -23,58 +23,60 @@ TRY_AGAIN_LATER = 1013
 _decode = msgspec.json.Decoder(Command).decode
 
 
-async def converse(socket: WebSocket, simulation: Simulation) -> None:
-    """Until the tab goes. The socket has been accepted."""
-    loop, has_mail = asyncio.get_running_loop(), asyncio.Event()
-    tab = Tab(wake=lambda: has_mail.is_set() or loop.call_soon_threadsafe(has_mail.set))
-    simulation.admit(tab)
-    speaking = asyncio.create_task(_speak(socket, tab, has_mail))
+async def serve_socket(socket: WebSocket, game_loop: GameLoop) -> None:
+    """Serves an accepted socket until its tab closes."""
+    loop = asyncio.get_running_loop()
+    has_messages = asyncio.Event()
+    tab = Tab(wake=lambda: has_messages.is_set() or loop.call_soon_threadsafe(has_messages.set))
+    game_loop.add_tab(tab)
+    sending = asyncio.create_task(_send_messages(socket, tab, has_messages))
     try:
-        intake = Intake(tab)
+        reader = CommandReader(tab)
         while (message := await socket.receive())["type"] == "websocket.receive":
-            if not intake.take(message.get("bytes") or (message.get("text") or "").encode(), time.monotonic()):
+            if not reader.take(message.get("bytes") or (message.get("text") or "").encode(), time.monotonic()):
                 await asyncio.sleep(FLOOD_REST_S)  # reading a flood at full speed would starve the simulation
     finally:
         tab.is_closed = True
-        speaking.cancel()
+        sending.cancel()
 
 
-async def _speak(socket: WebSocket, tab: Tab, has_mail: asyncio.Event) -> None:
-    with suppress(WebSocketDisconnect, RuntimeError, OSError):  # the listening side sees the tab go, too
+async def _send_messages(socket: WebSocket, tab: Tab, has_messages: asyncio.Event) -> None:
+    with suppress(WebSocketDisconnect, RuntimeError, OSError):  # the receiving loop sees the disconnect too
         while not tab.has_fallen_behind:
-            has_mail.clear()
+            has_messages.clear()
             if message := tab.next_message():
                 await socket.send_text(message.decode())
             else:
-                await has_mail.wait()
+                await has_messages.wait()
         await socket.close(TRY_AGAIN_LATER, "This tab fell too far behind.")
 
 
-class Intake:
-    """Turns a tab's messages into commands, and tells it why whenever one is ignored."""
+class CommandReader:
+    """Decodes and rate-limits a tab's commands, and tells the tab why whenever one is ignored."""
 
     def __init__(self, tab: Tab) -> None:
         self._tab = tab
-        self._allowance = float(COMMANDS_PER_SECOND)
-        self._topped_up_at = self._warned_at = -math.inf
+        self._tokens = float(COMMANDS_PER_SECOND)
+        self._refilled_at = self._warned_at = -math.inf
 
     def take(self, message: bytes, now: float) -> bool:
-        """False if the tab is sending too fast."""
-        earned = (now - self._topped_up_at) * COMMANDS_PER_SECOND
-        self._allowance, self._topped_up_at = min(self._allowance + earned, COMMANDS_PER_SECOND), now
-        if self._allowance < 1:
+        """Queues the command in a message. Returns False if the tab is sending too fast."""
+        earned = (now - self._refilled_at) * COMMANDS_PER_SECOND
+        self._tokens = min(self._tokens + earned, COMMANDS_PER_SECOND)
+        self._refilled_at = now
+        if self._tokens < 1:
             self._warn_of_flood(f"This tab sent over {COMMANDS_PER_SECOND} commands a second.", now)
             return False
-        self._allowance -= 1
-        if len(message) > LARGEST_COMMAND_BYTES:
-            self._warn(f"A command was ignored: it is over {LARGEST_COMMAND_BYTES >> 10} KB.")
+        self._tokens -= 1
+        if len(message) > MAX_COMMAND_BYTES:
+            self._warn(f"A command was ignored: it is over {MAX_COMMAND_BYTES >> 10} KB.")
             return True
         try:
             command = _decode(message)
         except (msgspec.MsgspecError, ValueError, RecursionError) as error:
             self._warn(f"A command was ignored: {explain(error):.300}")
             return True
-        if not self._tab.ask(command):
+        if not self._tab.queue_command(command):
             self._warn_of_flood("This tab sent commands faster than the world can obey them.", now)
         return True
 
@@ -84,4 +86,4 @@ class Intake:
             self._warn(f"{why} Some were ignored.")
 
     def _warn(self, text: str) -> None:
-        self._tab.tell(encode(Notice("warning", text)))
+        self._tab.queue_news(encode(Notice("warning", text)))

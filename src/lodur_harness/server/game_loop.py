@@ -1,4 +1,4 @@
-"""Runs a world at its fixed rate, on a thread of its own, between the tabs' queues."""
+"""Runs a world at its fixed rate on its own thread, with commands from the tabs' queues and messages to them."""
 
 import logging
 import math
@@ -24,12 +24,12 @@ log = logging.getLogger(__name__)
 encode = msgspec.json.Encoder(enc_hook=lambda numpy_value: numpy_value.tolist()).encode
 
 
-class Simulation:
-    """The only caller of its world. Whatever the world raises is reported, and the next frame still comes."""
+class GameLoop:
+    """The only caller of its world. An exception from the world is reported, and the next frame still runs."""
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._arrivals: deque[Tab] = deque()
+        self._new_tabs: deque[Tab] = deque()
         self._tabs: dict[int, Tab] = {}
         self._pacer = Pacer(world.frame_s, time.monotonic())
         self._told_share = 1.0
@@ -37,9 +37,9 @@ class Simulation:
         self._fault_times: dict[str, float] = {}
         self._stopping = Event()
 
-    def admit(self, tab: Tab) -> None:
-        """Safe from any thread. The tab leaves when it is closed and its last command is done."""
-        self._arrivals.append(tab)
+    def add_tab(self, tab: Tab) -> None:
+        """Adds a tab, from any thread. The tab leaves when it is closed and its last command is done."""
+        self._new_tabs.append(tab)
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -52,10 +52,10 @@ class Simulation:
             thread.join()  # a save in progress is finished
 
     def frame(self) -> float:
-        """Take in tabs and commands, step, and post the results. Returns how long to rest."""
+        """Adds tabs, applies commands, steps the world and posts the results. Returns how long to sleep."""
         started = time.monotonic()
-        self._greet_arrivals()
-        self._obey_commands(until=started + COMMAND_BUDGET_S)
+        self._greet_new_tabs()
+        self._apply_commands(until=started + COMMAND_BUDGET_S)
         if (now := time.monotonic()) - started > LOADING_S:
             self._pacer.restart(now)
         with self._reporting_faults("the simulation"):
@@ -72,25 +72,26 @@ class Simulation:
         while not self._stopping.wait(self.frame()):
             pass
 
-    def _greet_arrivals(self) -> None:
-        while self._arrivals:
-            tab = self._arrivals.popleft()
-            self._post_news()  # the greeting covers it, so the newcomer must not hear it as well
+    def _greet_new_tabs(self) -> None:
+        while self._new_tabs:
+            tab = self._new_tabs.popleft()
+            self._post_news()  # the greeting covers this news, so the new tab must not get it as well
             self._tabs[tab.number] = tab
             with self._reporting_faults("greeting a tab", tab.number):
                 for message in [*self._world.join(tab.number), Pace(self._told_share)]:
-                    tab.tell(encode(message))
+                    tab.queue_news(encode(message))
 
-    def _obey_commands(self, until: float) -> None:
-        """Tabs take turns, so that a busy one cannot starve the others or the clock."""
+    def _apply_commands(self, until: float) -> None:
+        """Takes one command from each tab in turn, so that a busy tab starves neither others nor the clock."""
         waiting = list(self._tabs.values())
         while waiting:
-            waiting = [tab for tab in waiting if self._obey_one(tab)]
+            waiting = [tab for tab in waiting if self._apply_one(tab)]
             if time.monotonic() > until:
                 return
 
-    def _obey_one(self, tab: Tab) -> bool:
-        was_closed, command = tab.is_closed, tab.next_command()
+    def _apply_one(self, tab: Tab) -> bool:
+        was_closed = tab.is_closed
+        command = tab.next_command()
         if command is None:
             if was_closed:
                 del self._tabs[tab.number]
@@ -101,33 +102,33 @@ class Simulation:
             try:
                 self._world.handle(tab.number, command)
             except ValueError as mistake:
-                tab.tell(encode(Notice("warning", str(mistake))))
+                tab.queue_news(encode(Notice("warning", str(mistake))))
         return True
 
     def _post_news(self) -> None:
         with self._reporting_faults("the news"):
             for post in self._world.news():
-                self._tell(post)
+                self._send_news(post)
         if self._pacer.share != self._told_share:
             self._told_share = self._pacer.share
-            self._show(Post(Pace(self._told_share)))
+            self._send_view(Post(Pace(self._told_share)))
 
     def _post_views(self) -> None:
         with self._reporting_faults("the view"):
             for post in self._world.view():
-                self._show(post)
+                self._send_view(post)
 
-    def _tell(self, post: Post) -> None:
+    def _send_news(self, post: Post) -> None:
         news = encode(post.message)
-        for tab in self._readers(post):
-            tab.tell(news)
+        for tab in self._recipients(post):
+            tab.queue_news(news)
 
-    def _show(self, post: Post) -> None:
+    def _send_view(self, post: Post) -> None:
         view = encode(post.message)
-        for tab in self._readers(post):
-            tab.show(type(post.message), view)
+        for tab in self._recipients(post):
+            tab.queue_view(type(post.message), view)
 
-    def _readers(self, post: Post) -> list[Tab]:
+    def _recipients(self, post: Post) -> list[Tab]:
         return [tab for number, tab in self._tabs.items() if post.tab in (None, number)]
 
     @contextmanager
@@ -143,4 +144,4 @@ class Simulation:
                 log.exception("Something went wrong in %s", doing)
             if is_fresh or tab is not None:
                 text = f"Something went wrong in {doing}: {fault!r:.300}. The server's terminal has the details."
-                self._tell(Post(Notice("error", text), tab))
+                self._send_news(Post(Notice("error", text), tab))

@@ -1,4 +1,4 @@
-"""The port: claimed first, so that a mistake shows before a world is built, and then served until Ctrl-C."""
+"""Binds the port before a world is built, so that a mistake shows at once, and then serves it until Ctrl-C."""
 
 import errno
 import logging
@@ -13,10 +13,10 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from lodur_harness.server.access import is_loopback
-from lodur_harness.server.connection import LARGEST_MESSAGE_BYTES
-from lodur_harness.server.oversize import ExplainingProtocol
+from lodur_harness.server.connection import MAX_MESSAGE_BYTES
+from lodur_harness.server.oversize import OversizeNoticeProtocol
 
-SHUTDOWN_PATIENCE_S = 2
+SHUTDOWN_TIMEOUT_S = 2
 
 
 class Listener:
@@ -52,20 +52,20 @@ class Listener:
         self._socket.close()
 
     def serve(self, app: ASGIApp) -> None:
-        """Returns after Ctrl-C or `stop`."""
+        """Serves the app, and returns after Ctrl-C or `stop`."""
         config = uvicorn.Config(
             app,
             lifespan="on",
-            ws=ExplainingProtocol,
-            ws_max_size=LARGEST_MESSAGE_BYTES,
-            ws_per_message_deflate=False,  # it would cost the simulation's core more than the bytes are worth
+            ws=OversizeNoticeProtocol,
+            ws_max_size=MAX_MESSAGE_BYTES,
+            ws_per_message_deflate=False,  # compression would cost the simulation's core more than it saves
             log_level="error",
             access_log=False,  # an address may hold the token
             proxy_headers=False,
             server_header=False,
-            timeout_graceful_shutdown=SHUTDOWN_PATIENCE_S,
+            timeout_graceful_shutdown=SHUTDOWN_TIMEOUT_S,
         )
-        # A stalled tab never answers the goodbye, which is no error.
+        # A stalled tab never answers the close handshake, which is no error.
         logging.getLogger("uvicorn.error").addFilter(lambda record: "graceful shutdown" not in str(record.msg))
         self._server = uvicorn.Server(config)
         self._server.should_exit = self._is_stopped

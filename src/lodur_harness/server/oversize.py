@@ -1,17 +1,17 @@
-"""A message too big to read ends its socket. Left to itself, uvicorn would not tell the sender why."""
+"""Tells the sender why its socket is closed when a message is too big, which uvicorn does not do by itself."""
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import CloseCode, Frame, Opcode
 
-from lodur_harness.server.connection import LARGEST_MESSAGE_BYTES
+from lodur_harness.server.connection import MAX_MESSAGE_BYTES
 from lodur_harness.server.game_loop import encode
 from lodur_harness.server.protocol.shared import Notice
 
 LINGER_S = 1.0
-_NOTICE = Notice("error", f"A message was over {LARGEST_MESSAGE_BYTES >> 20} MB, so the connection was closed.")
+_NOTICE = Notice("error", f"A message was over {MAX_MESSAGE_BYTES >> 20} MB, so the connection was closed.")
 
 
-class ExplainingProtocol(WebSocketsSansIOProtocol):
+class OversizeNoticeProtocol(WebSocketsSansIOProtocol):
     _is_lingering = False
 
     def data_received(self, data: bytes) -> None:

@@ -1,4 +1,4 @@
-"""Makes a world on a thread of its own, so that the page can show how far its kernels have compiled."""
+"""Builds a world on its own thread, so that the page can show how far its kernels have compiled."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -23,7 +23,7 @@ class Startup:
         Thread(target=self._run, args=[make], name="lodur startup", daemon=True).start()
 
     def wait_unless_compiling(self) -> None:
-        """Raises whatever has stopped the world from being made."""
+        """Waits until the world is built or compiling has begun. Raises the build's error, if any."""
         while not self._has_news.wait(0.2):  # Windows hears Ctrl-C only between waits
             pass
         if self.world.done():

@@ -1,4 +1,4 @@
-"""One browser tab's two queues. Both are bounded, and neither ever makes the simulation wait."""
+"""One browser tab's queues of commands and messages. Both are bounded, and neither ever blocks the simulation."""
 
 from collections import deque
 from collections.abc import Callable
@@ -9,9 +9,9 @@ from lodur_harness.server.protocol import Command
 from lodur_harness.server.protocol.shared import Scrub, SetSpeed
 from lodur_harness.server.protocol.tools import Drag, Launch, LoadLevel
 
-MOST_WAITING_COMMANDS = 256
-MOST_WAITING_NEWS = 4096
-MOST_WAITING_BYTES = 128 * 2**20  # room for the largest scene
+MAX_WAITING_COMMANDS = 256
+MAX_WAITING_NEWS = 4096
+MAX_WAITING_BYTES = 128 * 2**20  # room for the largest scene
 SUPERSEDING = (Drag, Scrub, SetSpeed, LoadLevel, Launch)  # of two in a row, only the second matters
 
 _numbers = count(1)
@@ -24,18 +24,19 @@ class Tab:
         self.number = next(_numbers)
         self.is_closed = False
         self.has_fallen_behind = False
-        self._wake, self._lock = wake, Lock()
+        self._wake = wake
+        self._lock = Lock()
         self._commands: deque[Command] = deque()
         self._news: deque[bytes] = deque()
         self._news_bytes = 0
         self._views: dict[type, bytes] = {}
 
-    def ask(self, command: Command) -> bool:
-        """Queue a command for the world, unless too many are waiting."""
+    def queue_command(self, command: Command) -> bool:
+        """Queues a command for the world. Returns False if too many are waiting."""
         with self._lock:
             if isinstance(command, SUPERSEDING) and self._commands and type(self._commands[-1]) is type(command):
                 self._commands.pop()
-            if len(self._commands) >= MOST_WAITING_COMMANDS:
+            if len(self._commands) >= MAX_WAITING_COMMANDS:
                 return False
             self._commands.append(command)
             return True
@@ -44,19 +45,19 @@ class Tab:
         with self._lock:
             return self._commands.popleft() if self._commands else None
 
-    def tell(self, news: bytes) -> None:
-        """News cannot be skipped, so a tab that lets too much pile up must start again from a greeting."""
+    def queue_news(self, news: bytes) -> None:
+        """Queues news. It cannot be skipped, so a tab that lets too much pile up must reconnect for a new greeting."""
         with self._lock:
             self._news.append(news)
             self._news_bytes += len(news)
-            if len(self._news) > MOST_WAITING_NEWS or self._news_bytes > MOST_WAITING_BYTES:
+            if len(self._news) > MAX_WAITING_NEWS or self._news_bytes > MAX_WAITING_BYTES:
                 self.has_fallen_behind = True
             if self.has_fallen_behind:
                 self._news.clear()
         self._alert()
 
-    def show(self, kind: type, view: bytes) -> None:
-        """A view takes the place of any of its kind that has not left yet."""
+    def queue_view(self, kind: type, view: bytes) -> None:
+        """Queues a view, in place of any unsent view of its type."""
         with self._lock:
             self._views[kind] = view
         self._alert()

@@ -1,4 +1,4 @@
-"""Finding what only grows: the process's memory, and any table that can be reached from the world."""
+"""Detects leaks: steady growth of the process's memory, or of any collection that the world can reach."""
 
 import gc
 from collections import Counter, deque
@@ -8,14 +8,14 @@ from itertools import pairwise
 import psutil
 
 QUARTERS = 4
-LEAK_MB = 3.0  # from each quarter of a spell to the next
+LEAK_MB = 3.0  # from each quarter of a run to the next
 LEAK_ROWS = 8
 # These fill up to a limit of their own, which takes longer than a soak. They leak only if they pass it.
 CAPPED = {
     "Labels.texts": 10_000,
     "Labels._numbers": 10_000,
-    "Past._said_at": 2000,
-    "Recorder._deeds": 200_000,
+    "History._logged_at": 2000,
+    "Recorder._inputs": 200_000,
     "Recorder._checksums": 2**22,
     "Recorder._defined": 1000,
 }
@@ -27,9 +27,10 @@ def memory_mb() -> float:
 
 
 def table_sizes(root: object) -> Counter[str]:
-    """The rows in each table of Lodur's objects, by class and attribute. A deque with a limit is not looked into."""
+    """Returns the size of each collection in Lodur's objects, by class and attribute. Bounded deques are skipped."""
     sizes: Counter[str] = Counter()
-    seen, waiting = set(), [("", root)]
+    seen = set()
+    waiting = [("", root)]
     while waiting:
         name, each = waiting.pop()
         if id(each) in seen or (isinstance(each, deque) and each.maxlen):
@@ -46,7 +47,7 @@ def table_sizes(root: object) -> Counter[str]:
 
 
 def only_grows(samples: Sequence[float], least_rise: float) -> bool:
-    """Whether the lowest of each quarter is above that of the one before."""
+    """Whether the lowest sample of each quarter is at least `least_rise` above that of the quarter before."""
     length = len(samples) // QUARTERS
     samples = samples[len(samples) % QUARTERS :]
     floors = [min(samples[start * length : (start + 1) * length]) for start in range(QUARTERS)] if length else []

@@ -1,4 +1,4 @@
-"""The soak: one long sitting in a level, where tables have time to grow, and then as long with many loads."""
+"""Runs the soak test: half in one level, where leaks have time to grow, and half with frequent loads."""
 
 import time
 import traceback
@@ -13,21 +13,21 @@ import numpy as np
 import lodur
 from lodur.content import ContentStore
 from lodur_harness.sandbox import Room, Sandbox
-from lodur_harness.sandbox.simulation.physical import Play
+from lodur_harness.sandbox.simulation.physical import PhysicsSimulation
 from lodur_harness.server.game_loop import encode
 from lodur_harness.server.protocol import Command, Message
 from lodur_harness.server.protocol.inspector import Vocabulary
 from lodur_harness.server.protocol.scene import Catalogue, Effect, Frame
 from lodur_harness.server.protocol.shared import Clock, Notice, Pause, Timeline
 from lodur_harness.soak import leaks
-from lodur_harness.soak.random_player import Monkey, Move
+from lodur_harness.soak.random_player import Move, RandomPlayer
 
 ROOM = Room(puppets=2, objects=6, links=2)
 LEVEL = "Open ground"
 TAB = 1
 SAMPLES = 16  # in each half
 LOAD_EVERY_S = 30.0
-WARMING_UP_S = 120.0  # of each half, in which memory is not judged: the past and the caches are still filling
+WARMING_UP_S = 120.0  # at the start of each half memory is not judged, since history and caches are filling
 CLOCKS_APART_S = 0.01
 _from_the_wire = msgspec.json.Decoder(Message).decode
 
@@ -38,7 +38,7 @@ class Report:
     minutes: float = 0.0
     frames: int = 0
     cpu_s: float = 0.0
-    commands: dict[str, int] = field(default_factory=dict)  # that were obeyed
+    commands: dict[str, int] = field(default_factory=dict)  # accepted commands, by type
     refused: int = 0
     blasts: int = 0
     severings: int = 0
@@ -52,22 +52,27 @@ class _FaultError(Exception):
 
 
 def soak(minutes: float, seed: int, progress: Callable[[float], None] = lambda minutes: None) -> Report:
-    """It stops at the first fault. The user's content is not touched."""
+    """Plays at random for `minutes` of simulated time, or until the first fault. The user's content is not touched."""
     with TemporaryDirectory() as folder:
         return Soak(Sandbox(ContentStore(folder), LEVEL, ROOM), seed).run(minutes, progress)
 
 
 class Soak:
     def __init__(self, world: Sandbox, seed: int) -> None:
-        self._world, self._monkey, self._report = world, Monkey(seed, ROOM), Report(seed)
+        self._world = world
+        self._player = RandomPlayer(seed, ROOM)
+        self._report = Report(seed)
         self._scratch = lodur.Crowd()
-        self._played_s, self._speed, self._is_paused = 0.0, 1.0, False
+        self._played_s = 0.0
+        self._speed = 1.0
+        self._is_paused = False
 
     def run(self, minutes: float, progress: Callable[[float], None] = lambda minutes: None) -> Report:
-        report, began = self._report, time.process_time()
+        report = self._report
+        began = time.process_time()
         try:
-            self._hear(self._world.join(TAB))
-            self._look()
+            self._receive(self._world.join(TAB))
+            self._receive_views()
             for is_loading in (False, True):
                 if not report.faults:
                     self._play_half(30 * minutes, is_loading, progress)
@@ -75,7 +80,8 @@ class Soak:
             report.faults.append(f"At frame {report.frames}: {fault}")
         except Exception:
             report.faults.append(f"Crash at frame {report.frames}: {traceback.format_exc().rstrip()}")
-        report.minutes, report.cpu_s = self._played_s / 60, time.process_time() - began
+        report.minutes = self._played_s / 60
+        report.cpu_s = time.process_time() - began
         return report
 
     def _play_half(self, seconds: float, is_loading: bool, progress: Callable[[float], None]) -> None:
@@ -86,8 +92,8 @@ class Soak:
             while self._played_s < start + seconds * sample / SAMPLES:
                 if is_loading and self._played_s >= load_due:
                     load_due = self._played_s + LOAD_EVERY_S
-                    self._make(self._monkey.load())
-                self._make(self._monkey.move())
+                    self._play_move(self._player.load())
+                self._play_move(self._player.move())
                 progress(self._played_s / 60)
             tables.append(leaks.table_sizes(self._world))
             is_warm = seconds >= 2 * WARMING_UP_S and seconds * sample / SAMPLES > WARMING_UP_S
@@ -96,23 +102,24 @@ class Soak:
         self._report.memory_mb += [round(each, 1) for each in memory]
         self._report.faults += leaks.leaks(memory, tables)
 
-    def _make(self, move: Move) -> None:
+    def _play_move(self, move: Move) -> None:
         for each in move:
             if isinstance(each, float):
                 self._wait(each)
             else:
                 self._command(each)
-            self._look()
+            self._receive_views()
         try:  # a restore checks every field of every character
-            self._scratch.restore(self._world.play.crowd.snapshot())
+            self._scratch.restore(self._world.simulation.crowd.snapshot())
         except ValueError as error:
             raise _FaultError(f"A character holds a NaN or a wrong index. {error}") from None
 
     def _command(self, command: Command) -> None:
-        report, name = self._report, type(command).__name__
+        report = self._report
+        name = type(command).__name__
         refused = report.refused
         self._world.handle(TAB, command)
-        self._hear(post.message for post in self._world.news())
+        self._receive(post.message for post in self._world.news())
         if report.refused == refused:
             report.commands[name] = report.commands.get(name, 0) + 1
         self._check_physics()
@@ -125,11 +132,11 @@ class Soak:
             self._report.frames += 1
             self._played_s += self._speed * self._world.frame_s
             self._check_physics()
-        self._hear(post.message for post in self._world.news())
+        self._receive(post.message for post in self._world.news())
 
     def _check_physics(self) -> None:
-        if isinstance(play := self._world.play, Play):
-            data = play.arena.data
+        if isinstance(play := self._world.simulation, PhysicsSimulation):
+            data = play.physics.data
             if not np.isfinite(data.qpos.sum() + data.qvel.sum()):
                 raise _FaultError("The physics holds a NaN.")
             # Going back on purpose turns both clocks back. A reset turns only MuJoCo's.
@@ -138,10 +145,10 @@ class Soak:
                     f"The physics was silently reset: it is at {data.time:.2f} s of {play.crowd.time:.2f}."
                 )
 
-    def _look(self) -> None:
-        self._hear(post.message for post in self._world.view())
+    def _receive_views(self) -> None:
+        self._receive(post.message for post in self._world.view())
 
-    def _hear(self, messages: Iterable[Message]) -> None:
+    def _receive(self, messages: Iterable[Message]) -> None:
         report = self._report
         for sent in messages:
             try:  # JSON has null in place of a NaN, which does not decode as a number
@@ -150,13 +157,14 @@ class Soak:
                 raise _FaultError(f"The page was sent a NaN in a {type(sent).__name__}: {error}") from None
             match message:
                 case Frame():
-                    self._monkey.frame = message
+                    self._player.frame = message
                 case Catalogue():
-                    self._monkey.catalogue = message
+                    self._player.catalogue = message
                 case Vocabulary():
-                    self._monkey.vocabulary = message
+                    self._player.vocabulary = message
                 case Clock():
-                    self._speed, self._is_paused = message.speed, message.paused
+                    self._speed = message.speed
+                    self._is_paused = message.paused
                 case Notice(level="warning"):
                     report.refused += 1
                 case Notice(level="error"):

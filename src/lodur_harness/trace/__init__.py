@@ -1,4 +1,4 @@
-"""What a run leaves behind: its readings frame by frame, and its events in words."""
+"""A run's outputs: its readings frame by frame, and its events in words."""
 
 from lodur_harness.trace.plot import write_plot
 from lodur_harness.trace.readings import Trace

@@ -57,7 +57,8 @@ SIDES = {"_l": "left", "_r": "right"}
 
 
 def describe(event: Event) -> str:
-    part, cause = part_in_words(event.region), event.cause or ""
+    part = part_in_words(event.region)
+    cause = event.cause or ""
     if event.kind == "withdrawal":
         action = f"pulls {part} back"
     elif event.kind == "severed":

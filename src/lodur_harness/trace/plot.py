@@ -20,9 +20,9 @@ if TYPE_CHECKING:
 Curves = dict[str, list[tuple[float, float]]]  # time and value, by legend entry
 
 DRIVE = "drive"
-MOST_LEGEND_ENTRIES = 10
-MOST_EVENT_ROWS = 16
-MOST_GUIDE_LINES = 40
+MAX_LEGEND_ENTRIES = 10
+MAX_EVENT_ROWS = 16
+MAX_GUIDE_LINES = 40
 PANEL_INCHES = 1.5
 
 
@@ -43,7 +43,7 @@ def write_plot(trace: Trace, path: Path) -> None:
         draw_events(axes[0], rows)
         for panel, (name, curves) in zip(axes[1:], panels.items(), strict=True):
             draw_curves(panel, name, curves)
-        guides = [event.time for event in events if event.kind not in QUIET_KINDS][:MOST_GUIDE_LINES]
+        guides = [event.time for event in events if event.kind not in QUIET_KINDS][:MAX_GUIDE_LINES]
         for panel in axes:
             panel.spines[["top", "right"]].set_visible(False)
             for time in guides:
@@ -72,7 +72,7 @@ def event_rows(events: list[Event]) -> dict[str, list[Event]]:
     rows: dict[str, list[Event]] = defaultdict(list)
     for event in events:
         rows[describe(event)].append(event)
-    kept = sorted(rows, key=lambda words: rows[words][0].kind in QUIET_KINDS)[:MOST_EVENT_ROWS]
+    kept = sorted(rows, key=lambda words: rows[words][0].kind in QUIET_KINDS)[:MAX_EVENT_ROWS]
     return {words: row for words, row in rows.items() if words in kept}
 
 
@@ -91,5 +91,5 @@ def draw_curves(panel: Axes, name: str, curves: Curves) -> None:
     panel.set_title(name, loc="left", fontsize=9)
     if name == DRIVE:
         panel.set_ylim(-0.03, 1.03)
-    if list(curves) != [name] and len(curves) <= MOST_LEGEND_ENTRIES:
+    if list(curves) != [name] and len(curves) <= MAX_LEGEND_ENTRIES:
         panel.legend(lines, list(curves), loc="upper left", bbox_to_anchor=(1, 1), frameon=False)

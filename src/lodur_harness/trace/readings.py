@@ -28,7 +28,7 @@ class Frame:
 
 
 class Trace:
-    """Call `record` after each of the run's frames."""
+    """Collects a run's readings. Call `record` after each of its frames."""
 
     def __init__(self, run: Run) -> None:
         self.run = run

@@ -12,7 +12,8 @@ FORMULA_SIGNS = ("=", "+", "-", "@")
 
 def write_table(trace: Trace, path: Path) -> None:
     """One row for each character on each frame."""
-    readings, probes = trace.reading_names(), trace.probe_names()
+    readings = trace.reading_names()
+    probes = trace.probe_names()
     own_columns = ["time", "who", "behaviour", *readings]
     probe_columns = [f"probe_{name}" if name in own_columns else as_text(name) for name in probes]
     with replacing(path) as draft, draft.open("w", newline="", encoding="utf-8") as file:

@@ -1,4 +1,4 @@
-"""Our human beside published figures: a page with a table and plots."""
+"""Compares the human species with published figures, in a page with a table and plots."""
 
 from pathlib import Path
 

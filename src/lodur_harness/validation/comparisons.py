@@ -1,4 +1,4 @@
-"""Each of our figures beside the range that it should fall in."""
+"""Compares each measured figure with the range that it should fall in."""
 
 from collections.abc import Iterator
 from math import nan
@@ -11,7 +11,8 @@ from lodur_harness.validation import published
 from lodur_harness.validation.experiments import HEAT_S, Curves, Results
 from lodur_harness.validation.published import UNBOUNDED
 
-OUR_AIM, UNOPENED = "our aim", "second-hand"
+OUR_AIM = "our aim"
+UNOPENED = "second-hand"
 CHECKED_LOSSES = (10, 25, 35, 43)  # per cent: one in each class
 CHECKED_SCALDS = (45, 49, 55, 60)
 TYPICAL_ML_S = 15
@@ -40,12 +41,13 @@ def compare(results: Results) -> list[Comparison]:
 
 
 def first(curves: Curves, name: str, when: NDArray[np.bool_]) -> float:
-    """A reading at the first moment that something is true. NaN fits no range."""
+    """Returns a reading at the first sample where `when` is true, or else NaN, which fits no range."""
     return float(curves[name][when.argmax()]) if when.any() else nan
 
 
 def _heart(results: Results) -> Iterator[Comparison]:
-    beats, breaths = results.rest["heart_bpm"][-1], results.rest["breaths_per_minute"][-1]
+    beats = results.rest["heart_bpm"][-1]
+    breaths = results.rest["breaths_per_minute"][-1]
     yield Comparison("Beats a minute at rest", beats, *published.RESTING_BEATS, "MedlinePlus")
     yield Comparison("Breaths a minute at rest", breaths, *published.RESTING_BREATHS, "MedlinePlus")
     yield Comparison("Beats a minute flat out", results.flat_out["heart_bpm"][-1], 170, 200, UNOPENED)
@@ -54,7 +56,8 @@ def _heart(results: Results) -> Iterator[Comparison]:
 def _bleeding(results: Results) -> Iterator[Comparison]:
     bleed = results.bleeds[TYPICAL_ML_S]
     for lost, stage in zip(CHECKED_LOSSES, published.HAEMORRHAGE_CLASSES, strict=True):
-        reached, at = bleed["blood"] <= 1 - lost / 100, f"a minute at {lost} % blood loss (class {stage.name})"
+        reached = bleed["blood"] <= 1 - lost / 100
+        at = f"a minute at {lost} % blood loss (class {stage.name})"
         yield Comparison(f"Beats {at}", first(bleed, "heart_bpm", reached), *stage.beats, "ATLS")
         yield Comparison(f"Breaths {at}", first(bleed, "breaths_per_minute", reached), *stage.breaths, "ATLS")
     for ml_per_s, curves in results.bleeds.items():
@@ -68,8 +71,10 @@ def _bleeding(results: Results) -> Iterator[Comparison]:
 
 
 def _feelings(results: Results) -> Iterator[Comparison]:
-    fright, heat = results.fright, next(iter(results.pains.values()))
-    peak_s, peak = fright["time"][fright["adrenaline"].argmax()], fright["adrenaline"].max()
+    fright = results.fright
+    heat = next(iter(results.pains.values()))
+    peak_s = fright["time"][fright["adrenaline"].argmax()]
+    peak = fright["adrenaline"].max()
     risen_s = first(fright, "time", fright["adrenaline"] >= 0.9 * peak)
     halved_s = first(fright, "time", (fright["time"] > peak_s) & (fright["adrenaline"] <= peak / 2)) - peak_s
     half_life_s = published.ADRENALINE_HALF_LIFE_S
@@ -81,6 +86,7 @@ def _feelings(results: Results) -> Iterator[Comparison]:
 
 def _scalds(results: Results) -> Iterator[Comparison]:
     for celsius in CHECKED_SCALDS:
-        ours, theirs = results.scalds[celsius][0], published.SCALD_S[celsius][0]
+        ours = results.scalds[celsius][0]
+        theirs = published.SCALD_S[celsius][0]
         what = f"Seconds to a second-degree burn at {celsius} °C (published: {theirs})"
         yield Comparison(what, ours, theirs / 2, theirs * 2, "Antiscald")

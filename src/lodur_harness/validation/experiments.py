@@ -1,4 +1,4 @@
-"""What is done to a resting human at tempo 1, and the readings that it gives."""
+"""Experiments on a resting human at tempo 1, and the readings that they give."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Our curves, over the published figures in grey."""
+"""Plots the model's curves over the published figures, which are in grey."""
 
 from pathlib import Path
 
@@ -11,7 +11,8 @@ from lodur_harness.trace.files import replacing
 from lodur_harness.validation import published
 from lodur_harness.validation.experiments import HEAT_S, Results
 
-BAND, MARK = "0.88", "0.35"
+BAND = "0.88"
+MARK = "0.35"
 
 
 def _against_loss(panel: Axes, results: Results, reading: str, top: float) -> None:
@@ -22,7 +23,8 @@ def _against_loss(panel: Axes, results: Results, reading: str, top: float) -> No
         panel.text(sum(stage.lost) / 2, 0.96 * top, stage.name, ha="center", color=MARK)
     for index, (ml_per_s, curves) in enumerate(results.bleeds.items()):
         awake = curves["conscious"] == 1
-        lost, values = 100 * (1 - curves["blood"][awake]), curves[reading][awake]
+        lost = 100 * (1 - curves["blood"][awake])
+        values = curves[reading][awake]
         panel.plot(lost, values, color=f"C{index}", label=f"{ml_per_s} ml/s")
         panel.plot(lost[-1], values[-1], "x", color=f"C{index}")
     title = f"{'Beats' if is_heart else 'Breaths'} a minute, until the faint (×)"
@@ -45,7 +47,8 @@ def _pain(panel: Axes, results: Results) -> None:
 
 
 def _adrenaline(panel: Axes, results: Results) -> None:
-    time, adrenaline = results.fright["time"], results.fright["adrenaline"]
+    time = results.fright["time"]
+    adrenaline = results.fright["adrenaline"]
     marks = np.arange(0, time[-1] + 1, 30)
     panel.plot(time, adrenaline, label="ours")
     halving = adrenaline.max() * 0.5 ** (marks / published.ADRENALINE_HALF_LIFE_S)

@@ -1,4 +1,4 @@
-"""Human figures, and where each was read."""
+"""Published human figures, and their sources."""
 
 from typing import NamedTuple
 
@@ -43,7 +43,8 @@ HAEMORRHAGE_CLASSES = (
     Haemorrhage("III", (30, 40), (120, 140), (30, 40)),
     Haemorrhage("IV", (40, 50), (140, UNBOUNDED), (35, UNBOUNDED)),
 )
-RESTING_BEATS, RESTING_BREATHS = (60, 100), (12, 18)
+RESTING_BEATS = (60, 100)
+RESTING_BREATHS = (12, 18)
 ADRENALINE_HALF_LIFE_S = 120.0
 
 # By °C of the water: seconds to a second-degree burn, and to one through the skin.

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 import lodur
 from lodur_harness.server.protocol.chat import (
-    LONGEST_MESSAGE,
-    MOST_LINES,
+    MAX_LINES,
+    MAX_MESSAGE_LENGTH,
     ChatCommand,
     ChatLine,
     ChatMessage,
@@ -20,41 +20,44 @@ from lodur_harness.server.protocol.chat import (
     Said,
 )
 from lodur_harness.voice import rules
-from lodur_harness.voice.completion import Completion, Learnt, Progress
+from lodur_harness.voice.completion import Completion, EndpointState, Progress
 from lodur_harness.voice.endpoint import Endpoint
 from lodur_harness.voice.host import Host
 from lodur_harness.voice.prompt import prompt
 from lodur_harness.voice.requests import EXAMPLES, Outcome, attempt
 from lodur_harness.voice.transcript import Transcript
 
-MOST_MESSAGES, IN_SECONDS = 30, 60.0  # for the whole world, by the wall's clock
-MOST_REPLIES = 4  # from a model at once
+MAX_MESSAGES = 30  # to the whole world, in each RATE_WINDOW_S of wall time
+RATE_WINDOW_S = 60.0
+MAX_REPLIES = 4  # from a model at once
 
 
 class Chat:
-    """Call it from the world's own thread only. With no `endpoint`, the built-in voice speaks."""
+    """A world's chat. Call it from the world's own thread only. With no `endpoint`, the built-in voice answers."""
 
     def __init__(self, host: Host, endpoint: Endpoint | None = None) -> None:
-        self._host, self._endpoint = host, endpoint
-        self._learnt = Learnt()
+        self._host = host
+        self._endpoint = endpoint
+        self._endpoint_state = EndpointState()
         self._transcripts: dict[str, Transcript] = {}
         self._replies: dict[str, tuple[Completion, Outcome | None]] = {}
         self._news: list[ChatMessage] = []
-        self._heard_at: deque[float] = deque(maxlen=MOST_MESSAGES)
+        self._received_at: deque[float] = deque(maxlen=MAX_MESSAGES)
 
     def greeting(self) -> list[ChatMessage]:
-        """For `World.join`."""
+        """Returns the chat's messages for `World.join`."""
         examples = [EXAMPLES[verb] for verb in self._host.verbs]
-        terms = ChatTerms(self._endpoint.label if self._endpoint else None, examples, LONGEST_MESSAGE, MOST_LINES)
+        terms = ChatTerms(self._endpoint.label if self._endpoint else None, examples, MAX_MESSAGE_LENGTH, MAX_LINES)
         return [terms, *(Conversation(who, list(each.lines)) for who, each in self._transcripts.items())]
 
     def handle(self, command: ChatCommand) -> None:
-        """For `World.handle`. A refusal is a `ValueError`. To speak is to play on from a scrubbed-back moment."""
+        """Applies a chat command, or raises `ValueError`. Speaking after a scrub drops the later lines."""
         if isinstance(command, Hush):
             if command.who in self._replies and not (progress := self._replies[command.who][0].progress).is_over:
                 self._finish(command.who, progress, "You cut the reply short.")
             return
-        who, text = command.who, self._admit(command.who, command.text)
+        who = command.who
+        text = self._validate(command.who, command.text)
         self.forget_future()
         self._add(who, "player", text)
         if silence := _why_silent(self._host.character(who)):
@@ -65,12 +68,12 @@ class Chat:
             self._answer_by_rules(who, text, outcome)
             return
         messages = prompt(self._host.character(who), self._host.situation(who), self.lines(who), outcome)
-        self._replies[who] = Completion(self._endpoint, messages, self._learnt), outcome
+        self._replies[who] = Completion(self._endpoint, messages, self._endpoint_state), outcome
         self._add(who, "model", "")
 
     def poll(self) -> list[ChatMessage]:
-        """For `World.news`, paused or not: news for every tab. A reply that has ended is charged to its brain."""
-        # One that is scrubbed back to before it was born shows no lines, and may yet return.
+        """Returns news for every tab. Call it from `World.news`, paused or not. It charges finished replies' tokens."""
+        # A character that is scrubbed back to before its spawn has no lines, and may yet return.
         for who in [name for name, each in self._transcripts.items() if each.lines or not each.has_future]:
             try:
                 character = self._host.character(who)
@@ -79,7 +82,8 @@ class Chat:
                 continue
             if who in self._replies:
                 self._follow(who, character)
-        news, self._news = self._news, []
+        news = self._news
+        self._news = []
         return news
 
     def rewind(self, time: float) -> None:
@@ -92,7 +96,7 @@ class Chat:
                 self._news.append(Conversation(who, list(transcript.lines)))
 
     def forget_future(self) -> None:
-        """On playing on from a scrubbed-back moment. It is cheap enough for every frame."""
+        """Drops the lines that a scrub has hidden, on resuming from it. It is cheap enough for every frame."""
         for transcript in self._transcripts.values():
             transcript.forget_future()
 
@@ -104,7 +108,7 @@ class Chat:
             self._news.append(Conversation(name, []))
 
     def lines(self, who: str) -> list[ChatLine]:
-        """The finished lines up to now, for saving."""
+        """Returns a character's finished lines up to now, for saving."""
         transcript = self._transcripts.get(who)
         return [line for line in transcript.lines if line.is_finished] if transcript else []
 
@@ -114,25 +118,26 @@ class Chat:
         self._transcripts[who] = Transcript(lines)
         self._news.append(Conversation(who, self.lines(who)))
 
-    def _admit(self, who: str, text: str) -> str:
+    def _validate(self, who: str, text: str) -> str:
         self._host.character(who)
-        if len(text) > LONGEST_MESSAGE:
-            raise ValueError(f"A message holds at most {LONGEST_MESSAGE} characters, not {len(text)}.")
+        if len(text) > MAX_MESSAGE_LENGTH:
+            raise ValueError(f"A message holds at most {MAX_MESSAGE_LENGTH} characters, not {len(text)}.")
         if not text.strip():
             raise ValueError("There is nothing in that message.")
         if who in self._replies:
             raise ValueError(f"{who} is still answering. Wait, or stop the reply.")
-        if len(self._replies) >= MOST_REPLIES:
-            raise ValueError(f"The model is already giving {MOST_REPLIES} replies. Wait for one to end.")
+        if len(self._replies) >= MAX_REPLIES:
+            raise ValueError(f"The model is already giving {MAX_REPLIES} replies. Wait for one to end.")
         now = time.monotonic()
-        if len(self._heard_at) == MOST_MESSAGES and now - self._heard_at[0] < IN_SECONDS:
-            raise ValueError(f"That is more than {MOST_MESSAGES} messages in a minute. Wait a little.")
-        self._heard_at.append(now)
+        if len(self._received_at) == MAX_MESSAGES and now - self._received_at[0] < RATE_WINDOW_S:
+            raise ValueError(f"That is more than {MAX_MESSAGES} messages in a minute. Wait a little.")
+        self._received_at.append(now)
         return text.strip()
 
     def _follow(self, who: str, character: lodur.Character) -> None:
         completion, outcome = self._replies[who]
-        progress, lines = completion.progress, self._transcripts[who].lines
+        progress = completion.progress
+        lines = self._transcripts[who].lines
         if silence := _why_silent(character):
             self._finish(who, progress._replace(text=lines[-1].text), silence)
         elif progress.is_over:
@@ -168,7 +173,7 @@ class Chat:
         number = self._transcripts.setdefault(who, Transcript()).next_number
         line = ChatLine(number, self._host.situation(who).time, speaker, text)
         if self._endpoint:
-            line = replace(line, text=self._endpoint.censor(text))  # it may be pasted into the wrong window
+            line = replace(line, text=self._endpoint.censor(text))  # a player may paste the key by mistake
             if speaker == "model":
                 line = replace(line, model=self._endpoint.label, is_finished=False)
         self._write(who, line)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple, Protocol, TypeAlias
 
 import lodur
-from lodur_harness.server.protocol.shared import Happening
+from lodur_harness.server.protocol.shared import LogEntry
 
 Verb: TypeAlias = Literal["eat", "walk", "run", "sit", "stand", "stop", "raise_hand", "hold_breath", "breathe"]
 
@@ -15,26 +15,26 @@ class Request(NamedTuple):
 
 
 class Situation(NamedTuple):
-    """What the world knows of a character and its body does not. The words follow "I am"."""
+    """What the world knows of a character and the core does not. Each phrase follows "I am"."""
 
     time: float
     doing: str  # "walking to the left"
     place: str  # "under water"
     age_s: float | None = None
-    happenings: Sequence[Happening] = ()  # the world's latest, oldest first; those of others are left out later
+    happenings: Sequence[LogEntry] = ()  # the world's latest, oldest first; those of others are left out later
 
 
 class Host(Protocol):
-    """Called only from within the world's own calls to its `Chat`."""
+    """A world's side of a chat. Its methods are called only from within the world's own calls to its `Chat`."""
 
     @property
     def verbs(self) -> Sequence[Verb]:
         """The requests that this world can carry out."""
 
     def character(self, who: str) -> lodur.Character:
-        """Raises `ValueError` if there is no such character."""
+        """Returns the named character, or raises `ValueError`."""
 
     def situation(self, who: str) -> Situation: ...
 
     def carry_out(self, who: str, request: Request) -> None:
-        """Or raise `ValueError` with a sentence that says why not, which the character passes on."""
+        """Carries out a request, or raises `ValueError` with a sentence that the character passes on."""

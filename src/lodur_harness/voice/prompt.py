@@ -1,4 +1,4 @@
-"""What a language model is told: the body's state, recent events and the conversation."""
+"""Builds a language model's prompt from the character's state, recent events and the conversation."""
 
 from collections.abc import Sequence
 
@@ -8,29 +8,29 @@ from lodur_harness.voice import facts
 from lodur_harness.voice.host import Situation
 from lodur_harness.voice.requests import Outcome
 
-MOST_MEMORIES = 8
-MOST_CHARACTERS = 3000  # of conversation, so that all of it and the reply fit a context of 2,048 tokens
+MAX_MEMORIES = 8
+MAX_CHARACTERS = 3000  # of conversation, so that all of it and the reply fit a context of 2,048 tokens
 
 
 def prompt(
-    who: lodur.Character, situation: Situation, lines: Sequence[ChatLine], outcome: Outcome | None
+    character: lodur.Character, situation: Situation, lines: Sequence[ChatLine], outcome: Outcome | None
 ) -> list[dict[str, str]]:
-    """`lines` ends with the message to answer."""
+    """Returns the messages of a chat completion request. `lines` ends with the message to answer."""
     readings = (facts.hunger, facts.heart, facts.breath, facts.pain, facts.wounds, facts.blood, facts.energy)
     state = [
-        facts.identity(who, situation),
+        facts.identity(character, situation),
         facts.whereabouts(situation),
-        *(reading(who) for reading in (*readings, facts.alarm, facts.warmth, facts.overall)),
+        *(reading(character) for reading in (*readings, facts.alarm, facts.warmth, facts.overall)),
     ]
     brief = [
-        f"You are {who.name}, a creature with a living body in a small world. A visitor is talking to you. "
+        f"You are {character.name}, a creature with a living body in a small world. A visitor is talking to you. "
         "Answer in the first person, in one or two short sentences of plain text. Keep to the facts below, which "
         "replace anything that you said earlier. If they do not hold the answer, say that you do not know.",
         "",
         "Your body now, in your own words:",
         *state,
     ]
-    if memories := facts.memories(who, situation, MOST_MEMORIES):
+    if memories := facts.memories(character, situation, MAX_MEMORIES):
         brief += ["", "What has happened to you:", *memories]
     if outcome:
         verdict = "are doing it" if outcome.is_accepted else "are not doing it"
@@ -41,9 +41,9 @@ def prompt(
 
 
 def _turns(lines: Sequence[ChatLine]) -> list[dict[str, str]]:
-    """Many chat templates refuse turns that do not alternate, or that do not start with the user's."""
+    """Returns recent lines as alternating turns that start with the user's, as many chat templates require."""
     turns: list[dict[str, str]] = []
-    room = MOST_CHARACTERS
+    room = MAX_CHARACTERS
     for line in reversed([each for each in lines if each.speaker != "note" and each.text]):
         room -= len(line.text)
         if room < 0:

@@ -1,4 +1,4 @@
-"""Picking a simple request out of a message, and putting it to the world. Both voices go through this."""
+"""Finds a simple request in a message, and passes it to the world. Both voices use this."""
 
 import re
 from typing import Literal, NamedTuple
@@ -43,7 +43,7 @@ _QUESTION = "can you breathe"
 
 class Outcome(NamedTuple):
     is_accepted: bool
-    words: str  # the character's own
+    words: str  # the character's answer
 
 
 def understand(text: str, name: str = "") -> Request | None:
@@ -56,7 +56,7 @@ def understand(text: str, name: str = "") -> Request | None:
 
 
 def attempt(host: Host, who: str, text: str) -> Outcome | None:
-    """None if the message asks for nothing."""
+    """Carries out the request in a message, and returns the outcome. Returns None if there is no request."""
     request = understand(text, who)
     if request is None:
         return None

@@ -17,26 +17,31 @@ class Speech:
     def __init__(self, may_start_in_thought: bool = False) -> None:
         self.has_thought = False
         self.started_in_thought = False
-        self._may_start_in_thought, self._is_in_thought = may_start_in_thought, False
-        self._said, self._unsure = "", ""
+        self._may_start_in_thought = may_start_in_thought
+        self._is_in_thought = False
+        self._said = ""
+        self._partial_tag = ""
 
     @property
     def text(self) -> str:
         return "" if self._may_start_in_thought and not self.has_thought else self._said.strip()
 
     def take(self, piece: str) -> None:
-        """The next piece, which may end within a tag."""
-        text = self._unsure + piece
-        self._unsure = max((start for start in _STARTS if text.endswith(start)), key=len, default="")
-        for part in _TAG.split(text.removesuffix(self._unsure)):
+        """Parses the next piece of text, which may end within a tag."""
+        text = self._partial_tag + piece
+        self._partial_tag = max((start for start in _STARTS if text.endswith(start)), key=len, default="")
+        for part in _TAG.split(text.removesuffix(self._partial_tag)):
             if part in _CLOSING and not self.has_thought:
-                self._said, self.started_in_thought = "", True
+                self._said = ""
+                self.started_in_thought = True
             if part in _OPENING + _CLOSING:
-                self.has_thought, self._is_in_thought = True, part in _OPENING
+                self.has_thought = True
+                self._is_in_thought = part in _OPENING
             elif not self._is_in_thought:
                 self._said += part
 
     def end(self) -> None:
-        """The model stopped of its own accord, so what was held back is speech."""
-        self._said += "" if self._is_in_thought else self._unsure
-        self._may_start_in_thought, self._unsure = False, ""
+        """Releases the text that was held back as speech. Call it when the model stops by itself."""
+        self._said += "" if self._is_in_thought else self._partial_tag
+        self._may_start_in_thought = False
+        self._partial_tag = ""

@@ -1,7 +1,7 @@
 import { computed, signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { watched } from "../inspect/watch";
-import type { Happening } from "../protocol.gen";
+import type { LogEntry } from "../protocol.gen";
 import { clock, happenings, timeScale } from "../timeline/time";
 import type { Shortcut } from "../widgets/shortcuts";
 
@@ -23,7 +23,7 @@ export const captioned = computed(() => {
   const since = now - CAPTION_S * timeScale.value;
   const recent = happenings.value.filter(({ notable, time }) => notable && time <= now && time > since);
   const inFocus = recent.filter(({ who, kind }) => watched.value === null || who === watched.value || kind === "world");
-  const weight = ({ kind }: Happening) => Number(!FLINCHES.includes(kind));
+  const weight = ({ kind }: LogEntry) => Number(!FLINCHES.includes(kind));
   const kept = inFocus.toSorted((a, b) => weight(a) - weight(b)).slice(-MOST_CAPTIONS);
   return inFocus.filter((each) => kept.includes(each));
 });

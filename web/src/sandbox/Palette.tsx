@@ -7,7 +7,7 @@ export function Palette() {
   const groups = [...new Set(objects.map(({ group }) => group))];
   return (
     <div class="palette">
-      {inScenario.value && <p class="empty">A scenario has its own cast. Open a level to place puppets.</p>}
+      {inScenario.value && <p class="empty">A scenario has its own puppets. Open a level to place more.</p>}
       <Shelf title="Puppets" what="puppet" entries={sorts} />
       {groups.map((group) => (
         <Shelf key={group} title={group} what="object" entries={objects.filter((each) => each.group === group)} />

@@ -1,14 +1,14 @@
 // A world's clock and what has happened in it.
 import { computed, signal } from "@preact/signals";
 import { latest, on, send } from "../link/link";
-import type { Happening } from "../protocol.gen";
+import type { LogEntry } from "../protocol.gen";
 import type { Shortcut } from "../widgets/shortcuts";
 
 const MOST_KEPT = 600;
 const SLOW_MOTION = 0.25;
 const JUMP_S = 2;
 
-export type Entry = Happening & { id: number };
+export type Entry = LogEntry & { id: number };
 
 export const clock = latest("Clock", 80);
 export const paused = computed(() => clock.value?.paused ?? false);
@@ -41,7 +41,7 @@ const TONES: Record<string, string> = {
   hunger: "glucose",
 };
 
-export const colourOf = ({ kind }: Happening): string => `var(--${TONES[kind] ?? "muted"})`;
+export const colourOf = ({ kind }: LogEntry): string => `var(--${TONES[kind] ?? "muted"})`;
 
 export const togglePause = () => send({ type: "Pause", paused: !paused.value });
 export const step = () => send({ type: "Step" });

@@ -1,4 +1,4 @@
-"""The pixel world's land: its layers and cell types. `lodur_harness.being.land.folder` makes and watches a folder."""
+"""The pixel world's land: its layers and cell types. `land.folder` creates and watches a world folder."""
 
 from lodur_harness.being.land.cells import Cell
 from lodur_harness.being.land.files import WorldError

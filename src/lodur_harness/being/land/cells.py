@@ -1,4 +1,4 @@
-"""Cell types, the colours that stand for them in a map, and the palette files that hand those to an editor."""
+"""Cell types, their colours in a cell map, and palette files for image editors."""
 
 import struct
 from enum import IntEnum
@@ -41,11 +41,11 @@ UNKNOWN = 255
 
 
 def read_cells(pixels: Pixels, layer: str) -> Pixels:
-    """A map's cell types. A colour that is merely close to one is refused: it is how a soft brush shows."""
+    """Returns a cell map's types. A colour that is only close to a type's is refused, since a soft brush made it."""
     colours = pixels[..., :3].astype(np.uint32) @ np.array([1 << 16, 1 << 8, 1], np.uint32)
     cells = np.full(colours.shape, UNKNOWN, np.uint8)
     for cell in LAYER_CELLS[layer]:
-        cells[np.isin(colours, _spellings(cell))] = cell
+        cells[np.isin(colours, _rgb_values(cell))] = cell
     cells[pixels[..., 3] < OCCUPIED_ALPHA] = Cell.NONE
     unknown = np.argwhere(cells == UNKNOWN)
     if len(unknown):
@@ -55,7 +55,7 @@ def read_cells(pixels: Pixels, layer: str) -> Pixels:
 
 
 def paint_cells(cells: Pixels) -> Pixels:
-    """Cell types as an RGBA map in the palette's colours, clear where there is none."""
+    """Returns cell types as an RGBA map in the palette's colours, transparent where there is no cell."""
     palette = np.zeros((256, 4), np.uint8)
     for cell, colour in COLOURS.items():
         palette[cell] = (*colour, 255 if cell else 0)
@@ -63,14 +63,15 @@ def paint_cells(cells: Pixels) -> Pixels:
 
 
 def gimp_palette() -> bytes:
-    """For GIMP, Aseprite and Krita."""
+    """Returns the palette as a .gpl file, for GIMP, Aseprite and Krita."""
     rows = [f"{r:3} {g:3} {b:3}\t{cell.label} {cell.value}\n" for cell, (r, g, b) in COLOURS.items()]
     return f"GIMP Palette\nName: Lodur cell types\nColumns: 7\n#\n{''.join(rows)}".encode()
 
 
 def photoshop_swatches() -> bytes:
-    """An .aco file lists its colours twice: version 1 bare, then version 2 with names."""
-    bare, named = struct.pack(">HH", 1, len(COLOURS)), struct.pack(">HH", 2, len(COLOURS))
+    """Returns the palette as an .aco file, which lists its colours twice: without names, then with them."""
+    bare = struct.pack(">HH", 1, len(COLOURS))
+    named = struct.pack(">HH", 2, len(COLOURS))
     for cell, colour in COLOURS.items():
         swatch = struct.pack(">5H", 0, *(257 * level for level in colour), 0)
         name = f"{cell.label} {cell.value}\0"
@@ -79,8 +80,8 @@ def photoshop_swatches() -> bytes:
     return bare + named
 
 
-def _spellings(cell: Cell) -> list[int]:
-    """Its colour, its number as a grey, and the grey (Rec. 601) that its colour turns into."""
+def _rgb_values(cell: Cell) -> list[int]:
+    """Returns the RGB values that mean a cell type: its colour, its number as a grey, and its Rec. 601 luma."""
     red, green, blue = COLOURS[cell]
     luma = round(0.299 * red + 0.587 * green + 0.114 * blue)
     return [red << 16 | green << 8 | blue, cell * 0x010101, luma * 0x010101]
@@ -88,8 +89,8 @@ def _spellings(cell: Cell) -> list[int]:
 
 def _describe_unknown(colour: int, layer: str, count: int) -> str:
     shown = f"grey {colour & 255}" if colour == (colour & 255) * 0x010101 else f"#{colour:06x}"
-    strays = [cell for cell in Cell if colour in _spellings(cell)[:2]]
+    strays = [cell for cell in Cell if colour in _rgb_values(cell)[:2]]
     cause = f"{strays[0].label}, which does not belong in the {layer}" if strays else "no cell type"
     others = f" ({count:,} pixels are wrong)" if count > 1 else ""
-    choices = ", ".join(f"{cell.label} #{_spellings(cell)[0]:06x} or grey {cell.value}" for cell in LAYER_CELLS[layer])
+    choices = ", ".join(f"{cell.label} #{_rgb_values(cell)[0]:06x} or grey {cell.value}" for cell in LAYER_CELLS[layer])
     return f"is {shown}, {cause}{others}. Paint with a hard pencil, and choose from: {choices}"

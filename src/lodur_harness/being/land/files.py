@@ -1,4 +1,4 @@
-"""Reading one file of a world folder, so that whatever goes wrong names the file."""
+"""Reads one file of a world folder, with errors that name the file."""
 
 import os
 from collections.abc import Iterator
@@ -18,7 +18,8 @@ class WorldError(ValueError):
 
 
 @contextmanager
-def blaming(path: Path) -> Iterator[None]:
+def errors_naming(path: Path) -> Iterator[None]:
+    """Turns an error in the block into a `WorldError` that names the file."""
     try:
         yield
     except FileNotFoundError:

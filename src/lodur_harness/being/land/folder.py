@@ -1,4 +1,4 @@
-"""A world folder as a whole: made on the first run, and watched while the world runs.
+"""Creates a world folder on the first run, and watches it for changes while the world runs.
 
 create_world(folder)
 with WorldFolder(folder) as world:      # a WorldError if it is wrong from the start
@@ -22,12 +22,12 @@ from lodur_harness.being.sprites.export import draw_sheet
 from lodur_harness.being.sprites.sheet import FRAMES_FILE, SHEET_FILE, Sprites, read_sprites
 
 WATCHED = (*PICTURE_FILES.values(), *MAP_FILES.values(), SHEET_FILE, FRAMES_FILE)
-LOOK_EVERY_S = 0.15
-LOOKS_PER_RETRY = 20
+POLL_EVERY_S = 0.15
+POLLS_PER_RETRY = 20
 
 
 @dataclass(frozen=True)
-class Reading:
+class FolderContents:
     """The last good land and sprites (the same objects until they change), and what is wrong with the files now."""
 
     land: Land
@@ -36,22 +36,22 @@ class Reading:
 
 
 def create_world(folder: Path) -> list[str]:
-    """Draw whatever the folder lacks, and name those files. A file that is there is never touched."""
+    """Draws the files that the folder lacks, and returns their names. Existing files are never changed."""
     if folder.exists() and not folder.is_dir():
         raise WorldError(f"{folder} is a file, and a world is a folder.")
     folder.mkdir(parents=True, exist_ok=True)
     files = {"cell-types.gpl": gimp_palette(), "cell-types.aco": photoshop_swatches()}
-    lacking = [layer for layer, name in PICTURE_FILES.items() if not _is_taken(folder / name)]
+    lacking = [layer for layer, name in PICTURE_FILES.items() if not _exists(folder / name)]
     scene = draw_scene() if lacking else {}
-    for layer, name in MAP_FILES.items():  # our map would not fit somebody's own picture
-        if not _is_taken(folder / name):
+    for layer, name in MAP_FILES.items():  # the default cell map would not fit a user's own picture
+        if not _exists(folder / name):
             cells = scene[layer].cells if layer in lacking else np.zeros((HEIGHT, WIDTH), np.uint8)
             files[name] = encode_png(paint_cells(cells))
     for layer in lacking:  # after the maps, so that a first run cut short is finished by the next
         files[PICTURE_FILES[layer]] = encode_png(scene[layer].pixels[..., : 3 if layer == "far" else 4])
-    if not (_is_taken(folder / SHEET_FILE) and _is_taken(folder / FRAMES_FILE)):
+    if not (_exists(folder / SHEET_FILE) and _exists(folder / FRAMES_FILE)):
         sheet = dict(zip((SHEET_FILE, FRAMES_FILE), draw_sheet(), strict=True))
-        if all(not _is_taken(folder / name) or (folder / name).read_bytes() == sheet[name] for name in sheet):
+        if all(not _exists(folder / name) or (folder / name).read_bytes() == sheet[name] for name in sheet):
             files |= sheet
     return [name for name, data in files.items() if _write_new(folder / name, data)]
 
@@ -62,13 +62,13 @@ class WorldFolder:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._stamps = self._stamp()
-        self.now = self._newest = Reading(read_land(folder), read_sprites(folder))
+        self.now = self._newest = FolderContents(read_land(folder), read_sprites(folder))
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._watch, name="world folder", daemon=True)
         self._thread.start()
 
-    def poll(self) -> Reading | None:
-        """The new reading, if anything has changed since the last call. It also becomes `now`."""
+    def poll(self) -> FolderContents | None:
+        """Returns the folder's contents if they have changed since the last call, and makes them `now`."""
         newest = self._newest
         if newest is self.now:
             return None
@@ -87,18 +87,24 @@ class WorldFolder:
 
     def _watch(self) -> None:
         # Seven stat calls see every way of saving, on network drives too, where change events are not sent.
-        before, looks = self._stamps, 0
-        while not self._closing.wait(LOOK_EVERY_S):
-            stamps, looks = self._stamp(), looks + 1
-            retry = bool(self._newest.problems) and looks % LOOKS_PER_RETRY == 0  # an editor's lock leaves no stamp
-            if stamps == before and (stamps != self._stamps or retry):  # a file that is still growing can wait
+        before = self._stamps
+        polls = 0
+        while not self._closing.wait(POLL_EVERY_S):
+            stamps = self._stamp()
+            polls = polls + 1
+            retry = (
+                bool(self._newest.problems) and polls % POLLS_PER_RETRY == 0
+            )  # releasing a file lock changes no stat field
+            if stamps == before and (stamps != self._stamps or retry):  # waits until a file has stopped growing
                 self._stamps = stamps
-                if (reading := self._read_again(self._newest)) != self._newest:
-                    self._newest = reading
+                if (contents := self._read_again(self._newest)) != self._newest:
+                    self._newest = contents
             before = stamps
 
-    def _read_again(self, last: Reading) -> Reading:
-        land, sprites, problems = last.land, last.sprites, list[str]()
+    def _read_again(self, last: FolderContents) -> FolderContents:
+        land = last.land
+        sprites = last.sprites
+        problems = list[str]()
         try:
             land = new_land if (new_land := read_land(self.folder)).digest != land.digest else land
         except WorldError as error:
@@ -107,7 +113,7 @@ class WorldFolder:
             sprites = new if (new := read_sprites(self.folder)).digest != sprites.digest else sprites
         except WorldError as error:
             problems += error.problems
-        return Reading(land, sprites, tuple(problems))
+        return FolderContents(land, sprites, tuple(problems))
 
     def _stamp(self) -> list[tuple[int, ...]]:
         stamps: list[tuple[int, ...]] = []
@@ -120,12 +126,12 @@ class WorldFolder:
         return stamps
 
 
-def _is_taken(path: Path) -> bool:
+def _exists(path: Path) -> bool:
     return path.exists() or path.is_symlink()
 
 
 def _write_new(path: Path, data: bytes) -> bool:
-    if _is_taken(path):
+    if _exists(path):
         return False
     draft = path.with_name(f".{path.name}.draft")  # so that a kill leaves no half-written layer
     draft.write_bytes(data)

@@ -1,4 +1,4 @@
-"""The three layers of a world folder, read into what the being stands on and what the page shows."""
+"""Reads the three layers of a world folder into cell types for the simulation and pictures for the page."""
 
 import hashlib
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lodur_harness.being.land.cells import OCCUPIED_ALPHA, Cell, read_cells
-from lodur_harness.being.land.files import WorldError, blaming, read_limited
+from lodur_harness.being.land.files import WorldError, errors_naming, read_limited
 from lodur_harness.being.land.png import Pixels, decode_png, encode_png, without_hidden_colour
 
 WIDTH, HEIGHT = 1024, 512
@@ -19,9 +19,9 @@ MAP_FILES = {"background": "background-cells.png", "foreground": "foreground-cel
 
 @dataclass(frozen=True, eq=False)
 class Land:
-    """One good reading of the layers. Arrays are [y, x], with y down."""
+    """The validated layers of a world folder. Arrays are [y, x], with y down."""
 
-    foreground: Pixels  # a Cell for each pixel, after the picture has had its say
+    foreground: Pixels  # a Cell for each pixel, reconciled with the picture's alpha
     background: Pixels
     pictures: dict[str, bytes]  # "far", "background", "foreground": plain 8-bit PNG
     notes: tuple[str, ...] = ()  # where picture and map disagree; not errors
@@ -36,23 +36,26 @@ class Land:
 
     @cached_property
     def digest(self) -> str:
-        """Equal for equal worlds, however their files were saved."""
+        """A hash that is equal for equal worlds, however their files were encoded."""
         parts = [self.foreground.tobytes(), self.background.tobytes(), *self.pictures.values()]
         return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
 
     def cells_at(self, x: int, y: int) -> tuple[Cell, Cell]:
-        """The foreground's and the background's cell type."""
+        """Returns the foreground's and the background's cell type at a pixel."""
         if not (0 <= x < WIDTH and 0 <= y < HEIGHT):
             raise ValueError(f"Pixel ({x}, {y}) is outside the world, which is {WIDTH}×{HEIGHT}.")
         return Cell(self.foreground[y, x]), Cell(self.background[y, x])
 
 
 def read_land(folder: Path) -> Land:
-    """Raises a WorldError with one problem for each wrong file."""
-    pictures, alphas, maps, problems = {}, {}, {}, list[str]()
+    """Reads a world folder's layers, or raises a `WorldError` with one problem for each wrong file."""
+    pictures = {}
+    alphas = {}
+    maps = {}
+    problems = list[str]()
     for layer, name in [*PICTURE_FILES.items(), *MAP_FILES.items()]:
         try:
-            with blaming(folder / name):
+            with errors_naming(folder / name):
                 data = read_limited(folder / name)
                 if name == PICTURE_FILES[layer]:
                     pictures[layer], alphas[layer] = _read_picture(data, layer)
@@ -62,11 +65,11 @@ def read_land(folder: Path) -> Land:
             problems += error.problems
     if problems:
         raise WorldError(*problems)
-    if alphas["foreground"].min() == 255 and not maps["foreground"].all():  # a slip that would bury the being for good
+    if alphas["foreground"].min() == 255 and not maps["foreground"].all():  # this would bury the being
         raise WorldError(
             "foreground.png: it has no transparent pixel, so it may have been flattened. Save it with alpha."
         )
-    foreground, background = (_settle(layer, maps[layer], alphas[layer]) for layer in ("foreground", "background"))
+    foreground, background = (_reconcile(layer, maps[layer], alphas[layer]) for layer in ("foreground", "background"))
     notes = _disagreements("foreground", maps["foreground"], foreground)
     return Land(foreground, background, pictures, notes + _disagreements("background", maps["background"], background))
 
@@ -75,7 +78,7 @@ def read_land(folder: Path) -> Land:
 def _read_picture(data: bytes, layer: str) -> tuple[bytes, Pixels]:
     pixels = without_hidden_colour(decode_png(data, size=(WIDTH, HEIGHT)))
     alpha = pixels[..., 3].copy()
-    if layer == "far":  # nothing lies behind it but black
+    if layer == "far":  # the far layer is composited onto black
         pixels = (pixels[..., :3].astype(np.uint16) * alpha[..., None] // 255).astype(np.uint8)
     return encode_png(pixels), alpha
 
@@ -85,8 +88,8 @@ def _read_map(data: bytes, layer: str) -> Pixels:
     return read_cells(decode_png(data, size=(WIDTH, HEIGHT), numbers=True), layer)
 
 
-def _settle(layer: str, painted: Pixels, alpha: Pixels) -> Pixels:
-    """The picture says whether anything is there, and the map says what it is."""
+def _reconcile(layer: str, painted: Pixels, alpha: Pixels) -> Pixels:
+    """Returns a layer's cells. The picture's alpha says whether a pixel is occupied, and the map gives its type."""
     occupied = (alpha >= OCCUPIED_ALPHA) | ((painted == Cell.WATER) & (alpha > 0))  # water is painted see-through
     cells = np.where(occupied, painted, np.uint8(Cell.NONE))
     if layer == "foreground":
@@ -95,11 +98,13 @@ def _settle(layer: str, painted: Pixels, alpha: Pixels) -> Pixels:
     return cells
 
 
-def _disagreements(layer: str, painted: Pixels, settled: Pixels) -> tuple[str, ...]:
-    picture, cell_map, notes = PICTURE_FILES[layer], MAP_FILES[layer], []
+def _disagreements(layer: str, painted: Pixels, reconciled: Pixels) -> tuple[str, ...]:
+    picture = PICTURE_FILES[layer]
+    cell_map = MAP_FILES[layer]
+    notes = []
     for where, what in [
-        (settled < painted, f"has a cell type where {picture} is clear, so nothing is there"),
-        (settled > painted, f"has no cell type where {picture} is painted, so it is Soil"),
+        (reconciled < painted, f"has a cell type where {picture} is clear, so nothing is there"),
+        (reconciled > painted, f"has no cell type where {picture} is painted, so it is Soil"),
     ]:
         if len(found := np.argwhere(where)):
             others = f" ({len(found):,} such pixels)" if len(found) > 1 else ""

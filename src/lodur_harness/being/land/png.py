@@ -1,4 +1,4 @@
-"""PNG files to exact RGBA and back. Pillow inflates and unfilters; depth and transparency are settled here.
+"""Decodes PNG files to exact RGBA, and encodes them. Pillow decompresses; bit depth and transparency are handled here.
 
 `Image.convert` clips 16-bit grey and misreads a transparent colour, and Pillow accepts some damaged files.
 """
@@ -16,7 +16,11 @@ Pixels = NDArray[np.uint8]
 
 MAX_PIXELS = 2048 * 2048
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
-GREY, RGB, PALETTE, GREY_ALPHA, RGBA = 0, 2, 3, 4, 6
+GREY = 0
+RGB = 2
+PALETTE = 3
+GREY_ALPHA = 4
+RGBA = 6
 CHANNELS = {GREY: 1, RGB: 3, PALETTE: 1, GREY_ALPHA: 2, RGBA: 4}
 DEPTHS = {GREY: (1, 2, 4, 8, 16), RGB: (8, 16), PALETTE: (1, 2, 4, 8), GREY_ALPHA: (8, 16), RGBA: (8, 16)}
 ADAM7 = ((0, 0, 8, 8), (4, 0, 8, 8), (0, 4, 4, 8), (2, 0, 4, 4), (0, 2, 2, 4), (1, 0, 2, 2), (0, 1, 1, 2))
@@ -35,7 +39,7 @@ class Header(NamedTuple):
 
 
 def decode_png(data: bytes, *, size: tuple[int, int] | None = None, numbers: bool = False) -> Pixels:
-    """Rows of RGBA, as stored: no gamma, no profile. A ValueError says what is wrong.
+    """Returns RGBA rows as stored, with no gamma or colour profile. Raises `ValueError` for a damaged file.
 
     With `numbers`, a 16-bit grey file whose values all fit in a byte holds those values, not near-black.
     """
@@ -61,14 +65,14 @@ def decode_png(data: bytes, *, size: tuple[int, int] | None = None, numbers: boo
 
 
 def encode_png(pixels: Pixels) -> bytes:
-    """An 8-bit PNG with no chunk that could change a colour."""
+    """Returns an 8-bit PNG with no chunk that could change a colour."""
     file = io.BytesIO()
     Image.fromarray(pixels).save(file, "PNG", compress_level=3)
     return file.getvalue()
 
 
 def without_hidden_colour(pixels: Pixels) -> Pixels:
-    """Editors leave any colour under zero alpha. Make it black, so that equal pictures are equal bytes."""
+    """Blackens fully transparent pixels, so that equal pictures have equal bytes whatever the editor."""
     return np.where(pixels[..., 3:] == 0, np.uint8(0), pixels)
 
 
@@ -85,7 +89,7 @@ def _read_header(data: bytes) -> Header:
 
 
 def _read_chunks(data: bytes) -> dict[bytes, bytes]:
-    """The chunks that make the pixels. Profiles, gamma and text are never opened."""
+    """Returns the chunks that define the pixels. Profiles, gamma and text are skipped."""
     found: dict[bytes, list[bytes]] = {b"IHDR": [], b"PLTE": [], b"tRNS": [], b"IDAT": []}
     at = len(SIGNATURE)
     for _ in range(MAX_CHUNKS):
@@ -108,7 +112,7 @@ def _read_chunks(data: bytes) -> dict[bytes, bytes]:
 def _read_samples(
     header: Header, chunks: dict[bytes, bytes], *, low_bytes: bool = False
 ) -> NDArray[np.uint8 | np.uint16]:
-    """(rows, columns, channels). Pillow keeps 16 bits only for grey, and stretches shallow grey to 8."""
+    """Returns (rows, columns, channels). Pillow keeps 16 bits only for grey, and widens shallow grey to 8."""
     try:
         wanted = _raw_length(header)
         if len(zlib.decompressobj().decompress(chunks.get(b"IDAT", b""), wanted)) < wanted:

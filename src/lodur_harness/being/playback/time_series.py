@@ -1,4 +1,4 @@
-"""Readings from seconds to a month ago, in fixed room: the longer ago, the coarser."""
+"""The being's readings over the last month, in bounded memory: older samples are coarser."""
 
 import csv
 import io
@@ -21,16 +21,16 @@ SERIES = (*VITALS, "food", *(f"{organ}.{level}" for organ in ORGANS for level in
 UNITS = {"heart_bpm": "beats a minute", "breaths_per_minute": "breaths a minute", "food": "helpings"}
 _VALUE = "<f4"
 
-Sample: TypeAlias = tuple[int, bytes]  # the second at which it ends, and a value for each series
+Sample: TypeAlias = tuple[int, bytes]  # the second at which the sample ends, and a value for each series
 
 
-def readings(who: lodur.Character) -> list[float]:
-    organs = who.organs
+def readings(character: lodur.Character) -> list[float]:
+    organs = character.organs
     levels = [level for organ in organs for level in (organ.oxygen, organ.glucose, organ.activity)]
-    return [*(getattr(who, name) for name in VITALS), sum(organs.stomach.track) + organs.stomach.waiting, *levels]
+    return [*(getattr(character, name) for name in VITALS), sum(organs.stomach.track) + organs.stomach.waiting, *levels]
 
 
-class History:
+class TimeSeries:
     def __init__(self) -> None:
         self._tiers: dict[int, deque[Sample]] = {period: deque(maxlen=SAMPLES) for period in PERIODS_S}
 
@@ -45,23 +45,24 @@ class History:
             finer.append((second, _table(parts).mean(axis=0).astype(_VALUE).tobytes()))
 
     def window(self, seconds: float, until: float) -> tuple[list[float], dict[str, list[float]]]:
-        """Times and series for a plot, as finely as `SAMPLES` allow."""
+        """Returns times and series for a plot, at the finest period that fits in `SAMPLES`."""
         finest = next((each for each in PERIODS_S if each * SAMPLES >= min(seconds, until)), PERIODS_S[-1])
         samples = self._between(until - seconds, until, finest)[-SAMPLES:]
         columns = _table(samples).T.astype(float).round(4).tolist()
         return [second for second, _ in samples], dict(zip(SERIES, columns, strict=True))
 
     def as_csv(self, seconds: float | None, until: float) -> str:
-        samples, text = self._between(until - (seconds or until), until, PERIODS_S[0]), io.StringIO()
+        samples = self._between(until - (seconds or until), until, PERIODS_S[0])
+        text = io.StringIO()
         table = csv.writer(text)
         table.writerow(["time", *SERIES])
         for (second, _), values in zip(samples, _table(samples).tolist(), strict=True):
             table.writerow([second, *(f"{value:.6g}" for value in values)])
         return text.getvalue()
 
-    def until(self, time: float) -> "History":
-        """A copy with nothing later."""
-        copy = History()
+    def until(self, time: float) -> "TimeSeries":
+        """Returns a copy without the samples after `time`."""
+        copy = TimeSeries()
         for period, tier in self._tiers.items():
             copy._tiers[period] += (sample for sample in tier if sample[0] <= time)
         return copy
@@ -76,18 +77,18 @@ class History:
 
     @classmethod
     def loaded(cls, saved: list[SavedSamples]) -> Self:
-        """Series are matched by name. One that the save lacks has no values."""
-        history = cls()
+        """Reads saved samples. Series are matched by name, and one that the save lacks is NaN."""
+        loaded = cls()
         for each in (each for each in saved if each.period_s in PERIODS_S):
             times = np.frombuffer(each.times, "<i8").tolist()
             values = np.frombuffer(each.values, _VALUE).reshape(len(times), len(each.series))
             columns = dict(zip(each.series, values.T, strict=True))
             rows = np.array([columns.get(name, np.full(len(times), np.nan)) for name in SERIES], _VALUE).T
-            history._tiers[each.period_s] += zip(times, (row.tobytes() for row in rows), strict=True)
-        return history
+            loaded._tiers[each.period_s] += zip(times, (row.tobytes() for row in rows), strict=True)
+        return loaded
 
     def _between(self, start: float, end: float, finest: int) -> list[Sample]:
-        """Where a tier has forgotten, the next one takes over."""
+        """Returns the samples in a span, using coarser tiers for the times that finer ones have dropped."""
         found: list[Sample] = []
         for period in PERIODS_S[PERIODS_S.index(finest) :]:
             last = found[0][0] - 1 if found else end

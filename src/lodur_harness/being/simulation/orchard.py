@@ -9,14 +9,14 @@ from lodur_harness.being.simulation.terrain import Terrain
 BUD_EVERY_S = 60
 RIPE_AFTER_S = 120
 ROTTEN_AFTER_S = 420
-FALL_A_TICK = 3  # pixels
+FALL_PER_TICK = 3  # pixels
 
 
 class Fruit(Struct):
     x: int
     y: int
     budded_s: float
-    lands_at: int | None = None  # a row, once it has left the tree
+    lands_at: int | None = None  # the row that the fruit falls to, once it has left the tree
 
     def ripeness(self, time: float) -> float:
         return min((time - self.budded_s) / RIPE_AFTER_S, 1.0)
@@ -31,12 +31,12 @@ class Fruit(Struct):
 
 
 def first_fruit(terrain: Terrain) -> list[Fruit]:
-    """The tree was there before the being was."""
+    """Returns the fruit that a new world starts with, as if the tree had been growing already."""
     return [fruit for second in range(-RIPE_AFTER_S, 1, BUD_EVERY_S) for fruit in _bud(terrain, second)]
 
 
 def grow(orchard: list[Fruit], terrain: Terrain, second: int) -> None:
-    """Once in each second."""
+    """Buds, drops and rots fruit. Call it once in each simulated second."""
     if orchard and second - orchard[0].budded_s >= ROTTEN_AFTER_S:
         del orchard[0]
     if second % BUD_EVERY_S == 0:
@@ -49,11 +49,11 @@ def grow(orchard: list[Fruit], terrain: Terrain, second: int) -> None:
 def drop(orchard: list[Fruit], ticks: int) -> None:
     for fruit in orchard:
         if fruit.lands_at is not None and fruit.y < fruit.lands_at:
-            fruit.y = min(fruit.y + FALL_A_TICK * ticks, fruit.lands_at)
+            fruit.y = min(fruit.y + FALL_PER_TICK * ticks, fruit.lands_at)
 
 
 def settle(orchard: list[Fruit], terrain: Terrain, time: float) -> None:
-    """Take in new land. Unripe fruit is lost with its leaf point."""
+    """Fits the fruit to changed terrain. Unripe fruit is lost with its leaf point."""
     orchard[:] = [each for each in orchard if each.ripeness(time) == 1 or terrain.is_leaf_point(each.x, each.y)]
     for fruit in orchard:
         if fruit.ripeness(time) == 1:

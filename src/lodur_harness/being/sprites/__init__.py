@@ -5,4 +5,7 @@ from lodur_harness.being.sprites.sheet import STATES, Sprites, read_sprites
 
 __all__ = ["BODY_HEIGHT", "BODY_WIDTH", "MOUTH_HEIGHT", "STATES", "Frame", "Sprites", "read_sprites"]
 
-BODY_WIDTH, BODY_HEIGHT, MOUTH_HEIGHT = 22, 46, 27  # pixels, of our own being as it stands, less its sprout
+# In pixels, of the default sprite as it stands, without its sprout.
+BODY_WIDTH = 22
+BODY_HEIGHT = 46
+MOUTH_HEIGHT = 27

@@ -9,7 +9,8 @@ from typing import Annotated, Any, Literal
 import charset_normalizer
 import msgspec
 
-MAX_FRAMES, MAX_TAGS = 1024, 256
+MAX_FRAMES = 1024
+MAX_TAGS = 256
 Offset = Annotated[int, msgspec.Meta(ge=0, le=65535)]
 Length = Annotated[int, msgspec.Meta(ge=1, le=65535)]
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "latin_1"]
@@ -30,7 +31,7 @@ class Frame(msgspec.Struct, frozen=True):
 class Animation:
     frames: tuple[int, ...]  # one pass, as indices into the sheet's frames
     milliseconds: tuple[int, ...]
-    length_ms: int | None  # it stops after this long; None loops
+    length_ms: int | None  # the animation stops after this long; None loops
 
     def frame_at(self, milliseconds: float) -> int:
         ends = list(accumulate(self.milliseconds))
@@ -80,7 +81,7 @@ class _Document(msgspec.Struct):
 def read_aseprite(
     data: bytes, sheet_size: tuple[int, int], *, once: tuple[str, ...] = ()
 ) -> tuple[tuple[Frame, ...], dict[str, Animation]]:
-    """The frames, and an animation for each tag. A tag whose name ends with one of `once` does not loop."""
+    """Returns the frames, and an animation for each tag. A tag that ends with one of `once` does not loop."""
     document = _parse(data)
     size = document.meta.size
     if size is not None and (size.w, size.h) != sheet_size:
@@ -117,7 +118,7 @@ def _parse(data: bytes) -> _Document:
 
 
 def _in_order(frames: dict[str, Any]) -> list[Any]:
-    """Tags count frames by position. A formatter that sorts keys puts "being 10" before "being 2"; undo that."""
+    """Orders frames by number. Tags count by position, and sorting keys puts "being 10" before "being 2"."""
     names = list(frames)
     numbered = len({"".join(letter for letter in name if not letter.isdigit()) for name in names}) == 1
     return [frames[name] for name in (sorted(names, key=lambda name: (len(name), name)) if numbered else names)]

@@ -20,14 +20,14 @@ X, Y = _COLUMNS + 0.5 - FRAME_WIDTH / 2, FRAME_HEIGHT - 0.5 - _ROWS  # pixel cen
 
 
 class Cel:
-    """One frame. Each part is outlined and shaded, and covers those before it."""
+    """One frame of the sprite. Each part is outlined and shaded, and covers the parts before it."""
 
     def __init__(self) -> None:
         self.pixels = np.zeros((FRAME_HEIGHT, FRAME_WIDTH, 4), np.uint8)
 
     def part(self, mask: Mask, tones: Tones, depth: int = 1, seam: str = INKS["k"]) -> None:
-        """`seam` outlines it where it lies over another part."""
-        mask = mask & (Y > 1)  # the ground flattens it, and leaves a row for its outline
+        """Draws a part from its mask. `seam` is the outline's colour where the part overlaps another."""
+        mask = mask & (Y > 1)  # clipped at the ground, leaving a row for the outline
         edge = np.any([_moved(mask, *step) for step in ((1, 0), (-1, 0), (0, 1), (0, -1))], axis=0) & ~mask
         outline = _rgba(INKS["k"])
         over = (self.pixels[..., 3] > 0) & (self.pixels != outline).any(axis=2)
@@ -38,7 +38,7 @@ class Cel:
         self.pixels[mask & ~_moved(mask, depth // 2, depth)] = _rgba(tones[0])
 
     def stamp(self, art: str, x: float, y: float) -> None:
-        """(x, y) is its bottom centre."""
+        """Draws character art with its bottom centre at (x, y)."""
         rows = art.split()
         for up, row in enumerate(reversed(rows), round(y)):
             for across, ink in enumerate(row, round(x) - len(row) // 2):

@@ -1,4 +1,4 @@
-"""Our own being as a sheet, one animation to a row, with the JSON that Aseprite would export for it."""
+"""Builds the default sprite sheet, with one animation to a row, and the JSON that Aseprite would export for it."""
 
 import json
 from functools import cache
@@ -15,7 +15,7 @@ from lodur_harness.being.sprites.sheet import SHEET_FILE
 
 @cache
 def draw_sheet() -> tuple[bytes, bytes]:
-    """The PNG and the JSON."""
+    """Returns the contents of the sheet's PNG file and JSON file."""
     rows = {tag: [(draw_pose(pose), pose.milliseconds) for pose in poses()] for tag, poses in BODY_ANIMATIONS.items()}
     rows["hungry"] = draw_hunger()
     sheet = np.zeros((len(rows) * FRAME_HEIGHT, max(map(len, rows.values())) * FRAME_WIDTH, 4), np.uint8)

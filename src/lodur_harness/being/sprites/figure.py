@@ -1,4 +1,4 @@
-"""Draws a pose of our being: a round seedling of a creature, with a sprout on its head and a red scarf."""
+"""Draws a pose of the default sprite: a round seedling with a sprout on its head and a red scarf."""
 
 import math
 
@@ -9,7 +9,7 @@ from lodur_harness.being.sprites.cel import Cel, Mask, Tones, X, Y, limb, oval, 
 from lodur_harness.being.sprites.poses import Point, Pose
 from lodur_harness.being.sprites.stamps import BLUSH, EXTRAS, EYES, FRUIT, MOUTHS
 
-# One for each degree of wilt.
+# Tones for each value of `Pose.wilt`.
 SKINS = [("#e6b48e", "#fde7c0", "#fffaea"), ("#cdb39e", "#ecdfca", "#f8f2e6"), ("#a9a2ae", "#d3cfd0", "#e9e6e3")]
 LEAVES = [("#3a8546", "#74bd4a", "#c0e06b"), ("#6d8040", "#a3ad52", "#cfd078"), ("#7a553b", "#a67c48", "#c9a468")]
 SCARF = ("#a82c40", "#e2453f", "#ff7f5e")
@@ -19,7 +19,8 @@ BUBBLE = ("#d5dcee", "#ffffff", "#ffffff")
 
 
 def draw_pose(pose: Pose) -> Pixels:
-    cel, skin = Cel(), SKINS[pose.wilt]
+    cel = Cel()
+    skin = SKINS[pose.wilt]
     (body_x, body_y), (head_x, head_y) = pose.body, pose.head
     neck = (head_x + 14, 9) if pose.lying else ((body_x + head_x) / 2, head_y - 12)
     seated = body_y < 10
@@ -51,7 +52,7 @@ def draw_pose(pose: Pose) -> Pixels:
 
 
 def draw_hunger() -> list[tuple[Pixels, int]]:
-    """A daydream of an apple that bobs beside the head, with each frame's milliseconds."""
+    """Returns the frames of the hungry effect, an apple in a thought bubble, with their milliseconds."""
     frames = []
     for bob, bites in ((0, 0), (1, 0), (0, 0), (1, 1), (0, 2), (1, 3)):
         cel = Cel()
@@ -95,10 +96,12 @@ def _sprout(cel: Cel, root: Point, heading: float, bend: float, tones: Tones) ->
 
 
 def _scarf_end(cel: Cel, neck: Point, lift: float, phase: float) -> None:
-    at, mask = (neck[0] - 8, neck[1]), np.zeros(X.shape, bool)
+    at = (neck[0] - 8, neck[1])
+    mask = np.zeros(X.shape, bool)
     for link in range(4):
         to = toward(at, math.pi + lift + 0.3 + 0.35 * min(lift, 1.3) * math.sin(phase - link * 1.3), 2.2 + lift)
-        mask, at = mask | limb(at, to, 2), to
+        mask = mask | limb(at, to, 2)
+        at = to
     cel.part(mask, SCARF)
 
 

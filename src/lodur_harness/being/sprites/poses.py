@@ -1,4 +1,4 @@
-"""Our being's animations, as poses. Places are pixels from the point between its feet, facing right, with y up."""
+"""The default sprite's animations, as poses. Points are pixels from between its feet, facing right, with y up."""
 
 import math
 from collections.abc import Callable
@@ -18,7 +18,7 @@ class Pose:
     eyes: str = "open"
     mouth: str = "smile"
     look: tuple[int, int] = (0, 0)  # slides the face over the head
-    sprout: float = 0.0  # how far it bends forward, in radians
+    sprout: float = 0.0  # how far the sprout bends forward, in radians
     scarf: tuple[float, float] = (0.25, 0.0)  # how high its end flies (radians from hanging), and its ripple's phase
     fruit: int | None = None  # bites taken
     lying: bool = False
@@ -41,7 +41,9 @@ def walking() -> list[Pose]:
     poses = []
     for step in range(8):
         turn = step * math.tau / 8
-        swing, lift, bob = math.cos(turn), math.sin(turn), (0, 0, 1, 1)[step % 4]
+        swing = math.cos(turn)
+        lift = math.sin(turn)
+        bob = (0, 0, 1, 1)[step % 4]
         feet = (6 * swing, 2 + 3 * max(-lift, 0)), (2 - 6 * swing, 2 + 3 * max(lift, 0))
         hands = (-5 - 4.5 * swing, 11 + bob + abs(swing)), (7 + 4 * swing, 12 + bob)
         sway = -0.25 + 0.22 * math.cos(2 * turn)
@@ -53,7 +55,9 @@ def running() -> list[Pose]:
     poses = []
     for step in range(8):
         turn = step * math.tau / 8
-        swing, lift, bob = math.cos(turn), math.sin(turn), (3, 1, 0, 2)[step % 4]
+        swing = math.cos(turn)
+        lift = math.sin(turn)
+        bob = (3, 1, 0, 2)[step % 4]
         near, far = (
             (-1 + 10 * side * swing, 2 + 5 * max(-side * lift, 0) + abs(swing) ** 2 * (4.5 - 1.5 * side * swing))
             for side in (1, -1)
@@ -82,7 +86,7 @@ def sitting() -> list[Pose]:
 
 
 def asleep() -> list[Pose]:
-    """Out cold, with stars circling its head."""
+    """The unconscious being sits slumped, with stars circling its head."""
     slumped = replace(SEATED, milliseconds=170, eyes="shut", mouth="small", look=(0, -2), sprout=0.9)
     poses = []
     for step in range(6):
@@ -113,7 +117,7 @@ def falling() -> list[Pose]:
 
 
 def dead() -> list[Pose]:
-    """It starts seated, since it has nearly always passed out first."""
+    """The death animation starts seated, since the being has nearly always passed out first."""
     slumped = replace(SEATED, milliseconds=420, head=(1, 25), eyes="shut", mouth="sad", look=(0, -2), sprout=1.1)
     tipping = replace(slumped, milliseconds=120, body=(1, 9), head=(-7, 22), look=(-1, 1), sprout=0.8, wilt=1)
     down = Pose(
@@ -132,7 +136,7 @@ def dead() -> list[Pose]:
 
 
 def standing_hungry() -> list[Pose]:
-    """It rubs its stomach."""
+    """The hungry being rubs its stomach."""
     low = Pose(300, head=(1, 32), eyes="pleading", mouth="sad", sprout=0.75)
     rubs = [replace(low, hands=(hand, (10, 10))) for hand in ((2, 11), (4, 12), (2, 13), (0, 12))]
     pang = replace(rubs[0], milliseconds=110, eyes="shut", mouth="full", sprout=0.95, extras=(("rumble", 18, 8),))

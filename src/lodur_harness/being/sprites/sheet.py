@@ -1,15 +1,16 @@
-"""A world folder's sprite sheet, and which of its frames shows a state after some time in it."""
+"""Reads a world folder's sprite sheet, and picks the frame for a state and the time spent in it."""
 
 import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from lodur_harness.being.land.files import MEGABYTE, blaming, read_limited
+from lodur_harness.being.land.files import MEGABYTE, errors_naming, read_limited
 from lodur_harness.being.land.png import decode_png, encode_png, without_hidden_colour
 from lodur_harness.being.sprites.aseprite import Animation, Frame, read_aseprite
 
-SHEET_FILE, FRAMES_FILE = "sprites.png", "sprites.json"
+SHEET_FILE = "sprites.png"
+FRAMES_FILE = "sprites.json"
 START = "-start"  # "sitting-start" plays once, before "sitting"
 # Each state's tag, and then the tags that stand in for it.
 TAGS = {
@@ -24,13 +25,13 @@ TAGS = {
     "falling": ("falling", "fall"),
 }
 STATES = tuple(TAGS)
-STAND_INS = {"running": "walking", "asleep": "sitting"}
+FALLBACKS = {"running": "walking", "asleep": "sitting"}
 EXTRAS = ("asleep", "falling")  # a sheet is complete without these
 
 
 @dataclass(frozen=True, eq=False)
 class Sprites:
-    """Frames face right. "hungry" is an effect: it is drawn over the body's frame, from the same feet."""
+    """A sprite sheet whose frames face right. "hungry" is an effect, drawn over the body from the same origin."""
 
     picture: bytes  # plain 8-bit PNG
     frames: tuple[Frame, ...]
@@ -53,7 +54,8 @@ class Sprites:
         """
         if state not in TAGS:
             raise ValueError(f"Unknown sprite state {state!r}. Choose from: {', '.join(STATES)}.")
-        tag, milliseconds = self._tag(state), seconds * 1000
+        tag = self._tag(state)
+        milliseconds = seconds * 1000
         if tag is None:
             return Frame(0, 0, 0, 0, 0, 0)
         start = self.animations.get(tag + START)
@@ -71,14 +73,14 @@ class Sprites:
 
     def _tag(self, state: str) -> str | None:
         tag = self._own_tag(state)
-        return tag if tag or state in ("standing", "hungry") else self._tag(STAND_INS.get(state, "standing"))
+        return tag if tag or state in ("standing", "hungry") else self._tag(FALLBACKS.get(state, "standing"))
 
 
 def read_sprites(folder: Path) -> Sprites:
-    """Raises a WorldError that names the wrong file."""
-    with blaming(folder / SHEET_FILE):
+    """Reads a world folder's sprite sheet, or raises a `WorldError` that names the wrong file."""
+    with errors_naming(folder / SHEET_FILE):
         pixels = without_hidden_colour(decode_png(read_limited(folder / SHEET_FILE)))
-    with blaming(folder / FRAMES_FILE):
+    with errors_naming(folder / FRAMES_FILE):
         data = read_limited(folder / FRAMES_FILE, 2 * MEGABYTE)
         frames, animations = read_aseprite(data, (pixels.shape[1], pixels.shape[0]), once=(START, *TAGS["dead"]))
         if not any(tag in animations for tag in TAGS["standing"]):

@@ -1,4 +1,4 @@
-"""The small parts of our being that are placed pixel by pixel. Each letter is an ink; a space starts a row."""
+"""The default sprite's small parts, as character art. Each letter is a colour, and a space starts a row."""
 
 INKS = {
     "k": "#3b2438",  # outline

@@ -1,4 +1,4 @@
-"""Saves the being every few seconds, on a thread of its own, so that a slow disk never holds up a frame."""
+"""Saves the being every few seconds on a background thread, so that a slow disk never delays a frame."""
 
 import math
 import time
@@ -8,44 +8,48 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from lodur.content.being import BeingDocument
 from lodur.content.being_file import BeingFile
 
-SAVE_EVERY_S = 2.0  # by the wall's clock
+SAVE_EVERY_S = 2.0  # of wall time
 
 
-class Keeper:
+class Autosave:
     def __init__(self, file: BeingFile) -> None:
         self._file = file
         self._writer = ThreadPoolExecutor(1, "saving")
         self._writing: Future[None] | None = None
-        self._waiting: BeingDocument | None = None
-        self._taken_at = -math.inf
-        self.is_behind = False  # set it when the life changes
+        self._queued: BeingDocument | None = None
+        self._queued_at = -math.inf
+        self.is_dirty = False  # the caller sets this when the life changes
         self.problem: str | None = None  # why the last save failed
 
-    def take(self, document: Callable[[], BeingDocument], at_once: bool = False) -> None:
-        """Take down the life for the next save, if it has changed and one is due."""
-        if self.is_behind and (at_once or time.monotonic() - self._taken_at >= SAVE_EVERY_S):
-            self._waiting, self._taken_at, self.is_behind = document(), time.monotonic(), False
+    def queue(self, document: Callable[[], BeingDocument], at_once: bool = False) -> None:
+        """Builds the document for the next save, if the life has changed and a save is due."""
+        if self.is_dirty and (at_once or time.monotonic() - self._queued_at >= SAVE_EVERY_S):
+            self._queued = document()
+            self._queued_at = time.monotonic()
+            self.is_dirty = False
 
-    def work(self) -> None:
-        """On every frame: hear how the last save went, and start the next."""
+    def poll(self) -> None:
+        """Collects the result of the last save and starts the next. Call it on every frame."""
         if self._writing and self._writing.done():
-            failure, self._writing = self._writing.exception(), None
+            failure = self._writing.exception()
+            self._writing = None
             self.problem = f"The being is not being saved. {failure}" if failure else None
-            self.is_behind |= failure is not None
-        if self._waiting and not self._writing:
-            self._writing, self._waiting = self._writer.submit(self._file.write, self._waiting), None
+            self.is_dirty |= failure is not None
+        if self._queued and not self._writing:
+            self._writing = self._writer.submit(self._file.write, self._queued)
+            self._queued = None
 
     def save_now(self, being: BeingDocument, after: BeingDocument | None = None) -> None:
-        """Wait until it is on the disk, with the life that it comes `after` archived first."""
+        """Writes `being` and waits for the disk. `after` is the previous being, which is archived first."""
         if after:
             self._writer.submit(self._file.archive, after).result()
         self._writer.submit(self._file.write, being).result()
-        self._waiting = None
+        self._queued = None
 
     def close(self) -> None:
         try:
-            if self._waiting:
-                self.save_now(self._waiting)
+            if self._queued:
+                self.save_now(self._queued)
             elif self._writing:
                 self._writing.result()
         finally:

@@ -14,7 +14,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]
-    """Numba's own raises on a file that was cut short, and on a full disk."""
+    """Numba's function cache, made to survive a truncated file and a full disk."""
 
     def load_overload(self, signature: object, context: object) -> Any:
         try:

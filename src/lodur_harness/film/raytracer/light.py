@@ -1,4 +1,4 @@
-"""The colour of a point on a surface."""
+"""Shades a point on a surface."""
 
 from math import floor, inf, sqrt
 from typing import Any

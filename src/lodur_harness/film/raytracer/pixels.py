@@ -1,4 +1,4 @@
-"""From a view to its pixels."""
+"""Traces the pixels of a view."""
 
 from math import sqrt
 
@@ -11,7 +11,7 @@ from lodur_harness.film.raytracer.shapes import MISS, hit_geom
 from lodur_harness.film.raytracer.vectors import mixed, out_of_geom, plus, scaled, unit, vector
 from lodur_harness.film.raytracer.view import TILE_PIXELS, Vector, View
 
-MOST_LAYERS = 6  # of see-through geoms in front of one another
+MAX_LAYERS = 6  # of see-through geoms in front of one another
 EDGE_CONTRAST = 14  # between neighbouring pixels, out of 255
 EDGE_SAMPLES = ((0.125, 0.375), (0.375, 0.875), (0.625, 0.125), (0.875, 0.625))
 
@@ -22,17 +22,22 @@ def colour_at(view: View, x: float, y: float) -> Vector:
     ray = unit(plus(plus(view.top_left, view.pixel_right, x), view.pixel_down, y))
     grid = view.screen
     cell = int(y) // TILE_PIXELS * grid.columns + int(x) // TILE_PIXELS
-    colour, unfilled, passed = (0.0, 0.0, 0.0), 1.0, 0.0
-    for _ in range(MOST_LAYERS):
-        nearest, nearest_slot = MISS, -1
+    colour = (0.0, 0.0, 0.0)
+    unfilled = 1.0
+    passed = 0.0
+    for _ in range(MAX_LAYERS):
+        nearest = MISS
+        nearest_slot = -1
         for slot in range(grid.starts[cell], grid.starts[cell + 1]):
             hit = hit_geom(view.nodes, view.triangles, view.geoms[grid.members[slot]], view.eye, ray)
             # The margin lets the first of two coincident surfaces win everywhere, instead of speckling.
             if passed < hit[0] < nearest[0] - SKIN_M:
-                nearest, nearest_slot = hit, slot
+                nearest = hit
+                nearest_slot = slot
         if nearest_slot < 0:
             break
-        geom, distance = view.geoms[grid.members[nearest_slot]], nearest[0]
+        geom = view.geoms[grid.members[nearest_slot]]
+        distance = nearest[0]
         normal = unit(out_of_geom(geom, nearest[1]))
         surface = shade(view, geom, plus(view.eye, ray, distance), normal, ray, distance)
         colour = plus(colour, surface, unfilled * geom.rgba[3])
@@ -71,7 +76,8 @@ def trace(view: View, draft: NDArray[np.uint8], pixels: NDArray[np.uint8]) -> No
                 draft[row, column, channel] = int(colour[channel] + 0.5)
     for row in range(draft.shape[0]):
         for column in range(draft.shape[1]):
-            total, samples = vector(draft[row, column]), 1
+            total = vector(draft[row, column])
+            samples = 1
             if is_edge(draft, row, column):
                 for right, down in EDGE_SAMPLES:
                     total = plus(total, colour_at(view, column + right, row + down), 1.0)

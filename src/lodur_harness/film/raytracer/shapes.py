@@ -1,4 +1,4 @@
-"""Where a ray meets a geom."""
+"""Intersects a ray with a geom."""
 
 from math import inf, sqrt
 from typing import Any

@@ -1,4 +1,4 @@
-"""What a picture is traced from."""
+"""The ray tracer's input: geoms, textures, the camera and its culling grids."""
 
 from typing import Any, NamedTuple
 

@@ -2,18 +2,18 @@
 
 from lodur_harness.sandbox.objects import blast, contact, fire, machines, water
 from lodur_harness.sandbox.physics.state import Floats
-from lodur_harness.sandbox.physics.world import Arena
+from lodur_harness.sandbox.physics.world import PhysicsWorld
 
-ROUND_S = 0.1  # all but contact can wait this long, which makes it cheap
+SLOW_STEP_S = 0.1  # the period of every behaviour but contact, which keeps them cheap
 
 
-def act(arena: Arena, cvel_before: Floats) -> None:
-    """After a frame of physics. `cvel_before` tells how fast things met, which the meeting has since changed."""
-    contact.act(arena, cvel_before)
-    if arena.time < arena.state.next_round - 1e-9:
+def act(physics: PhysicsWorld, cvel_before: Floats) -> None:
+    """Runs the objects' behaviours after a physics frame. `cvel_before` gives the speeds from before any impact."""
+    contact.act(physics, cvel_before)
+    if physics.time < physics.state.next_slow_step - 1e-9:
         return
-    arena.state.next_round = arena.time + ROUND_S
-    water.act(arena)
-    fire.act(arena, ROUND_S)
-    blast.act(arena)
-    machines.act(arena)
+    physics.state.next_slow_step = physics.time + SLOW_STEP_S
+    water.act(physics)
+    fire.act(physics, SLOW_STEP_S)
+    blast.act(physics)
+    machines.act(physics)

@@ -8,10 +8,10 @@ import lodur
 from lodur.content.behaviours import Cuts, Douses, Shocks, Treats
 from lodur_harness.inspector.commands import limb_of, treat
 from lodur_harness.sandbox.objects import blast, water
-from lodur_harness.sandbox.objects.queries import is_due, is_there, is_wet, puppets_near, ropes_near
+from lodur_harness.sandbox.objects.queries import exists, is_due, is_wet, puppets_near, ropes_near
 from lodur_harness.sandbox.physics.forces import point_velocity
-from lodur_harness.sandbox.physics.state import Floats, Thing, vector
-from lodur_harness.sandbox.physics.world import Arena
+from lodur_harness.sandbox.physics.state import Floats, SandboxObject, vector
+from lodur_harness.sandbox.physics.world import PhysicsWorld
 
 CUTS_FROM = 0.7  # m/s
 CUT_EVERY_S = 0.3
@@ -20,107 +20,109 @@ SHOCK_S = 0.3
 WET_SHOCK_M = 3.0
 
 
-class Touch(NamedTuple):
-    is_active: bool  # the part of the object that touches
-    body: int  # that it touches
+class Contact(NamedTuple):
+    is_active: bool  # whether the object's touching part is an active one
+    body: int  # the other body
     point: Floats
 
 
-def act(arena: Arena, cvel_before: Floats) -> None:
-    things = [each for each in arena.state.things.values() if _needs_contacts(each)]
-    if not things:
+def act(physics: PhysicsWorld, cvel_before: Floats) -> None:
+    objects = [each for each in physics.state.objects.values() if _needs_contacts(each)]
+    if not objects:
         return
-    bodies = arena.model.geom_bodyid[arena.data.contact.geom]
+    bodies = physics.model.geom_bodyid[physics.data.contact.geom]
     in_contact = set(bodies.ravel().tolist())
-    for thing in things:
-        touches = _touches(arena, thing, bodies) if arena.body(thing) in in_contact else []
-        if (cuts := thing.does(Cuts)) and is_there(arena, thing):
-            _cut(arena, thing, cuts, touches, cvel_before)
-        if (shocks := thing.does(Shocks)) and thing.on and is_there(arena, thing):
-            _shock(arena, thing, shocks, touches)
-        if (treats := thing.does(Treats)) and is_there(arena, thing):
-            _treat(arena, thing, treats, touches)
-        is_struck = (_speed(arena, thing, each, cvel_before) > BURSTS_FROM for each in touches)
-        if thing.does(Douses) and is_there(arena, thing) and any(is_struck):
-            water.burst(arena, thing)
+    for obj in objects:
+        object_contacts = _contacts_of(physics, obj, bodies) if physics.body(obj) in in_contact else []
+        if (cuts := obj.does(Cuts)) and exists(physics, obj):
+            _cut(physics, obj, cuts, object_contacts, cvel_before)
+        if (shocks := obj.does(Shocks)) and obj.on and exists(physics, obj):
+            _shock(physics, obj, shocks, object_contacts)
+        if (treats := obj.does(Treats)) and exists(physics, obj):
+            _treat(physics, obj, treats, object_contacts)
+        is_struck = (_speed(physics, obj, each, cvel_before) > BURSTS_FROM for each in object_contacts)
+        if obj.does(Douses) and exists(physics, obj) and any(is_struck):
+            water.burst(physics, obj)
 
 
-def _needs_contacts(thing: Thing) -> bool:
-    return any(isinstance(each, Cuts | Shocks | Treats | Douses) for each in thing.kind.behaviours)
+def _needs_contacts(obj: SandboxObject) -> bool:
+    return any(isinstance(each, Cuts | Shocks | Treats | Douses) for each in obj.kind.behaviours)
 
 
-def _touches(arena: Arena, thing: Thing, bodies: np.ndarray) -> list[Touch]:
-    contacts, active = arena.data.contact, arena.props.active_geoms(thing.prop)
+def _contacts_of(physics: PhysicsWorld, obj: SandboxObject, bodies: np.ndarray) -> list[Contact]:
+    contacts = physics.data.contact
+    active = physics.props.active_geoms(obj.prop)
     return [
-        Touch(contacts.geom[row, side] in active, int(bodies[row, 1 - side]), contacts.pos[row].copy())
-        for row, side in np.argwhere(bodies == arena.body(thing)).tolist()
+        Contact(contacts.geom[row, side] in active, int(bodies[row, 1 - side]), contacts.pos[row].copy())
+        for row, side in np.argwhere(bodies == physics.body(obj)).tolist()
     ]
 
 
-def _speed(arena: Arena, thing: Thing, touch: Touch, cvel: Floats) -> float:
+def _speed(physics: PhysicsWorld, obj: SandboxObject, contact: Contact, cvel: Floats) -> float:
     own, other = (
-        point_velocity(arena.model, arena.data, cvel, body, touch.point) for body in (arena.body(thing), touch.body)
+        point_velocity(physics.model, physics.data, cvel, body, contact.point)
+        for body in (physics.body(obj), contact.body)
     )
     return float(np.linalg.norm(own - other))
 
 
-def _cut(arena: Arena, blade: Thing, cuts: Cuts, touches: list[Touch], cvel: Floats) -> None:
-    if arena.state.ties and np.linalg.norm(arena.props.velocity(blade.prop)[:3]) > CUTS_FROM:
-        for rope in ropes_near(arena, arena.centre(blade), 0.6 * arena.radius(blade)):
-            tie = arena.state.ties[rope]
-            if arena.body(blade) not in (tie.start.body, tie.end.body):
-                arena.untie(rope)
-                arena.note(rope, "cut", "is cut")
-    for touch in touches:
-        if touch.body == 0 or not touch.is_active or (speed := _speed(arena, blade, touch, cvel)) < CUTS_FROM:
+def _cut(physics: PhysicsWorld, blade: SandboxObject, cuts: Cuts, object_contacts: list[Contact], cvel: Floats) -> None:
+    if physics.state.links and np.linalg.norm(physics.props.velocity(blade.prop)[:3]) > CUTS_FROM:
+        for rope in ropes_near(physics, physics.centre(blade), 0.6 * physics.radius(blade)):
+            link = physics.state.links[rope]
+            if physics.body(blade) not in (link.start.body, link.end.body):
+                physics.remove_link(rope)
+                physics.log(rope, "cut", "is cut")
+    for contact in object_contacts:
+        if contact.body == 0 or not contact.is_active or (speed := _speed(physics, blade, contact, cvel)) < CUTS_FROM:
             continue
-        if (other := arena.thing_at(touch.body)) is not None:
-            water.burst(arena, other)
-        elif (found := arena.puppet_at(touch.body)) and is_due(arena, blade, Cuts, CUT_EVERY_S):
+        if (other := physics.object_at(contact.body)) is not None:
+            water.burst(physics, other)
+        elif (found := physics.puppet_at(contact.body)) and is_due(physics, blade, Cuts, CUT_EVERY_S):
             puppet, region = found
             depth = cuts.severity * min(speed / max(cuts.sever_speed, CUTS_FROM), 1.0)
             if speed >= cuts.sever_speed and (limb := limb_of(region)):
                 puppet.sever(limb, source=blade.name)
             else:
                 puppet.cut(
-                    region, depth, direction=vector(touch.point - arena.data.xipos[touch.body]), source=blade.name
+                    region, depth, direction=vector(contact.point - physics.data.xipos[contact.body]), source=blade.name
                 )
-            arena.show("blood", touch.point, 0.1 + 0.3 * depth)
+            physics.add_effect("blood", contact.point, 0.1 + 0.3 * depth)
 
 
-def _shock(arena: Arena, pad: Thing, shocks: Shocks, touches: list[Touch]) -> None:
-    if arena.time < pad.due.get(Shocks, 0.0):
+def _shock(physics: PhysicsWorld, pad: SandboxObject, shocks: Shocks, object_contacts: list[Contact]) -> None:
+    if physics.time < pad.due.get(Shocks, 0.0):
         return
-    live = [each for each in touches if each.is_active and each.body]
-    victims = {found: each.point for each in live if (found := arena.puppet_at(each.body))}
-    if is_wet(arena, pad):
-        for puppet in puppets_near(arena, arena.centre(pad), WET_SHOCK_M):
-            if arena.state.wet_until.get(puppet.name, -1.0) > arena.time:
-                regions = arena.regions(puppet)
-                lowest = min(regions, key=lambda region: arena.data.xipos[regions[region], 2])
-                victims[puppet, lowest] = arena.data.xipos[regions[lowest]]
+    live = [each for each in object_contacts if each.is_active and each.body]
+    victims = {found: each.point for each in live if (found := physics.puppet_at(each.body))}
+    if is_wet(physics, pad):
+        for puppet in puppets_near(physics, physics.centre(pad), WET_SHOCK_M):
+            if physics.state.wet_until.get(puppet.name, -1.0) > physics.time:
+                regions = physics.regions(puppet)
+                lowest = min(regions, key=lambda region: physics.data.xipos[regions[region], 2])
+                victims[puppet, lowest] = physics.data.xipos[regions[lowest]]
     for (puppet, region), point in victims.items():
         jolt = lodur.Named(
             "electric_shock", region=region, intensity=shocks.intensity, direction=(0, 0, -1), source=pad.name
         )
         puppet.feel(jolt, SHOCK_S)
-        arena.show("spark", point, 0.4)
+        physics.add_effect("spark", point, 0.4)
     if victims:
-        pad.due[Shocks] = arena.time + shocks.every_s
-    for touch in live:
-        if other := arena.thing_at(touch.body):
-            blast.set_off(arena, other)
+        pad.due[Shocks] = physics.time + shocks.every_s
+    for contact in live:
+        if other := physics.object_at(contact.body):
+            blast.set_off(physics, other)
 
 
-def _treat(arena: Arena, remedy: Thing, treats: Treats, touches: list[Touch]) -> None:
-    for touch in touches:
-        if found := arena.puppet_at(touch.body):
+def _treat(physics: PhysicsWorld, remedy: SandboxObject, treats: Treats, object_contacts: list[Contact]) -> None:
+    for contact in object_contacts:
+        if found := physics.puppet_at(contact.body):
             puppet, region = found
             try:
                 words = treat(puppet, treats.treatment, treats.amount, region, must_help=True)
             except ValueError:
-                continue  # it stays, for someone whom it can help
-            arena.show("treat", touch.point, 0.3)
-            arena.note(puppet.name, treats.treatment, words)
-            arena.remove_thing(remedy)
+                continue  # the remedy stays, for a puppet that it can help
+            physics.add_effect("treat", contact.point, 0.3)
+            physics.log(puppet.name, treats.treatment, words)
+            physics.remove_object(remedy)
             return

@@ -1,4 +1,4 @@
-"""The MuJoCo model of a level, with room reserved for all that a player can add."""
+"""Builds a level's MuJoCo model, with capacity reserved for all that a player can add."""
 
 import warnings
 from typing import NamedTuple
@@ -8,7 +8,7 @@ import mujoco
 from lodur.content.documents import MOST_LINKS, MOST_OBJECTS, MOST_PUPPETS, LevelDocument
 from lodur.content.references import check_self_contained
 from lodur.mujoco import TIMESTEP_S
-from lodur_harness.sandbox.physics.forces import reserved_hands
+from lodur_harness.sandbox.physics.forces import reserved_mouse_joints
 from lodur_harness.sandbox.physics.links import reserved_links
 from lodur_harness.sandbox.physics.props import PREFIX, add_part, reserved_props
 
@@ -17,7 +17,7 @@ FLOOR = f"""<mujoco><option timestep="{TIMESTEP_S}"/>
 
 
 class Room(NamedTuple):
-    """How many of each can be in the world at once."""
+    """The sandbox's capacity: how many puppets, objects and links can exist at once."""
 
     puppets: int = MOST_PUPPETS
     objects: int = MOST_OBJECTS
@@ -35,8 +35,8 @@ def level_spec(level: LevelDocument) -> mujoco.MjSpec:
 
 
 def reserve(spec: mujoco.MjSpec, room: Room) -> None:
-    bodies, sections = zip(reserved_links(room.links), reserved_hands(), strict=True)
-    # A model of their own keeps the level's defaults off them.
+    bodies, sections = zip(reserved_links(room.links), reserved_mouse_joints(), strict=True)
+    # A separate model keeps the level's defaults off the reserved bodies.
     text = f"<mujoco><worldbody>{reserved_props(room.objects)}{''.join(bodies)}</worldbody>{''.join(sections)}</mujoco>"
     _attach(spec, mujoco.MjSpec.from_string(text), PREFIX)
 
@@ -44,7 +44,7 @@ def reserve(spec: mujoco.MjSpec, room: Room) -> None:
 def _attach(spec: mujoco.MjSpec, child: mujoco.MjSpec, prefix: str) -> None:
     spec.compiler.discardvisual = spec.compiler.fusestatic = False
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # that the level's options differ from the child's, and win
+        warnings.simplefilter("ignore")  # MuJoCo warns that the level's options override the child's
         spec.attach(child, prefix=prefix, frame=spec.worldbody.add_frame())
 
 

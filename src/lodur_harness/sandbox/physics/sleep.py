@@ -1,21 +1,22 @@
-"""MuJoCo's sleep, which is what makes unused and resting things free."""
+"""Controls MuJoCo's sleeping, which makes pooled and resting bodies cost nothing."""
 
 import mujoco
 
-_READY = -1  # it falls asleep in the next step, before it can move
+_READY = -1  # the tree falls asleep in the next step, before it can move
 _WIDE_AWAKE = -1 - mujoco.mjMINAWAKE
 
 
 class Sleep:
     def __init__(self, model: mujoco.MjModel, data: mujoco.MjData) -> None:
-        self._model, self._data = model, data
+        self._model = model
+        self._data = data
 
     def allow(self, body: int, allowed: bool = True) -> None:
         policy = mujoco.mjtSleepPolicy.mjSLEEP_ALLOWED if allowed else mujoco.mjtSleepPolicy.mjSLEEP_NEVER
         self._model.tree_sleep_policy[self._model.body_treeid[body]] = policy
 
     def wake(self, body: int) -> None:
-        """Along with whatever rests on it."""
+        """Wakes a body, along with whatever rests on it."""
         tree = self._model.body_treeid[body]
         if tree >= 0 and self._data.tree_asleep[tree] >= 0:
             self._data.qvel[self._model.tree_dofadr[tree]] = -0.0  # MuJoCo takes any set bit as a nudge
@@ -23,7 +24,7 @@ class Sleep:
         elif tree >= 0:
             self._data.tree_asleep[tree] = _WIDE_AWAKE
 
-    def lull(self, body: int) -> None:
+    def put_to_sleep(self, body: int) -> None:
         tree = self._model.body_treeid[body]
         first = self._model.tree_dofadr[tree]
         self._data.qvel[first : first + self._model.tree_dofnum[tree]] = 0

@@ -1,7 +1,7 @@
-"""All that the sandbox knows beyond the stage, as plain data that can be copied for a rewind."""
+"""The sandbox's state outside the stage, as plain data that can be copied for a snapshot."""
 
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
@@ -22,21 +22,21 @@ def vector(values: Floats) -> Vector:
 
 
 @dataclass(slots=True)
-class Thing:
+class SandboxObject:
     """One object in the world."""
 
     name: str
     kind: ObjectDocument
-    prop: int  # which of the reserved bodies it wears
+    prop: int  # its index in the prop pool
     on: bool
     fire: float = 0.0  # 0 none .. 1 ablaze
-    kindling_s: float = 0.0  # spent in another's flames
-    burnt: float = 0.0  # the share of it that is gone
+    kindling_s: float = 0.0  # time spent in another object's flames
+    burnt: float = 0.0  # the share that has burnt away
     wet_until: float = -1.0
     celsius: tuple[float | None, float | None] = (None, None)  # of its active parts and its flames, as last set
     due: dict[type, float] = field(default_factory=dict)  # when each timed behaviour next acts
-    lured: dict[str, tuple[lodur.GoTo | lodur.Reach, float]] = field(default_factory=dict)  # and when last seen at it
-    launcher: str | None = None  # that threw it
+    lured: dict[str, tuple[lodur.GoTo | lodur.Reach, float]] = field(default_factory=dict)  # objective, time last held
+    launcher: str | None = None  # the name of the launcher that threw this object
 
     def does(self, behaviour: type[B]) -> B | None:
         for each in self.kind.behaviours:
@@ -45,8 +45,8 @@ class Thing:
         return None
 
 
-class Role(NamedTuple):
-    """What a puppet was made as."""
+class PuppetInfo(NamedTuple):
+    """The sort, species and build that a puppet was spawned with."""
 
     sort: PuppetDocument
     species: lodur.Species
@@ -54,38 +54,42 @@ class Role(NamedTuple):
     girth: float
 
 
-class End(NamedTuple):
+class Attachment(NamedTuple):
+    """The point where a link or a mouse joint is attached to a body."""
+
     body: int  # 0 is the world
     point: Vector  # in that body's frame
 
 
-class Tie(NamedTuple):
+class ActiveLink(NamedTuple):
     """A pin or a rope."""
 
     kind: Literal["pin", "rope"]
     slot: int
-    start: End
-    end: End
+    start: Attachment
+    end: Attachment
     length: float
 
 
 class Push(NamedTuple):
     body: int
     wrench: Floats  # force and torque
-    seconds: float  # left
+    seconds: float  # still to act
 
 
 @dataclass(slots=True)
 class State:
-    things: dict[str, Thing] = field(default_factory=dict)
-    roles: dict[str, Role] = field(default_factory=dict)
-    limbs: dict[int, Role] = field(default_factory=dict)  # whose each loose limb was, by its top body
-    ties: dict[str, Tie] = field(default_factory=dict)
+    objects: dict[str, SandboxObject] = field(default_factory=dict)
+    puppet_info: dict[str, PuppetInfo] = field(default_factory=dict)
+    limbs: dict[int, PuppetInfo] = field(default_factory=dict)  # each loose limb's owner, by the limb's top body
+    links: dict[str, ActiveLink] = field(default_factory=dict)
     pushes: list[Push] = field(default_factory=list)
     wet_until: dict[str, float] = field(default_factory=dict)  # by puppet
-    next_round: float = 0.0  # of the objects' slower behaviours
+    next_slow_step: float = 0.0  # when the objects' slower behaviours next run
 
     def copy(self) -> "State":
-        things = {name: replace(each, due=dict(each.due), lured=dict(each.lured)) for name, each in self.things.items()}
-        rest = {name: copy(getattr(self, name)) for name in ("roles", "limbs", "ties", "pushes", "wet_until")}
-        return replace(self, things=things, **rest)
+        objects = {
+            name: replace(each, due=dict(each.due), lured=dict(each.lured)) for name, each in self.objects.items()
+        }
+        rest = {each.name: copy(getattr(self, each.name)) for each in fields(self)}
+        return State(**rest | {"objects": objects})

@@ -1,4 +1,4 @@
-"""A stage with objects, links and hands on it: who is where, and how things come and go."""
+"""The sandbox's physics world: a stage with its objects, links and mouse joints, looked up by name."""
 
 from collections.abc import Collection
 from itertools import count
@@ -11,35 +11,40 @@ from numpy.typing import NDArray
 import lodur
 from lodur.content import ContentStore
 from lodur.mujoco import Stage
-from lodur_harness.sandbox.physics.forces import Hands, push_on
-from lodur_harness.sandbox.physics.links import Links
+from lodur_harness.sandbox.physics.forces import MouseJoints, push_on
+from lodur_harness.sandbox.physics.links import LinkPool
 from lodur_harness.sandbox.physics.model import Room
-from lodur_harness.sandbox.physics.props import Props
+from lodur_harness.sandbox.physics.props import PropPool
 from lodur_harness.sandbox.physics.sleep import Sleep
-from lodur_harness.sandbox.physics.state import End, Floats, Role, State, Thing, Tie, vector
+from lodur_harness.sandbox.physics.state import ActiveLink, Attachment, Floats, PuppetInfo, SandboxObject, State, vector
 from lodur_harness.server.protocol.scene import Effect, EffectKind
-from lodur_harness.server.protocol.shared import Happening
+from lodur_harness.server.protocol.shared import LogEntry
 
 BRIEF_S = 1 / 60
 LIMB_PREFIX = "severed limb "
-LONGEST_NAME = 60
+MAX_NAME_LENGTH = 60
 
 
-class Saved(NamedTuple):
+class PhysicsSnapshot(NamedTuple):
     stage: bytes
     state: State
 
 
-class Arena:
+class PhysicsWorld:
     def __init__(self, stage: Stage, room: Room, store: ContentStore) -> None:
-        self.stage, self.crowd, self.store, self.room = stage, stage.crowd, store, room
+        self.stage = stage
+        self.crowd = stage.crowd
+        self.store = store
+        self.room = room
         self.model, self.data = model, data = stage.model, stage.data
-        self.props, self.links = Props(model, data, room.objects), Links(model, data, room.links)
-        self.hands, self.sleep = Hands(model, data), Sleep(model, data)
+        self.props = PropPool(model, data, room.objects)
+        self.link_pool = LinkPool(model, data, room.links)
+        self.mouse_joints = MouseJoints(model, data)
+        self.sleep = Sleep(model, data)
         self.state = State()
         self.movers: dict[str, int] = {}  # the level's own bodies that can move
         self.effects: list[Effect] = []
-        self.notes: list[Happening] = []
+        self.pending_log: list[LogEntry] = []
         self._bodies_by_slot: dict[int, NDArray[np.int64]] = {}
         self._region_by_body: dict[int, tuple[int, str]] = {}
 
@@ -48,7 +53,7 @@ class Arena:
         return self.crowd.time
 
     def bodies(self, puppet: lodur.Character) -> NDArray[np.int64]:
-        """Of each region. A slot keeps its bodies, whoever wears it."""
+        """Returns the MuJoCo body of each region. A slot keeps its bodies, whichever puppet has it."""
         slot = puppet.slot
         if slot not in self._bodies_by_slot:
             by_body = {int(self.stage.body(puppet, region).id): (slot, region) for region in lodur.REGIONS}
@@ -57,7 +62,7 @@ class Arena:
         return self._bodies_by_slot[slot]
 
     def regions(self, puppet: lodur.Character) -> dict[str, int]:
-        """The bodies of the regions that it still has."""
+        """Returns the MuJoCo body of each region that the puppet has not lost."""
         rows = zip(lodur.REGIONS, self.bodies(puppet).tolist(), self.crowd.missing[puppet.slot].tolist(), strict=True)
         return {region: body for region, body, is_missing in rows if not is_missing}
 
@@ -65,29 +70,29 @@ class Arena:
         slot, region = self._region_by_body.get(body, (-1, ""))
         return next(((each, region) for each in self.crowd if each.slot == slot), None) if region else None
 
-    def thing_at(self, body: int) -> Thing | None:
-        return next((each for each in self.state.things.values() if self.body(each) == body), None)
+    def object_at(self, body: int) -> SandboxObject | None:
+        return next((each for each in self.state.objects.values() if self.body(each) == body), None)
 
-    def body(self, thing: Thing) -> int:
-        return self.props.bodies[thing.prop]
+    def body(self, obj: SandboxObject) -> int:
+        return self.props.bodies[obj.prop]
 
-    def centre(self, thing: Thing) -> Floats:
-        return self.props.centre(thing.prop).copy()
+    def centre(self, obj: SandboxObject) -> Floats:
+        return self.props.centre(obj.prop).copy()
 
-    def radius(self, thing: Thing) -> float:
-        return self.props.pattern(thing.prop).radius
+    def radius(self, obj: SandboxObject) -> float:
+        return self.props.template(obj.prop).radius
 
     def loose_limbs(self) -> dict[str, dict[str, int]]:
-        """By name, the bodies of each severed limb's regions."""
+        """Returns, for each severed limb's name, the body of each of its regions."""
         limbs = ({region: int(body.id) for region, body in limb.items()} for limb in self.stage.loose_limbs())
         return {f"{LIMB_PREFIX}{min(limb.values())}": limb for limb in limbs}
 
     def find(self, name: str | None, region: str | None = None) -> int:
-        """The body that a name and a region mean. No name is the world."""
+        """Returns the body of a named puppet's region, object or limb. With no name it is the world body."""
         if name is None:
             return 0
-        if name in self.state.things:
-            return self.body(self.state.things[name])
+        if name in self.state.objects:
+            return self.body(self.state.objects[name])
         if name in self.movers:
             return self.movers[name]
         regions = self.regions(self.crowd[name]) if name in self.crowd else self.loose_limbs().get(name)
@@ -100,89 +105,89 @@ class Arena:
         return regions[region]
 
     def is_taken(self, name: str) -> bool:
-        places = (self.crowd, self.state.things, self.state.ties, self.movers)
+        places = (self.crowd, self.state.objects, self.state.links, self.movers)
         return any(name in place for place in places) or name.startswith(LIMB_PREFIX)
 
     def fresh_name(self, stem: str) -> str:
-        stem = stem[: LONGEST_NAME - 5].replace(LIMB_PREFIX.strip(), "limb")
+        stem = stem[: MAX_NAME_LENGTH - 5].replace(LIMB_PREFIX.strip(), "limb")
         return next(name for number in count(1) if not self.is_taken(name := f"{stem} {number}"))
 
-    def tie(self, kind: Literal["pin", "rope"], start: End, end: End, length: float) -> None:
-        free = set(range(self.links.count)) - {each.slot for each in self.state.ties.values()}
+    def add_link(self, kind: Literal["pin", "rope"], start: Attachment, end: Attachment, length: float) -> None:
+        free = set(range(self.link_pool.count)) - {each.slot for each in self.state.links.values()}
         if not free:
-            raise ValueError(f"There is room for {self.links.count} pins and ropes. Delete one first.")
-        tie = self.state.ties[self.fresh_name(kind)] = Tie(kind, min(free), start, end, length)
-        self.links.tie(tie)
+            raise ValueError(f"There is room for {self.link_pool.count} pins and ropes. Delete one first.")
+        link = self.state.links[self.fresh_name(kind)] = ActiveLink(kind, min(free), start, end, length)
+        self.link_pool.add_link(link)
 
-    def untie(self, name: str) -> None:
-        self.links.untie(self.state.ties.pop(name))
+    def remove_link(self, name: str) -> None:
+        self.link_pool.remove_link(self.state.links.pop(name))
 
-    def let_go_of(self, bodies: Collection[int]) -> None:
-        """End all that holds or pushes these bodies."""
-        for name, tie in list(self.state.ties.items()):
-            if tie.start.body in bodies or tie.end.body in bodies:
-                self.untie(name)
-        self.hands.let_go_of(bodies)
+    def detach(self, bodies: Collection[int]) -> None:
+        """Removes every link, mouse joint and push that acts on these bodies."""
+        for name, link in list(self.state.links.items()):
+            if link.start.body in bodies or link.end.body in bodies:
+                self.remove_link(name)
+        self.mouse_joints.detach(bodies)
         self.state.pushes = [push for push in self.state.pushes if push.body not in bodies]
 
-    def remove_thing(self, thing: Thing) -> None:
-        self.let_go_of({self.body(thing)})
-        self.set_heat(thing, None, None)
-        self.props.park(thing.prop)
-        del self.state.things[thing.name]
-        self.call_off(thing)
+    def remove_object(self, obj: SandboxObject) -> None:
+        self.detach({self.body(obj)})
+        self.set_heat(obj, None, None)
+        self.props.release(obj.prop)
+        del self.state.objects[obj.name]
+        self.clear_lure(obj)
 
     def remove_puppet(self, puppet: lodur.Character) -> None:
-        self.let_go_of(self.bodies(puppet).tolist())
-        del self.state.roles[puppet.name]
+        self.detach(self.bodies(puppet).tolist())
+        del self.state.puppet_info[puppet.name]
         self.state.wet_until.pop(puppet.name, None)
         self.crowd.remove(puppet)
 
     def clear_loose_limbs(self) -> None:
-        self.let_go_of([body for limb in self.loose_limbs().values() for body in limb.values()])
+        self.detach([body for limb in self.loose_limbs().values() for body in limb.values()])
         self.stage.clear_loose_limbs()
         self.state.limbs.clear()
 
-    def call_off(self, lure: Thing) -> None:
-        """Those who wanted it no longer do."""
+    def clear_lure(self, lure: SandboxObject) -> None:
+        """Clears the objectives that a lure has given to puppets."""
         for name, (objective, _) in lure.lured.items():
             if name in self.crowd and self.crowd[name].objective == objective:
                 self.crowd[name].want(None)
         lure.lured.clear()
 
-    def set_heat(self, thing: Thing, parts: float | None, flames: float | None) -> None:
-        if thing.celsius != (parts, flames):
-            for geom in self.props.active_geoms(thing.prop):
+    def set_heat(self, obj: SandboxObject, parts: float | None, flames: float | None) -> None:
+        if obj.celsius != (parts, flames):
+            for geom in self.props.active_geoms(obj.prop):
                 self.stage.heat(geom, parts)
-            self.stage.heat(self.props.flame(thing.prop), flames)
-            thing.celsius = parts, flames
+            self.stage.heat(self.props.flame(obj.prop), flames)
+            obj.celsius = parts, flames
 
     def push(self, body: int, impulse: Floats, point: Floats | None = None, seconds: float = BRIEF_S) -> None:
         if self.model.body_treeid[body] >= 0:
             self.state.pushes.append(push_on(self.data, body, impulse, seconds, point))
 
-    def role(self, name: str) -> Role:
-        return self.state.roles[name]
+    def info(self, name: str) -> PuppetInfo:
+        return self.state.puppet_info[name]
 
-    def show(self, kind: EffectKind, at: Floats, size: float, direction: Floats | None = None) -> None:
+    def add_effect(self, kind: EffectKind, at: Floats, size: float, direction: Floats | None = None) -> None:
         self.effects.append(Effect(kind, vector(at), size, None if direction is None else vector(direction)))
 
-    def note(self, who: str, cause: str, words: str, notable: bool = True) -> None:
-        self.notes.append(Happening(self.time, who, "world", None, cause, None, f"{who} {words}", notable))
+    def log(self, who: str, cause: str, words: str, notable: bool = True) -> None:
+        self.pending_log.append(LogEntry(self.time, who, "world", None, cause, None, f"{who} {words}", notable))
 
-    def save(self) -> Saved:
-        return Saved(self.stage.snapshot(), self.state.copy())
+    def save(self) -> PhysicsSnapshot:
+        return PhysicsSnapshot(self.stage.snapshot(), self.state.copy())
 
-    def restore(self, saved: Saved) -> None:
+    def restore(self, saved: PhysicsSnapshot) -> None:
         self.state = state = saved.state.copy()
-        self.props.match({thing.prop: thing.kind for thing in state.things.values()})
-        self.links.match(state.ties.values())
+        self.props.match({obj.prop: obj.kind for obj in state.objects.values()})
+        self.link_pool.match(state.links.values())
         self.stage.restore(saved.stage)
-        self.hands.release_all()
+        self.mouse_joints.release_all()
         self.effects.clear()
-        self.notes.clear()
+        self.pending_log.clear()
 
     def refresh(self) -> None:
-        """Make a change show at once, though time stands still."""
+        """Updates the stage and the kinematics without stepping, so that an edit shows while paused."""
         self.stage.tick(0.0)
         mujoco.mj_kinematics(self.model, self.data)

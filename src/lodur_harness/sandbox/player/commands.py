@@ -1,4 +1,4 @@
-"""The commands that change what is in the world, or save it."""
+"""Dispatches the commands that edit the sandbox or save it."""
 
 from collections.abc import Callable
 
@@ -8,12 +8,12 @@ import lodur
 from lodur.content import ContentStore
 from lodur_harness.inspector import commands as inspector_commands
 from lodur_harness.sandbox.physics.levels import as_level, as_sort
-from lodur_harness.sandbox.physics.world import Arena
+from lodur_harness.sandbox.physics.world import PhysicsWorld
 from lodur_harness.sandbox.player import tools
 from lodur_harness.sandbox.player.strikes import strike
-from lodur_harness.sandbox.simulation.core_only import Bodiless
-from lodur_harness.sandbox.simulation.physical import Play
-from lodur_harness.sandbox.simulation.playback import Reel
+from lodur_harness.sandbox.simulation.core_only import CoreOnlySimulation
+from lodur_harness.sandbox.simulation.physical import PhysicsSimulation
+from lodur_harness.sandbox.simulation.playback import Playback
 from lodur_harness.server.protocol import Command, Message
 from lodur_harness.server.protocol import tools as wire
 from lodur_harness.server.protocol.inspector import Inject, SetVariable, Treat, Tune
@@ -23,80 +23,82 @@ from lodur_harness.server.protocol.shared import Notice
 MOVED_ASIDE_M = 0.3  # from which the player is told
 
 
-def obey(reel: Reel, tab: int, command: Command, reply: Callable[[Message], None]) -> None:
-    play = reel.play
+def apply(playback: Playback, tab: int, command: Command, reply: Callable[[Message], None]) -> None:
+    simulation = playback.simulation
     if isinstance(command, Inject | SetVariable | Treat | Tune):
-        reel.change(lambda: inspector_commands.obey(play.crowd, command))
+        playback.change(lambda: inspector_commands.apply(simulation.crowd, command))
     elif isinstance(command, wire.Want | wire.SetPull):
-        reel.change(lambda: _want(play.crowd[command.who], command))
-    elif isinstance(play, Bodiless):
+        playback.change(lambda: _want(simulation.crowd[command.who], command))
+    elif isinstance(simulation, CoreOnlySimulation):
         if not isinstance(command, wire.Drag | wire.Release):
             raise ValueError("This scenario has no physics. Use the inspector, or load a level.")
     elif isinstance(command, wire.Drag):
-        play.arena.hands.drag(tab, np.array(command.to))
+        simulation.physics.mouse_joints.drag(tab, np.array(command.to))
     elif isinstance(command, wire.Release):
-        tools.release(play.arena, tab, command.velocity)
-    elif play.script and isinstance(command, wire.Place) and command.what == "puppet":
-        raise ValueError("A scenario has its own cast. Load a level to place puppets.")
+        tools.release(simulation.physics, tab, command.velocity)
+    elif simulation.runner and isinstance(command, wire.Place) and command.what == "puppet":
+        raise ValueError("A scenario has its own puppets. Load a level to place more.")
     else:
-        reel.change(lambda: _use_tool(play.arena, tab, command, reply))
+        playback.change(lambda: _use_tool(simulation.physics, tab, command, reply))
 
 
-def save(play: Play | Bodiless, store: ContentStore, command: wire.SaveLevel | wire.SaveSort) -> str:
-    """Returns what to tell the player."""
+def save(
+    simulation: PhysicsSimulation | CoreOnlySimulation, store: ContentStore, command: wire.SaveLevel | wire.SaveSort
+) -> str:
+    """Saves a level or a sort, and returns the notice for the player."""
     name = command.name
     if isinstance(command, wire.SaveSort):
-        who = play.crowd[command.who]
+        character = simulation.crowd[command.who]
         with store.locked():
             if store.has("species", name) and not store.has("puppet", name):
                 raise ValueError(f"{name!r} is the name of a species that other sorts may use. Choose another.")
-            store.put(*as_sort(who, play.role(who.name).sort, name))
+            store.put(*as_sort(character, simulation.info(character.name).sort, name))
         return f"Saved the sort {name}."
-    if isinstance(play, Bodiless) or play.script:
+    if isinstance(simulation, CoreOnlySimulation) or simulation.runner:
         raise ValueError("A scenario cannot be saved as a level.")
     with store.locked():
         # A level that is saved over itself keeps what was changed in the store since it was loaded.
         base = store.get("level", name) if store.has("level", name) else None
-        if base is None or base.name != play.level.name:
-            base = play.level
+        if base is None or base.name != simulation.level.name:
+            base = simulation.level
         else:
             name = base.name
-        level = as_level(play.arena, base, name, command.camera)
+        level = as_level(simulation.physics, base, name, command.camera)
         store.put(level)
-    left_out = len(play.arena.state.ties) - len(level.links)
+    left_out = len(simulation.physics.state.links) - len(level.links)
     caveat = f" Pins and ropes on loose limbs or imported parts are not kept: {left_out}." if left_out else ""
     return f"Saved the level {name}.{caveat}"
 
 
-def _want(who: lodur.Character, command: wire.Want | wire.SetPull) -> str:
+def _want(character: lodur.Character, command: wire.Want | wire.SetPull) -> str:
     if isinstance(command, wire.Want):
         objective = command.objective
-        who.want(objective.wanted(), objective.pull) if objective else who.want(None)
-        return f"Give {who.name} an objective" if objective else f"Clear {who.name}'s objective"
-    if who.objective is None:
-        raise ValueError(f"{who.name} has no objective to be pulled by.")
-    who.want(who.objective, command.pull)
-    return f"Set {who.name}'s pull"
+        character.want(objective.wanted(), objective.pull) if objective else character.want(None)
+        return f"Give {character.name} an objective" if objective else f"Clear {character.name}'s objective"
+    if character.objective is None:
+        raise ValueError(f"{character.name} has no objective to be pulled by.")
+    character.want(character.objective, command.pull)
+    return f"Set {character.name}'s pull"
 
 
-def _use_tool(arena: Arena, tab: int, command: Command, reply: Callable[[Message], None]) -> str:
+def _use_tool(physics: PhysicsWorld, tab: int, command: Command, reply: Callable[[Message], None]) -> str:
     match command:
         case wire.Place():
-            name, moved_m = tools.place(arena, command)
+            name, moved_m = tools.place(physics, command)
             reply(Placed(command.what, name))
             if moved_m > MOVED_ASIDE_M:
                 reply(Notice("info", f"Something was in the way, so {name} was put {moved_m:.1f} m aside."))
             return f"Place {name}"
         case wire.Grab():
-            return tools.grab(arena, tab, command.spot)
+            return tools.grab(physics, tab, command.spot)
         case wire.Pin():
-            return tools.pin(arena, command.spot)
+            return tools.pin(physics, command.spot)
         case wire.Rope():
-            return tools.rope(arena, command.start, command.end)
+            return tools.rope(physics, command.start, command.end)
         case wire.Delete():
-            return tools.delete(arena, command.name)
+            return tools.delete(physics, command.name)
         case wire.Use():
-            return tools.use(arena, command.name)
+            return tools.use(physics, command.name)
         case wire.Strike():
-            return strike(arena, command)
+            return strike(physics, command)
     raise ValueError(f"The sandbox does not take {type(command).__name__}.")

@@ -1,4 +1,4 @@
-"""The tools that hurt. Each pushes as the real thing would, and tells the puppet what it felt."""
+"""The tools that hurt. Each pushes the body that it hits, and gives a puppet the matching stimulus or wound."""
 
 import numpy as np
 
@@ -7,55 +7,59 @@ from lodur_harness.inspector.commands import SOURCE, limb_of
 from lodur_harness.sandbox.objects import blast, fire, water
 from lodur_harness.sandbox.objects.queries import sound
 from lodur_harness.sandbox.physics.links import world_point
-from lodur_harness.sandbox.physics.state import Floats, Thing, Vector, vector
-from lodur_harness.sandbox.physics.world import Arena
-from lodur_harness.sandbox.player.tools import end_of
+from lodur_harness.sandbox.physics.state import Floats, SandboxObject, Vector, vector
+from lodur_harness.sandbox.physics.world import PhysicsWorld
+from lodur_harness.sandbox.player.tools import attachment_of
 from lodur_harness.server.protocol.tools import Strike
 
 # At full strength: N s, the seconds over which they act, and the most m/s that they add to the whole thing
 PUSHES = {"poke": (4.0, 0.08, 1.5), "shove": (160.0, 0.15, 7.0), "shoot": (12.0, 0.03, 8.0)}
-MOST_NEWTONS_PER_KG = 300.0  # on a light part, which gets out of the way sooner than take more
-GUN_M, GUN_HEARD_M = 3.0, 20.0
-BURN_CELSIUS, BURN_S = (80.0, 400.0), 0.6
+MAX_NEWTONS_PER_KG = 300.0  # limits the force on a light part, which would move away before taking more
+GUN_M = 3.0
+GUN_HEARD_M = 20.0
+BURN_CELSIUS = (80.0, 400.0)
+BURN_S = 0.6
 
 
-def strike(arena: Arena, command: Strike) -> str:
-    tool, name = command.tool, command.spot.name
+def strike(physics: PhysicsWorld, command: Strike) -> str:
+    tool = command.tool
+    name = command.spot.name
     direction = np.array(command.direction)
     if np.linalg.norm(direction) < 1e-9:
         raise ValueError("A blow needs a direction.")
     direction /= np.linalg.norm(direction)
-    if tool == "cut" and name in arena.state.ties:
-        arena.untie(name)
+    if tool == "cut" and name in physics.state.links:
+        physics.remove_link(name)
         return f"Cut {name}"
-    end = end_of(arena, command.spot)
-    point, found = world_point(arena.data, end), arena.puppet_at(end.body)
+    end = attachment_of(physics, command.spot)
+    point = world_point(physics.data, end)
+    found = physics.puppet_at(end.body)
     if tool == "sever" and not (found and limb_of(found[1])):
         raise ValueError("Only an arm or a leg can be severed.")
 
     if tool in PUSHES:
-        _push(arena, end.body, point, direction, command)
+        _push(physics, end.body, point, direction, command)
     if tool == "shoot":
-        arena.show("shot", point, GUN_M, direction)
-        sound(arena, "gunshot", point - GUN_M * direction, GUN_HEARD_M, SOURCE)
+        physics.add_effect("shot", point, GUN_M, direction)
+        sound(physics, "gunshot", point - GUN_M * direction, GUN_HEARD_M, SOURCE)
     elif tool in ("poke", "shove"):
-        arena.show("poke", point, 0.1 if tool == "poke" else 0.3, direction)
+        physics.add_effect("poke", point, 0.1 if tool == "poke" else 0.3, direction)
     elif tool == "burn":
-        arena.show("spark", point, 0.2)
+        physics.add_effect("spark", point, 0.2)
     if found:
         _hurt(*found, command, vector(-direction))
         if tool in ("cut", "shoot", "sever"):
-            arena.show("blood", point, 0.15 + 0.3 * command.strength, direction)
-    elif thing := arena.thing_at(end.body):
-        _damage(arena, thing, tool)
+            physics.add_effect("blood", point, 0.15 + 0.3 * command.strength, direction)
+    elif obj := physics.object_at(end.body):
+        _damage(physics, obj, tool)
     return f"{tool.capitalize()} {name or 'the scenery'}"
 
 
-def _push(arena: Arena, body: int, point: Floats, direction: Floats, command: Strike) -> None:
-    model, (impulse, seconds, speed) = arena.model, PUSHES[command.tool]
+def _push(physics: PhysicsWorld, body: int, point: Floats, direction: Floats, command: Strike) -> None:
+    model, (impulse, seconds, speed) = physics.model, PUSHES[command.tool]
     impulse = min(impulse, speed * model.body_subtreemass[model.body_rootid[body]]) * command.strength
-    impulse = min(impulse, MOST_NEWTONS_PER_KG * model.body_mass[body] * seconds)
-    arena.push(body, direction * impulse, point, seconds)
+    impulse = min(impulse, MAX_NEWTONS_PER_KG * model.body_mass[body] * seconds)
+    physics.push(body, direction * impulse, point, seconds)
 
 
 def _hurt(puppet: lodur.Character, region: str, command: Strike, toward: Vector) -> None:
@@ -76,10 +80,10 @@ def _hurt(puppet: lodur.Character, region: str, command: Strike, toward: Vector)
             puppet.feel(lodur.Heat(region, celsius, direction=toward, source=SOURCE), BURN_S)
 
 
-def _damage(arena: Arena, thing: Thing, tool: str) -> None:
+def _damage(physics: PhysicsWorld, obj: SandboxObject, tool: str) -> None:
     if tool == "shoot":
-        blast.set_off(arena, thing)
+        blast.set_off(physics, obj)
     if tool == "burn":
-        fire.ignite(arena, thing)
+        fire.ignite(physics, obj)
     if tool in ("shoot", "cut", "burn"):
-        water.burst(arena, thing)
+        water.burst(physics, obj)

@@ -1,1 +1,1 @@
-"""A sandbox run as one file: how it began, all that was done to it, and a checksum of the world after each step."""
+"""Records a sandbox run as one file: its start, every input, and a checksum of the world after each step."""

@@ -1,4 +1,4 @@
-"""The file: a fixed head, what made it as JSON, and the run as compressed MessagePack."""
+"""The recording's format: a fixed header, the software's versions as JSON, and the run as compressed MessagePack."""
 
 import hashlib
 import platform
@@ -13,25 +13,25 @@ from msgspec import Meta, Struct
 
 from lodur.content.documents import MOST_LINKS, MOST_OBJECTS, MOST_PUPPETS
 from lodur.content.fields import explain, printable
-from lodur_harness.sandbox.recording.inputs import Deed, Defined
+from lodur_harness.sandbox.recording.inputs import Defined, Input
 from lodur_harness.server.protocol.tools import Launch, LoadLevel
 
 FORMAT_VERSION = 1
 SUFFIX = ".replay"
-MOST_FRAMES = 2 * 3600 * 60
-MOST_DEEDS = 200_000
-MOST_DEFINITIONS = 1000
-LARGEST_BYTES = 32 * 2**20  # of the file, and of the run once it is unpacked
-LARGEST_MAKER_BYTES = 1024
+MAX_FRAMES = 2 * 3600 * 60
+MAX_INPUTS = 200_000
+MAX_DEFINITIONS = 1000
+MAX_BYTES = 32 * 2**20  # of the file, and of the run once it is unpacked
+MAX_VERSIONS_BYTES = 1024
 CHECKSUM = struct.Struct("<I")
 _SIGNATURE = b"LODURRUN"
-_HEAD = struct.Struct("<8sH32sH")  # signature, version, checksum of the rest, length of the maker
+_HEADER = struct.Struct("<8sH32sH")  # signature, version, checksum of the rest, length of the versions
 
 _Word: TypeAlias = Annotated[str, Meta(pattern=r"^[ -~]{1,60}\Z")]  # it will be printed to a terminal
 
 
-class Maker(Struct):
-    """A run repeats exactly only where these are all the same."""
+class Versions(Struct):
+    """The software that made a recording. A run repeats exactly only where these are all the same."""
 
     lodur: _Word
     mujoco: _Word
@@ -39,13 +39,13 @@ class Maker(Struct):
     platform: _Word
 
     @staticmethod
-    def here() -> "Maker":
+    def current() -> "Versions":
         lodur, mujoco, numba = map(metadata.version, ("lodur", "mujoco", "numba"))
-        return Maker(lodur, mujoco, numba, f"{platform.system()} {platform.machine()}")
+        return Versions(lodur, mujoco, numba, f"{platform.system()} {platform.machine()}")
 
     def caveat(self) -> str | None:
         titles = ("Lodur ", "MuJoCo ", "Numba ", "")
-        rows = zip(titles, msgspec.structs.astuple(self), msgspec.structs.astuple(Maker.here()), strict=True)
+        rows = zip(titles, msgspec.structs.astuple(self), msgspec.structs.astuple(Versions.current()), strict=True)
         found = [f"{title}{then} (this is {now})" for title, then, now in rows if then != now]
         return f"It was recorded on {' and '.join(found)}, so it may not replay exactly." if found else None
 
@@ -54,41 +54,42 @@ class Start(Struct):
     opening: LoadLevel | Launch
     content: Defined
     speed: Annotated[float, Meta(ge=0.05, le=2)]
-    puppets: Annotated[int, Meta(ge=1, le=MOST_PUPPETS)]  # the room for each
+    puppets: Annotated[int, Meta(ge=1, le=MOST_PUPPETS)]  # these three are the capacity
     objects: Annotated[int, Meta(ge=0, le=MOST_OBJECTS)]
     links: Annotated[int, Meta(ge=0, le=MOST_LINKS)]
 
 
 class Recording(Struct):
     start: Start
-    frames: Annotated[int, Meta(ge=0, le=MOST_FRAMES)]
-    deeds: Annotated[list[tuple[int, Deed]], Meta(max_length=MOST_DEEDS)]  # each after that many frames
-    checksums: bytes  # of the world at the start, and then after each frame and each deed in turn
+    frames: Annotated[int, Meta(ge=0, le=MAX_FRAMES)]
+    # Each input follows the number of frames before it.
+    inputs: Annotated[list[tuple[int, Input]], Meta(max_length=MAX_INPUTS)] = msgspec.field(name="deeds")
+    checksums: bytes  # of the world at the start, and then after each frame and each input in turn
     is_cut_short: bool
 
     def __post_init__(self) -> None:
-        times = [0, *(frame for frame, _ in self.deeds), self.frames]
+        times = [0, *(frame for frame, _ in self.inputs), self.frames]
         if times != sorted(times):
             raise ValueError("its commands are out of order")
-        if len(self.checksums) != CHECKSUM.size * (1 + self.frames + len(self.deeds)):
+        if len(self.checksums) != CHECKSUM.size * (1 + self.frames + len(self.inputs)):
             raise ValueError("its checksums do not match its length")
-        if sum(isinstance(deed, Defined) for _, deed in self.deeds) > MOST_DEFINITIONS:
-            raise ValueError(f"its content changes over {MOST_DEFINITIONS} times")
+        if sum(isinstance(recorded_input, Defined) for _, recorded_input in self.inputs) > MAX_DEFINITIONS:
+            raise ValueError(f"its content changes over {MAX_DEFINITIONS} times")
 
 
-def pack(recording: Any, maker: Maker | None = None) -> bytes:
-    made_by = msgspec.json.encode(maker or Maker.here())
-    rest = made_by + zlib.compress(msgspec.msgpack.encode(recording), 3)
-    return _HEAD.pack(_SIGNATURE, FORMAT_VERSION, hashlib.sha256(rest).digest(), len(made_by)) + rest
+def pack(recording: Any, versions: Versions | None = None) -> bytes:
+    versions_json = msgspec.json.encode(versions or Versions.current())
+    rest = versions_json + zlib.compress(msgspec.msgpack.encode(recording), 3)
+    return _HEADER.pack(_SIGNATURE, FORMAT_VERSION, hashlib.sha256(rest).digest(), len(versions_json)) + rest
 
 
-def read_recording(path: Path) -> tuple[Recording, Maker]:
-    """Whatever is wrong with the file is a one-line `ValueError`."""
+def read_recording(path: Path) -> tuple[Recording, Versions]:
+    """Reads a recording, or raises a one-line `ValueError` that says what is wrong with the file."""
     try:
         if not path.is_file():
             raise ValueError("It is not a plain file." if path.exists() else "There is no such file.")
-        if path.stat().st_size > LARGEST_BYTES:
-            raise ValueError(f"It is over {LARGEST_BYTES >> 20} MB.")
+        if path.stat().st_size > MAX_BYTES:
+            raise ValueError(f"It is over {MAX_BYTES >> 20} MB.")
         return unpack(path.read_bytes())
     except OSError as error:
         raise ValueError(f"Cannot read {path}: {(error.strerror or str(error)).lower()}.") from None
@@ -96,28 +97,28 @@ def read_recording(path: Path) -> tuple[Recording, Maker]:
         raise ValueError(f"Cannot replay {path}. {error}") from None
 
 
-def unpack(content: bytes) -> tuple[Recording, Maker]:
-    if len(content) < _HEAD.size or not content.startswith(_SIGNATURE):
+def unpack(content: bytes) -> tuple[Recording, Versions]:
+    if len(content) < _HEADER.size or not content.startswith(_SIGNATURE):
         raise ValueError("It is not a recording of Lodur's sandbox, or its start is damaged.")
-    _, version, checksum, maker_length = _HEAD.unpack_from(content)
+    _, version, checksum, maker_length = _HEADER.unpack_from(content)
     if version != FORMAT_VERSION:
         raise ValueError(
             f"It is in format {version}, and this Lodur reads {FORMAT_VERSION}: it is damaged, or from a newer release."
         )
-    rest = memoryview(content)[_HEAD.size :]
+    rest = memoryview(content)[_HEADER.size :]
     if hashlib.sha256(rest).digest() != checksum:
         raise ValueError("It is damaged or cut short: it does not match its checksum.")
-    maker = None
+    versions = None
     try:
-        maker = msgspec.json.decode(rest[: min(maker_length, LARGEST_MAKER_BYTES)], type=Maker)
+        versions = msgspec.json.decode(rest[: min(maker_length, MAX_VERSIONS_BYTES)], type=Versions)
         unpacker = zlib.decompressobj()
-        body = unpacker.decompress(rest[maker_length:], LARGEST_BYTES + 1)
-        if len(body) > LARGEST_BYTES:
-            raise ValueError(f"it unpacks to over {LARGEST_BYTES >> 20} MB")
-        return msgspec.msgpack.decode(body, type=Recording), maker
+        body = unpacker.decompress(rest[maker_length:], MAX_BYTES + 1)
+        if len(body) > MAX_BYTES:
+            raise ValueError(f"it unpacks to over {MAX_BYTES >> 20} MB")
+        return msgspec.msgpack.decode(body, type=Recording), versions
     except (ValueError, msgspec.MsgspecError, zlib.error, RecursionError) as error:
-        if maker and maker.lodur != Maker.here().lodur:
+        if versions and versions.lodur != Versions.current().lodur:
             raise ValueError(
-                f"This release cannot read it. Replay it with Lodur {maker.lodur}, which made it."
+                f"This release cannot read it. Replay it with Lodur {versions.lodur}, which made it."
             ) from None
         raise ValueError(f"It is damaged: {printable(explain(error)):.300}") from None

@@ -1,4 +1,4 @@
-"""All that can change a run from outside."""
+"""The inputs of a recording: everything that can change a run from outside. A class's name is its stored tag."""
 
 from typing import Annotated, Literal, TypeAlias
 
@@ -11,22 +11,24 @@ from lodur.content.values import Name
 from lodur_harness.server.protocol import Command
 from lodur_harness.voice import Verb
 
-MOST_DOCUMENTS = 512  # that one command needs
+MAX_DOCUMENTS = 512  # that one command needs
 Tab: TypeAlias = Annotated[int, Meta(ge=0)]
 
 
-class _Deed(Struct, tag=True, array_like=True):
+class _Input(Struct, tag=True, array_like=True):
     pass
 
 
-class Commanded(_Deed):
-    """Refused commands are kept too, since a refusal may be the bug."""
+class Commanded(_Input):
+    """A tab's command. Refused commands are recorded too, since a refusal may be the bug."""
 
     tab: Tab
     command: Command
 
 
-class Left(_Deed):
+class Left(_Input):
+    """A tab closed, which releases its mouse joint."""
+
     tab: Tab
 
 
@@ -42,26 +44,26 @@ class Stored(Struct, array_like=True):
         return msgspec.msgpack.decode(self.slots, type=KINDS[self.kind])
 
 
-class Defined(_Deed):
-    """Content as it was when the run first needed it, or needed it after a change."""
+class Defined(_Input):
+    """Content documents as they were when the run first used them, or first used them after a change."""
 
-    documents: Annotated[list[Stored], Meta(max_length=MOST_DOCUMENTS)]
+    documents: Annotated[list[Stored], Meta(max_length=MAX_DOCUMENTS)]
 
 
-# Of a conversation only its effects are kept, so that the words stay private and no model is needed again.
-class Spoke(_Deed):
+# Only a chat's effects are recorded, so that its words stay private and a replay needs no model.
+class Spoke(_Input):
     pass
 
 
-class Asked(_Deed):
+class Asked(_Input):
     who: Name
     verb: Verb
     side: Literal["left", "right"] | None
 
 
-class Thought(_Deed):
+class Thought(_Input):
     who: Name
     tokens: Annotated[int, Meta(ge=0)]
 
 
-Deed: TypeAlias = Commanded | Left | Defined | Spoke | Asked | Thought
+Input: TypeAlias = Commanded | Left | Defined | Spoke | Asked | Thought

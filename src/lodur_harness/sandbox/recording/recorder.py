@@ -1,4 +1,4 @@
-"""Takes down a run as it is played."""
+"""Records a run as it is played."""
 
 import zlib
 from collections.abc import Iterable
@@ -11,22 +11,25 @@ from lodur.content import ContentStore, Document
 from lodur.content.references import needs
 from lodur_harness.sandbox.physics.model import Room
 from lodur_harness.sandbox.recording import file
-from lodur_harness.sandbox.recording.inputs import Deed, Defined, Stored
-from lodur_harness.sandbox.simulation.core_only import Bodiless
-from lodur_harness.sandbox.simulation.physical import Play
+from lodur_harness.sandbox.recording.inputs import Defined, Input, Stored
+from lodur_harness.sandbox.simulation.core_only import CoreOnlySimulation
+from lodur_harness.sandbox.simulation.physical import PhysicsSimulation
 from lodur_harness.server.protocol.tools import Launch, LoadLevel
 
-_SPARE_BYTES = 2**20  # for the head, and for what compression can add
+_SPARE_BYTES = 2**20  # for the header, and for what compression can add
 
 
-def checksum(play: Play | Bodiless) -> bytes:
-    """Of the physics and of what each character feels and does. Any other difference soon shows in these."""
-    crowd = play.crowd
-    slots = [who.slot for who in crowd]
-    felt = [crowd.time, *(value for who in crowd for value in (who.pain, who.blood, who.heart_bpm))]
+def checksum(simulation: PhysicsSimulation | CoreOnlySimulation) -> bytes:
+    """Returns a checksum of the physics and of each character's state. Any other difference soon shows in these."""
+    crowd = simulation.crowd
+    slots = [character.slot for character in crowd]
+    felt = [
+        crowd.time,
+        *(value for character in crowd for value in (character.pain, character.blood, character.heart_bpm)),
+    ]
     arrays = [np.array(felt), crowd.targets[slots], crowd.strengths[slots]]
-    if isinstance(play, Play):
-        arrays += [play.arena.data.qpos, play.arena.data.qvel]
+    if isinstance(simulation, PhysicsSimulation):
+        arrays += [simulation.physics.data.qpos, simulation.physics.data.qvel]
     total = 0
     for array in arrays:
         total = zlib.crc32(array.tobytes(), total)
@@ -34,44 +37,50 @@ def checksum(play: Play | Bodiless) -> bytes:
 
 
 class Recorder:
-    """From the loading of a level or a scenario, until one of the file's limits is reached."""
+    """Records from the loading of a level or a scenario, until one of the file's limits is reached."""
 
     def __init__(
-        self, play: Play | Bodiless, opening: LoadLevel | Launch, store: ContentStore, room: Room, speed: float
+        self,
+        simulation: PhysicsSimulation | CoreOnlySimulation,
+        opening: LoadLevel | Launch,
+        store: ContentStore,
+        room: Room,
+        speed: float,
     ) -> None:
-        self._play, self._store = play, store
+        self._simulation = simulation
+        self._store = store
         self._defined: dict[tuple[str, str], Document] = {}
         content = self._changed([("level", opening.name)] if isinstance(opening, LoadLevel) else [])
         self._start = msgspec.Raw(msgspec.msgpack.encode(file.Start(opening, content, speed, *room)))
-        self._deeds: list[msgspec.Raw] = []
-        self._checksums = bytearray(checksum(play))
-        self._bytes_left = file.LARGEST_BYTES - _SPARE_BYTES - len(self._start)
+        self._inputs: list[msgspec.Raw] = []
+        self._checksums = bytearray(checksum(simulation))
+        self._bytes_left = file.MAX_BYTES - _SPARE_BYTES - len(self._start)
         self._definitions = self.frames = 0
         self.is_full = False
 
-    def note_frame(self) -> None:
-        if self._has_room(self.frames < file.MOST_FRAMES, 0):
+    def record_frame(self) -> None:
+        if self._has_room(self.frames < file.MAX_FRAMES, 0):
             self.frames += 1
-            self._checksums += checksum(self._play)
+            self._checksums += checksum(self._simulation)
 
-    def note(self, deed: Deed) -> None:
-        """Once it has been done."""
-        entry = msgspec.msgpack.encode((self.frames, deed))
-        self._definitions += isinstance(deed, Defined)
+    def record(self, recorded_input: Input) -> None:
+        """Records an input. Call it after the input has been applied."""
+        entry = msgspec.msgpack.encode((self.frames, recorded_input))
+        self._definitions += isinstance(recorded_input, Defined)
         if self._has_room(
-            len(self._deeds) < file.MOST_DEEDS and self._definitions <= file.MOST_DEFINITIONS, len(entry)
+            len(self._inputs) < file.MAX_INPUTS and self._definitions <= file.MAX_DEFINITIONS, len(entry)
         ):
-            self._deeds.append(msgspec.Raw(entry))
-            self._checksums += checksum(self._play)
+            self._inputs.append(msgspec.Raw(entry))
+            self._checksums += checksum(self._simulation)
 
-    def note_need(self, kind: str, name: str) -> None:
-        """Before a document is used."""
+    def record_content(self, kind: str, name: str) -> None:
+        """Records a content document and its dependencies, if they are new. Call it before they are used."""
         if (content := self._changed([(kind, name)])).documents:
-            self.note(content)
+            self.record(content)
 
     def packed(self) -> bytes:
-        fields = (self._start, self.frames, self._deeds, self._checksums, self.is_full)
-        return file.pack(dict(zip(file.Recording.__struct_fields__, fields, strict=True)))
+        fields = (self._start, self.frames, self._inputs, self._checksums, self.is_full)
+        return file.pack(dict(zip(file.Recording.__struct_encode_fields__, fields, strict=True)))
 
     def _has_room(self, is_within_counts: bool, size: int) -> bool:
         self._bytes_left -= size + file.CHECKSUM.size

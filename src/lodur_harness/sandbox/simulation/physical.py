@@ -1,4 +1,4 @@
-"""A level or a scenario in progress, frame by frame."""
+"""Steps a level, or a scenario with physics, frame by frame."""
 
 from typing import Any, NamedTuple
 
@@ -9,151 +9,162 @@ import lodur
 from lodur.content import LevelDocument
 from lodur.content.values import FARTHEST_M
 from lodur.mujoco import BlowUp
-from lodur_harness.inspector.history import happening
+from lodur_harness.inspector.history import log_entry
 from lodur_harness.sandbox import objects
-from lodur_harness.sandbox.physics.forces import apply_pushes, spend_pushes
+from lodur_harness.sandbox.physics.forces import age_pushes, apply_pushes
 from lodur_harness.sandbox.physics.props import PREFIX
-from lodur_harness.sandbox.physics.severed_limbs import follow_limbs
-from lodur_harness.sandbox.physics.spawning import role_of
-from lodur_harness.sandbox.physics.state import Role
-from lodur_harness.sandbox.physics.world import Arena, Saved
-from lodur_harness.sandbox.simulation.scenario import Script, sort_of
-from lodur_harness.sandbox.view.frame import Drawing
-from lodur_harness.sandbox.view.scene import Scenery
+from lodur_harness.sandbox.physics.severed_limbs import track_loose_limbs
+from lodur_harness.sandbox.physics.spawning import info_of
+from lodur_harness.sandbox.physics.state import PuppetInfo
+from lodur_harness.sandbox.physics.world import PhysicsSnapshot, PhysicsWorld
+from lodur_harness.sandbox.simulation.scenario import ScenarioRunner, sort_of
+from lodur_harness.sandbox.view.frame import FrameBuilder
+from lodur_harness.sandbox.view.scene import SceneBuilder
 from lodur_harness.server.protocol.scene import Effect, Frame, Scene
-from lodur_harness.server.protocol.shared import Happening
+from lodur_harness.server.protocol.shared import LogEntry
 
 FRAME_S = 1 / 60
 BLEW_UP = "blew_up"
 EDGE_M = 0.9 * FARTHEST_M
 
 
-class Moment(NamedTuple):
-    arena: Saved
-    script: Any
+class Snapshot(NamedTuple):
+    physics: PhysicsSnapshot
+    runner: Any
     colours: np.ndarray
 
 
-class Play:
-    """For a scenario, `level` holds only its name, its words and its camera."""
+class PhysicsSimulation:
+    """For a scenario, `level` holds only its name, description, hint and camera."""
 
     frame_s = FRAME_S
 
-    def __init__(self, arena: Arena, level: LevelDocument, script: Script | None = None) -> None:
-        self.arena, self.crowd, self.level, self.script = arena, arena.crowd, level, script
-        self._scenery = Scenery(arena, level, script is not None)
-        self._drawing = Drawing(arena)
-        self._heard: list[Happening] = []
+    def __init__(self, physics: PhysicsWorld, level: LevelDocument, runner: ScenarioRunner | None = None) -> None:
+        self.physics = physics
+        self.crowd = physics.crowd
+        self.level = level
+        self.runner = runner
+        self._scene = SceneBuilder(physics, level, runner is not None)
+        self._frames = FrameBuilder(physics)
+        self._pending_log: list[LogEntry] = []
         self._missing = b""
-        self._sources = {f"{PREFIX}prop{prop}": prop for prop in range(arena.room.objects)}
-        self.settle()
+        self._sources = {f"{PREFIX}prop{prop}": prop for prop in range(physics.room.objects)}
+        self.refresh()
 
     def advance(self, dt: float) -> None:
-        arena, data = self.arena, self.arena.data
-        cvel, began = data.cvel.copy(), data.time
-        arena.props.quieten()
-        arena.hands.pull()
-        apply_pushes(data, arena.state.pushes, max(dt, arena.model.opt.timestep))
-        if self.script and not self.script.ending:
-            self._hear(self.script.step(dt))
+        physics = self.physics
+        data = physics.data
+        cvel = data.cvel.copy()
+        began = data.time
+        physics.props.damp_slow_bounces()
+        physics.mouse_joints.pull()
+        apply_pushes(data, physics.state.pushes, max(dt, physics.model.opt.timestep))
+        if self.runner and not self.runner.ending:
+            self._log_events(self.runner.step(dt))
         else:
-            arena.stage.tick(dt)
-            mujoco.mj_step(arena.model, data, arena.stage.substeps)
-            self._hear(self.crowd.events())
-        # The stage would see to them on its next tick, but by then the reset world would have been drawn.
-        for blow_up in arena.stage.blow_ups():
-            self._set_free(blow_up)
-        arena.state.pushes = spend_pushes(data, arena.state.pushes, data.time - began)
-        self._catch_up()
+            physics.stage.tick(dt)
+            mujoco.mj_step(physics.model, data, physics.stage.substeps)
+            self._log_events(self.crowd.events())
+        # The stage would contain blow-ups on its next tick, but by then the reset world would have been drawn.
+        for blow_up in physics.stage.blow_ups():
+            self._detach_blown_up(blow_up)
+        physics.state.pushes = age_pushes(data, physics.state.pushes, data.time - began)
+        self._sync_with_stage()
         if data.time > began:
-            objects.act(arena, cvel)
-            self._catch_up()
+            objects.act(physics, cvel)
+            self._sync_with_stage()
         if int(data.time) != int(began):
-            self._clear_strays()
+            self._remove_fallen()
 
-    def settle(self) -> None:
-        """After a change from outside, so that it shows while paused."""
-        self.arena.refresh()
-        self._drawing.forget()
-        self._catch_up()
-        if not self.script or self.script.ending:  # a script has to hear them for itself
-            self._hear(self.crowd.events())
+    def refresh(self) -> None:
+        """Brings the simulation up to date after an edit, so that the edit shows while paused."""
+        self.physics.refresh()
+        self._frames.invalidate()
+        self._sync_with_stage()
+        if not self.runner or self.runner.ending:  # a running scenario must drain the events itself
+            self._log_events(self.crowd.events())
 
-    def calm(self) -> None:
-        """Take the energy out of a world that is about to blow up."""
-        arena = self.arena
-        arena.data.qvel[:] = arena.data.qacc_warmstart[:] = arena.data.xfrc_applied[:] = arena.data.qfrc_applied[:] = 0
-        arena.state.pushes.clear()
+    def zero_velocities(self) -> None:
+        """Zeroes every velocity and applied force, so that a restored world does not blow up again."""
+        data = self.physics.data
+        data.qvel[:] = data.qacc_warmstart[:] = data.xfrc_applied[:] = data.qfrc_applied[:] = 0
+        self.physics.state.pushes.clear()
 
-    def role(self, name: str) -> Role:
-        return self.arena.role(name)
+    def info(self, name: str) -> PuppetInfo:
+        return self.physics.info(name)
 
-    def happenings(self) -> list[Happening]:
-        found, self._heard, self.arena.notes = self._heard + self.arena.notes, [], []
+    def log_entries(self) -> list[LogEntry]:
+        found = self._pending_log + self.physics.pending_log
+        self._pending_log = []
+        self.physics.pending_log = []
         return found
 
     def effects(self) -> list[Effect]:
-        found, self.arena.effects = self.arena.effects, []
+        found = self.physics.effects
+        self.physics.effects = []
         return found
 
     def scene(self, serial: int) -> Scene:
-        return self._scenery.scene(serial)
+        return self._scene.scene(serial)
 
-    def has_new_looks(self) -> bool:
-        return self._scenery.has_changed()
+    def has_scene_changed(self) -> bool:
+        return self._scene.has_changed()
 
     def frame(self, serial: int, undo: str | None) -> Frame:
-        return self._drawing.frame(serial, undo)
+        return self._frames.frame(serial, undo)
 
-    def save(self) -> Moment:
-        return Moment(self.arena.save(), self.script and self.script.save(), self._scenery.colours.copy())
+    def save(self) -> Snapshot:
+        return Snapshot(self.physics.save(), self.runner and self.runner.save(), self._scene.colours.copy())
 
-    def restore(self, moment: Moment) -> None:
-        self.arena.restore(moment.arena)
-        self._drawing.forget()
-        self._scenery.colours[:] = moment.colours
-        if self.script:
-            self.script.restore(moment.script)
-        self._heard, self._missing = [], self.crowd.missing.tobytes()
+    def restore(self, snapshot: Snapshot) -> None:
+        self.physics.restore(snapshot.physics)
+        self._frames.invalidate()
+        self._scene.colours[:] = snapshot.colours
+        if self.runner:
+            self.runner.restore(snapshot.runner)
+        self._pending_log = []
+        self._missing = self.crowd.missing.tobytes()
 
-    def _set_free(self, blow_up: BlowUp) -> None:
-        """The stage has stopped it. Whatever held it would only do the same again."""
-        arena, who = self.arena, blow_up.who
-        limbs = [body for limb in arena.loose_limbs().values() for body in limb.values()]
-        arena.let_go_of(arena.bodies(self.crowd[who]).tolist() if who else limbs)
-        arena.note(who or "A severed limb", BLEW_UP, "blew up in the physics, and was stopped and set free")
+    def _detach_blown_up(self, blow_up: BlowUp) -> None:
+        """Detaches a body that the stage stopped after a blow-up, since its links would cause another."""
+        physics = self.physics
+        who = blow_up.who
+        limbs = [body for limb in physics.loose_limbs().values() for body in limb.values()]
+        physics.detach(physics.bodies(self.crowd[who]).tolist() if who else limbs)
+        physics.log(who or "A severed limb", BLEW_UP, "blew up in the physics, and was stopped and set free")
 
-    def _hear(self, events: list[lodur.Event]) -> None:
+    def _log_events(self, events: list[lodur.Event]) -> None:
         for event in events:
             source = event.source
             if source in self._sources:
-                things = self.arena.state.things.values()
-                source = next((each.name for each in things if each.prop == self._sources[source]), None)
-            self._heard.append(happening(event, source and source.removeprefix("prop/")))
+                placed = self.physics.state.objects.values()
+                source = next((each.name for each in placed if each.prop == self._sources[source]), None)
+            self._pending_log.append(log_entry(event, source and source.removeprefix("prop/")))
 
-    def _catch_up(self) -> None:
-        """Take in puppets that a script has spawned, and limbs that have come off."""
-        arena, roles = self.arena, self.arena.state.roles
-        if self.script:
-            for who in self.crowd:
-                if who.name not in roles:
-                    roles[who.name] = role_of(who, sort_of(who))
-                    arena.bodies(who)
+    def _sync_with_stage(self) -> None:
+        """Registers puppets that a scenario has spawned, and limbs that have been severed."""
+        physics = self.physics
+        puppet_info = physics.state.puppet_info
+        if self.runner:
+            for character in self.crowd:
+                if character.name not in puppet_info:
+                    puppet_info[character.name] = info_of(character, sort_of(character))
+                    physics.bodies(character)
         if (missing := self.crowd.missing.tobytes()) != self._missing:
             self._missing = missing
-            arena.refresh()
-            follow_limbs(arena)
-            self._drawing.forget()
+            physics.refresh()
+            track_loose_limbs(physics)
+            self._frames.invalidate()
 
-    def _clear_strays(self) -> None:
-        """What falls off an imported level would otherwise fall for ever."""
-        arena = self.arena
-        is_lost = np.abs(arena.data.xpos).max(axis=1) > EDGE_M
-        for thing in [each for each in arena.state.things.values() if is_lost[arena.body(each)]]:
-            arena.note(thing.name, "lost", "falls out of the world")
-            arena.remove_thing(thing)
-        for who in [each for each in self.crowd if is_lost[arena.bodies(each)].any()]:
-            arena.note(who.name, "lost", "falls out of the world")
-            arena.remove_puppet(who)
-        if any(is_lost[top] for top in arena.state.limbs):
-            arena.clear_loose_limbs()
+    def _remove_fallen(self) -> None:
+        """Removes what has fallen off an imported level, which would otherwise fall for ever."""
+        physics = self.physics
+        is_lost = np.abs(physics.data.xpos).max(axis=1) > EDGE_M
+        for obj in [each for each in physics.state.objects.values() if is_lost[physics.body(each)]]:
+            physics.log(obj.name, "lost", "falls out of the world")
+            physics.remove_object(obj)
+        for character in [each for each in self.crowd if is_lost[physics.bodies(each)].any()]:
+            physics.log(character.name, "lost", "falls out of the world")
+            physics.remove_puppet(character)
+        if any(is_lost[top] for top in physics.state.limbs):
+            physics.clear_loose_limbs()

@@ -1,4 +1,4 @@
-"""A scenario, as the sandbox plays it."""
+"""Runs a scenario inside the sandbox, with snapshots for scrubbing."""
 
 from copy import copy
 from typing import Any
@@ -14,27 +14,30 @@ from lodur_harness.sandbox.physics.model import Room, reserve
 from lodur_harness.scenarios import SCENARIOS, Run
 from lodur_harness.server.protocol.tools import Launch
 
-STAND_BACK = 1.4  # further than a film, since the tools cover the edges of the page
+CAMERA_DISTANCE_SCALE = 1.4  # further than a film, since the tools cover the edges of the page
 WIDE_M = 4.5
 
 
-class Script:
+class ScenarioRunner:
     def __init__(self, command: Launch, room: Room) -> None:
         known("scenario", [command.scenario], SCENARIOS)
         scenario = SCENARIOS[command.scenario]
-        furnished = type(scenario.__name__, (scenario,), {"furnish": lambda _, spec: reserve(spec, room)})
-        self.run: Run = furnished(command.seed, command.settings, None)
-        self.ending: str | None = None  # once it is over, what to tell the player
+        with_pools = type(scenario.__name__, (scenario,), {"extend_model": lambda _, spec: reserve(spec, room)})
+        self.run: Run = with_pools(command.seed, command.settings, None)
+        self.ending: str | None = None  # the notice for the player, once the scenario is over
 
     def camera(self) -> Camera:
         shot = self.run.shot()
         (x, y, z), distance = shot.look_at, shot.distance
-        # A film's camera follows a crawl. This one stays put, so it takes in all the ground.
+        # A film's camera follows a crawl. The sandbox's is fixed, so it must frame the whole site.
         west, _, east, _ = getattr(self.run, "extent", (0.0,) * 4)
         if east - west > WIDE_M:
-            x, distance = (west + east) / 2, max(distance, 0.6 * (east - west))
+            x = (west + east) / 2
+            distance = max(distance, 0.6 * (east - west))
         azimuth = (shot.azimuth + 180) % 360 - 180
-        return Camera((float(x), float(y), float(z)), float(STAND_BACK * distance), azimuth, float(shot.elevation))
+        return Camera(
+            (float(x), float(y), float(z)), float(CAMERA_DISTANCE_SCALE * distance), azimuth, float(shot.elevation)
+        )
 
     def step(self, dt: float) -> list[lodur.Event]:
         run = self.run
@@ -44,8 +47,9 @@ class Script:
             if run.done:
                 found = ", ".join(f"{name.replace('_', ' ')} {value:.3g}" for name, value in run.measures().items())
                 self.ending = f"The scenario is over: {found}."
-        except ValueError as error:  # the player has taken away something that it needs
-            events, self.ending = [], f"The scenario cannot go on. {error}"
+        except ValueError as error:  # the player has removed something that the scenario needs
+            events = []
+            self.ending = f"The scenario cannot go on. {error}"
         return events
 
     def save(self) -> tuple[dict[str, Any], str | None]:
@@ -57,14 +61,23 @@ class Script:
         self.ending = saved[1]
 
 
-def sort_of(who: lodur.Character) -> PuppetDocument:
-    """A scenario's characters are not made from documents."""
-    species = who.species.name
-    return PuppetDocument(species.capitalize(), "", species, who.resolve, who.frozen, who.tempo, who.height, who.weight)
+def sort_of(character: lodur.Character) -> PuppetDocument:
+    """Returns a puppet document for a scenario's character, which was not spawned from one."""
+    species = character.species.name
+    return PuppetDocument(
+        species.capitalize(),
+        "",
+        species,
+        character.resolve,
+        character.frozen,
+        character.tempo,
+        character.height,
+        character.weight,
+    )
 
 
 def _copied(value: Any) -> Any:
-    """A run's own notes are copied. Its crowd, stage and characters are handles, and are rewound by snapshot."""
+    """Copies a run's own state. Its crowd, stage and characters are shared, since their snapshots restore them."""
     if isinstance(value, dict):
         return {key: _copied(each) for key, each in value.items()}
     if isinstance(value, list | set | np.ndarray):

@@ -1,4 +1,4 @@
-"""What the page can offer: sorts of puppet, objects, levels and scenarios."""
+"""Lists what the page can offer: sorts of puppet, objects, levels and scenarios."""
 
 from lodur.content import ContentStore, ObjectDocument
 from lodur.content.behaviours import Burns, Douses

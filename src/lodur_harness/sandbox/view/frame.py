@@ -1,4 +1,4 @@
-"""How everything in an arena stands, as one frame for the page."""
+"""Builds the `Frame` message: the pose and state of everything that moves."""
 
 from collections.abc import Sequence
 
@@ -8,101 +8,111 @@ from msgspec.structs import replace
 import lodur
 from lodur_harness.sandbox.objects.queries import is_wet
 from lodur_harness.sandbox.physics.links import world_point
-from lodur_harness.sandbox.physics.state import Role, Thing, vector
-from lodur_harness.sandbox.physics.world import Arena
+from lodur_harness.sandbox.physics.state import PuppetInfo, SandboxObject, vector
+from lodur_harness.sandbox.physics.world import PhysicsWorld
 from lodur_harness.server.protocol.scene import Frame, LimbState, LinkState, ObjectState, PuppetState
 
-FRAMES_A_READING = 3
+FRAMES_PER_READING = 3
 STALE_S = 0.15
 GUSHING_ML_PER_S = 30.0
-BLOODLESS = 0.55  # the share of its blood at which a puppet is as pale as it gets
+BLOODLESS = 0.55  # the share of its blood at which a puppet is palest
 _INDEX = {region: index for index, region in enumerate(lodur.REGIONS)}
 
 
-class Drawing:
-    def __init__(self, arena: Arena) -> None:
-        self._arena, self._frames = arena, 0
+class FrameBuilder:
+    def __init__(self, physics: PhysicsWorld) -> None:
+        self._physics = physics
+        self._frame_count = 0
         self._read: dict[str, tuple[float, PuppetState]] = {}
 
-    def forget(self) -> None:
-        """Something has changed from outside, and must show at once."""
+    def invalidate(self) -> None:
+        """Drops the cached puppet states, so that an edit shows in the next frame."""
         self._read.clear()
 
     def frame(self, scene: int, undo: str | None) -> Frame:
-        arena, state, self._frames = self._arena, self._arena.state, self._frames + 1
-        poses = np.concatenate([arena.data.xpos, arena.data.xquat], axis=1, dtype="<f4")
-        puppets = [self._puppet(each, poses) for each in arena.crowd]
+        physics = self._physics
+        state = physics.state
+        self._frame_count += 1
+        poses = np.concatenate([physics.data.xpos, physics.data.xquat], axis=1, dtype="<f4")
+        puppets = [self._puppet(each, poses) for each in physics.crowd]
         limbs = [
-            LimbState(name, list(limb), role.sort.colour, role.height, role.girth, poses[[*limb.values()]].tobytes())
-            for name, limb in arena.loose_limbs().items()
-            if (role := state.limbs.get(min(limb.values())))
+            LimbState(name, list(limb), info.sort.colour, info.height, info.girth, poses[[*limb.values()]].tobytes())
+            for name, limb in physics.loose_limbs().items()
+            if (info := state.limbs.get(min(limb.values())))
         ]
-        objects = [_object_state(arena, each, poses[arena.body(each)].tobytes()) for each in state.things.values()]
-        movers = poses[list(arena.movers.values())].tobytes()
-        return Frame(scene, arena.time, puppets, limbs, objects, movers, _links(arena), undo)
+        objects = [_object_state(physics, each, poses[physics.body(each)].tobytes()) for each in state.objects.values()]
+        movers = poses[list(physics.movers.values())].tobytes()
+        return Frame(scene, physics.time, puppets, limbs, objects, movers, _links(physics), undo)
 
-    def _puppet(self, who: lodur.Character, poses: np.ndarray) -> PuppetState:
-        """Reading all of a puppet costs as much as its physics, so they take turns. Motion is always fresh."""
-        arena, slot, own = self._arena, who.slot, poses[self._arena.bodies(who)].tobytes()
-        read_at, before = self._read.get(who.name, (0.0, None))
-        if before and (self._frames + slot) % FRAMES_A_READING and arena.time - read_at < STALE_S:
+    def _puppet(self, character: lodur.Character, poses: np.ndarray) -> PuppetState:
+        """Returns a puppet's state. Its poses are fresh; the rest costs as much as its physics, so it is cached."""
+        physics = self._physics
+        slot = character.slot
+        own = poses[self._physics.bodies(character)].tobytes()
+        read_at, before = self._read.get(character.name, (0.0, None))
+        if before and (self._frame_count + slot) % FRAMES_PER_READING and physics.time - read_at < STALE_S:
             return replace(
-                before, poses=own, beat_phase=round(who.beat_phase, 3), breath_phase=round(who.breath_phase, 3)
+                before,
+                poses=own,
+                beat_phase=round(character.beat_phase, 3),
+                breath_phase=round(character.breath_phase, 3),
             )
-        wet = arena.state.wet_until.get(who.name, -1.0) > arena.time
-        now = puppet_state(who, arena.role(who.name), own, arena.crowd.missing[slot].tolist(), wet)
-        self._read[who.name] = arena.time, now
+        wet = physics.state.wet_until.get(character.name, -1.0) > physics.time
+        now = puppet_state(character, physics.info(character.name), own, physics.crowd.missing[slot].tolist(), wet)
+        self._read[character.name] = physics.time, now
         return now
 
 
-def puppet_state(who: lodur.Character, role: Role, poses: bytes, missing: Sequence[int], wet: bool) -> PuppetState:
+def puppet_state(
+    character: lodur.Character, info: PuppetInfo, poses: bytes, missing: Sequence[int], wet: bool
+) -> PuppetState:
     marks = np.zeros((len(_INDEX), 5))
-    marks[:, 0] = list(who.pain_by_region.values())
-    for region, wound in who.wounds.items():
+    marks[:, 0] = list(character.pain_by_region.values())
+    for region, wound in character.wounds.items():
         marks[_INDEX[region], 1:] = wound.bruise, wound.cut, wound.burn, wound.ml_per_s / GUSHING_ML_PER_S
-    alive = who.alive
-    pallor = max((1 - who.blood) / (1 - BLOODLESS), 0.7 * who.shock, 0.0 if alive else 0.8)
+    alive = character.alive
+    pallor = max((1 - character.blood) / (1 - BLOODLESS), 0.7 * character.shock, 0.0 if alive else 0.8)
     return PuppetState(
-        name=who.name,
-        sort=role.sort.name,
-        colour=role.sort.colour,
-        height=role.height,
-        girth=role.girth,
+        name=character.name,
+        sort=info.sort.name,
+        colour=info.sort.colour,
+        height=info.height,
+        girth=info.girth,
         poses=poses,
         missing=[region for region, is_missing in zip(_INDEX, missing, strict=True) if is_missing],
         marks=np.ceil(marks.clip(0, 1) * 255 - 0.01).astype(np.uint8).tobytes(),
-        behaviour=who.behaviour,
+        behaviour=character.behaviour,
         alive=alive,
-        conscious=who.conscious,
-        pain=round(who.pain, 3),
-        strain=round(who.strain, 3),
-        adrenaline=round(who.adrenaline, 3),
+        conscious=character.conscious,
+        pain=round(character.pain, 3),
+        strain=round(character.strain, 3),
+        adrenaline=round(character.adrenaline, 3),
         pallor=round(min(pallor, 1.0), 3),
-        heart_bpm=round(who.heart_bpm, 1),
-        beat_phase=round(who.beat_phase, 3),
-        breath_phase=round(who.breath_phase, 3),
-        breath_depth=round(0.3 + 0.7 * max(who.breathlessness, 0.6 * who.pain), 3) * alive,
-        tourniquets=list(who.tourniquets),
-        goal=getattr(who.objective, "point", None),
+        heart_bpm=round(character.heart_bpm, 1),
+        beat_phase=round(character.beat_phase, 3),
+        breath_phase=round(character.breath_phase, 3),
+        breath_depth=round(0.3 + 0.7 * max(character.breathlessness, 0.6 * character.pain), 3) * alive,
+        tourniquets=list(character.tourniquets),
+        goal=getattr(character.objective, "point", None),
         wet=wet,
     )
 
 
-def _object_state(arena: Arena, thing: Thing, pose: bytes) -> ObjectState:
-    on = thing.on or thing.fire > 0
-    return ObjectState(
-        thing.name, thing.kind.name, pose, on, round(thing.fire, 2), round(thing.burnt, 2), is_wet(arena, thing)
-    )
+def _object_state(physics: PhysicsWorld, obj: SandboxObject, pose: bytes) -> ObjectState:
+    on = obj.on or obj.fire > 0
+    return ObjectState(obj.name, obj.kind.name, pose, on, round(obj.fire, 2), round(obj.burnt, 2), is_wet(physics, obj))
 
 
-def _links(arena: Arena) -> list[LinkState]:
-    data = arena.data
-    ties = [
-        LinkState(name, tie.kind, vector(world_point(data, tie.start)), vector(world_point(data, tie.end)), tie.length)
-        for name, tie in arena.state.ties.items()
+def _links(physics: PhysicsWorld) -> list[LinkState]:
+    data = physics.data
+    links = [
+        LinkState(
+            name, link.kind, vector(world_point(data, link.start)), vector(world_point(data, link.end)), link.length
+        )
+        for name, link in physics.state.links.items()
     ]
-    hands = [
-        LinkState(f"hand {tab}", "hand", vector(world_point(data, grip.end)), vector(grip.target), 0.0)
-        for tab, grip in arena.hands.grips.items()
+    mouse_joints = [
+        LinkState(f"hand {tab}", "hand", vector(world_point(data, joint.end)), vector(joint.target), 0.0)
+        for tab, joint in physics.mouse_joints.by_tab.items()
     ]
-    return ties + hands
+    return links + mouse_joints

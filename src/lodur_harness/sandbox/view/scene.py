@@ -1,4 +1,4 @@
-"""The part of what the page draws that stays the same from frame to frame."""
+"""Builds the `Scene` message: the geometry that stays the same from frame to frame."""
 
 from typing import Literal
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from lodur.content import LevelDocument
 from lodur_harness.sandbox.physics.props import PREFIX
-from lodur_harness.sandbox.physics.world import Arena
+from lodur_harness.sandbox.physics.world import PhysicsWorld
 from lodur_harness.sandbox.view.shapes import Geoms, floor, rig, shape_of
 from lodur_harness.server.protocol.scene import Mesh, Mover, Scene, Shape
 
@@ -21,12 +21,14 @@ def scene_of(
     )
 
 
-class Scenery:
-    """Also names, for the arena, the bodies of the level's own that can move."""
+class SceneBuilder:
+    """Describes a level's geometry. It also registers the level's own movable bodies with the physics world."""
 
-    def __init__(self, arena: Arena, level: LevelDocument, is_scenario: bool) -> None:
-        self._arena, self._level, self._is_scenario = arena, level, is_scenario
-        model = arena.model
+    def __init__(self, physics: PhysicsWorld, level: LevelDocument, is_scenario: bool) -> None:
+        self._physics = physics
+        self._level = level
+        self._is_scenario = is_scenario
+        model = physics.model
         # All that the sandbox and the stage add comes after the level's own bodies.
         first_added = next(body for body in range(model.nbody) if model.body(body).name.startswith(PREFIX))
         own = np.flatnonzero(model.geom_bodyid < first_added) if level.mjcf or is_scenario else np.zeros(0, int)
@@ -36,19 +38,21 @@ class Scenery:
         can_move = (model.body_treeid[bodies] >= 0) | (model.body_mocapid[model.body_rootid[bodies]] >= 0)
         self._fixed = [geom for geom in own[~can_move].tolist() if not model.geom(geom).name.startswith(PREFIX)]
         for body in np.unique(bodies[can_move]).tolist():
-            arena.movers[arena.fresh_name(_readable(model.body(body).name))] = body
+            physics.movers[physics.fresh_name(_readable(model.body(body).name))] = body
 
     def has_changed(self) -> bool:
-        shown, self._shown = self._shown, self.colours.tobytes()
+        shown = self._shown
+        self._shown = self.colours.tobytes()
         return shown != self._shown
 
     def scene(self, serial: int) -> Scene:
-        level, model = self._level, self._arena.model
-        geoms = Geoms(model, self._arena.data)
+        level = self._level
+        model = self._physics.model
+        geoms = Geoms(model, self._physics.data)
         fixed = geoms.shapes(self._fixed, 0) if len(self.colours) or level.mjcf else [floor(level.ground)]
         movers = [
             Mover(name, geoms.shapes(np.flatnonzero(model.geom_bodyid == body).tolist(), body))
-            for name, body in self._arena.movers.items()
+            for name, body in self._physics.movers.items()
         ]
         return scene_of(serial, level, self._is_scenario, [*fixed, *map(shape_of, level.scenery)], movers, geoms.meshes)
 

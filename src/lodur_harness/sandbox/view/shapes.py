@@ -1,4 +1,4 @@
-"""Content's parts and MuJoCo's geoms, as shapes that the page can draw."""
+"""Converts content's parts and MuJoCo's geoms to shapes that the page can draw."""
 
 from collections.abc import Iterable
 
@@ -7,7 +7,7 @@ import numpy as np
 
 from lodur.content.values import Finish, Part
 from lodur_harness.film.meshes import height_field_corners
-from lodur_harness.sandbox.physics.links import end_at
+from lodur_harness.sandbox.physics.links import attachment_at
 from lodur_harness.sandbox.physics.props import SHAPES
 from lodur_harness.sandbox.physics.spawning import REFERENCE
 from lodur_harness.sandbox.physics.state import vector
@@ -33,10 +33,8 @@ def rig() -> list[Segment]:
     segments = []
     for each in REFERENCE.segments:
         kind, (x, y, z), centre, axis = each.shape
-        size, rotation = (
-            (x, x, y) if kind == "capsule" else (x, y, z),
-            _ALONG_Y if axis == "y" else (1.0, 0.0, 0.0, 0.0),
-        )
+        size = (x, x, y) if kind == "capsule" else (x, y, z)
+        rotation = _ALONG_Y if axis == "y" else (1.0, 0.0, 0.0, 0.0)
         shape = Shape(kind, size, centre, rotation, "#ffffff", "matte")
         segments.append(Segment(each.region, each.parent, each.joint_in_parent, shape))
     return segments
@@ -46,12 +44,13 @@ class Geoms:
     """Reads a model's geoms, and gathers the meshes that they use."""
 
     def __init__(self, model: mujoco.MjModel, data: mujoco.MjData) -> None:
-        self._model, self._data = model, data
+        self._model = model
+        self._data = data
         self._numbers: dict[tuple[int, int], int] = {}
         self.meshes: list[Mesh] = []
 
     def shapes(self, geoms: Iterable[int], body: int) -> list[Shape]:
-        """Those that can be seen, in that body's frame."""
+        """Returns the visible geoms as shapes in the frame of `body`."""
         model = self._model
         looks = ((geom, self._rgba(geom)) for geom in geoms if model.geom_group[geom] < FIRST_HIDDEN_GROUP)
         return [self._shape(geom, body, rgba) for geom, rgba in looks if rgba[3] > 0]
@@ -67,11 +66,12 @@ class Geoms:
         material = model.geom_matid[geom]
         finish: Finish = "glow" if material >= 0 and model.mat_emission[material] > 0.3 else "matte"
         mesh = self._mesh(geom) if name == "mesh" else None
-        at = end_at(data, body, data.geom_xpos[geom]).point
+        at = attachment_at(data, body, data.geom_xpos[geom]).point
         return Shape(name, size, at, tuple(rotation.tolist()), colour, finish, float(rgba[3]), mesh=mesh)  # type: ignore[arg-type]
 
     def _rgba(self, geom: int) -> np.ndarray:
-        model, material = self._model, self._model.geom_matid[geom]
+        model = self._model
+        material = model.geom_matid[geom]
         rgba = np.array(model.geom_rgba[geom], np.float64)
         if material < 0:
             return rgba

@@ -1,4 +1,4 @@
-"""What the falling scenarios share: a shove to the chest, and a watch on what the head hits."""
+"""The base class of the falling scenarios: it shoves the puppet's chest, and measures impacts on its head."""
 
 import mujoco
 import numpy as np
@@ -11,22 +11,26 @@ from lodur_harness.scenarios.base.staged import StagedRun
 STATE = Choice(("conscious", "unconscious"))
 KNOCK_OUT_NS = 45.0  # felt on the head: enough to stay out for the whole fall
 HARD_HIT_SPEED = 1.0
-HIT_GAP_S = 0.05  # clear of the ground, after which a touch is a new hit
+HIT_GAP_S = 0.05  # time clear of the ground, after which a touch is a new hit
 STILL_SPEED = 0.05
 STILL_S = 0.5
 
 
 class FallingRun(StagedRun):
-    """It needs the settings `newton_seconds`, `state` and `toward_degrees`, and ends when the fall is over."""
+    """Ends when the fall is over. A subclass must declare `newton_seconds`, `state` and `toward_degrees`."""
 
     def facing(self) -> float:
         return facing_for(self.settings["toward_degrees"], self.seed)
 
     def expect_shove(self, joe: lodur.Character, at_s: float) -> None:
-        self.joe, self._shove_at_s = joe, at_s
-        self._shove, self._has_fallen = Shove(self, joe), False
-        self._head_hit_m_s, self._still_s = 0.0, 0.0
-        self._head_hits, self._head_touched_at = 0, -np.inf
+        self.joe = joe
+        self._shove_at_s = at_s
+        self._shove = Shove(self, joe)
+        self._has_fallen = False
+        self._head_hit_m_s = 0.0
+        self._still_s = 0.0
+        self._head_hits = 0
+        self._head_touched_at = -np.inf
         self._start = self.centre(joe, "abdomen")
 
     def direct(self) -> None:
@@ -36,7 +40,7 @@ class FallingRun(StagedRun):
                 self.joe.feel(lodur.Impact("head", KNOCK_OUT_NS, source="shove"))
 
     def advance(self) -> None:
-        """One physics step at a time, since a head can hit and bounce off within a frame."""
+        """Steps the physics one step at a time, since a head can hit and bounce off within a frame."""
         steps = self.host.tick(self.frame_s)
         head = self.geom_of(self.joe, "head")
         self._shove.step(steps, lambda: self._watch_head(head))
@@ -47,7 +51,7 @@ class FallingRun(StagedRun):
         for index, side in zip(*np.nonzero(data.contact.geom == head), strict=True):
             contact = data.contact[index]
             if model.body_rootid[model.geom_bodyid[contact.geom[1 - side]]] == model.body_rootid[body]:
-                continue  # its own arm
+                continue  # a contact with the puppet's own body
             motion = np.empty(6)
             mujoco.mj_objectVelocity(model, data, mujoco.mjtObj.mjOBJ_GEOM, head, motion, False)
             velocity = motion[3:] + np.cross(motion[:3], contact.pos - data.geom_xpos[head])
@@ -65,7 +69,8 @@ class FallingRun(StagedRun):
             self.end_in(0.0)
 
     def _speed(self) -> float:
-        motion, chest = np.empty(6), self.host.body(self.joe, "chest").id
+        motion = np.empty(6)
+        chest = self.host.body(self.joe, "chest").id
         mujoco.mj_objectVelocity(self.stage.model, self.stage.data, mujoco.mjtObj.mjOBJ_BODY, chest, motion, False)
         return float(np.linalg.norm(motion[3:]))
 

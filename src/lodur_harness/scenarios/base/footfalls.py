@@ -1,4 +1,4 @@
-"""Measuring steps: how many, how even, and how much planted feet slide."""
+"""Measures a puppet's steps: their number and symmetry, and how much planted feet slide."""
 
 from itertools import pairwise
 from statistics import fmean
@@ -9,7 +9,7 @@ import numpy as np
 import lodur
 from lodur_harness.scenarios.base.staged import StagedRun
 
-LEAST_SWING_S = 0.08  # a foot that is off the ground for less has only rocked
+MIN_SWING_S = 0.08  # a foot that is off the ground for less has only rocked
 SOLE_CORNERS = np.array([(x, y, -1.0) for x in (-1, 1) for y in (-1, 1)])
 STARTING_STEPS = 3  # left out of the rhythm, at either end
 
@@ -17,7 +17,7 @@ STARTING_STEPS = 3  # left out of the rhythm, at either end
 class Landing(NamedTuple):
     time: float
     side: str
-    planted_s: dict[str, float]  # by each foot, until then
+    planted_s: dict[str, float]  # each foot's total stance time so far
 
 
 class Footfalls:
@@ -28,19 +28,22 @@ class Footfalls:
         self._touched_at = dict.fromkeys(sides, run.time)
         self._corners: dict[str, np.ndarray] = {}
         self._landings: list[Landing] = []
-        self._slid_m, self._planted_s = 0.0, dict.fromkeys(sides, 0.0)
+        self._slid_m = 0.0
+        self._planted_s = dict.fromkeys(sides, 0.0)
 
-    def note(self) -> None:
-        run, data = self._run, self._run.stage.data
+    def record(self) -> None:
+        run = self._run
+        data = run.stage.data
         touching = set(data.contact.geom.flat)
         for side, geom in self._geoms.items():
             before = self._corners.pop(side, None)
             if geom not in touching:
                 continue
-            if run.time > self._touched_at[side] + LEAST_SWING_S + run.frame_s:
+            if run.time > self._touched_at[side] + MIN_SWING_S + run.frame_s:
                 self._landings.append(Landing(run.time, side, dict(self._planted_s)))
             axes = data.geom_xmat[geom].reshape(3, 3)[:2] * run.stage.model.geom_size[geom]
-            self._corners[side], self._touched_at[side] = data.geom_xpos[geom, :2] + SOLE_CORNERS @ axes.T, run.time
+            self._corners[side] = data.geom_xpos[geom, :2] + SOLE_CORNERS @ axes.T
+            self._touched_at[side] = run.time
             if before is not None:
                 # A foot that rolls or pivots has a corner that keeps still.
                 self._slid_m += float(np.hypot(*(self._corners[side] - before).T).min())
@@ -54,7 +57,7 @@ class Footfalls:
         if left and right:
             found["steps_a_minute"] = 60 / fmean(left + right)
             found["unevenness"] = abs(fmean(left) - fmean(right)) / fmean(left + right)
-            last = next(each for each in reversed(steady) if each.side == steady[0].side)  # so, whole strides
+            last = next(each for each in reversed(steady) if each.side == steady[0].side)  # spans whole strides
             on_left, on_right = (last.planted_s[side] - steady[0].planted_s[side] for side in "lr")
             found["stance_unevenness"] = 2 * abs(on_left - on_right) / max(on_left + on_right, 1e-9)
         return found

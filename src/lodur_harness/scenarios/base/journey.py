@@ -1,4 +1,4 @@
-"""Measuring a journey, and the flag that marks its goal."""
+"""Measures a puppet's progress toward a goal, and builds the flag that marks the goal."""
 
 import numpy as np
 
@@ -23,7 +23,7 @@ class Journey:
         self._times: list[float] = []
         self._left_m: list[float] = []
 
-    def note(self, time: float, position: np.ndarray) -> None:
+    def record(self, time: float, position: np.ndarray) -> None:
         self._times.append(time)
         self._left_m.append(float(np.linalg.norm(position[:2] - self._goal)))
 

@@ -1,4 +1,4 @@
-"""What the scenarios on foot share: a watch on the puppet's steps and falls, and a trip to a flag."""
+"""The base classes of scenarios on foot: they measure a puppet's steps and falls, and its trip to a flag."""
 
 import numpy as np
 
@@ -12,9 +12,11 @@ from lodur_harness.scenarios.base.staged import StagedRun
 GO_AT_S = 0.5
 
 
-class AfootRun(StagedRun):
-    def watch(self, joe: lodur.Character) -> None:
-        self.joe, self.footfalls, self.shove = joe, Footfalls(self, joe), Shove(self, joe)
+class OnFootRun(StagedRun):
+    def measure_gait(self, joe: lodur.Character) -> None:
+        self.joe = joe
+        self.footfalls = Footfalls(self, joe)
+        self.shove = Shove(self, joe)
         self.fell_at: float | None = None
         self._start = self.centre(joe, "pelvis")
 
@@ -23,7 +25,7 @@ class AfootRun(StagedRun):
 
     def observe(self) -> None:
         if self.fell_at is None:
-            self.footfalls.note()
+            self.footfalls.record()
             self.fell_at = None if self.joe.upright else self.time
 
     def moved_m(self) -> float:
@@ -39,20 +41,22 @@ class AfootRun(StagedRun):
         return self.follow(self.joe, distance=3.6, azimuth=110)
 
 
-class Trip(AfootRun):
-    """It needs the settings `metres`, `bearing_degrees` and `seconds`."""
+class TripRun(OnFootRun):
+    """A trip to a flag. A subclass must declare the settings `metres`, `bearing_degrees` and `seconds`."""
 
-    def lay_out(self) -> float:
-        """Build the way to the flag, and return the way that the puppet is to face."""
+    def build_site(self) -> float:
+        """Builds the site with its flag, and returns the heading to spawn the puppet with."""
         metres = self.settings["metres"]
-        self.extent, self.seconds = (-1.5, -1.5, metres + 1, 1.5), self.settings["seconds"]
+        self.extent = (-1.5, -1.5, metres + 1, 1.5)
+        self.seconds = self.settings["seconds"]
         self.build(flag(metres, 0))
-        self.goal, self.journey = lodur.GoTo(self.point(metres, 0, 0)), Journey((metres, 0))
+        self.goal = lodur.GoTo(self.point(metres, 0, 0))
+        self.journey = Journey((metres, 0))
         return facing_for(self.settings["bearing_degrees"], self.seed)
 
     def observe(self) -> None:
         super().observe()
-        self.journey.note(self.time, self.centre(self.joe, "pelvis"))
+        self.journey.record(self.time, self.centre(self.joe, "pelvis"))
         if self.first("arrived") or self.first("passed_out"):
             self.end_in(2.0)
 
@@ -60,7 +64,7 @@ class Trip(AfootRun):
         return {"to_go_m": self.journey.left_m, **super().probes()}
 
     def measures(self) -> dict[str, float]:
-        """Speed counts all the time from the order, turning round included."""
+        """Speed is measured from when the objective is given, so it includes the time spent turning."""
         arrived = self.first("arrived")
         speed = self.journey.speed(GO_AT_S, arrived.time if arrived else self.time)
         return {"arrived": float(arrived is not None), "speed": speed, **super().measures()}

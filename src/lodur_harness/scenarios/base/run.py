@@ -1,4 +1,4 @@
-"""One run of a scenario."""
+"""The base class of every scenario. An instance is one run."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -23,7 +23,7 @@ class Run(ABC):
     host: Host | None = None
     stage: Stage | None = None  # the host's
     frame_s = 1 / 60
-    seconds: float  # the longest that it lasts; a scenario shortens this once its story is told
+    seconds: float  # the run's longest duration; `end_in` shortens it
 
     def __init_subclass__(cls) -> None:
         cls.defaults = {name: setting.default for name, setting in cls.declared.items()}
@@ -33,7 +33,10 @@ class Run(ABC):
         host: str = DEFAULT_HOST,
     ) -> None:  # fmt: skip
         self.check_options(level, policies, host)
-        self.seed, self.level, self.policies, self.host_name = seed, level, policies, host
+        self.seed = seed
+        self.level = level
+        self.policies = policies
+        self.host_name = host
         self.settings = read_settings(self.declared, settings)
         self.events: list[lodur.Event] = []
         self._cues: set[str] = set()
@@ -52,17 +55,17 @@ class Run(ABC):
 
     @abstractmethod
     def direct(self) -> None:
-        """What the world does before this frame. It never moves a character."""
+        """Applies the scenario's events before this frame. It never moves a character."""
 
     def observe(self) -> None:  # noqa: B027 (optional)
         """Take measurements after this frame."""
 
     @abstractmethod
     def measures(self) -> dict[str, float]:
-        """What the run showed. A measure of something that never happened is left out."""
+        """Returns the run's results. A measure of something that never happened is left out."""
 
     def probes(self) -> dict[str, float]:
-        """This frame's readings, for the trace."""
+        """Returns this frame's extra values for the trace."""
         return {}
 
     def shot(self) -> Shot:
@@ -79,7 +82,9 @@ class Run(ABC):
     def step(self) -> list[lodur.Event]:
         self.direct()
         self.advance()
-        if self.host and (contained := self.host.blow_ups()):  # a game plays on, but a measurement is spoilt
+        if self.host and (
+            contained := self.host.blow_ups()
+        ):  # a game would play on, but a blow-up spoils a measurement
             raise BlowUpError(str(contained[0]))
         events = self.crowd.events()
         self.events += events
@@ -95,7 +100,7 @@ class Run(ABC):
         return self
 
     def cue(self, name: str, at_s: float, after_s: float = 0.0) -> bool:
-        """True once, in the first frame from `after_s + at_s` on. A negative `at_s` is never."""
+        """Returns True once, in the first frame from `after_s + at_s` on. A negative `at_s` is never."""
         if at_s < 0 or name in self._cues or self.time < after_s + at_s - 1e-9:
             return False
         self._cues.add(name)

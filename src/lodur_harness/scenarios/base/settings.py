@@ -13,7 +13,7 @@ class Number(NamedTuple):
     default: float
     low: float
     high: float
-    may_be_never: bool = False  # below zero
+    may_be_never: bool = False  # a negative value means never
 
     def read(self, name: str, value: Any) -> float:
         try:
@@ -41,12 +41,12 @@ class Choice(NamedTuple):
 HEIGHT = Number(1.741, 0.9, 2.5)
 
 
-def share(default: float) -> Number:
+def fraction_setting(default: float) -> Number:
     return Number(default, 0, 1)
 
 
-def moment(default: float = NEVER) -> Number:
-    """Seconds after the scenario's main event, or -1 for never."""
+def time_setting(default: float = NEVER) -> Number:
+    """A setting for a time: seconds after the scenario's main event, or -1 for never."""
     return Number(default, NEVER, 3600, may_be_never=True)
 
 

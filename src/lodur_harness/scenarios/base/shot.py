@@ -1,4 +1,4 @@
-"""Where a scenario wants the camera."""
+"""A scenario's camera."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Find clear, even ground for a scenario in a level that someone else wrote."""
+"""Finds clear, even ground for a scenario in a user's level."""
 
 from collections.abc import Iterator
 from math import acos, cos, degrees, pi, sin
@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 SEARCH_RADIUS_M = 30
 LOOSE_THINGS_MARGIN_M = 0.4  # and twice their height, since they may topple
 EVEN_M = 0.01
-STEEPEST_DEGREES = 5.0
-METRES_PER_DEGREE = 5.0  # how much farther away it would go for flatter ground
+MAX_SLOPE_DEGREES = 5.0
+METRES_PER_DEGREE = 5.0  # the extra distance that one degree less of slope is worth
 ANKLE_M = 0.05
 HEADROOM_M = 2.1
 _DOWN = np.array([0.0, 0.0, -1.0])
@@ -34,21 +34,23 @@ class Site(NamedTuple):
 
 
 def find_site(spec: mujoco.MjSpec, extent: tuple[float, float, float, float]) -> Site:
-    """The ground nearest the origin that is clear from x and y `extent[:2]` to `extent[2:]`."""
+    """Returns the ground nearest the origin that is clear from x and y `extent[:2]` to `extent[2:]`."""
     low, high = np.array(extent[:2]), np.array(extent[2:])
     model = _with_probe(spec, low, high)
     data = mujoco.MjData(model)
     mujoco.mj_kinematics(model, data)
     is_solid = (model.geom_contype | model.geom_conaffinity) != 0
     is_loose = is_solid & (model.body_treeid[model.geom_bodyid] >= 0)
-    # Rays pass through what is unseen and stop at what is seen, so show them just what is solid.
-    model.geom_matid[:], model.geom_rgba[:, 3] = -1, is_solid & ~is_loose
+    # MuJoCo's rays hit only visible geoms, so make exactly the fixed, solid ones visible.
+    model.geom_matid[:] = -1
+    model.geom_rgba[:, 3] = is_solid & ~is_loose
     model.geom_rgba[-1, 3] = 0
     grid = [(x, y) for x in np.arange(low[0], high[0] + 0.1, 0.2) for y in np.arange(low[1], high[1] + 0.1, 0.2)]
 
     margin_m = LOOSE_THINGS_MARGIN_M + min(2 * np.ptp(data.geom_xpos[is_loose, 2]), 1.2) if is_loose.any() else 0
 
-    best, least_cost = None, np.inf
+    best = None
+    least_cost = np.inf
     for spot in _spots(model):
         if np.linalg.norm(spot) >= least_cost:
             break
@@ -60,28 +62,31 @@ def find_site(spec: mujoco.MjSpec, extent: tuple[float, float, float, float]) ->
             slope = degrees(acos(min(normal[2], 1.0)))
             # Height counts for more than distance, so that a room's floor beats its roof.
             cost = np.linalg.norm(spot) + 3 * abs(height) + METRES_PER_DEGREE * slope
-            if slope > STEEPEST_DEGREES + 1e-6 or cost >= least_cost:
+            if slope > MAX_SLOPE_DEGREES + 1e-6 or cost >= least_cost:
                 continue
             mujoco.mju_quatZ2Vec(tilt := np.empty(4), normal)
             site = Site(np.array([*spot, height]), tilt)
             drops = (_drop(model, data, site.to_world((*each, ANKLE_M))) for each in grid)
             if all(abs(drop - ANKLE_M) < EVEN_M for drop in drops) and _is_clear(model, data, site):
-                best, least_cost = site, cost
+                best = site
+                least_cost = cost
                 break
     if best is not None:
         return best
     width, depth = high - low
     raise ValueError(
         f"The level has no clear, flat ground of {width:g} by {depth:g} m within {SEARCH_RADIUS_M} m of its origin. "
-        f"It may slope by {STEEPEST_DEGREES:g}° at most."
+        f"It may slope by {MAX_SLOPE_DEGREES:g}° at most."
     )
 
 
 def _with_probe(spec: mujoco.MjSpec, low: np.ndarray, high: np.ndarray) -> mujoco.MjModel:
-    """The level, and last of all a movable box that fills the space which the scenario needs."""
-    probed, half_height = spec.copy(), (HEADROOM_M - ANKLE_M) / 2
+    """Compiles the level with one more geom: a movable box that fills the space which the scenario needs."""
+    probed = spec.copy()
+    half_height = (HEADROOM_M - ANKLE_M) / 2
     probe = probed.worldbody.add_body(mocap=True).add_geom(type=mujoco.mjtGeom.mjGEOM_BOX, contype=1)
-    probe.size, probe.pos = [*(high - low) / 2, half_height], [*(high + low) / 2, ANKLE_M + half_height]
+    probe.size = [*(high - low) / 2, half_height]
+    probe.pos = [*(high + low) / 2, ANKLE_M + half_height]
     probe.fromto = [np.nan] * 6
     return probed.compile()
 

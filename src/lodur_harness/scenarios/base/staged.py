@@ -1,4 +1,4 @@
-"""A scenario with bodies, in our bare level or in the user's own."""
+"""The base class of scenarios with physics, which play in a bare level or in the user's own."""
 
 import warnings
 from typing import Any, ClassVar
@@ -21,14 +21,16 @@ PROP_PREFIX = "prop/"
 BLAST_VELOCITY = np.array([-2.0, 1.0, 0.8])
 CAMERA_LAG_S = 0.4
 SOLID = 0x7FFFFFFF  # every collision bit, so that a geom meets whatever a level holds
-WOOD, STEEL, GLOW = ".55 .4 .27 1", ".45 .47 .5 1", ".95 .25 .08 1"
+WOOD = ".55 .4 .27 1"
+STEEL = ".45 .47 .5 1"
+GLOW = ".95 .25 .08 1"
 
 
 class StagedRun(Run):
-    """Points are given from the site, the patch of ground that the scenario has been put on."""
+    """Points are relative to the site, the patch of ground that the scenario has been put on."""
 
     physical = True
-    cast_size: ClassVar[int] = 1
+    puppet_count: ClassVar[int] = 1
     extent: tuple[float, float, float, float] = (-1.0, -1.0, 1.0, 1.0)  # least x and y, then most
     host: Host
     stage: Stage
@@ -38,25 +40,26 @@ class StagedRun(Run):
         """Make the stage, with these MJCF bodies and geoms added at the site."""
         spec = load_level(self.level) if self.level else mujoco.MjSpec.from_string(BARE_LEVEL)
         self.site = find_site(spec, self.extent) if self.level else Site()
-        # A model of their own keeps the level's defaults off the props.
+        # A separate model keeps the level's defaults off the props.
         scenery = mujoco.MjSpec.from_string(
             f'<mujoco><default><geom contype="{SOLID}" conaffinity="{SOLID}"/></default>'
             f"<worldbody>{props}</worldbody></mujoco>"
         )
         spec.compiler.discardvisual = spec.compiler.fusestatic = False
         with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # that the level's options differ from the props', and win
+            warnings.simplefilter("ignore")  # MuJoCo warns that the level's options override the props'
             spec.attach(
                 scenery,
                 prefix=PROP_PREFIX,
                 frame=spec.worldbody.add_frame(pos=self.site.origin, quat=self.site.quaternion),
             )
-            self.furnish(spec)
-            self.host = host_named(self.host_name)(spec, self.seed, self.cast_size, self.policies)
-        self.stage, self.crowd = self.host.stage, self.host.crowd
+            self.extend_model(spec)
+            self.host = host_named(self.host_name)(spec, self.seed, self.puppet_count, self.policies)
+        self.stage = self.host.stage
+        self.crowd = self.host.crowd
 
-    def furnish(self, spec: mujoco.MjSpec) -> None:
-        """Whatever plays the scenario can add things of its own here, before it is compiled."""
+    def extend_model(self, spec: mujoco.MjSpec) -> None:
+        """A hook for adding to the model before it is compiled. The sandbox reserves its pools here."""
 
     def prop(self, name: str) -> str:
         return PROP_PREFIX + name
@@ -80,18 +83,18 @@ class StagedRun(Run):
         return int(self.stage.model.body_geomadr[self.host.body(character, region).id])
 
     def centre(self, character: lodur.Character, region: str) -> np.ndarray:
-        """The middle of a region, from the site."""
+        """Returns the centre of a region, relative to the site."""
         return self.site.from_world(self.stage.data.geom_xpos[self.geom_of(character, region)])
 
     def gap(self, character: lodur.Character, region: str, prop: str) -> float:
-        """Between the surfaces of a region and a prop, in metres."""
+        """Returns the distance in metres between the surfaces of a region and a prop."""
         return self.host.gap(self.geom_of(character, region), self.stage.model.geom(self.prop(prop)).id)
 
     def view(self, x: float, y: float, z: float, distance: float, azimuth: float, elevation: float = -10.0) -> Shot:
         return Shot(look_at=self.point(x, y, z), distance=distance, azimuth=azimuth, elevation=elevation)
 
     def follow(self, character: lodur.Character, distance: float, azimuth: float) -> Shot:
-        """A camera that drifts after a character, and looks down on it more as it gets lower."""
+        """Returns a shot that eases after a character, and looks down more steeply as the character gets lower."""
         middle = self.centre(character, "abdomen")
         before, seen_at = self._followed or (middle, self.time)
         x, y, z = point = middle + (before - middle) * np.exp(-abs(self.time - seen_at) / CAMERA_LAG_S)

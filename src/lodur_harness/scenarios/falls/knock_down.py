@@ -1,4 +1,4 @@
-"""A shove that no step could save, from any side, or a drop from a height."""
+"""A puppet is shoved too hard to recover, from any side, or is dropped from a height."""
 
 from typing import ClassVar
 

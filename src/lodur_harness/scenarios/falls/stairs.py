@@ -8,7 +8,9 @@ from lodur_harness.scenarios.base.shot import Shot
 from lodur_harness.scenarios.base.shove import DIRECTION
 from lodur_harness.scenarios.base.staged import WOOD
 
-RISE_M, GOING_M, HALF_WIDTH_M = 0.19, 0.25, 1.2
+RISE_M = 0.19
+GOING_M = 0.25
+HALF_WIDTH_M = 1.2
 LANDING_M = 1.0
 FRICTION = 0.45  # cloth on varnished wood
 SHOVE_AT_S = 0.5

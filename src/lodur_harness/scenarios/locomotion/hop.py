@@ -1,29 +1,31 @@
-"""One leg, long healed, and somewhere to be."""
+"""A puppet that lost a leg long ago hops to a flag."""
 
 from typing import ClassVar
 
-from lodur_harness.scenarios.base.on_foot import GO_AT_S, Trip
-from lodur_harness.scenarios.base.settings import HEIGHT, Choice, Number, moment
+from lodur_harness.scenarios.base.on_foot import GO_AT_S, TripRun
+from lodur_harness.scenarios.base.settings import HEIGHT, Choice, Number, time_setting
 from lodur_harness.scenarios.base.shove import DIRECTION
 
 TOPPLING_NS = 120.0
 
 
-class Hop(Trip):
+class Hop(TripRun):
     name = "hop"
     summary = "A puppet with one leg hops to a flag. If it falls, it crawls on."
     declared: ClassVar = {
         "without": Choice(("leg_l", "leg_r")),
         "metres": Number(3, 1, 100),
         "bearing_degrees": DIRECTION,
-        "shove_after_s": moment(),
+        "shove_after_s": time_setting(),
         "height": HEIGHT,
         "seconds": Number(45, 2, 3600),
     }
 
     def set_up(self) -> None:
-        facing = self.lay_out()
-        self.watch(self.spawn("joe", facing=facing, height=self.settings["height"], without=[self.settings["without"]]))
+        facing = self.build_site()
+        self.measure_gait(
+            self.spawn("joe", facing=facing, height=self.settings["height"], without=[self.settings["without"]])
+        )
 
     def direct(self) -> None:
         if self.cue("go", GO_AT_S):

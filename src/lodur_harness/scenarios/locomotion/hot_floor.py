@@ -2,8 +2,8 @@
 
 from typing import ClassVar
 
-from lodur_harness.scenarios.base.on_foot import AfootRun
-from lodur_harness.scenarios.base.settings import HEIGHT, Number, share
+from lodur_harness.scenarios.base.on_foot import OnFootRun
+from lodur_harness.scenarios.base.settings import HEIGHT, Number, fraction_setting
 from lodur_harness.scenarios.base.shot import Shot
 from lodur_harness.scenarios.base.shove import DIRECTION, facing_for
 from lodur_harness.scenarios.base.staged import GLOW, STEEL
@@ -12,24 +12,29 @@ HEAT_AT_S = 1.0
 THICKNESS_M = 0.01
 
 
-class HotFloor(AfootRun):
+class HotFloor(OnFootRun):
     name = "hot-floor"
     summary = "The plate that a puppet stands on gets hot. It hurries off."
     declared: ClassVar = {
         "celsius": Number(90, 0, 2000),
         "width_m": Number(1.2, 0.5, 6),
         "bearing_degrees": DIRECTION,
-        "resolve": share(0.5),
+        "resolve": fraction_setting(0.5),
         "height": HEIGHT,
     }
 
     def set_up(self) -> None:
-        settings, half = self.settings, self.settings["width_m"] / 2
+        settings = self.settings
+        half = self.settings["width_m"] / 2
         self.extent = (-half - 1.5, -half - 1.5, half + 1.5, half + 1.5)
         self.build(f'<geom name="plate" type="box" size="{half} {half} {THICKNESS_M}" rgba="{STEEL}"/>')
-        at, facing = self.point(0, 0, THICKNESS_M), facing_for(settings["bearing_degrees"], self.seed)
-        self.watch(self.host.spawn("joe", at, facing=facing, resolve=settings["resolve"], height=settings["height"]))
-        self.seconds, self._last_on_at = 7.0, 0.0
+        at = self.point(0, 0, THICKNESS_M)
+        facing = facing_for(settings["bearing_degrees"], self.seed)
+        self.measure_gait(
+            self.host.spawn("joe", at, facing=facing, resolve=settings["resolve"], height=settings["height"])
+        )
+        self.seconds = 7.0
+        self._last_on_at = 0.0
 
     def direct(self) -> None:
         if self.cue("heat", HEAT_AT_S):

@@ -1,8 +1,8 @@
-"""A shove that a step or two can save."""
+"""A standing puppet is shoved, and steps to keep its balance."""
 
 from typing import ClassVar
 
-from lodur_harness.scenarios.base.on_foot import AfootRun
+from lodur_harness.scenarios.base.on_foot import OnFootRun
 from lodur_harness.scenarios.base.settings import HEIGHT, Number
 from lodur_harness.scenarios.base.shot import Shot
 from lodur_harness.scenarios.base.shove import DIRECTION, facing_for
@@ -10,7 +10,7 @@ from lodur_harness.scenarios.base.shove import DIRECTION, facing_for
 SHOVE_AT_S = 1.0
 
 
-class Shoved(AfootRun):
+class ShoveScenario(OnFootRun):
     name = "shove"
     summary = "A standing puppet is shoved in the chest, from any side. It staggers, and steps to keep its feet."
     declared: ClassVar = {
@@ -24,7 +24,7 @@ class Shoved(AfootRun):
     def set_up(self) -> None:
         self.build()
         facing = facing_for(self.settings["toward_degrees"], self.seed)
-        self.watch(self.spawn("joe", facing=facing, height=self.settings["height"]))
+        self.measure_gait(self.spawn("joe", facing=facing, height=self.settings["height"]))
         self.seconds = self.settings["seconds"]
 
     def direct(self) -> None:

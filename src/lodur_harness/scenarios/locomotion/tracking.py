@@ -7,19 +7,20 @@ import numpy as np
 
 import lodur
 from lodur.motion import FRAME_RATE, Clip
-from lodur_harness.scenarios.base.on_foot import AfootRun
+from lodur_harness.scenarios.base.on_foot import OnFootRun
 from lodur_harness.scenarios.hosts import DEFAULT_HOST
 
 JOINTS = [index for index, region in enumerate(lodur.REGIONS) if region != "pelvis"]
 PELVIS = lodur.REGIONS.index("pelvis")
 
 
-class Tracking(AfootRun):
+class Tracking(OnFootRun):
     name = "track"
     summary = "A puppet follows an animation by its own muscles."
 
     def __init__(self, clip: Clip, policies: Path | None = None, host: str = DEFAULT_HOST) -> None:
-        self._clip, self._wanted = clip, clip.joint_positions()
+        self._clip = clip
+        self._wanted = clip.joint_positions()
         super().__init__(1, {}, None, policies, host)
 
     def set_up(self) -> None:
@@ -27,14 +28,16 @@ class Tracking(AfootRun):
         joe = self.spawn("joe")
         joe.animate(self._clip.angles[0])
         self._start_as_the_clip_does(joe)
-        self.watch(joe)
+        self.measure_gait(joe)
         self._bodies = [self.host.body(joe, region).id for region in lodur.REGIONS]
         self._errors_m: list[float] = []
         self.seconds = max(self._clip.seconds, self.frame_s)
 
     def _start_as_the_clip_does(self, joe: lodur.Character) -> None:
-        """Before the run starts, since a clip may open in mid-stride."""
-        model, data, clip = self.stage.model, self.stage.data, self._clip
+        """Sets the clip's first pose and velocity before the run, since it may open in mid-stride."""
+        model = self.stage.model
+        data = self.stage.data
+        clip = self._clip
         root = model.body_jntadr[self.host.body(joe, "pelvis").id]
         first, second = (np.r_[pose.root_position, pose.root_rotation, pose.angles] for pose in (
             clip.pose_at(0.0), clip.pose_at(1 / FRAME_RATE)))  # fmt: skip
@@ -49,7 +52,8 @@ class Tracking(AfootRun):
 
     def observe(self) -> None:
         super().observe()
-        frame, data = min(round(self.time * FRAME_RATE), len(self._wanted) - 1), self.stage.data
+        frame = min(round(self.time * FRAME_RATE), len(self._wanted) - 1)
+        data = self.stage.data
         found = _from_pelvis(data.xpos[self._bodies], data.xquat[self._bodies[PELVIS]])
         wanted = _from_pelvis(self._wanted[frame], self._clip.root_rotation[frame])
         self._errors_m.append(float(np.linalg.norm(found - wanted, axis=1).mean()))
@@ -73,7 +77,7 @@ class Tracking(AfootRun):
 
 
 def _from_pelvis(positions: np.ndarray, rotation: np.ndarray) -> np.ndarray:
-    """The joints from the pelvis, turned to its heading. Its tilt stays in, and so counts as error."""
+    """Returns the joints relative to the pelvis and its heading. Its tilt is kept, and so counts as error."""
     w, x, y, z = rotation
     yaw = np.arctan2(2 * (w * z - x * y), 1 - 2 * (x * x + z * z))
     turn = np.array([[np.cos(yaw), -np.sin(yaw), 0], [np.sin(yaw), np.cos(yaw), 0], [0, 0, 1]])

@@ -1,25 +1,25 @@
-"""A walk to a flag, and things that can go wrong on the way."""
+"""A puppet walks to a flag, with an optional mishap on the way."""
 
 from typing import ClassVar
 
 import numpy as np
 
 import lodur
-from lodur_harness.scenarios.base.on_foot import GO_AT_S, Trip
-from lodur_harness.scenarios.base.settings import HEIGHT, LOSSES, Choice, Number, share
+from lodur_harness.scenarios.base.on_foot import GO_AT_S, TripRun
+from lodur_harness.scenarios.base.settings import HEIGHT, LOSSES, Choice, Number, fraction_setting
 from lodur_harness.scenarios.base.shove import DIRECTION
 
 MISHAP_FROM_S = 3.0  # and up to a second more, so that it finds each seed at another point in its stride
 BRISK_SPEED = 1.0
 
 
-class Walk(Trip):
+class Walk(TripRun):
     name = "walk"
     summary = "A puppet turns and walks to a flag. A mishap on the way may slow it or stop it."
     declared: ClassVar = {
         "metres": Number(10, 1, 100),
         "bearing_degrees": DIRECTION,
-        "pull": share(1.0),
+        "pull": fraction_setting(1.0),
         "mishap": Choice(("none", "hot_hand", "wound", "bleeding", "shove")),
         "without": Choice(("nothing", "arm_l", "arm_r")),
         "height": HEIGHT,
@@ -27,9 +27,12 @@ class Walk(Trip):
     }
 
     def set_up(self) -> None:
-        facing, settings = self.lay_out(), self.settings
+        facing = self.build_site()
+        settings = self.settings
         without = LOSSES[settings["without"]]
-        self.watch(self.spawn("joe", facing=facing, height=settings["height"], without=without, resolve=0.7, tempo=6))
+        self.measure_gait(
+            self.spawn("joe", facing=facing, height=settings["height"], without=without, resolve=0.7, tempo=6)
+        )
         self._mishap_s = MISHAP_FROM_S + np.random.default_rng([self.seed, 1]).random()
 
     def direct(self) -> None:

@@ -1,9 +1,9 @@
-"""A wound that a hand cannot close."""
+"""A puppet bleeds to death from a wound that its hand cannot close."""
 
 from typing import ClassVar
 
 import lodur
-from lodur_harness.scenarios.base.settings import Choice, Number, moment, share
+from lodur_harness.scenarios.base.settings import Choice, Number, fraction_setting, time_setting
 from lodur_harness.scenarios.base.shot import Shot
 from lodur_harness.scenarios.base.staged import StagedRun
 
@@ -15,10 +15,10 @@ class BleedOut(StagedRun):
     summary = "A puppet is shot. It clutches the wound, goes down, passes out and dies."
     declared: ClassVar = {
         "region": Choice(("abdomen", *(each for each in lodur.REGIONS if each != "abdomen"))),
-        "severity": share(0.3),
+        "severity": fraction_setting(0.3),
         "ml_per_s": Number(30, 0, 1000),
         "tempo": Number(12, 0.01, 100),
-        "stop_after_s": moment(),
+        "stop_after_s": time_setting(),
         "seconds": Number(60, 2, 3600),
     }
     extent = (-2.0, -2.0, 2.0, 2.0)

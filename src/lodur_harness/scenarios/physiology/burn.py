@@ -1,8 +1,8 @@
-"""A jet of flame."""
+"""A jet of flame burns a puppet's back."""
 
 from typing import ClassVar
 
-from lodur_harness.scenarios.base.settings import Number, moment, share
+from lodur_harness.scenarios.base.settings import Number, fraction_setting, time_setting
 from lodur_harness.scenarios.base.shot import Shot
 from lodur_harness.scenarios.base.staged import STEEL, StagedRun
 
@@ -15,8 +15,8 @@ class Burn(StagedRun):
     declared: ClassVar = {
         "celsius": Number(600, 0, 2000),
         "lit_s": Number(1.2, 0.05, 600),
-        "resolve": share(0.5),
-        "painkiller_after_s": moment(),
+        "resolve": fraction_setting(0.5),
+        "painkiller_after_s": time_setting(),
         "seconds": Number(12, 2, 3600),
     }
     extent = (-1.5, -1.5, 2.2, 1.5)

@@ -1,4 +1,4 @@
-"""The crawl alone: any body, from any fallen pose, to a goal in any direction."""
+"""A puppet with any impairment crawls from any fallen pose to a goal in any direction."""
 
 from math import radians
 from typing import ClassVar
@@ -29,7 +29,8 @@ class Crawl(StagedRun):
     }
 
     def set_up(self) -> None:
-        settings, metres = self.settings, self.settings["metres"]
+        settings = self.settings
+        metres = self.settings["metres"]
         self.extent = (-2.0, -2.0, metres + 1, 2.0)
         size = OBSTACLES[settings["obstacle"]]
         obstacle = size and f'<geom type="box" size="{size}" pos="{metres / 2} 0 {size.split()[2]}" rgba="{WOOD}"/>'
@@ -48,7 +49,7 @@ class Crawl(StagedRun):
             self.joe.want(lodur.GoTo(self.point(self.settings["metres"], 0, 0), crawling=True))
 
     def observe(self) -> None:
-        self._journey.note(self.time, self.centre(self.joe, "abdomen"))
+        self._journey.record(self.time, self.centre(self.joe, "abdomen"))
         if self.first("arrived"):
             self.end_in(1.0)
 

@@ -1,4 +1,4 @@
-"""Hard work, and getting one's breath back."""
+"""A puppet crawls hard and then rests, to show its heart and breathing rates rise and recover."""
 
 from typing import ClassVar
 
@@ -40,8 +40,8 @@ class Exertion(StagedRun):
         return {"breaths": joe.breaths_per_minute, "fatigue": joe.fatigue, "activity": joe.organs.muscle.activity}
 
     def measures(self) -> dict[str, float]:
-        moments = {"resting": self._resting, "peak": self._peak, "final": self._vitals()}
-        return {f"{moment}_{name}": value for moment, vitals in moments.items() for name, value in vitals.items()}
+        values = {"resting": self._resting, "peak": self._peak, "final": self._vitals()}
+        return {f"{phase}_{name}": value for phase, vitals in values.items() for name, value in vitals.items()}
 
     def shot(self) -> Shot:
         return self.follow(self.joe, distance=2.8, azimuth=125)

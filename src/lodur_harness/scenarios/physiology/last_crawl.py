@@ -1,15 +1,15 @@
-"""A leg is lost, and there is still somewhere to be."""
+"""A puppet loses a leg, and crawls toward its objective until it passes out."""
 
 from typing import ClassVar
 
 import lodur
 from lodur_harness.scenarios.base.journey import Journey, flag
-from lodur_harness.scenarios.base.settings import Choice, Number, moment, share
+from lodur_harness.scenarios.base.settings import Choice, Number, fraction_setting, time_setting
 from lodur_harness.scenarios.base.shot import Shot
 from lodur_harness.scenarios.base.staged import StagedRun
 
 WOUND_AT_S = 1.0
-FALL_S = 3.0  # from the wound until it is down and crawling
+FALL_S = 3.0  # from the wound until the puppet is down and crawling
 WINDOW_S = 4.0  # over which the early and the late speed are taken
 AFTERMATH_S = 3.5
 
@@ -19,15 +19,15 @@ class LastCrawl(StagedRun):
     summary = "A puppet loses a leg and crawls for its objective, until blood loss puts it out."
     declared: ClassVar = {
         "limb": Choice(("leg_l", "leg_r", "arm_l", "arm_r")),
-        "resolve": share(0.9),
-        "pull": share(1.0),
+        "resolve": fraction_setting(0.9),
+        "pull": fraction_setting(1.0),
         "tempo": Number(6, 0.01, 100),
         "metres": Number(6.5, 1, 30),
-        "tourniquet_after_s": moment(),
-        "transfuse_after_s": moment(),
+        "tourniquet_after_s": time_setting(),
+        "transfuse_after_s": time_setting(),
         "transfuse_ml": Number(1500, 0, 5000),
-        "new_pull_after_s": moment(),
-        "new_pull": share(0.1),
+        "new_pull_after_s": time_setting(),
+        "new_pull": fraction_setting(0.1),
         "seconds": Number(45, 2, 3600),
     }
 
@@ -37,10 +37,12 @@ class LastCrawl(StagedRun):
         self.build(flag(metres, 0))
         self.joe = self.spawn("joe", resolve=self.settings["resolve"], tempo=self.settings["tempo"])
         self.seconds = self.settings["seconds"]
-        self._goal, self._journey = lodur.GoTo(self.point(metres, 0, 0)), Journey((metres, 0))
+        self._goal = lodur.GoTo(self.point(metres, 0, 0))
+        self._journey = Journey((metres, 0))
 
     def direct(self) -> None:
-        settings, joe = self.settings, self.joe
+        settings = self.settings
+        joe = self.joe
         if self.cue("wound", WOUND_AT_S):
             self.blast_off(joe, settings["limb"])
             joe.want(self._goal, settings["pull"])
@@ -52,7 +54,7 @@ class LastCrawl(StagedRun):
             joe.want(self._goal, settings["new_pull"])
 
     def observe(self) -> None:
-        self._journey.note(self.time, self.centre(self.joe, "abdomen"))
+        self._journey.record(self.time, self.centre(self.joe, "abdomen"))
         if self.first("passed_out") or self.first("arrived"):
             self.end_in(AFTERMATH_S)
 
@@ -64,7 +66,8 @@ class LastCrawl(StagedRun):
         }
 
     def measures(self) -> dict[str, float]:
-        down_s, passed_out = WOUND_AT_S + FALL_S, self.first("passed_out")
+        down_s = WOUND_AT_S + FALL_S
+        passed_out = self.first("passed_out")
         found = {
             "crawled_m": self._journey.gained_m(down_s, self.time),
             "early_speed": self._journey.speed(down_s, down_s + WINDOW_S),

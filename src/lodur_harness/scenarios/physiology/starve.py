@@ -4,7 +4,7 @@ from typing import ClassVar
 
 import lodur
 from lodur_harness.scenarios.base.run import Run
-from lodur_harness.scenarios.base.settings import NEVER, Number, moment
+from lodur_harness.scenarios.base.settings import NEVER, Number, time_setting
 
 AFTER_DEATH_S = 15.0
 
@@ -13,8 +13,8 @@ class Starve(Run):
     name = "starve"
     summary = "A being is left unfed: it gets hungry, weakens, passes out and dies."
     declared: ClassVar = {
-        "feed_after_s": moment(),
-        "feed_every_s": moment(),
+        "feed_after_s": time_setting(),
+        "feed_every_s": time_setting(),
         "tempo": Number(1, 0.01, 100),
         "seconds": Number(1200, 1, 86_400),
     }
@@ -26,7 +26,8 @@ class Starve(Run):
         self.seconds = self.settings["seconds"]
         self._resting_bpm = self.being.heart_bpm
         self._hungry_at: float | None = None
-        first_s, every_s = self.settings["feed_after_s"], self.settings["feed_every_s"]
+        first_s = self.settings["feed_after_s"]
+        every_s = self.settings["feed_every_s"]
         self._next_meal_s = first_s if first_s >= 0 else every_s
 
     def direct(self) -> None:
@@ -52,11 +53,11 @@ class Starve(Run):
         }
 
     def measures(self) -> dict[str, float]:
-        moments = {f"{kind}_s": event.time for kind in ("passed_out", "died") if (event := self.first(kind))}
+        values = {f"{kind}_s": event.time for kind in ("passed_out", "died") if (event := self.first(kind))}
         return {
             "resting_bpm": self._resting_bpm,
             **({} if self._hungry_at is None else {"hungry_s": self._hungry_at}),
-            **moments,
+            **values,
             "final_bpm": self.being.heart_bpm,
             "food_given": self.being.ledger.glucose.intake,
             "food_lost": self.being.ledger.glucose.spill,

@@ -1,10 +1,10 @@
-"""The same wound, side by side."""
+"""Two puppets that differ only in resolve get the same wound and the same objective."""
 
 from typing import ClassVar
 
 import lodur
 from lodur_harness.scenarios.base.journey import Journey, flag
-from lodur_harness.scenarios.base.settings import Number, share
+from lodur_harness.scenarios.base.settings import Number, fraction_setting
 from lodur_harness.scenarios.base.shot import Shot
 from lodur_harness.scenarios.base.staged import StagedRun
 from lodur_harness.scenarios.physiology.last_crawl import FALL_S, WOUND_AT_S
@@ -17,13 +17,13 @@ class TwoWills(StagedRun):
     name = "two-wills"
     summary = "Two puppets lose the same leg and want the same thing. One crawls, and one gives up."
     declared: ClassVar = {
-        "stoic_resolve": share(0.9),
-        "timid_resolve": share(0.1),
-        "pull": share(1.0),
+        "stoic_resolve": fraction_setting(0.9),
+        "timid_resolve": fraction_setting(0.1),
+        "pull": fraction_setting(1.0),
         "tempo": Number(6, 0.01, 100),
         "seconds": Number(16, 2, 3600),
     }
-    cast_size = 2
+    puppet_count = 2
     extent = (-1.5, -2.2, METRES + 1, 2.2)
 
     def set_up(self) -> None:
@@ -41,7 +41,7 @@ class TwoWills(StagedRun):
 
     def observe(self) -> None:
         for name, journey in self._journeys.items():
-            journey.note(self.time, self.centre(self.crowd[name], "abdomen"))
+            journey.record(self.time, self.centre(self.crowd[name], "abdomen"))
 
     def probes(self) -> dict[str, float]:
         return {f"{name}_to_go_m": journey.left_m for name, journey in self._journeys.items()}

@@ -19,7 +19,7 @@ class Gunshot(StagedRun):
     name = "gunshot"
     summary = "A shot startles three puppets, who turn to look. The one with a job to do moves least."
     declared: ClassVar = {"shots": Number(1, 1, 100), "every_s": Number(3, 0.5, 120)}
-    cast_size = 3
+    puppet_count = 3
     extent = (-1.0, -1.6, 1.2, 2.4)
 
     def set_up(self) -> None:
@@ -34,14 +34,16 @@ class Gunshot(StagedRun):
         self.spawn("kit", y=0.0, height=1.55, resolve=0.2)
         sentry = self.spawn("sentry", y=-1.0, height=1.9, resolve=1.0)
         sentry.want(lodur.Reach("hand_r", self.point(0.5, -1.15, 1.4)), pull=1.0)
-        self._shots, self._fired_at = 0, -np.inf
+        self._shots = 0
+        self._fired_at = -np.inf
         self.seconds = FIRST_SHOT_S + round(self.settings["shots"]) * self.settings["every_s"] + 1
         self._peak_turn = 0.0
 
     def direct(self) -> None:
         is_loaded = self._shots < round(self.settings["shots"])
         if is_loaded and self.cue(f"shot {self._shots}", self._shots * self.settings["every_s"], FIRST_SHOT_S):
-            self._shots, self._fired_at = self._shots + 1, self.time
+            self._shots = self._shots + 1
+            self._fired_at = self.time
             for each in self.crowd:
                 x, y, z = GUN - self.centre(each, "head")
                 each.feel(lodur.Named("gunshot", direction=(x, y, z), source="gun"))

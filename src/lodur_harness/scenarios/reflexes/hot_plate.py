@@ -1,11 +1,11 @@
-"""A hand meets hot metal."""
+"""A puppet touches hot metal, to show the withdrawal reflex."""
 
 from typing import ClassVar
 
 import numpy as np
 
 import lodur
-from lodur_harness.scenarios.base.settings import Choice, Number, share
+from lodur_harness.scenarios.base.settings import Choice, Number, fraction_setting
 from lodur_harness.scenarios.base.shot import Shot
 from lodur_harness.scenarios.base.staged import GLOW, STEEL, WOOD, StagedRun
 
@@ -28,8 +28,8 @@ class HotPlate(StagedRun):
     declared: ClassVar = {
         "celsius": Number(200, 0, 2000),
         "side": Choice(tuple(SIDES)),
-        "resolve": share(0.5),
-        "pull": share(0.1),
+        "resolve": fraction_setting(0.5),
+        "pull": fraction_setting(0.1),
     }
 
     def set_up(self) -> None:

@@ -1,15 +1,17 @@
-"""A hand is held in a box that hurts, for as long as will allows."""
+"""A puppet holds its hand in a hot box until its resolve breaks."""
 
 from typing import ClassVar
 
 import lodur
-from lodur_harness.scenarios.base.settings import Number, moment, share
+from lodur_harness.scenarios.base.settings import Number, fraction_setting, time_setting
 from lodur_harness.scenarios.base.shot import Shot
 from lodur_harness.scenarios.base.staged import WOOD, StagedRun
 
 X, Y, Z = 0.55, -0.2, 1.13  # the middle of the box
-HALF_DEPTH, HALF_SIDE = 0.1, 0.14
-HOLD_AT_S, HEAT_AT_S = 2.0, 2.5
+HALF_DEPTH = 0.1
+HALF_SIDE = 0.14
+HOLD_AT_S = 2.0
+HEAT_AT_S = 2.5
 GLASS = ".25 .6 .45 .3"
 
 
@@ -28,10 +30,10 @@ class PainBox(StagedRun):
     summary = "A puppet holds its hand in a box at 60 °C until its resolve breaks."
     declared: ClassVar = {
         "celsius": Number(60, 0, 2000),
-        "resolve": share(0.9),
-        "pull": share(1.0),
-        "cool_after_s": moment(),
-        "drop_pull_after_s": moment(),
+        "resolve": fraction_setting(0.9),
+        "pull": fraction_setting(1.0),
+        "cool_after_s": time_setting(),
+        "drop_pull_after_s": time_setting(),
         "seconds": Number(65, 3, 3600),
     }
 

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from lodur_harness.scenarios.base.settings import Number, share
+from lodur_harness.scenarios.base.settings import Number, fraction_setting
 from lodur_harness.scenarios.base.shot import Shot
 from lodur_harness.scenarios.base.staged import STEEL, StagedRun
 
@@ -21,7 +21,7 @@ class Poke(StagedRun):
         "newton_seconds": Number(0.5, 0.01, 20),
         "pokes": Number(10, 1, 100),
         "every_s": Number(1.6, 1, 120),
-        "resolve": share(0.5),
+        "resolve": fraction_setting(0.5),
     }
 
     def set_up(self) -> None:
@@ -40,9 +40,11 @@ class Poke(StagedRun):
         self._poked_at = -np.inf
 
     def direct(self) -> None:
-        rod, count = self.stage.data.joint(self.prop("rod")), len(self._jumps_m)
+        rod = self.stage.data.joint(self.prop("rod"))
+        count = len(self._jumps_m)
         if count < self._pokes and self.cue(f"poke {count}", count * self.settings["every_s"], FIRST_POKE_S):
-            rod.qvel[0], self._poked_at = ROD_SPEED, self.time
+            rod.qvel[0] = ROD_SPEED
+            self._poked_at = self.time
             self._before = self._watched()
             self._jumps_m.append(0.0)
         elif self.time > self._poked_at + JAB_S:
@@ -54,7 +56,7 @@ class Poke(StagedRun):
             self._jumps_m[-1] = max(self._jumps_m[-1], np.linalg.norm(self._watched() - self._before, axis=1).max())
 
     def _watched(self) -> np.ndarray:
-        """The head and hands, as the chest sees them."""
+        """Returns the positions of the head and hands in the chest's frame."""
         chest = self.host.body(self.joe, "chest")
         offsets = [self.site.to_world(self.centre(self.joe, region)) - chest.xpos for region in WATCHED]
         return np.array(offsets) @ chest.xmat.reshape(3, 3)  # type: ignore[no-any-return]

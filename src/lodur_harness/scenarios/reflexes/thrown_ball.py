@@ -3,7 +3,7 @@
 from math import radians
 from typing import ClassVar
 
-from lodur_harness.scenarios.base.settings import Number, share
+from lodur_harness.scenarios.base.settings import Number, fraction_setting
 from lodur_harness.scenarios.base.shot import Shot
 from lodur_harness.scenarios.base.staged import STEEL, StagedRun
 
@@ -20,7 +20,7 @@ class ThrownBall(StagedRun):
         "speed": Number(8, 4, 60),
         "kilograms": Number(0.43, 0.01, 10),
         "bearing_degrees": Number(0, -180, 180),
-        "resolve": share(0.5),
+        "resolve": fraction_setting(0.5),
     }
     extent = (-1.0, -1.0, DISTANCE_M + 0.4, 1.0)
 

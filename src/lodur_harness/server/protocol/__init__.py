@@ -20,34 +20,38 @@ Message: TypeAlias = SharedMessage | InspectorMessage | ChatMessage | SceneMessa
 
 
 def checked(command: Command) -> Command:
-    """A command that was made in code has not been through the decoder's limits."""
+    """Validates a command that was built in code, and so has not passed the decoder's limits."""
     return msgspec.msgpack.decode(msgspec.msgpack.encode(command), type=type(command))
 
 
 class Post(NamedTuple):
     message: Message
-    tab: int | None = None  # None is everyone
+    tab: int | None = None  # None is every tab
 
 
 class World(Protocol):
-    """What the server's loop runs. Calls come one at a time, and a tab is any number that names it."""
+    """What the server's loop runs. Its methods are called one at a time, and a tab is identified by a number.
+
+    A world sends two kinds of message. News is reliable and ordered. A view is the current state, and replaces the last
+    view of its type.
+    """
 
     frame_s: float  # of wall time between calls of `step`
 
     def step(self) -> None:
-        """One frame of wall time. The world itself minds pause and speed, and recovers from a blow-up."""
+        """Advances one frame of wall time. The world handles pause and speed itself, and recovers from a blow-up."""
 
     def handle(self, tab: int, command: Command) -> None:
-        """Obey, or post that tab a `Notice` of why not. Loading a level can take a second or two."""
+        """Applies a command, or posts the tab a `Notice` of why not. Loading a level can take a second or two."""
 
     def join(self, tab: int) -> list[Message]:
-        """All that a new tab needs before any news or view."""
+        """Returns the greeting: the messages that a new tab needs before any news or view."""
 
     def leave(self, tab: int) -> None:
-        """Let go of whatever the tab held."""
+        """Releases whatever the tab held."""
 
     def news(self) -> list[Post]:
-        """Drain what must arrive, in order. Send it before the views of the same moment."""
+        """Drains the messages that must arrive, in order. Send them before the views of the same frame."""
 
     def view(self) -> list[Post]:
-        """How things stand; ask about 30 times a second. Each replaces the last of its type, so any can be skipped."""
+        """Returns the current state, and is called about 30 times a second. Any view may be skipped."""

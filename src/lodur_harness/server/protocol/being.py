@@ -8,7 +8,7 @@ Places are whole pixels from the top left, with y down. Times are the being's ag
 
 The pixel world also speaks all of `shared`, `inspector` and `chat`, with `who` as `Being.name`:
 - `Watch` brings `Inspection` (organs, track, heart drivers, variables), `Plots` (the last half minute) and `Tuning`.
-- `SetVariable` sets any variable. `Inject` pokes it (touch, impact) or heats it. `Treat` cannot raise the dead.
+- `SetVariable` sets any variable. `Inject` gives a stimulus. `Treat` cannot revive a dead being.
 - `SetSpeed` takes 0.05 to 1000. `Step` is one frame, and `StepBeat` one beat.
 - `Timeline` is the log of transitions. A change of sprite state has the kind "state", the new state as its
   `cause`, and the reason in its `caption`. What the player did has the kind "player".
@@ -32,7 +32,7 @@ class Feed(Wire):
 
 
 class SendTo(Wire):
-    """Walk or run along the ground to this column, or as near as walls allow. None stops it."""
+    """Walk or run along the ground to this column, or as near as walls allow. None stops the being."""
 
     x: Annotated[int, Meta(ge=0, le=1023)] | None
     run: bool = False
@@ -59,7 +59,7 @@ class WatchHistory(Wire):
 
 
 class ExportHistory(Wire):
-    """Answered with `HistoryFile`. None is all that is kept."""
+    """Ask for a `HistoryFile` of the last `seconds`. None is the whole history."""
 
     seconds: Span | None = None
 
@@ -88,7 +88,7 @@ class SeriesInfo(Struct):
 
 
 class Habitat(Wire):
-    """News, once, in the greeting."""
+    """News, once, in the greeting: the world's folder, its scenarios and its series."""
 
     folder: str  # where the layers are, to tell the player
     trials: list[TrialInfo]  # the scenarios
@@ -96,7 +96,7 @@ class Habitat(Wire):
 
 
 class Landscape(Wire):
-    """News, in the greeting and whenever a layer's file changes.
+    """News, in the greeting and whenever a layer's file changes: the land's pictures and cells.
 
     The pictures are plain 8-bit RGBA PNGs with no colour profile, to be drawn in this order. The being goes
     behind the foreground.
@@ -128,14 +128,14 @@ class SpriteFrame(Struct):
 
 
 class SpriteSheet(Wire):
-    """News, in the greeting and whenever the sheet's files change."""
+    """News, in the greeting and whenever its files change: the being's sprite sheet."""
 
     picture: bytes  # a PNG, as above
     frames: list[SpriteFrame]
 
 
 class FolderProblems(Wire):
-    """News, in the greeting and on each change. While there are any, the last good world is kept."""
+    """News, in the greeting and on each change: the folder's wrong files. The last good world stays meanwhile."""
 
     problems: list[str]
 
@@ -149,7 +149,7 @@ class Fruit(Struct):
 
 
 class Being(Wire):
-    """A view. The server picks the frames from state and time in state, so the page only draws them."""
+    """A view of the being. The server picks the sprite's frames from state and time in state; the page draws them."""
 
     name: str
     age_s: float
@@ -159,8 +159,8 @@ class Being(Wire):
     height: int
     facing: Literal[-1, 1]  # 1 is right
     state: State
-    state_s: float  # how long it has been so
-    reason: str  # why, in words
+    state_s: float  # time in this state
+    reason: str  # the reason for the state, in words
     frame: int  # of `SpriteSheet.frames`
     effect_frame: int | None  # the hungry effect, drawn over it from the same place
     goal_x: int | None
@@ -210,7 +210,7 @@ class History(Wire):
 
 
 class HistoryFile(Wire):
-    """News for the tab that asked, to be offered as a download."""
+    """News for the tab that sent `ExportHistory`: a CSV file, to be offered as a download."""
 
     file_name: str
     csv: str

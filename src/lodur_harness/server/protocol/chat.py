@@ -1,4 +1,4 @@
-"""Talking with a character. Every world has this."""
+"""Commands and messages for chat with a character. Every world has these."""
 
 from typing import Annotated, Literal, TypeAlias
 
@@ -7,13 +7,13 @@ from msgspec import Meta, Struct
 from lodur.content.values import Name
 from lodur_harness.server.protocol.shared import Wire
 
-LONGEST_MESSAGE = 500  # characters
-MOST_LINES = 100  # kept for each character
+MAX_MESSAGE_LENGTH = 500  # characters
+MAX_LINES = 100  # kept for each character
 
 
 class Say(Wire):
     who: Name
-    text: Annotated[str, Meta(max_length=LONGEST_MESSAGE)]
+    text: Annotated[str, Meta(max_length=MAX_MESSAGE_LENGTH)]
 
 
 class Hush(Wire):
@@ -27,14 +27,14 @@ class ChatLine(Struct, frozen=True):
     time: float  # of the world
     speaker: Literal["player", "rules", "model", "note"]  # a note says why there is no answer
     text: str
-    model: str = ""  # the name of the one that spoke
+    model: str = ""  # the name of the language model that spoke
     tokens: int = 0  # charged to the brain
     is_estimate: bool = False  # the endpoint reported no usage
     is_finished: bool = True
 
 
 class ChatTerms(Wire):
-    """News, once, in the greeting."""
+    """News, once, in the greeting: the chat's voice, example requests and limits."""
 
     model: str | None  # None is the built-in voice
     requests: list[str]  # an example of each that this world can carry out

@@ -1,4 +1,4 @@
-"""Looking inside one character, tuning it and making it feel things. Every world has this."""
+"""Commands and messages for inspecting, tuning and stimulating one character. Every world has these."""
 
 from typing import Annotated, Literal, TypeAlias
 
@@ -47,7 +47,7 @@ class Inject(Wire):
 
 
 class Treat(Wire):
-    """A tourniquet goes on the limb of `region`, or else on every limb that bleeds."""
+    """Give a treatment. A tourniquet goes on the limb of `region`, or else on every limb that bleeds."""
 
     who: Name
     treatment: Treatment
@@ -65,7 +65,7 @@ class ParameterInfo(Struct):
 
 
 class Vocabulary(Wire):
-    """News, once, in the greeting."""
+    """News, once, in the greeting: the names that the library declares."""
 
     regions: list[str]  # the order of everything that is by region
     limbs: list[str]
@@ -74,15 +74,15 @@ class Vocabulary(Wire):
 
 
 class Tuning(Wire):
-    """News for the tabs that watch it, whenever it changes. Values by parameter, and "resolve": one for each label."""
+    """News, whenever they change: a watched character's resolve and parameters, with one value for each label."""
 
     who: str
     values: dict[str, list[float]]
-    changed: list[str]  # those that differ from its sort's
+    changed: list[str]  # the parameters that differ from the sort's
 
 
 class RegionState(Struct):
-    """All 0..1 but the temperature and the bleeding."""
+    """One region of a character. All values are 0..1, except the temperature and the bleeding."""
 
     region: str
     missing: bool
@@ -106,7 +106,7 @@ class OrganState(Struct):
 class Signal(Struct):
     name: str
     level: float  # 0..1, for a bar
-    text: str  # the same for reading, with its unit
+    text: str  # the level as text, with its unit
 
 
 class Layer(Struct):
@@ -123,7 +123,7 @@ class VariableState(Struct):
 
 
 class Inspection(Wire):
-    """A view, about ten times a second."""
+    """A view of a watched character, about ten times a second."""
 
     who: str
     sort: str
@@ -146,7 +146,7 @@ class Inspection(Wire):
 
 
 class Plots(Wire):
-    """A view, a few times a second: the whole of the recent past, up to now."""
+    """A view of a watched character's recent readings, a few times a second."""
 
     who: str
     times: list[float]

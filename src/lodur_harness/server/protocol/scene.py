@@ -1,4 +1,4 @@
-"""What the sandbox shows. A pose is seven little-endian float32: x y z, then the quaternion w x y z."""
+"""The messages that draw the sandbox. A pose is seven little-endian float32: x y z, then the quaternion w x y z."""
 
 from typing import Literal, TypeAlias
 
@@ -65,7 +65,7 @@ class ScenarioEntry(Entry):
 
 
 class Catalogue(Wire):
-    """News, in the greeting and after each save."""
+    """News, in the greeting and after each save: all that can be placed, loaded or launched."""
 
     sorts: list[SortEntry]
     objects: list[ObjectEntry]
@@ -90,7 +90,7 @@ class Segment(Struct):
 
 
 class Scene(Wire):
-    """News, in the greeting and on each load. It comes again with the same `serial` if only its looks change."""
+    """News, in the greeting and on each load: the static geometry. A change of colour resends the same `serial`."""
 
     serial: int
     name: str
@@ -154,14 +154,14 @@ class ObjectState(Struct):
 
 class LinkState(Struct):
     name: str
-    kind: Literal["pin", "rope", "hand"]  # a hand is a player's drag, from the thing to the pointer
+    kind: Literal["pin", "rope", "hand"]  # "hand" is a mouse joint, from a body to the pointer
     start: Vector
     end: Vector
     length: float  # a rope sags when this is more than the distance
 
 
 class Frame(Wire):
-    """A view. It is complete in itself: whatever it leaves out is gone."""
+    """A view of all that moves. It is complete: whatever it leaves out is gone."""
 
     scene: int  # the serial of the scene that it belongs to
     time: float
@@ -174,7 +174,7 @@ class Frame(Wire):
 
 
 class Effect(Wire):
-    """News of something brief, to flash or sound."""
+    """News of a brief visual effect."""
 
     kind: EffectKind
     at: Vector

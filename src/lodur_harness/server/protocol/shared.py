@@ -1,4 +1,4 @@
-"""What every world has: a clock that can be wound back, a timeline and notices."""
+"""The commands and messages that every world has: a clock that can be scrubbed, an event log and notices."""
 
 from typing import Annotated, Literal, TypeAlias
 
@@ -10,7 +10,7 @@ class Wire(Struct, tag=True, forbid_unknown_fields=True):
 
 
 class Pause(Wire):
-    """Playing on after a scrub forgets what had happened later."""
+    """Pause or resume. Resuming after a scrub drops the history after that time."""
 
     paused: bool
 
@@ -20,19 +20,19 @@ class Step(Wire):
 
 
 class SetSpeed(Wire):
-    """Simulated seconds a second. A world refuses what it cannot do: the sandbox takes 0.05 to 2."""
+    """Set the simulated seconds a second. A world refuses what it cannot do: the sandbox takes 0.05 to 2."""
 
     speed: Annotated[float, Meta(gt=0, le=1000)]
 
 
 class Scrub(Wire):
-    """Pause at the kept moment nearest to this, between the clock's `earliest` and `latest`."""
+    """Pause at the snapshot nearest to this time, between the clock's `earliest` and `latest`."""
 
     time: Annotated[float, Meta(ge=0, le=1e12)]
 
 
 class Clock(Wire):
-    """A view."""
+    """A view of the world's time, and of the span that can be scrubbed."""
 
     time: float
     earliest: float
@@ -58,7 +58,9 @@ class Notice(Wire):
     text: str
 
 
-class Happening(Struct):
+class LogEntry(Struct):
+    """One entry of a world's event log."""
+
     time: float
     who: str  # a character, or an object
     kind: str  # one of lodur.EVENT_KINDS, or "world" for what an object did
@@ -69,10 +71,13 @@ class Happening(Struct):
     notable: bool  # worth showing to an audience
 
 
-class Timeline(Wire):
-    """News, oldest first. With `replaces`, forget all earlier ones: a level was loaded or the past rewritten."""
+Happening = LogEntry  # its name in the first release, where `voice.Situation` holds it
 
-    happenings: list[Happening]
+
+class Timeline(Wire):
+    """News: log entries, oldest first. `replaces` drops all earlier ones, after a load or a rewrite of the history."""
+
+    happenings: list[LogEntry]
     replaces: bool = False
 
 

@@ -29,7 +29,7 @@ class Place(Wire):
 
 
 class Grab(Wire):
-    """Take hold. Each tab has one hand, which pulls with a bounded force."""
+    """Start a drag. Each tab has one mouse joint, which pulls with a bounded force."""
 
     spot: Spot
 
@@ -64,7 +64,7 @@ class Delete(Wire):
 
 
 class Undo(Wire):
-    """Go back to just before the last thing that anyone did."""
+    """Go back to just before the last edit that any tab made."""
 
 
 class Use(Wire):
@@ -102,14 +102,14 @@ class SaveSort(Wire):
 
 
 class SaveLevel(Wire):
-    """Keep everything as it stands, under a name."""
+    """Save the puppets, objects and links as they stand, as a level."""
 
     name: Name
     camera: Camera | None = None
 
 
 class LoadLevel(Wire):
-    """Loading the present level starts it again."""
+    """Load a level. Loading the current one restarts it."""
 
     name: Name
 

@@ -1,4 +1,4 @@
-"""A layer that is being drawn (a picture, and the cell type under each pixel), and a pixel artist's few tools."""
+"""A layer that is being drawn (its picture and cell types), and pixel-art drawing helpers."""
 
 from typing import Any
 
@@ -21,12 +21,12 @@ DITHER = ((_BAYER + 0.5) / 16 - 0.5)[Y % 4, X % 4]
 
 
 def inks(colours: str) -> Pixels:
-    """Hex colours, dark to light, as rows of RGBA."""
+    """Parses hex colours, dark to light, into rows of RGBA."""
     return np.array([ImageColor.getcolor(f"#{each}", "RGBA") for each in colours.split()], np.uint8)
 
 
 def shade(ramp: Pixels, light: Field) -> Pixels:
-    """Light of 0..1 picks one of the ramp's inks. Nothing is ever mixed."""
+    """Picks a colour of the ramp for each light level in 0..1, without blending."""
     return np.asarray(ramp[np.clip((light * len(ramp)).astype(int), 0, len(ramp) - 1)])
 
 
@@ -64,10 +64,12 @@ def dabs(seed: int, shapes: list[str], spacing: int) -> tuple[Field, Field]:
     random = np.random.default_rng(seed)
     xs, ys = (grid[::spacing, ::spacing].ravel() for grid in (X, Y))
     xs, ys = xs + random.integers(spacing, size=len(xs)), ys + random.integers(spacing, size=len(ys))
-    kinds, ranks = random.integers(len(shapes), size=len(xs)), random.permutation(len(xs))
+    kinds = random.integers(len(shapes), size=len(xs))
+    ranks = random.permutation(len(xs))
     top = np.full((HEIGHT, WIDTH), -1)
     for kind, shape in enumerate(shapes):
-        mark, mine = np.array([list(row) for row in shape.split()]) != ".", kinds == kind
+        mark = np.array([list(row) for row in shape.split()]) != "."
+        mine = kinds == kind
         for dy, dx in np.argwhere(mark) - np.array(mark.shape) // 2:
             np.maximum.at(
                 top, (np.clip(ys[mine] + dy, 0, HEIGHT - 1), np.clip(xs[mine] + dx, 0, WIDTH - 1)), ranks[mine]
@@ -82,7 +84,7 @@ class Canvas:
         self.cells = np.zeros((HEIGHT, WIDTH), np.uint8)
 
     def paint(self, mask: Field, ink: Pixels, cell: Cell | None = None, window: Window = WHOLE) -> None:
-        """`ink` is one colour, or one for each pixel. With no `cell`, the cell types stay as they are."""
+        """Fills a mask with one colour, or with one for each pixel. With no `cell`, cell types are unchanged."""
         np.copyto(self.pixels[window], ink, where=mask[..., None])
         if cell is not None:
             self.cells[window][mask] = cell
@@ -94,7 +96,7 @@ class Canvas:
                 self.cells[int(y), int(x)] = cell
 
     def stamp(self, x: float, y: float, art: str, ramp: Pixels, cell: Cell | None = None) -> None:
-        """Rows of digits, each an ink of the ramp, with (x, y) at the bottom centre."""
+        """Draws rows of digits, each an index into the ramp, with (x, y) at the bottom centre."""
         rows = art.split()
         for down, row in enumerate(rows, 1 - len(rows)):
             for across, mark in enumerate(row, -(len(row) // 2)):

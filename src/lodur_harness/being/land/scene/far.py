@@ -42,7 +42,7 @@ def draw_far() -> Canvas:
 
 
 def _cloud(canvas: Canvas, seed: int, x: int, base: int, half: int, height: int) -> None:
-    """Puffs, the high ones first, each lit on the side that faces the sun."""
+    """Draws a cloud as overlapping puffs, highest first, each lit on the side that faces the sun."""
     random = np.random.default_rng(seed + 40)
     window = around(x, base - height / 2, half * 1.5, height)
     xs, ys = X[window], Y[window]
@@ -59,7 +59,8 @@ def _cloud(canvas: Canvas, seed: int, x: int, base: int, half: int, height: int)
         light = 0.42 + 0.62 * (base - ys) / (height + 6) + 0.36 * (0.85 - np.hypot(u - 0.35 * side, v + 0.5))
         canvas.paint((u * u + v * v < 1) & (ys < floor), shade(CLOUD, light), window=window)
     for _ in range(5):
-        at, y = x + random.uniform(-0.8, 0.8) * half, base + random.uniform(-3, 5)
+        at = x + random.uniform(-0.8, 0.8) * half
+        y = base + random.uniform(-3, 5)
         streak = ((xs - at) / (half * random.uniform(0.3, 0.6))) ** 2 + ((ys - y) / 1.8) ** 2 < 1
         canvas.paint(streak, CLOUD[2 if y < base + 1 else 1], window=window)
 

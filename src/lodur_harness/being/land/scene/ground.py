@@ -17,7 +17,10 @@ from lodur_harness.being.land.scene.canvas import (
     wave,
 )
 
-POND_X, POND_HALF, POND_DEPTH, WATER_LEVEL = 770, 160, 76, 403
+POND_X = 770
+POND_HALF = 160
+POND_DEPTH = 76
+WATER_LEVEL = 403
 _HOLLOW = smooth((POND_HALF - abs(COLUMNS - POND_X)) / 128)
 _KNOLLS = 13 * np.exp(-(((COLUMNS - 235) / 135) ** 2)) + 9 * np.exp(-(((COLUMNS - 1030) / 60) ** 2))
 BANK = np.rint(397 - _KNOLLS + 1.5 * wave(2, 70)).astype(int)  # the ground's top row, were there no pond
@@ -37,7 +40,7 @@ AMMONITE = """
 
 
 def draw_earth_behind(back: Canvas) -> None:
-    """What shows through the water, and wherever somebody digs."""
+    """Draws the background that shows through water, and wherever soil is erased."""
     xs, ys = dabs(3, [".111111. 11111111 11111111 11111111 .111111."], 5)
     back.paint(Y >= BANK, shade(inks("241925 2c1e2a 35242f"), 0.5 + 0.5 * noise(8, 9, x=xs, y=ys)))
     pond = (Y >= BANK) & (Y < SURFACE)

@@ -1,4 +1,4 @@
-"""What grows and lies behind the being's path. It is scenery, with no cell type."""
+"""Bushes, grass, boulders and pond life. They are decoration, with no cell type."""
 
 import math
 
@@ -56,7 +56,8 @@ def draw_pond_life(back: Canvas, fore: Canvas) -> None:
             back.stamp(top[0], top[1] + 6, ".1. .1. 012 012 012 012 011 001 .0.", inks("4d2d33 7a4839 a8703f"))
     weed = inks("2f8a48 62c04e")
     for x in (690, 697, 716, 722, 729, 800, 808, 815, 838, 845):
-        height, phase = random.integers(16, max(18, int((SURFACE[x] - WATER_LEVEL) * 0.7))), random.uniform(0, 6)
+        height = random.integers(16, max(18, int((SURFACE[x] - WATER_LEVEL) * 0.7)))
+        phase = random.uniform(0, 6)
         for up in range(height):
             back.stamp(x + 2.2 * math.sin(up / 4.5 + phase), SURFACE[x] - up, "01" if up % 5 else "1011", weed)
     for x, y in ((718, 419), (736, 414), (822, 418)):

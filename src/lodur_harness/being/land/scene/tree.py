@@ -100,7 +100,7 @@ def draw_tree(back: Canvas) -> None:
 
 
 def draw_roots(back: Canvas, fore: Canvas) -> None:
-    """Roots are the background's. The soil hides that, so its picture shows them too."""
+    """Draws the roots as background cells, and paints them on the soil too, which would otherwise hide them."""
     random = np.random.default_rng(11)
     wood = Wood()
 
@@ -124,7 +124,7 @@ def draw_roots(back: Canvas, fore: Canvas) -> None:
 
 
 def _clump(back: Canvas, marks: tuple[Field, Field], x: int, y: int, radius: int, base: float, contrast: float) -> None:
-    """A mound of smaller tufts, the low ones in front."""
+    """Draws a clump of leaves as smaller tufts, with the low ones in front."""
     random = np.random.default_rng(x * y)
     window = around(x, y, radius * 1.9, radius * 1.5)
     xs, ys = marks[0][window], marks[1][window]

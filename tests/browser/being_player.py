@@ -32,7 +32,7 @@ class BeingServer(Server):
         self._process.communicate()
 
 
-class Keeper(Player):
+class BeingPlayer(Player):
     def __init__(self, page: Page) -> None:
         super().__init__(page)
         self.world = page.get_by_role("application", name="The world")
@@ -136,21 +136,21 @@ def plain_chromium(like: Browser) -> Browser:
 @contextmanager
 def visit(
     chromium: Browser, server: BeingServer, ratio: float = 1, window: tuple[int, int] = (1280, 720)
-) -> Iterator[Keeper]:
+) -> Iterator[BeingPlayer]:
     """Whatever is done, the page may log no error and ask nothing of any other server."""
     addresses = []
     with chromium.new_context(viewport={"width": window[0], "height": window[1]}, device_scale_factor=ratio) as context:
         page = context.new_page()
-        keeper = Keeper(page)
-        page.on("console", lambda message: message.type == "error" and keeper.errors.append(message.text))
-        page.on("pageerror", lambda error: keeper.errors.append(str(error)))
+        player = BeingPlayer(page)
+        page.on("console", lambda message: message.type == "error" and player.errors.append(message.text))
+        page.on("pageerror", lambda error: player.errors.append(str(error)))
         page.on("request", lambda request: addresses.append(request.url))
         page.on("websocket", lambda socket: addresses.append(socket.url))
         page.goto(server.url)
-        expect(keeper.world).to_have_attribute("aria-busy", "false")
-        expect(keeper.state).to_be_visible()
-        yield keeper
-    assert keeper.errors == []
+        expect(player.world).to_have_attribute("aria-busy", "false")
+        expect(player.state).to_be_visible()
+        yield player
+    assert player.errors == []
     origin = "/".join(server.url.split("/")[:3])
     ours = (origin, origin.replace("http", "ws", 1), f"blob:{origin}", "data:")
     assert [address for address in addresses if not address.startswith(ours)] == []

@@ -1,4 +1,4 @@
-"""The flags that give a world's characters a language model."""
+"""The options that give a world's characters a language model."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ ChatThinking = Annotated[
 def chat_endpoint(
     chat_url: str | None, chat_model: str | None, chat_timeout: float | None, chat_thinking: int | None = None
 ) -> Endpoint | None:
-    """None is the built-in voice. The key has no flag, which would show it in the list of processes."""
+    """Returns the endpoint, or None for the built-in voice. The key has no flag, which `ps` would show."""
     from lodur_harness.voice import Endpoint
 
     if not chat_url:

@@ -1,4 +1,4 @@
-"""A keeper of a being, who uses the world as a tab does, in a land simple enough to reason about."""
+"""A player of the pixel world, who uses it as a tab does, in a land simple enough to reason about."""
 
 import time
 
@@ -41,7 +41,7 @@ def lay_meadow(folder):
     return folder
 
 
-class Keeper:
+class BeingPlayer:
     def __init__(self, folder, endpoint=None):
         self.folder, self._endpoint = folder, endpoint
         self.start()
@@ -56,7 +56,7 @@ class Keeper:
 
     @property
     def who(self):
-        return self.world.reel.life.who
+        return self.world.playback.life.character
 
     @property
     def being(self):
@@ -66,7 +66,7 @@ class Keeper:
     def log(self):
         captions = []
         for each in self.news(Timeline):
-            captions = ([] if each.replaces else captions) + [happening.caption for happening in each.happenings]
+            captions = ([] if each.replaces else captions) + [log_entry.caption for log_entry in each.happenings]
         return captions
 
     def news(self, kind):

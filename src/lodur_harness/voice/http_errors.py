@@ -1,4 +1,4 @@
-"""Reading a server's refusal: why, and for how long."""
+"""Parses a model server's HTTP error: its message, and its `Retry-After` header."""
 
 import re
 from collections.abc import Mapping
@@ -8,11 +8,11 @@ from typing import Any
 
 import msgspec
 
-LONGEST_WAIT_S = 600.0
+MAX_WAIT_S = 600.0
 
 
-def complaint(body: bytes) -> str:
-    """The message in a server's JSON error, if there is one."""
+def error_message(body: bytes) -> str:
+    """Returns the message in a server's JSON error, or an empty string."""
     try:
         return " ".join(_message_in(msgspec.json.decode(body)).split())
     except (msgspec.DecodeError, UnicodeError, RecursionError):
@@ -35,14 +35,14 @@ def _message_in(found: Any) -> str:
 
 
 def retry_after_s(headers: Mapping[str, str]) -> float | None:
-    """None if there is no `Retry-After` that can be read."""
+    """Returns the seconds that `Retry-After` asks for, or None if it is missing or cannot be read."""
     value = headers.get("retry-after", "").strip()
     if re.fullmatch(r"\d+(\.\d+)?", value, re.ASCII):
-        return min(float(value), LONGEST_WAIT_S)
+        return min(float(value), MAX_WAIT_S)
     if not (then := _date(value)):
         return None
     now = _date(headers.get("date", "")) or datetime.now(UTC)  # the server's clock may differ from ours
-    return min(max((then - now).total_seconds(), 0), LONGEST_WAIT_S)
+    return min(max((then - now).total_seconds(), 0), MAX_WAIT_S)
 
 
 def _date(text: str) -> datetime | None:

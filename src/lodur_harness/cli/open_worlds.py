@@ -1,4 +1,4 @@
-"""Opening either world, for the commands that serve them."""
+"""Opens the sandbox or the pixel world, for the commands that serve them."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ def open_sandbox(data: Path | None, level: str | None, endpoint: Endpoint | None
 
 
 def open_content(data: Path | None, level: str | None) -> tuple[ContentStore, str | None]:
-    """The store, with a file's documents on loan if `level` is a file; and the level to start in."""
+    """Returns the content store and the level to start in. If `level` is a file, the store borrows its documents."""
     from lodur.content import ContentStore
 
     store = ContentStore(data)
