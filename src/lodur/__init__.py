@@ -2,13 +2,14 @@
 
 from lodur.api.character import Character, Ongoing
 from lodur.api.crowd import Crowd, Event
-from lodur.api.objectives import GoTo, Hold, Objective, Reach
 from lodur.api.species import Species
-from lodur.api.stimuli import Heat, Impact, Named, Near, Stimulus, Touch
 from lodur.api.why import Why
 from lodur.common.errors import CrowdFullError, NoRoomError, StomachFullError
 from lodur.core.model.anatomy import LIMBS, MUSCLES, REGIONS
-from lodur.core.model.vocabulary import BEHAVIOURS, EVENT_KINDS
+from lodur.core.model.behaviours import BEHAVIOURS
+from lodur.core.model.events import EVENT_KINDS
+from lodur.core.model.objectives import GoTo, Hold, Objective, Reach
+from lodur.core.model.stimuli import Heat, Impact, Named, Near, Stimulus, Touch
 from lodur.jit import compile_progress
 
 __version__ = "0.1.0"

@@ -1,16 +1,23 @@
 """Hooks for an inspector: read or set a variable by name, and step one beat. A game needs none of them."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lodur.api.character import Character
+from lodur.api.readings import READINGS, Reading
 from lodur.common import checks
 from lodur.core.drive.names import GLUCOSE, INJECTION, ORGANS, OXYGEN, STAGES, STUMP, TRACK_SLOTS, WOUND_KINDS
 from lodur.core.drive.stages import SLOWEST_RATE
 from lodur.core.entries import probes
 from lodur.core.model.anatomy import MUSCLES, REGIONS
+from lodur.core.model.behaviours import BEHAVIOUR_TABLE, Behaviour
+from lodur.core.model.causes import CAUSE_TABLE, Cause
+from lodur.core.model.clock import TEMPO_RANGE
+from lodur.core.model.events import EVENT_TABLE, EventKind
+from lodur.core.model.objectives import OBJECTIVE_TABLE, ObjectiveKind
+from lodur.core.model.stimuli import NAMED_TABLE, STIMULUS_TABLE, NamedStimulus, StimulusKind
 
-__all__ = ["Stage", "Variable", "set_variable", "step_beat", "variables"]
+__all__ = ["Stage", "Variable", "declarations", "set_variable", "step_beat", "variables"]
 
 
 class Variable(NamedTuple):
@@ -25,6 +32,31 @@ class Stage(NamedTuple):
     changes: dict[str, tuple[float, float]]  # before and after, by variable
 
 
+class Declarations(NamedTuple):
+    """Each table by name. A row's fields may change between releases; the names stay."""
+
+    behaviours: dict[str, Behaviour]
+    stimuli: dict[str, StimulusKind]
+    named_stimuli: dict[str, NamedStimulus]
+    objectives: dict[str, ObjectiveKind]
+    events: dict[str, EventKind]
+    causes: dict[str, Cause]
+    readings: dict[str, Reading[Any]]
+
+
+def declarations() -> Declarations:
+    """Every behaviour, stimulus, objective, event kind, cause and reading, with its properties and its words."""
+    return Declarations(
+        {each.name: each for each in BEHAVIOUR_TABLE},
+        {each.name: each for each in STIMULUS_TABLE},
+        {each.name: each for each in NAMED_TABLE},
+        {each.name: each for each in OBJECTIVE_TABLE},
+        {each.name: each for each in EVENT_TABLE},
+        {each.name: each for each in CAUSE_TABLE},
+        dict(READINGS),
+    )
+
+
 class _Place(NamedTuple):
     field: str
     at: tuple[int, ...] = ()
@@ -37,7 +69,7 @@ class _Place(NamedTuple):
 def _places() -> Iterator[tuple[str, _Place]]:
     for name in ("blood", "shock", "adrenaline", "analgesia", "fatigue", "breathlessness", "will_spent", "effort"):
         yield name, _Place(name)
-    yield "tempo", _Place("tempo", low=0.01, high=100)
+    yield "tempo", _Place("tempo", low=TEMPO_RANGE[0], high=TEMPO_RANGE[1])
     yield "beat_rate", _Place("beat_rate", low=SLOWEST_RATE, high=6)
     for name, high in (("daze", 100), ("food_waiting", 100), ("token_debt", 1e6)):
         yield name, _Place(name, high=high)

@@ -158,12 +158,12 @@ def word_surface():
     """The words that calls, `--set` and stored documents use."""
     import lodur
     import lodur.debug
-    from lodur.api.crowd import _READINGS
-    from lodur.api.stimuli import SHIPPED_MEANINGS
+    from lodur.api.crowd import READING_NAMES
     from lodur.content import ContentStore
+    from lodur.core.model.stimuli import SHIPPED_MEANINGS
     from lodur_harness.scenarios import SCENARIOS
 
-    found = {"Crowd.read": {"choices": list(_READINGS)}, "Named": {"choices": list(SHIPPED_MEANINGS)}}
+    found = {"Crowd.read": {"choices": list(READING_NAMES)}, "Named": {"choices": list(SHIPPED_MEANINGS)}}
     variables = lodur.debug.variables(lodur.Crowd(1).spawn("joe"))
     found["debug.variables"] = {"choices": list(variables)}
     found["debug.set_variable"] = {"choices": [name for name, each in variables.items() if each.settable]}

@@ -12,11 +12,11 @@ from playing import play, stage_with
 from reliability.mangling import ODD_FLOATS, ODD_NUMBERS, seeded, with_one_value_wrong
 
 import lodur
+from lodur import BEHAVIOURS, EVENT_KINDS
 from lodur.api import snapshot
 from lodur.body import tracker
 from lodur.body.tracking.record import TRACKED
 from lodur.common.envelope import seal, unseal
-from lodur.core.model.vocabulary import BEHAVIOURS, EVENT_KINDS
 from lodur.core.state import ranges
 from lodur.core.state.event_log import EVENT
 from lodur.core.state.records import CHARACTER

@@ -1,6 +1,4 @@
 /* What a game does to a character's body: feed it, wound it and treat it. */
-#include <math.h>
-
 #include "crowd.h"
 
 #define REQUIRE_AMOUNT(most) REQUIRE_NUMBER(care->amount, 0, most, "The amount is negative, too large or not finite.")
@@ -12,13 +10,13 @@ static LodurStatus pierce(LodurCrowd *crowd, int32_t slot, const LodurCare *care
     REQUIRE_REGION(care->region);
     REQUIRE_SHARE(care->amount, "A wound's amount");
     bool is_shot = care->kind == LODUR_CARE_SHOOT;
-    LodurStimulus stab = {.kind = LODUR_FEEL_NAMED, .region = care->region, .source = care->source, .seconds = STAB_S};
+    LodurStimulus stab = {.kind = LODUR_FEEL_NAMED, .region = care->region, .source = care->source};
     stab.name = is_shot ? LODUR_CAUSE_SHOT : LODUR_CAUSE_CUT;
-    stab.intensity = sqrt(care->amount); /* even a scratch is noticed at once */
     COPY(stab.direction, care->direction);
-    LodurStatus status = lodur_feel(crowd, slot, &stab, NULL);
+    Stimulus row;
+    LodurStatus status = read_stimulus(crowd, &stab, &row);
     if (status == LODUR_OK)
-        kernel_pierce(characters_of(crowd), species_of(crowd), slot, care->region, care->amount, is_shot);
+        kernel_pierce(characters_of(crowd), species_of(crowd), slot, ROWS(&row, 1), care->amount, is_shot);
     return status;
 }
 

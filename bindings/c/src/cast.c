@@ -36,7 +36,7 @@ LodurStatus lodur_spawn(LodurCrowd *crowd, const char *name, const LodurTraits *
     while (length <= LODUR_LONGEST_NAME_BYTES && name[length]) length++;
     REQUIRE_NUMBER((double)length, 1, LODUR_LONGEST_NAME_BYTES, "A name must have from 1 to 800 bytes.");
     REQUIRE_SHARE(traits->resolve, "resolve");
-    REQUIRE_NUMBER(traits->tempo, 0.01, 100, "tempo must be between 0.01 and 100.");
+    REQUIRE_NUMBER(traits->tempo, LEAST_TEMPO, MOST_TEMPO, "tempo must be between 0.01 and 100.");
     REQUIRE_SPECIES(traits->species);
     REQUIRE_CHOICE(traits->without, 1 << LODUR_LIMB_COUNT, "`without` may have only a bit for each of the four limbs.");
     if (!rig) rig = lodur_reference_rig();

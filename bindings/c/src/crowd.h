@@ -100,11 +100,17 @@ static inline bool all_within(const double *values, size_t count, double most) {
     return true;
 }
 
+static inline bool accepts_region(int64_t objective, int64_t region) {
+    int32_t mask = OBJECTIVE_RULES[objective].region_mask;
+    return !mask || (region != LODUR_REGION_NONE && mask >> region & 1);
+}
+
 static inline Array characters_of(const LodurCrowd *crowd) { return ROWS(crowd->characters, crowd->now.slots_used); }
 static inline Array species_of(const LodurCrowd *crowd) { return ROWS(crowd->species, crowd->now.species_count); }
 static inline Array logs_of(const LodurCrowd *crowd) { return ROWS(crowd->logs, crowd->now.slots_used); }
 
 void draw_quirks(int64_t seed, const char *name, size_t length, double quirks[QUIRK_COUNT]);
+LodurStatus read_stimulus(LodurCrowd *crowd, const LodurStimulus *stimulus, Stimulus *row);
 bool is_rig(const LodurRig *rig);
 void fit_body(LodurCrowd *crowd, int32_t slot, const LodurRig *rig);
 void take_joints(const LodurPose *given, Pose *pose, Speed *speed);

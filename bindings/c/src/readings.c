@@ -25,35 +25,13 @@ LodurStatus lodur_state(LodurCrowd *crowd, int32_t slot, LodurState *state) {
         .objective = me->abandoned_serial == me->objective_serial ? LODUR_WANT_NOTHING : (int32_t)me->objective,
         .skill = (LodurSkill)crowd->bodies[slot].skill,
         .cause_of_death = (LodurCause)me->death_cause,
-        .alive = me->alive != 0,
-        .conscious = me->conscious != 0,
-        .upright = me->upright != 0,
-        .hungry = me->hungry != 0,
         .dropped_stimuli = me->stimuli_dropped,
         .dropped_events = crowd->logs[slot].dropped,
-        .resolve = me->resolve,
-        .pull = me->pull,
-        .pain = me->pain,
-        .shock = me->shock,
-        .adrenaline = me->adrenaline,
-        .strain = me->strain,
-        .daze = me->daze < 1 ? me->daze : 1,
-        .vigour = me->vigour,
-        .fatigue = me->fatigue,
-        .breathlessness = me->breathlessness,
-        .blood = me->blood,
-        .blood_pressure = me->blood_pressure,
-        .bleeding = me->bleeding_ml_s,
-        .heart_bpm = 60 * me->beat_rate,
-        .breaths_per_minute = 60 * me->breath_rate,
-        .beat_phase = me->beat_phase,
-        .breath_phase = me->breath_phase,
         .food_waiting = me->food_waiting,
     };
     for (int limb = 0; limb < LODUR_LIMB_COUNT; limb++)
         state->lost_limbs |= (me->missing[LIMB_ROOTS[limb]] != 0) << limb;
-    COPY(state->skin_celsius, me->skin_celsius);
-    COPY(state->pain_by_region, me->region_pain);
+    copy_readings(me, state);
     COPY(state->oxygen, me->oxygen);
     COPY(state->glucose, me->glucose);
     COPY(state->activity, me->activity);

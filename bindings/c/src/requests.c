@@ -5,21 +5,18 @@ LodurStatus lodur_want(LodurCrowd *crowd, int32_t slot, const LodurObjective *ob
     REQUIRE_CHARACTER();
     REQUIRE_POINTER(objective);
     LodurObjectiveKind kind = objective->kind;
-    REQUIRE_CHOICE(kind, LODUR_WANT_GO_TO + 1, "The kind must be NOTHING, HOLD, REACH or GO_TO.");
+    REQUIRE_CHOICE(kind, OBJECTIVE_KIND_COUNT, "The kind must be one of the LODUR_WANT_ constants.");
     REQUIRE_SHARE(objective->pull, "pull");
-    LodurRegion region = LODUR_REGION_NONE;
-    if (kind == LODUR_WANT_HOLD || kind == LODUR_WANT_REACH) {
-        region = objective->region;
-        REQUIRE_REGION(region);
-        REQUIRE(kind == LODUR_WANT_HOLD || region == LODUR_REGION_HAND_L || region == LODUR_REGION_HAND_R,
-                LODUR_BAD_CHOICE, "Only a hand can reach.");
-    }
+    const ObjectiveRule *rule = &OBJECTIVE_RULES[kind];
+    LodurRegion region = rule->region_mask ? objective->region : LODUR_REGION_NONE;
+    if (rule->region_mask) REQUIRE_REGION(region);
+    REQUIRE(accepts_region(kind, region), LODUR_BAD_CHOICE, rule->refusal);
     double point[3] = {0};
-    if (kind == LODUR_WANT_REACH || kind == LODUR_WANT_GO_TO) COPY(point, objective->point);
+    if (rule->has_point) COPY(point, objective->point);
     REQUIRE_FINITE(point, "The point");
     crowd->now.last_serial = kernel_take_objective(characters_of(crowd), species_of(crowd), slot,
                                                    crowd->now.last_serial, kind, region, point[0], point[1], point[2],
-                                                   kind == LODUR_WANT_GO_TO && objective->crawling, objective->pull);
+                                                   rule->has_crawling && objective->crawling, objective->pull);
     return LODUR_OK;
 }
 
@@ -49,52 +46,39 @@ LodurStatus lodur_define(LodurCrowd *crowd, LodurCause name, double startle, dou
     return LODUR_OK;
 }
 
-static LodurStatus read_values(LodurCrowd *crowd, const LodurStimulus *stimulus, Stimulus *row) {
-    switch (stimulus->kind) {
-    case LODUR_FEEL_TOUCH:
-        return LODUR_OK;
-    case LODUR_FEEL_IMPACT:
-        REQUIRE_NUMBER(stimulus->newton_seconds, 0, LARGEST, "newton_seconds must be between 0 and a million.");
-        row->values[0] = stimulus->newton_seconds;
-        return LODUR_OK;
-    case LODUR_FEEL_HEAT:
-        REQUIRE_HEAT(stimulus);
-        row->values[0] = stimulus->celsius;
-        row->values[1] = stimulus->view;
-        return LODUR_OK;
-    case LODUR_FEEL_NEAR:
-        REQUIRE_NUMBER(stimulus->metres, 0, LARGEST, "metres must be between 0 and a million.");
-        REQUIRE_NUMBER(stimulus->speed, -LARGEST, LARGEST, "speed must be finite, and no larger than a million.");
-        row->values[0] = stimulus->metres;
-        row->values[1] = stimulus->speed;
-        return LODUR_OK;
-    default: {
+LodurStatus read_stimulus(LodurCrowd *crowd, const LodurStimulus *stimulus, Stimulus *row) {
+    REQUIRE_CHOICE(stimulus->kind, STIMULUS_KIND_COUNT, "The kind must be one of the LODUR_FEEL_ constants.");
+    const StimulusRule *rule = &STIMULUS_RULES[stimulus->kind];
+    if (rule->needs_region || stimulus->region != LODUR_REGION_NONE) REQUIRE_REGION(stimulus->region);
+    REQUIRE_SOURCE(stimulus->source);
+    REQUIRE_NUMBER(stimulus->seconds, 0, LONGEST_RUN_S, "seconds must be between 0 and 40 days.");
+    REQUIRE_FINITE(stimulus->direction, "The direction");
+    *row = (Stimulus){.kind = stimulus->kind, .region = stimulus->region, .source = stimulus->source};
+    COPY(row->toward_world, stimulus->direction);
+    for (int index = 0; index < rule->quantity_count; index++) {
+        const Quantity *quantity = &rule->quantities[index];
+        memcpy(&row->values[index], (const char *)stimulus + quantity->offset, sizeof(double));
+        REQUIRE_NUMBER(row->values[index], quantity->low, quantity->high, quantity->refusal);
+    }
+    if (stimulus->kind == LODUR_FEEL_NAMED) {
         REQUIRE_NAMED(stimulus->name);
         const Meaning *meaning = &crowd->now.meanings[stimulus->name - FIRST_NAMED_CAUSE];
         REQUIRE(meaning->is_defined, LODUR_BAD_CHOICE, "This stimulus has no meaning yet. Call lodur_define first.");
-        REQUIRE_SHARE(stimulus->intensity, "intensity");
-        for (int part = 0; part < 3; part++) row->values[part] = stimulus->intensity * meaning->amounts[part];
+        COPY(row->values, meaning->amounts);
         row->cause = stimulus->name;
-        return LODUR_OK;
     }
-    }
+    row->serial = ++crowd->now.last_serial;
+    return LODUR_OK;
 }
 
 LodurStatus lodur_feel(LodurCrowd *crowd, int32_t slot, const LodurStimulus *stimulus, int64_t *ongoing) {
     REQUIRE_CHARACTER();
     REQUIRE_POINTER(stimulus);
-    REQUIRE_CHOICE(stimulus->kind, LODUR_FEEL_NAMED + 1, "The kind must be TOUCH, IMPACT, HEAT, NEAR or NAMED.");
-    if (stimulus->kind != LODUR_FEEL_NAMED || stimulus->region != LODUR_REGION_NONE) REQUIRE_REGION(stimulus->region);
-    REQUIRE_SOURCE(stimulus->source);
-    REQUIRE_NUMBER(stimulus->seconds, 0, LONGEST_RUN_S, "seconds must be between 0 and 40 days.");
-    REQUIRE_FINITE(stimulus->direction, "The direction");
-    Stimulus row = {.kind = stimulus->kind, .region = stimulus->region, .source = stimulus->source};
-    LodurStatus status = read_values(crowd, stimulus, &row);
+    Stimulus row;
+    LodurStatus status = read_stimulus(crowd, stimulus, &row);
     if (status != LODUR_OK) return status;
-
-    COPY(row.toward_world, stimulus->direction);
-    row.serial = ++crowd->now.last_serial;
     kernel_give_stimulus(characters_of(crowd), slot, ROWS(&row, 1),
+                         stimulus->kind == LODUR_FEEL_NAMED ? stimulus->intensity : 1,
                          stimulus->seconds > 0 ? stimulus->seconds : UNTIMED);
     if (ongoing) *ongoing = row.serial;
     return LODUR_OK;

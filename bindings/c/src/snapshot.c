@@ -80,20 +80,15 @@ static bool are_counters(const Counters *then) {
     return is_good;
 }
 
-static bool suits(int64_t objective, int64_t region) {
-    if (objective == LODUR_WANT_REACH) return region == LODUR_REGION_HAND_L || region == LODUR_REGION_HAND_R;
-    return objective != LODUR_WANT_HOLD || region != LODUR_REGION_NONE;
-}
-
 static bool is_character(const Character *me, const Counters *then) {
     if (!me->serial) {
         const char *bytes = (const char *)me;
         return !memcmp(bytes, bytes + 1, sizeof *me - 1); /* all zeros, as the serial is */
     }
     bool is_good = is_bounded(me, CHARACTER_BOUNDS) && me->species < then->species_count &&
-                   suits(me->objective, me->objective_region) && suits(me->intent, me->intent_region);
-    for (size_t index = 0; index < sizeof me->stimuli / sizeof *me->stimuli; index++)
-        is_good &= me->stimuli[index].kind == LODUR_FEEL_NAMED || me->stimuli[index].region != LODUR_REGION_NONE;
+                   accepts_region(me->objective, me->objective_region) && accepts_region(me->intent, me->intent_region);
+    for (size_t index = 0; is_good && index < sizeof me->stimuli / sizeof *me->stimuli; index++)
+        is_good = !STIMULUS_RULES[me->stimuli[index].kind].needs_region || me->stimuli[index].region != LODUR_REGION_NONE;
     return is_good;
 }
 

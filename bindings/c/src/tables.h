@@ -27,6 +27,24 @@ typedef struct {
     const char *const *words;
 } WordList;
 
+/* One number of a kind of stimulus: where it lies in a LodurStimulus, and what it may be. */
+typedef struct {
+    size_t offset;
+    double low, high;
+    const char *refusal;
+} Quantity;
+
+typedef struct {
+    int32_t needs_region, quantity_count;
+    Quantity quantities[3];
+} StimulusRule;
+
+typedef struct {
+    int32_t region_mask; /* a bit for each region that it accepts; 0 if it has no region */
+    int32_t has_point, has_crawling;
+    const char *refusal; /* of another region */
+} ObjectiveRule;
+
 typedef union {
     LodurRig rig;
     uint64_t words[sizeof(LodurRig) / sizeof(uint64_t)];
@@ -35,6 +53,8 @@ typedef union {
 extern const uint64_t SHIPPED_SPECIES_WORDS[];
 extern const RigWords REFERENCE_RIG;
 extern const Meaning SHIPPED_MEANINGS[];
+extern const StimulusRule STIMULUS_RULES[];
+extern const ObjectiveRule OBJECTIVE_RULES[];
 extern const int32_t LIMB_ROOTS[], OBSERVATION_COUNTS[], ACTION_COUNTS[];
 extern const float *const OBSERVATION_LIMITS[]; /* for each skill a row of the least, then one of the most */
 extern const WordList WORD_LISTS[];

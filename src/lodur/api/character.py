@@ -2,46 +2,32 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lodur.api import objectives
-from lodur.api.feeling import stimulus_row
-from lodur.api.objectives import Objective
 from lodur.api.organs import Ledger, Organs, ledger_of, organs_of
-from lodur.api.species import Species
-from lodur.api.stimuli import Named, Stimulus
+from lodur.api.readings import Readings
+from lodur.api.species import ParameterValue, Species
 from lodur.api.tables import Tables
 from lodur.api.why import Why, explain
 from lodur.common import checks
 from lodur.common.errors import StomachFullError
 from lodur.core.drive.names import MOST_BLEEDS, RATE_TERMS
 from lodur.core.entries import care, commands, reports
-from lodur.core.entries.commands import STAB_S, give_stimulus
 from lodur.core.maths.vectors import Vector
-from lodur.core.model.anatomy import LIMB_ROOT, LIMBS, MUSCLES, NOWHERE, REFERENCE_HEIGHT_M, REGIONS
+from lodur.core.model import objectives
+from lodur.core.model.anatomy import LIMB_ROOT, LIMBS, MUSCLES, NOWHERE, REGIONS
+from lodur.core.model.behaviours import BEHAVIOURS
+from lodur.core.model.causes import WORDS
 from lodur.core.model.clock import LONGEST_RUN_S
-from lodur.core.model.vocabulary import BEHAVIOURS, WORDS
+from lodur.core.model.objectives import Objective
+from lodur.core.model.stimuli import Named, Stimulus
 from lodur.core.state.records import CHARACTER
 from lodur.jit import Array, Record
 
-T = TypeVar("T")
 _PLAIN_ROW = np.dtype(CHARACTER.descr)
-
-
-class Reading(Generic[T]):
-    """A read-only attribute that comes from one field of the record."""
-
-    def __init__(self, field: str, convert: Callable[[Any], T], doc: str) -> None:
-        self._field, self._convert, self.__doc__ = field, convert, doc
-
-    def __get__(self, character: "Character | None", owner: type) -> T:
-        return self if character is None else self._convert(character._me[self._field])  # type: ignore[return-value]
-
-    def __set__(self, character: "Character", value: object) -> None:
-        raise AttributeError("A character's state is read-only: only its own layers write it.")
 
 
 class Ongoing:
@@ -66,78 +52,13 @@ class Wound(NamedTuple):
     ml_per_s: float
 
 
-def _a_minute(rate: float) -> float:
-    return float(60.0 * rate)
-
-
-def _rate_terms(terms: NDArray[np.float64]) -> dict[str, float]:
-    return dict(zip(RATE_TERMS, map(_a_minute, terms), strict=True))
-
-
-def _region_name(region: int) -> str | None:
-    return None if region == NOWHERE else REGIONS[region]
-
-
-def _tied_limbs(tied: NDArray[np.int64]) -> tuple[str, ...]:
-    return tuple(limb for limb, is_tied in zip(LIMBS, tied, strict=True) if is_tied)
-
-
-def _by_region(values: NDArray[np.float64]) -> dict[str, float]:
-    return dict(zip(REGIONS, values.tolist(), strict=True))
-
-
-def _copied(values: NDArray[np.float64]) -> NDArray[np.float64]:
-    return values.copy()
-
-
-def _lost_limbs(missing: NDArray[np.int64]) -> tuple[str, ...]:
-    return tuple(limb for limb, root in zip(LIMBS, LIMB_ROOT, strict=True) if missing[root])
-
-
-class Character:
+class Character(Readings):
     """A handle from `Crowd.spawn`. Once the character is removed, using it raises `ValueError`.
 
     The dead take wounds but no food or medicine. The frozen take neither, though they can lose limbs.
     """
 
     __slots__ = ("_label", "_name", "_record", "_serial", "_slot", "_tables")
-
-    resolve = Reading("resolve", float, "Strength of will, 0..1.")
-    frozen = Reading("frozen", bool, "Whether its drive stands still. Its reflexes work either way.")
-    tempo = Reading("tempo", float, "How much faster than life its slow physiology runs.")
-    height = Reading("size", lambda size: float(size * REFERENCE_HEIGHT_M), "In metres.")
-    weight = Reading("mass_kg", float, "In kilograms, with all its limbs.")
-    pull = Reading("pull", float, "How badly it wants its objective, 0..1.")
-    pain = Reading("pain", float, "As felt, 0..1.")
-    adrenaline = Reading("adrenaline", float, "0..1.")
-    strain = Reading("strain", float, "The effort of holding a reflex down: 0 none .. 1 the breaking point.")
-    upright = Reading("upright", bool, "Whether it senses that it is on its feet.")
-    lost_limbs = Reading("missing", _lost_limbs, "The limbs that have been severed.")
-    behaviour = Reading("heaviest", BEHAVIOURS.__getitem__, "The name of the heaviest behaviour.")
-    skin_celsius = Reading("skin_celsius", _by_region, "By region.")
-    pain_by_region = Reading("region_pain", _by_region, "0..1, before anything masks it.")
-    targets = Reading("target_rad", _copied, "An angle for each of `lodur.MUSCLES`, from the rest pose.")
-    strengths = Reading("strength", _copied, "For each muscle, 0 limp .. 1 the human limit.")
-    conscious = Reading("conscious", bool, "Whether it senses and moves.")
-    alive = Reading("alive", bool, "Death is a state: the character stays in its crowd.")
-    cause_of_death = Reading("death_cause", lambda cause: WORDS[cause] or None, "None while it lives.")
-    vigour = Reading("vigour", float, "What the whole body has left, 0..1. It sets the pace of a crawl.")
-    daze = Reading("daze", lambda daze: min(float(daze), 1.0), "From blows to the head: 0 clear .. 1 knocked out.")
-    shock = Reading("shock", float, "0..1.")
-    blood = Reading("blood", float, "As a share of the full volume.")
-    blood_pressure = Reading("blood_pressure", float, "As a share of the normal.")
-    bleeding = Reading("bleeding_ml_s", float, "From all its wounds, in ml a second before tempo.")
-    worst_region = Reading("worst_region", _region_name, "The one most worth clutching, by pain and bleeding.")
-    tourniquets = Reading("tourniquet", _tied_limbs, "The limbs that are tied off.")
-    heart_bpm = Reading("beat_rate", _a_minute, "Beats a minute. Tempo never scales it.")
-    heart_drivers = Reading("rate_terms", _rate_terms, "Beats a minute by cause. The rate eases toward their sum.")
-    breaths_per_minute = Reading("breath_rate", _a_minute, "Tempo never scales it.")
-    beat_phase = Reading("beat_phase", float, "Runs from 0 to 1 between beats, for animation.")
-    breath_phase = Reading("breath_phase", float, "Runs from 0 to 1 between breaths, for animation.")
-    airway_blocked = Reading("airway_blocked", bool, "Whether its breaths bring nothing.")
-    hungry = Reading("hungry", bool, "Whether its organs are low on glucose.")
-    fatigue = Reading("fatigue", float, "0 fresh .. 1 spent.")
-    breathlessness = Reading("breathlessness", float, "0 at ease .. 1 gasping.")
 
     def __init__(self, tables: Tables, slot: int) -> None:
         self._tables, self._slot = tables, slot
@@ -176,6 +97,48 @@ class Character:
         return self._record
 
     @property
+    def behaviour(self) -> str:
+        """The name of the heaviest behaviour."""
+        return BEHAVIOURS[int(self._me["heaviest"])]
+
+    @property
+    def targets(self) -> NDArray[np.float64]:
+        """An angle for each of `lodur.MUSCLES`, from the rest pose."""
+        return np.array(self._me["target_rad"])
+
+    @property
+    def strengths(self) -> NDArray[np.float64]:
+        """A strength for each muscle: 0 slack .. 1 the human limit."""
+        return np.array(self._me["strength"])
+
+    @property
+    def lost_limbs(self) -> tuple[str, ...]:
+        """The limbs that have been severed."""
+        missing = self._me["missing"]
+        return tuple(limb for limb, root in zip(LIMBS, LIMB_ROOT, strict=True) if missing[root])
+
+    @property
+    def tourniquets(self) -> tuple[str, ...]:
+        """The limbs that are tied off."""
+        return tuple(limb for limb, is_tied in zip(LIMBS, self._me["tourniquet"], strict=True) if is_tied)
+
+    @property
+    def cause_of_death(self) -> str | None:
+        """What killed it, or None while it lives."""
+        return WORDS[int(self._me["death_cause"])] or None
+
+    @property
+    def worst_region(self) -> str | None:
+        """The region most worth clutching, by pain and bleeding."""
+        region = int(self._me["worst_region"])
+        return None if region == NOWHERE else REGIONS[region]
+
+    @property
+    def heart_drivers(self) -> dict[str, float]:
+        """Heartbeats a minute by cause. The heart's rate eases toward their sum."""
+        return dict(zip(RATE_TERMS, (60.0 * self._me["rate_terms"]).tolist(), strict=True))
+
+    @property
     def organs(self) -> Organs:
         """Live views of the brain, heart, lung, stomach and muscle."""
         self._me  # noqa: B018 (raises for a removed character)
@@ -209,9 +172,7 @@ class Character:
     def want(self, objective: Objective | None, pull: float = 1.0) -> None:
         """Set the one objective, or clear it with None. Setting the same one again changes only the pull."""
         slot, tables = self.slot, self._tables
-        kind, region, point = objectives.encode(objective)
-        crawling = int(isinstance(objective, objectives.GoTo) and objective.crawling)
-        wish = kind, region, *point, crawling, checks.number("pull", pull, 0, 1)
+        wish = *objectives.encode(objective), checks.number("pull", pull, 0, 1)
         tables.last_serial = commands.take_objective(tables.characters, tables.species, slot, tables.last_serial, *wish)
 
     def animate(self, pose: ArrayLike | None) -> None:
@@ -230,14 +191,17 @@ class Character:
         """Feel something. With no `seconds`, heat lasts until it is cancelled and the rest for an instant."""
         slot = self.slot
         span = commands.UNTIMED if seconds is None else checks.number("seconds", seconds, 0, LONGEST_RUN_S)
-        row = stimulus_row(self._tables, stimulus)
-        commands.give_stimulus(self._tables.characters, slot, row, span)
+        row = self._tables.stimulus_row(stimulus)
+        intensity = float(stimulus.intensity) if isinstance(stimulus, Named) else 1.0
+        commands.give_stimulus(self._tables.characters, slot, row, intensity, span)
         return Ongoing(partial(self._cancel_stimulus, int(row["serial"][0])))
 
     def _cancel_stimulus(self, serial: int) -> None:
         commands.cancel_stimulus(self._tables.characters, self._slot, serial)
 
-    def tune(self, species: str | Species | None = None, *, resolve: float | None = None, **changes: Any) -> None:
+    def tune(
+        self, species: str | Species | None = None, *, resolve: float | None = None, **changes: ParameterValue
+    ) -> None:
         """Change its species, its resolve or single parameters in mid-run. No one else is affected."""
         me = self._me
         new_resolve = self.resolve if resolve is None else checks.number("resolve", resolve, 0, 1)
@@ -263,7 +227,7 @@ class Character:
 
     def block_airway(self, blocked: bool = True) -> None:
         """Stop its breaths from bringing oxygen, as under water, until this is called with False."""
-        care.block_airway(self._tables.characters, self.slot, _switch("blocked", blocked))
+        care.block_airway(self._tables.characters, self.slot, int(checks.flag("blocked", blocked)))
 
     def bleed(self, region: str, ml_per_s: float) -> Ongoing:
         """Bleed at this rate while pressure is normal, with no other harm. A lost limb bleeds from its stump."""
@@ -298,7 +262,7 @@ class Character:
 
     def tourniquet(self, limb: str, on: bool = True) -> None:
         """Stop all bleeding from a limb or its stump, or with False let it start again."""
-        care.tie_tourniquet(*self._where(), checks.index_of("limb", limb, LIMBS), _switch("on", on))
+        care.tie_tourniquet(*self._where(), checks.index_of("limb", limb, LIMBS), int(checks.flag("on", on)))
 
     def transfuse(self, ml: float = 1000.0) -> None:
         """Give blood at once, up to the full volume."""
@@ -319,11 +283,10 @@ class Character:
 
     def _pierce(self, kind: str, region: str, severity: float, direction: Vector | None, source: str | None) -> None:
         characters, species, slot = self._where()
-        place, depth = checks.index_of("region", region, REGIONS), checks.number("severity", severity, 0, 1)
-        # Even a scratch is noticed at once.
-        stab = Named(kind, region=region, intensity=depth**0.5, direction=direction, source=source)
-        give_stimulus(characters, slot, stimulus_row(self._tables, stab), STAB_S)
-        care.pierce(characters, species, slot, place, depth, int(kind == "shot"))
+        checks.index_of("region", region, REGIONS)
+        depth = checks.number("severity", severity, 0, 1)
+        stab = self._tables.stimulus_row(Named(kind, region=region, direction=direction, source=source))
+        care.pierce(characters, species, slot, stab, depth, int(kind == "shot"))
 
     def _where(self) -> tuple[Array, Array, int]:
         return self._tables.characters, self._tables.species, self.slot
@@ -334,9 +297,3 @@ class Character:
 
 def as_species(species: str | Species) -> Species:
     return species if isinstance(species, Species) else Species.named(species)
-
-
-def _switch(what: str, value: object) -> int:
-    if value not in (True, False):
-        raise ValueError(f"{what} must be True or False, not {value!r}.")
-    return 1 if value else 0

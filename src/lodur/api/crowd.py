@@ -4,17 +4,16 @@ import random
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lodur.api import snapshot
 from lodur.api.character import Character, as_species
-from lodur.api.feeling import stimulus_row
 from lodur.api.parallel import ParallelTick
+from lodur.api.readings import READINGS
 from lodur.api.species import Species
-from lodur.api.stimuli import Meaning, Named
 from lodur.api.tables import Tables
 from lodur.common import checks
 from lodur.common.checks import array
@@ -22,8 +21,9 @@ from lodur.common.errors import CrowdFullError
 from lodur.core.entries import batch, reports
 from lodur.core.model.anatomy import LIMBS, MUSCLE_COUNT, NOWHERE, REFERENCE_HEIGHT_M, REGION_COUNT, REGIONS
 from lodur.core.model.build import checked_build
-from lodur.core.model.clock import LONGEST_FRAME_S, LONGEST_RUN_S, STEP_S, STEPS_PER_SECOND, whole_steps
-from lodur.core.model.vocabulary import EVENT_KINDS
+from lodur.core.model.clock import LONGEST_FRAME_S, LONGEST_RUN_S, STEP_S, STEPS_PER_SECOND, TEMPO_RANGE, whole_steps
+from lodur.core.model.events import EVENT_KINDS
+from lodur.core.model.stimuli import Meaning, Named
 from lodur.core.state.records import FIELDS_BY_WRITER, LARGEST_CAPACITY, QUIRK_COUNT
 from lodur.core.tick import tick
 from lodur.jit import bind, load_entries
@@ -36,20 +36,7 @@ _A_PLACE = f"a slot that holds a character, a region from 0 to {REGION_COUNT - 1
 _A_CONTACT = f"{_A_PLACE}, a finite impulse, a speed of 0 or more and a known source"
 EVENT_ROW = np.dtype([("time", "f8"), *((name, "i8") for name in ("slot", "who", "kind", "region", "cause", "source"))])
 _A_SLOT = "a slot that holds a character"
-
-# For each reading, its field, and what turns that into what a `Character` gives.
-_READINGS: dict[str, tuple[str, Any]] = {
-    **{name: (name, np.copy) for name in ("pain", "shock", "adrenaline", "strain", "pull", "blood", "blood_pressure")},
-    **{name: (name, np.copy) for name in ("vigour", "fatigue", "breathlessness", "beat_phase", "breath_phase")},
-    **{name: (name, lambda flags: flags != 0) for name in ("alive", "conscious", "upright", "hungry")},
-    "behaviour": ("heaviest", np.copy),
-    "bleeding": ("bleeding_ml_s", np.copy),
-    "daze": ("daze", lambda daze: np.minimum(daze, 1.0)),
-    "heart_bpm": ("beat_rate", lambda rates: 60.0 * rates),
-    "breaths_per_minute": ("breath_rate", lambda rates: 60.0 * rates),
-    "skin_celsius": ("skin_celsius", np.copy),
-    "pain_by_region": ("region_pain", np.copy),
-}
+READING_NAMES = ("behaviour", *READINGS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +47,18 @@ class Event:
     region: str | None
     cause: str | None
     source: str | None
+
+
+class Traits(TypedDict, total=False):
+    """The keywords of `Crowd.spawn`, for a stage's `spawn` to pass on."""
+
+    species: str | Species
+    resolve: float
+    frozen: bool
+    tempo: float
+    height: float
+    weight: float | None
+    without: Iterable[str]
 
 
 class Dropped(NamedTuple):
@@ -144,14 +143,12 @@ class Crowd:
             raise CrowdFullError(
                 f"The crowd is full: its capacity is {self.capacity}. Remove someone, or reserve more."
             )
-        if frozen not in (True, False):
-            raise ValueError(f"frozen must be True or False, not {frozen!r}.")
         height, weight = checked_build(height, weight)
         lost = {checks.index_of("limb", limb, LIMBS) for limb in checks.names("without", without)}
         traits = {
             "resolve": checks.number("resolve", resolve, 0, 1),
-            "tempo": checks.number("tempo", tempo, 0.01, 100),
-            "frozen": frozen,
+            "tempo": checks.number("tempo", tempo, *TEMPO_RANGE),
+            "frozen": checks.flag("frozen", frozen),
             "size": height / REFERENCE_HEIGHT_M,
             "mass_kg": weight,
             "species": tables.species_row(as_species(species)),
@@ -352,12 +349,11 @@ class Crowd:
         )
         needs = f"a region from -1 to {REGION_COUNT - 1}, an intensity of 0..1 and a finite direction"
         _refuse(batch.check_named(tables.characters, *columns), "stimuli", f"{_A_SLOT}, {needs}")
-        batch.take_named(tables.characters, stimulus_row(tables, stimulus), *columns)
+        batch.take_named(tables.characters, tables.stimulus_row(stimulus), *columns)
 
     def go_to(self, slots: ArrayLike, points: ArrayLike, pulls: ArrayLike, crawling: bool = False) -> None:
         """`want(GoTo(point, crawling), pull)` for many at once: a point (n, 3) and a pull of 0..1."""
-        if crawling not in (True, False):
-            raise ValueError(f"crawling must be True or False, not {crawling!r}.")
+        checks.flag("crawling", crawling)
         tables, rows = self._tables, array("slots", slots, (-1,), np.int64)
         columns = rows, array("points", points, (len(rows), 3)), array("pulls", pulls, (len(rows),))
         bad = batch.check_goals(tables.characters, *columns)
@@ -371,9 +367,9 @@ class Crowd:
 
         A behaviour is an index into `lodur.BEHAVIOURS`, and a reading by region has a column for each.
         """
-        checks.index_of("reading", reading, _READINGS)
-        field, convert = _READINGS[reading]
-        return convert(self._tables.characters[field])  # type: ignore[no-any-return]
+        checks.index_of("reading", reading, READING_NAMES)
+        characters = self._tables.characters
+        return np.array(characters["heaviest"]) if reading == "behaviour" else READINGS[reading].of_all(characters)
 
     def event_rows(self) -> NDArray[Any]:
         """Drain what `events` would, as one array with the fields time, slot, who, kind, region, cause and source.

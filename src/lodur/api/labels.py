@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from lodur.core.model.vocabulary import WORDS
+from lodur.core.model.causes import WORDS
 
 MOST_KEPT = 65_536
 SWEEP_EVERY = 4096

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from lodur.api.species import Species, from_record
-from lodur.api.stimuli import Meaning
 from lodur.api.tables import MOST_SPECIES, Tables
 from lodur.common import checks
 from lodur.common.envelope import layout_of, refusing_damage, seal, unseal
 from lodur.core.model.anatomy import NOWHERE, REGION_COUNT
+from lodur.core.model.causes import WORDS
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.vocabulary import EVENT_KINDS, WORDS
+from lodur.core.model.events import EVENT_KINDS
+from lodur.core.model.stimuli import Meaning
 from lodur.core.state.event_log import EVENT, EVENTS_PER_CHARACTER, LOG
 from lodur.core.state.ranges import HUGE, MOST_COUNTED, check_characters, check_within
 from lodur.core.state.records import CHARACTER, SPECIES

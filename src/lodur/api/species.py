@@ -1,20 +1,24 @@
 """Species: every tunable number of the core, as data."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lodur.common import checks
 from lodur.core.drive.species import BEING
+from lodur.core.model.anatomy import MUSCLE_COUNT
+from lodur.core.model.behaviours import BEHAVIOUR_TABLE
 from lodur.core.model.motions import shipped_motions
 from lodur.core.model.parameters import Parameter
 from lodur.core.state.records import PARAMETERS, PARAMETERS_BY_LAYER, SPECIES
 from lodur.jit import Array
 
 Value: TypeAlias = float | tuple[float, ...]
+ParameterValue: TypeAlias = float | Sequence[float] | Mapping[str, float] | NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ class Species:
         """Each layer's parameters, with their defaults, limits and meanings."""
         return {layer: tuple(parameters) for layer, parameters in PARAMETERS_BY_LAYER.items()}
 
-    def derive(self, name: str, /, **changes: Any) -> "Species":
+    def derive(self, name: str, /, **changes: ParameterValue) -> "Species":
         """A copy under a new name, with some parameters changed."""
         return Species(name, _changed(self.values, changes))
 
@@ -79,7 +83,8 @@ def _checked(parameter: Parameter, change: Any, before: Value) -> Value:
 
 
 def as_record(species: Species) -> Array:
-    return np.array([(*species.values.values(), shipped_motions())], SPECIES)
+    poses = [species.values[each.added_pose] if each.added_pose else (0.0,) * MUSCLE_COUNT for each in BEHAVIOUR_TABLE]
+    return np.array([(*species.values.values(), shipped_motions(), poses)], SPECIES)
 
 
 def from_record(name: str, record: Array) -> Species:

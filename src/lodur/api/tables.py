@@ -6,7 +6,11 @@ import numpy as np
 
 from lodur.api.labels import Labels
 from lodur.api.species import Species, as_record
-from lodur.api.stimuli import SHIPPED_MEANINGS
+from lodur.common import checks
+from lodur.core.maths.vectors import ZERO
+from lodur.core.model.anatomy import NOWHERE, REGIONS
+from lodur.core.model.stimuli import MOST_QUANTITIES, SHIPPED_MEANINGS, Named, Stimulus, kind_of
+from lodur.core.perception.fields import STIMULUS
 from lodur.core.state.event_log import LOG
 from lodur.core.state.records import CHARACTER, SPECIES
 from lodur.jit import Array
@@ -49,6 +53,21 @@ class Tables:
         self.species = np.append(self.species, as_record(species)).view(SPECIES)
         self.species_by_row.append(species)
         return len(self.species) - 1
+
+    def stimulus_row(self, stimulus: Stimulus) -> Array:
+        """A stimulus as an array of one record. A named one has its meaning at full intensity."""
+        kind = kind_of(stimulus)
+        values = [*(getattr(stimulus, name) for name in kind.quantities), *ZERO][:MOST_QUANTITIES]
+        name, region = "", getattr(stimulus, "region", None)
+        if isinstance(stimulus, Named):
+            if stimulus.name not in self.meanings:
+                checks.index_of("stimulus", stimulus.name, self.meanings)
+            name, values = stimulus.name, list(self.meanings[stimulus.name])
+        self.labels.sweep_if_due()
+        cause, source = self.labels.number(name), self.labels.number(stimulus.source or "")
+        place = NOWHERE if region is None else REGIONS.index(region)
+        row = (self.next_serial(), kind.number, place, cause, source, 0, 0, 0.0, values, stimulus.direction or ZERO)
+        return np.array([row], STIMULUS)
 
     def _mentioned_labels(self) -> Iterator[int]:
         for records in (self.characters, self.logs):

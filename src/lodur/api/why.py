@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from lodur.core.model.anatomy import REGIONS
-from lodur.core.model.vocabulary import BEHAVIOURS
+from lodur.core.model.behaviours import BEHAVIOURS
 from lodur.jit import Record
 
 PARTS = ("arm_l", "arm_r", "leg_l", "leg_r", "head", "trunk")

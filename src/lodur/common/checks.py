@@ -39,6 +39,12 @@ def whole_number(what: str, value: Any, low: int, high: int) -> int:
     return int(value)
 
 
+def flag(what: str, value: object) -> bool:
+    if value not in (True, False):
+        raise ValueError(f"{what} must be True or False, not {value!r}.")
+    return bool(value)
+
+
 def vector(what: str, value: Any) -> tuple[float, float, float]:
     try:
         x, y, z = value

@@ -6,15 +6,17 @@ from typing import Any
 import numpy as np
 from numba import types
 
+from lodur.api.readings import READINGS
 from lodur.api.species import SHIPPED
 from lodur.body.tracking.record import TRACKED
 from lodur.body.tracking.skills import NOT_DUE
 from lodur.common import checks
 from lodur.core.entries import commands, reports
 from lodur.core.model import anatomy, build, clock
-from lodur.core.model.vocabulary import WORDS
+from lodur.core.model.causes import WORDS
+from lodur.core.model.objectives import OBJECTIVE_TABLE
+from lodur.core.model.stimuli import HOTTEST_CELSIUS, STIMULUS_TABLE, ZERO_CELSIUS_K
 from lodur.core.perception.fields import STIMULUS
-from lodur.core.perception.heat import ZERO_CELSIUS_K
 from lodur.core.state import ranges
 from lodur.core.state.event_log import EVENT, LOG
 from lodur.core.state.records import CHARACTER, QUIRK_COUNT, SPECIES
@@ -32,9 +34,11 @@ _CONSTANTS = {
     **{name: getattr(anatomy, name) for name in ("REFERENCE_HEIGHT_M", "REFERENCE_MASS_KG")},
     **dict(zip(("LEAST_HEIGHT_M", "MOST_HEIGHT_M"), build.HEIGHT_RANGE_M, strict=True)),
     **dict(zip(("LEAST_MASS_INDEX", "MOST_MASS_INDEX"), build.BODY_MASS_INDEX_RANGE, strict=True)),
-    **{"ALL_GOOD": reports.ALL_GOOD, "HOTTEST_CELSIUS": reports.HOTTEST_CELSIUS, "ZERO_CELSIUS_K": ZERO_CELSIUS_K},
+    **{"ALL_GOOD": reports.ALL_GOOD, "HOTTEST_CELSIUS": HOTTEST_CELSIUS, "ZERO_CELSIUS_K": ZERO_CELSIUS_K},
     **{"LARGEST": checks.LARGEST, "HUGE_NUMBER": ranges.HUGE, "MOST_COUNTED": ranges.MOST_COUNTED},
-    **{"UNTIMED": commands.UNTIMED, "STAB_S": commands.STAB_S, "NOT_DUE": NOT_DUE},
+    **{"UNTIMED": commands.UNTIMED, "NOT_DUE": NOT_DUE},
+    **dict(zip(("LEAST_TEMPO", "MOST_TEMPO"), clock.TEMPO_RANGE, strict=True)),
+    **{"STIMULUS_KIND_COUNT": len(STIMULUS_TABLE), "OBJECTIVE_KIND_COUNT": len(OBJECTIVE_TABLE) + 1},
     "SHIPPED_SPECIES": len(SHIPPED),
     **{"QUIRK_COUNT": QUIRK_COUNT, "FIRST_NAMED_CAUSE": len(WORDS), "WORD_LIST_COUNT": len(NAMED_ENUMS)},
 }
@@ -53,9 +57,26 @@ def private_header() -> str:
             for name, dtype in _RECORDS.items()
         ),
         "typedef struct { int64_t steps; double left_s; } Split;",
+        _reader_of_state(),
         *(_caller(name, compiled) for name, compiled in compiled_kernels().items()),
     ]
     return "\n".join(parts) + "\n"
+
+
+def _reader_of_state() -> str:
+    lines = []
+    for name, reading in READINGS.items():
+        field = f"me->{reading.field}"
+        if reading.kind == "by_region":
+            lines.append(f"for (int at = 0; at < LODUR_REGION_COUNT; at++) state->{name}[at] = {field}[at];")
+        elif reading.kind == "flag":
+            lines.append(f"state->{name} = {field} != 0;")
+        else:
+            lines.append(f"state->{name} = {field} * {reading.scale!r};")
+            if reading.most < np.inf:
+                lines.append(f"if (state->{name} > {reading.most!r}) state->{name} = {reading.most!r};")
+    body = "".join(f"    {line}\n" for line in lines)
+    return f"static inline void copy_readings(const Character *me, LodurState *state) {{\n{body}}}"
 
 
 def _struct(dtype: np.dtype[Any]) -> str:

@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lodur.api.species import SHIPPED, as_record
-from lodur.api.stimuli import SHIPPED_MEANINGS
 from lodur.body import Rig
 from lodur.body.tracking.observation import LAYOUTS
 from lodur.body.tracking.record import RAGDOLL, SKILLS, TRACKED, WORKED
 from lodur.core.model.anatomy import LIMB_ROOT
+from lodur.core.model.objectives import OBJECTIVE_TABLE, region_masks
+from lodur.core.model.stimuli import SHIPPED_MEANINGS, STIMULUS_TABLE, StimulusKind
 from lodur.core.state import ranges
 from lodur.core.state.records import PARAMETERS, SPECIES
 from lodur.native.api import ENUMS
@@ -32,6 +33,8 @@ def tables_source(observation_limits: Sequence[NDArray[np.float32]]) -> str:
         "uint64_t SHIPPED_SPECIES_WORDS[]": _words(shipped),
         "RigWords REFERENCE_RIG": f"{{.words = {_words(rig_file(Rig()))}}}",
         "Meaning SHIPPED_MEANINGS[]": _list(_list([1, _list(each)]) for each in SHIPPED_MEANINGS.values()),
+        "StimulusRule STIMULUS_RULES[]": _list(map(_stimulus_rule, STIMULUS_TABLE)),
+        "ObjectiveRule OBJECTIVE_RULES[]": _list(_objective_rules()),
         "int32_t LIMB_ROOTS[]": _list(LIMB_ROOT.tolist()),
         "int32_t OBSERVATION_COUNTS[]": _list(map(len, LAYOUTS)),
         "int32_t ACTION_COUNTS[]": _list(map(len, WORKED)),
@@ -58,6 +61,27 @@ def _word_list(name: str) -> str:
     enum = ENUMS[name]
     words = STATUSES.values() if name == "Status" else enum.words
     return _list([enum.first, len(enum.words), f"(const char *const[]){_list(map(json.dumps, words))}"])
+
+
+def _stimulus_rule(kind: StimulusKind) -> str:
+    quantities = [
+        _list(
+            [
+                f"offsetof(LodurStimulus, {name})",
+                *(repr(float(each.low)), repr(float(each.high))),
+                json.dumps(f"{name} must be between {each.low:g} and {each.high:g}."),
+            ]
+        )
+        for name, each in kind.quantities.items()
+    ]
+    return _list([int(kind.needs_region), len(quantities), _list(quantities or ["{0}"])])
+
+
+def _objective_rules() -> Iterator[str]:
+    yield _list([0, 0, 0, '""'])
+    for kind, mask in zip(OBJECTIVE_TABLE, region_masks()[1:], strict=True):
+        refusal = json.dumps(f"{kind.name.upper()} needs a {kind.region_word}.")
+        yield _list([mask, int("point" in kind.fields), int("crawling" in kind.fields), refusal])
 
 
 def _runs(bounds: Iterable[Bound]) -> str:

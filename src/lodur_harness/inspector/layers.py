@@ -65,7 +65,7 @@ def summary(character: lodur.Character, why: lodur.Why) -> str:
     return " ".join(sentences)
 
 
-def words_for(objective: lodur.GoTo | lodur.Reach | lodur.Hold | None) -> str | None:
+def words_for(objective: lodur.Objective | None) -> str | None:
     match objective:
         case lodur.GoTo(point):
             return f"get to ({point[0]:.1f}, {point[1]:.1f})"

@@ -2,16 +2,7 @@
 
 from math import atan2, sqrt
 
-from lodur.body.tracking.record import (
-    ANGLES,
-    RISE,
-    ROTATION,
-    SEEN_UPRIGHT,
-    SPEEDS,
-    SPIN,
-    WORKED_RISING,
-    WORKED_UPRIGHT,
-)
+from lodur.body.tracking.record import ANGLES, RISE, ROTATION, SEEN_UPRIGHT, SPEEDS, SPIN, WORKED_RISING, WORKED_UPRIGHT
 from lodur.body.tracking.skeleton import (
     FIRST_LEG_MUSCLE,
     LEVEL,

@@ -17,8 +17,8 @@ from lodur.core.model.anatomy import (
     NOWHERE,
     PART_OF,
 )
+from lodur.core.model.behaviours import CLUTCH, CLUTCHES_ON_FOOT, HAS_ADDED_POSE, IS_STEPPING
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.vocabulary import BACK_AWAY, CLUTCH, HOP, LIMP, STAGGER, STEP_OFF, WALK
 from lodur.jit import Record, kernel
 
 NURSING_FROM_SCORE = 0.25  # of clutching
@@ -28,19 +28,19 @@ NURSING_HUNCH = 0.6
 @kernel
 def advance_layers(me: Record, traits: Record) -> None:
     most, is_up = STEP_S / traits.blend_s, can_stand(me) and me.descent_s == 0.0 and me.fall_s == 0.0
-    is_walking = me.chosen in (WALK, LIMP, HOP, STEP_OFF, BACK_AWAY)
+    is_walking = IS_STEPPING[me.chosen]
     me.footing = approach(me.footing, 1.0 if is_up else 0.0, most)
     me.animating = approach(me.animating, 1.0 if me.is_animated and is_up and not is_walking else 0.0, most)
     is_sore = me.score[CLUTCH] > NURSING_FROM_SCORE * (0.7 if me.nursing > 0.0 else 1.0)
-    me.nursing = approach(me.nursing, 1.0 if is_sore and is_up and me.chosen in (WALK, LIMP, BACK_AWAY) else 0.0, most)
+    me.nursing = approach(me.nursing, 1.0 if is_sore and is_up and CLUTCHES_ON_FOOT[me.chosen] else 0.0, most)
 
 
 @kernel
 def draft_afoot(me: Record, traits: Record, behaviour: int) -> None:
     draft_rest(me, traits, True)
     add_gaze(me, traits, 0.0)
-    if behaviour in (STAGGER, STEP_OFF):
-        add_pose(me.draft_rad, traits.stagger_rad, 1.0)
+    if HAS_ADDED_POSE[behaviour]:
+        add_pose(me.draft_rad, traits.added_poses[behaviour], 1.0)
 
 
 @kernel

@@ -10,12 +10,7 @@ from lodur.core.behaviour.footwork import sense_footing, take_steps
 from lodur.core.behaviour.gaze import add_gaze, turn_gaze
 from lodur.core.behaviour.hands import place_hand, release_hand, steer_hand
 from lodur.core.behaviour.intent import take_in_objective, take_in_threat
-from lodur.core.behaviour.overlay import (
-    overlay_brace,
-    overlay_startle,
-    overlay_strain,
-    overlay_withdrawal,
-)
+from lodur.core.behaviour.overlay import overlay_brace, overlay_startle, overlay_strain, overlay_withdrawal
 from lodur.core.behaviour.postures import draft_curl, draft_hunch, draft_limp, draft_rest, draft_writhe, tip_onto_side
 from lodur.core.behaviour.stance import advance_rise, can_stand, draft_rise, sense_fitness
 from lodur.core.maths.vectors import approach, clamp, clear, load
@@ -32,26 +27,28 @@ from lodur.core.model.anatomy import (
     MUSCLE_COUNT,
     SLACK_ANKLE,
 )
-from lodur.core.model.clock import STEP_S
-from lodur.core.model.vocabulary import (
+from lodur.core.model.behaviours import (
     BEHAVIOUR_COUNT,
     CLUTCH,
     CRAWL,
     CURL_UP,
-    DEAD,
     FALL,
     GET_UP,
-    HOLD,
+    HAS_HANDS_ON_WOUND,
+    HAS_STANDING_POSE,
+    IS_GROUNDED,
+    IS_SLACK,
+    IS_SUFFERING,
     LIE,
     LOOK,
-    NO_OBJECTIVE,
-    PASS_OUT,
-    REACH,
     ROLL_OVER,
     STAND,
-    WANT_GO_TO,
+    STAYS_ERECT,
+    USES_HANDS,
     WRITHE,
 )
+from lodur.core.model.clock import STEP_S
+from lodur.core.model.objectives import NO_OBJECTIVE, WANT_GO_TO
 from lodur.core.state.event_log import LogRow
 from lodur.core.state.records import CharacterRow, SpeciesRow
 from lodur.jit import Record, kernel, large_kernel
@@ -125,9 +122,9 @@ def _blend_poses(me: CharacterRow, traits: SpeciesRow) -> None:
         weight = me.weight[behaviour]
         if weight > 0.0:
             _draft(me, traits, behaviour)
-            if behaviour == CLUTCH or (behaviour == WRITHE and not is_stooping(me, traits)):
+            if HAS_HANDS_ON_WOUND[behaviour] and not (IS_GROUNDED[behaviour] and is_stooping(me, traits)):
                 me.pressure += weight * draft_hands_on_wound(me, traits)
-            if behaviour in (CLUTCH, WRITHE, CURL_UP) and not me.upright:
+            if IS_SUFFERING[behaviour] and not me.upright:
                 tip_onto_side(me, traits)
             for muscle in range(MUSCLE_COUNT):
                 me.blend_rad[muscle] += weight * me.draft_rad[muscle]
@@ -140,7 +137,7 @@ def _blend_poses(me: CharacterRow, traits: SpeciesRow) -> None:
 
 @kernel
 def _draft(me: Record, traits: Record, behaviour: int) -> None:
-    if is_stooping(me, traits) and behaviour not in (STAND, LOOK):
+    if is_stooping(me, traits) and not STAYS_ERECT[behaviour]:
         draft_hunch(me, traits, True)  # poses for the ground would only throw it off its feet
     elif behaviour == WRITHE:
         draft_writhe(me, traits)
@@ -156,9 +153,9 @@ def _draft(me: Record, traits: Record, behaviour: int) -> None:
         draft_fall(me, traits)
     elif behaviour == GET_UP:
         draft_rise(me, traits)
-    elif behaviour in (PASS_OUT, DEAD):
+    elif IS_SLACK[behaviour]:
         draft_limp(me)
-    elif behaviour > GET_UP:
+    elif HAS_STANDING_POSE[behaviour]:
         draft_afoot(me, traits, behaviour)
     else:
         draft_rest(me, traits, behaviour == STAND or (behaviour != LIE and can_stand(me)))
@@ -167,7 +164,7 @@ def _draft(me: Record, traits: Record, behaviour: int) -> None:
 
 @kernel
 def _use_hands(me: Record, traits: Record) -> None:
-    at_work = me.chosen in (HOLD, REACH) and me.intent != NO_OBJECTIVE
+    at_work = USES_HANDS[me.chosen] and me.intent != NO_OBJECTIVE
     for arm in (ARM_L, ARM_R):
         if at_work and me.intent_region == LIMB_ROOT[arm] + 2:
             steer_hand(me, traits, arm, load(me.intent_world))

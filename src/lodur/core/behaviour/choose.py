@@ -8,25 +8,26 @@ from lodur.core.behaviour.intent import give_up
 from lodur.core.behaviour.stance import can_stand, leg_count, wants_up
 from lodur.core.maths.vectors import clear, ramp, saturate
 from lodur.core.model.anatomy import NOWHERE
-from lodur.core.model.clock import STEP_S
-from lodur.core.model.vocabulary import (
+from lodur.core.model.behaviours import (
     ANIMATE,
     BACK_AWAY,
-    BEHAVIOUR,
     BEHAVIOUR_COUNT,
     CLUTCH,
     CRAWL,
     CURL_UP,
     DEAD,
     FALL,
-    FIRST_BEHAVIOUR_WORD,
     GET_UP,
     HOLD,
     HOP,
+    IS_INVOLUNTARY,
+    IS_PURSUING,
+    IS_RESTING,
+    IS_SUFFERING,
+    IS_TRANSITIONAL,
     LIE,
     LIMP,
     LOOK,
-    NO_OBJECTIVE,
     PASS_OUT,
     REACH,
     ROLL_OVER,
@@ -34,13 +35,13 @@ from lodur.core.model.vocabulary import (
     STAGGER,
     STAND,
     STEP_OFF,
-    UNNAMED,
     WALK,
-    WANT_GO_TO,
-    WANT_HOLD,
-    WANT_REACH,
     WRITHE,
 )
+from lodur.core.model.causes import FIRST_BEHAVIOUR_WORD, UNNAMED
+from lodur.core.model.clock import STEP_S
+from lodur.core.model.events import BEHAVIOUR
+from lodur.core.model.objectives import NO_OBJECTIVE, WANT_GO_TO, WANT_HOLD, WANT_REACH
 from lodur.core.state.event_log import log_event
 from lodur.jit import Record, kernel
 
@@ -127,7 +128,7 @@ def choose_behaviour(me: Record, traits: Record, log: Record) -> None:
         if _needs_no_reaction(me, best) or me.challenged_s >= traits.reaction_s:
             me.chosen, me.challenged_s = best, 0.0
 
-    is_overcome = me.chosen in (CLUTCH, WRITHE, CURL_UP) and me.intent != NO_OBJECTIVE and not me.arrived
+    is_overcome = IS_SUFFERING[me.chosen] and me.intent != NO_OBJECTIVE and not me.arrived
     me.overcome_s = me.overcome_s + STEP_S if is_overcome else 0.0
     if me.overcome_s > traits.give_up_s:
         give_up(me, log)
@@ -136,9 +137,9 @@ def choose_behaviour(me: Record, traits: Record, log: Record) -> None:
 @kernel
 def _needs_no_reaction(me: Record, behaviour: int) -> bool:
     """Fainting, falling and staggering are no decisions, and a fresh objective or threat has waited its turn."""
-    if behaviour in (HOLD, REACH, CRAWL, ROLL_OVER, WALK, LIMP, HOP, GET_UP):
-        return bool(me.intent_age_s == 0.0 or me.chosen in (CRAWL, ROLL_OVER, FALL, GET_UP))
-    return behaviour in (PASS_OUT, DEAD, FALL, STAGGER) or (behaviour == LOOK and me.chosen in (STAND, LIE, ANIMATE))
+    if IS_PURSUING[behaviour]:
+        return bool(me.intent_age_s == 0.0 or IS_TRANSITIONAL[me.chosen])
+    return bool(IS_INVOLUNTARY[behaviour] or (behaviour == LOOK and IS_RESTING[me.chosen]))
 
 
 @kernel

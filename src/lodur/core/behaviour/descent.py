@@ -5,14 +5,14 @@ from lodur.core.behaviour.stance import can_stand
 from lodur.core.maths.frames import direction_in_world
 from lodur.core.maths.vectors import FORWARD, ramp, smooth
 from lodur.core.model.anatomy import CHEST, MUSCLE_COUNT, NECK_BEND
+from lodur.core.model.behaviours import GET_UP, IS_GROUNDED
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.vocabulary import CRAWL, CURL_UP, GET_UP, WRITHE
 from lodur.jit import Record, kernel
 
 
 @kernel
 def advance_descent(me: Record, traits: Record) -> None:
-    wants_down = me.upright and (me.chosen in (WRITHE, CURL_UP, CRAWL) or not (can_stand(me) or me.chosen == GET_UP))
+    wants_down = me.upright and (IS_GROUNDED[me.chosen] or not (can_stand(me) or me.chosen == GET_UP))
     if me.descent_s == 0.0 and not (me.has_body and wants_down):
         return
     landed_s = traits.stoop_s + traits.landing_s

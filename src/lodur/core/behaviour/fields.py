@@ -1,9 +1,9 @@
 """What behaviour writes, and the numbers that tune it."""
 
 from lodur.core.model.anatomy import MUSCLE_COUNT
+from lodur.core.model.behaviours import BEHAVIOUR_COUNT
 from lodur.core.model.motions import CRAWL_STRENGTH
 from lodur.core.model.parameters import Parameter, per_muscle, pose
-from lodur.core.model.vocabulary import BEHAVIOUR_COUNT
 
 _MUSCLES = (MUSCLE_COUNT,)
 STATE = [

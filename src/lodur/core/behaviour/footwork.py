@@ -7,9 +7,10 @@ from lodur.core.behaviour.stance import can_stand, leg_count
 from lodur.core.maths.frames import direction_in_world
 from lodur.core.maths.vectors import LEFTWARD, ZERO, Vector, approach, clamp, ease, load, ramp, store, wrapped
 from lodur.core.model.anatomy import FOOT_L, FOOT_R, LEG_L, LIMB_ROOT, PELVIS
+from lodur.core.model.behaviours import BACK_AWAY, IS_PURSUING, IS_STEPPING, STAND, STEP_OFF
+from lodur.core.model.causes import is_thermal
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.parameters import Parameter, pose
-from lodur.core.model.vocabulary import BACK_AWAY, HEAT, HOP, LIMP, STAND, STEP_OFF, WALK
 from lodur.jit import Record, kernel
 
 STATE = [
@@ -78,7 +79,7 @@ def is_cornered(me: Record, traits: Record) -> bool:
 @kernel
 def take_steps(me: Record, traits: Record) -> None:
     pace, is_going = ZERO, can_stand(me)
-    if is_going and me.chosen in (WALK, LIMP, HOP):
+    if is_going and IS_STEPPING[me.chosen] and IS_PURSUING[me.chosen]:
         pace = _toward_goal(me, traits)
     elif is_going and me.chosen == STEP_OFF:
         pace = _steer(me, traits, me.flight_rad, min(traits.hurry_speed, _top_speed(me, traits)))
@@ -159,7 +160,7 @@ def _hurt_in(me: Record, traits: Record, leg: int) -> float:
 @kernel
 def _is_burning(me: Record, traits: Record, foot: int) -> bool:
     is_urgent = me.urge[foot] * me.withdrawal_gain[foot] > traits.withdrawal_threshold
-    return bool(is_urgent and me.urge_cause[foot] == HEAT and me.supporting_mask & (1 << foot))
+    return bool(is_urgent and is_thermal(me.urge_cause[foot]) and me.supporting_mask & (1 << foot))
 
 
 @kernel

@@ -5,7 +5,7 @@ from math import atan2, sqrt
 from lodur.core.maths.frames import centre_world, direction_in_region, direction_in_world
 from lodur.core.maths.vectors import FORWARD, ZERO, Vector, add_scaled, dot, ease, length, load, subtract
 from lodur.core.model.anatomy import CHEST, CHEST_TWIST, HEAD, NECK_BEND, NECK_TWIST, NOWHERE, PELVIS
-from lodur.core.model.vocabulary import BACK_AWAY, HOLD, LOOK, REACH
+from lodur.core.model.behaviours import USES_HANDS, WATCHES_THREAT
 from lodur.jit import Record, kernel
 
 
@@ -32,12 +32,12 @@ def add_gaze(me: Record, traits: Record, chest_share: float) -> None:
 
 @kernel
 def _interest_world(me: Record) -> Vector:
-    if me.attention > 0.0 and me.chosen in (LOOK, HOLD, REACH, BACK_AWAY):
+    if me.attention > 0.0 and WATCHES_THREAT[me.chosen]:
         if me.threat_region > PELVIS:
             # A limb is glanced down at: it hangs too close to be faced.
             toward_limb = subtract(centre_world(me, me.threat_region), centre_world(me, HEAD))
             return add_scaled(toward_limb, direction_in_world(me, PELVIS, FORWARD), length(toward_limb))
         return load(me.threat_toward_world)
-    if me.chosen in (HOLD, REACH) and me.intent_region not in (NOWHERE, HEAD, CHEST):
+    if USES_HANDS[me.chosen] and me.intent_region not in (NOWHERE, HEAD, CHEST):
         return subtract(load(me.intent_world), centre_world(me, HEAD))
     return ZERO

@@ -3,20 +3,11 @@
 from lodur.core.maths.frames import centre_world
 from lodur.core.maths.vectors import length, load, store, subtract
 from lodur.core.model.anatomy import CHEST, NOWHERE, PELVIS
+from lodur.core.model.behaviours import REACH
+from lodur.core.model.causes import FIRST_BEHAVIOUR_WORD, GO_TO, PAIN, UNNAMED
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.vocabulary import (
-    ARRIVED,
-    FIRST_BEHAVIOUR_WORD,
-    GAVE_UP,
-    GO_TO,
-    NO_OBJECTIVE,
-    PAIN,
-    REACH,
-    UNNAMED,
-    WANT_GO_TO,
-    WANT_HOLD,
-    WANT_REACH,
-)
+from lodur.core.model.events import ARRIVED, GAVE_UP
+from lodur.core.model.objectives import NO_OBJECTIVE, WANT_GO_TO, WANT_HOLD, WANT_REACH
 from lodur.core.state.event_log import log_event
 from lodur.jit import Record, kernel
 

@@ -19,9 +19,10 @@ from lodur.core.model.anatomy import (
     MUSCLE_COUNT,
     PELVIS,
 )
+from lodur.core.model.behaviours import CRAWL, GET_UP
 from lodur.core.model.clock import STEP_S
+from lodur.core.model.objectives import WANT_GO_TO
 from lodur.core.model.parameters import Parameter, pose
-from lodur.core.model.vocabulary import CRAWL, GET_UP, WANT_GO_TO
 from lodur.jit import Record, kernel
 
 STATE = [

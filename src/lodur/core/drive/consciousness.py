@@ -5,19 +5,9 @@ from lodur.core.drive.names import BASELINE, BRAIN, LUNG, MUSCLE
 from lodur.core.drive.wounds import organ_harm
 from lodur.core.maths.vectors import ease, ramp
 from lodur.core.model.anatomy import CHEST, HEAD, MUSCLE_COUNT, MUSCLE_REGION, NOWHERE
+from lodur.core.model.causes import BLOOD_LOSS, HEAD_BLOW, RECOVERY, STARVATION, SUFFOCATION, UNNAMED, WOUND
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.vocabulary import (
-    BLOOD_LOSS,
-    DIED,
-    HEAD_BLOW,
-    PASSED_OUT,
-    RECOVERY,
-    STARVATION,
-    SUFFOCATION,
-    UNNAMED,
-    WOKE,
-    WOUND,
-)
+from lodur.core.model.events import DIED, PASSED_OUT, WOKE
 from lodur.core.state.event_log import log_event
 from lodur.jit import Record, kernel
 

@@ -23,7 +23,7 @@ from lodur.core.drive.names import (
 from lodur.core.drive.wounds import organ_harm
 from lodur.core.maths.vectors import TINY, clamp, ramp
 from lodur.core.model.anatomy import CHEST, HEAD
-from lodur.core.model.vocabulary import STARVATION
+from lodur.core.model.causes import STARVATION
 from lodur.jit import Record, kernel
 
 SLOWEST_RATE = 0.2  # a second; a living heart that stopped would stop its own clock

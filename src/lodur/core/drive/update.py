@@ -9,7 +9,7 @@ from lodur.core.drive.stages import rate_goal, set_rate
 from lodur.core.drive.will import update_will
 from lodur.core.drive.wounds import take_wounds
 from lodur.core.model.anatomy import LIMB_ROOT, NOWHERE
-from lodur.core.model.vocabulary import UNNAMED
+from lodur.core.model.causes import UNNAMED
 from lodur.core.state.event_log import LogRow
 from lodur.core.state.records import CharacterRow, SpeciesRow
 from lodur.jit import Record, kernel, large_kernel

@@ -3,7 +3,8 @@
 from lodur.core.maths.vectors import ease
 from lodur.core.model.anatomy import NOWHERE, PART_OF, REGION_COUNT
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.vocabulary import NO_OBJECTIVE, RESOLVE_BROKE
+from lodur.core.model.events import RESOLVE_BROKE
+from lodur.core.model.objectives import NO_OBJECTIVE
 from lodur.core.reflex.withdrawal import is_withdrawing
 from lodur.core.state.event_log import log_event
 from lodur.jit import Record, kernel

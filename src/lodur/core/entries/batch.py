@@ -3,9 +3,9 @@
 from lodur.common.checks import LARGEST
 from lodur.core.entries.commands import UNTIMED, give, want
 from lodur.core.entries.reports import ALL_GOOD, _is_taken
-from lodur.core.maths.vectors import Vector, load, scale, store
+from lodur.core.maths.vectors import Vector, load, store
 from lodur.core.model.anatomy import NOWHERE, REGION_COUNT
-from lodur.core.model.vocabulary import WANT_GO_TO
+from lodur.core.model.objectives import WANT_GO_TO
 from lodur.core.perception.fields import Stimuli
 from lodur.core.state.records import Characters, SpeciesRows
 from lodur.jit import entry, kernel
@@ -30,9 +30,9 @@ def take_named(
     values = load(stimulus.values)
     for row in range(len(slots)):
         stimulus.region = regions[row]
-        store(stimulus.values, scale(values, intensities[row]))
+        store(stimulus.values, values)
         store(stimulus.toward_world, load(directions[row]))
-        give(characters[slots[row]], stimulus, UNTIMED)
+        give(characters[slots[row]], stimulus, intensities[row], UNTIMED)
 
 
 @entry

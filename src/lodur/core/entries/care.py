@@ -3,19 +3,25 @@
 Their arguments have been checked. Those that can be refused return whether they were taken.
 """
 
+from math import sqrt
+
 from lodur.core.drive.blood import end_bleed, flow, full_volume_ml, narrow, set_blood
 from lodur.core.drive.consciousness import share_strength, wake
 from lodur.core.drive.names import CUT, GLUCOSE, INTAKE, MOST_BLEEDS, SITE_LIMB, STUMP
 from lodur.core.drive.update import make_whole
 from lodur.core.drive.wounds import assess_region, daze, deepen, destroy
+from lodur.core.entries.commands import give
 from lodur.core.maths.vectors import TINY
 from lodur.core.model.anatomy import HEAD, LIMB_ROOT, NOWHERE, PARENT, REGION_COUNT
-from lodur.core.model.vocabulary import SEVERED, WOUND
+from lodur.core.model.causes import WOUND
+from lodur.core.model.events import SEVERED
+from lodur.core.perception.fields import Stimuli
 from lodur.core.state.event_log import Logs, log_event
 from lodur.core.state.records import Characters, SpeciesRows
 from lodur.jit import Record, entry, kernel
 
 VESSEL_REFERENCE_KG = 73.0
+STAB_S = 0.25  # for which a cut or a shot is felt, before only its ache is left
 
 
 @entry
@@ -65,9 +71,13 @@ def cancel_bleed(characters: Characters, species: SpeciesRows, slot: int, serial
 
 
 @entry
-def pierce(characters: Characters, species: SpeciesRows, slot: int, region: int, severity: float, is_shot: int) -> None:
-    me = characters[slot]
+def pierce(
+    characters: Characters, species: SpeciesRows, slot: int, stab: Stimuli, severity: float, is_shot: int
+) -> None:
+    """`stab` holds the named stimulus of the wound, at full intensity, and is written over."""
+    me, region = characters[slot], stab[0].region
     traits = species[me.species]
+    give(me, stab[0], sqrt(severity), STAB_S)  # even a scratch is noticed at once
     if me.frozen or me.missing[region]:
         return
     depth = severity if is_shot else severity * traits.cut_depth

@@ -1,22 +1,22 @@
 """The entries by which a game gives one character an objective or a stimulus. Their arguments have been checked.
 
-Python's front door and the native library's both come through here, so that they cannot drift apart.
+Python and the native library both call them, so that the two cannot drift apart.
 """
 
 from math import ceil, sqrt
 
 from lodur.core.drive.will import set_gains
-from lodur.core.maths.vectors import Vector, load, store
+from lodur.core.maths.vectors import Vector, load, scale, store
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.vocabulary import NO_OBJECTIVE
-from lodur.core.perception.fields import HEAT_STIMULUS, IMPACT_STIMULUS, NEAR_STIMULUS, TOUCH_STIMULUS, Stimuli
-from lodur.core.perception.stimuli import add_stimulus, remove_stimulus
+from lodur.core.model.objectives import NO_OBJECTIVE
+from lodur.core.model.stimuli import STIMULUS_LASTS
+from lodur.core.perception.fields import Stimuli
+from lodur.core.perception.stimuli import add_stimulus, importance_of, remove_stimulus
 from lodur.core.state.records import Characters, SpeciesRows
 from lodur.jit import Record, entry, kernel
 
 UNTIL_CANCELLED = 2**62
-UNTIMED = -1.0  # in place of seconds: heat lasts until it is cancelled, and the rest for an instant
-STAB_S = 0.25  # for which a cut or a shot is felt, before only its ache is left
+UNTIMED = -1.0  # in place of seconds: the stimulus lasts as its kind does
 
 
 @entry
@@ -52,39 +52,25 @@ def _already_wants(me: Record, kind: int, region: int, point: Vector, crawling: 
 
 
 @entry
-def give_stimulus(characters: Characters, slot: int, stimuli: Stimuli, seconds: float) -> None:
-    """`stimuli` holds the one stimulus, and is written over."""
-    give(characters[slot], stimuli[0], seconds)
+def give_stimulus(characters: Characters, slot: int, stimuli: Stimuli, intensity: float, seconds: float) -> None:
+    """`stimuli` holds the one stimulus, and is written over. `intensity` scales its values."""
+    give(characters[slot], stimuli[0], intensity, seconds)
 
 
 @kernel
-def give(me: Record, stimulus: Record, seconds: float) -> None:
+def give(me: Record, stimulus: Record, intensity: float, seconds: float) -> None:
     """Work out how long a stimulus lasts, which way it lies and how much it matters, and hand it over."""
     if seconds != UNTIMED:
         stimulus.steps_left = max(ceil(seconds / STEP_S - 1e-6), 1)
     else:
-        stimulus.steps_left = UNTIL_CANCELLED if stimulus.kind == HEAT_STIMULUS else 1
+        stimulus.steps_left = UNTIL_CANCELLED if STIMULUS_LASTS[stimulus.kind] else 1
     x, y, z = load(stimulus.toward_world)
     size = sqrt(x * x + y * y + z * z)
     if size > 0.0:
         store(stimulus.toward_world, (x / size, y / size, z / size))
-    stimulus.importance = _importance(stimulus.kind, load(stimulus.values))
+    store(stimulus.values, scale(load(stimulus.values), intensity))
+    stimulus.importance = importance_of(stimulus.kind, load(stimulus.values))
     add_stimulus(me, stimulus)
-
-
-@kernel
-def _importance(kind: int, values: Vector) -> float:
-    """In a flood. It is above 1 if the stimulus can hurt."""
-    if kind in (TOUCH_STIMULUS, IMPACT_STIMULUS):
-        return 0.1 + values[0] / 3
-    if kind == HEAT_STIMULUS:
-        celsius, view, _ = values
-        return max(celsius - 33, 0.0) / 10 * sqrt(view)
-    if kind == NEAR_STIMULUS:
-        metres, speed, _ = values
-        return max(speed, 0.0) / (metres + abs(speed) + 1)
-    startle, threat, pain = values
-    return max(startle, threat, 3 * pain)
 
 
 @entry

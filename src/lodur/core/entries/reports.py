@@ -22,8 +22,9 @@ from lodur.core.model.anatomy import (
     PELVIS,
     REGION_COUNT,
 )
+from lodur.core.model.stimuli import HOTTEST_CELSIUS as HOTTEST_CELSIUS
+from lodur.core.model.stimuli import ZERO_CELSIUS_K
 from lodur.core.perception.contacts import receive_contact, receive_heat
-from lodur.core.perception.heat import ZERO_CELSIUS_K
 from lodur.core.perception.motion import sense_velocity
 from lodur.core.perception.perceive import sense_posture
 from lodur.core.perception.proximity import watch_mover
@@ -32,7 +33,6 @@ from lodur.jit import Array, entry, kernel
 from lodur.jit.signatures import Floats1, Floats2, Floats3, Ints1
 
 ALL_GOOD = -1
-HOTTEST_CELSIUS = 10_000.0
 _PARENTS_FIRST = (ABDOMEN, CHEST, HEAD, *range(PELVIS + 1, REGION_COUNT))
 
 

@@ -4,6 +4,7 @@ STEPS_PER_SECOND = 60
 STEP_S = 1 / STEPS_PER_SECOND
 LONGEST_FRAME_S = 1.0
 LONGEST_RUN_S = 40 * 86_400.0
+TEMPO_RANGE = (0.01, 100.0)
 
 
 def whole_steps(seconds: float, step_s: float) -> tuple[int, float]:

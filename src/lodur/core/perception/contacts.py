@@ -3,7 +3,7 @@
 from lodur.core.maths.vectors import ZERO, Vector, length, scale, store, unit
 from lodur.core.model.anatomy import FOOT_L, FOOT_R
 from lodur.core.perception.fields import NO_HEAT
-from lodur.core.perception.heat import radiant_kw_m2
+from lodur.core.perception.heat import outweighs, radiant_kw_m2
 from lodur.jit import Record, kernel
 
 
@@ -28,11 +28,12 @@ def receive_contact(me: Record, traits: Record, region: int, impulse: Vector, sp
 def receive_heat(
     me: Record, traits: Record, region: int, celsius: float, view: float, source: int, toward_world: Vector
 ) -> None:
-    """A view of 1 is contact. Of several reports, the hottest counts."""
+    """A view of 1 is contact. Of several reports for a region, the worst counts."""
     report = _open_report(me, region)
     if view >= 1.0:
-        is_worst = celsius > report.contact_celsius
-        report.contact_celsius = max(report.contact_celsius, celsius)
+        is_worst = outweighs(traits, celsius, report.contact_celsius)
+        if is_worst:
+            report.contact_celsius = celsius
     else:
         radiant = radiant_kw_m2(traits, celsius, view)
         is_worst = radiant > report.radiant_kw_m2 and report.contact_celsius < traits.heat_pain_celsius

@@ -6,11 +6,11 @@ import numpy as np
 
 from lodur.core.model.anatomy import REGION_COUNT
 from lodur.core.model.parameters import Parameter, per_region
+from lodur.core.model.stimuli import MOST_QUANTITIES
 from lodur.jit import Array
 from lodur.jit.signatures import array_of
 
 STIMULI_PER_CHARACTER = 32
-TOUCH_STIMULUS, IMPACT_STIMULUS, HEAT_STIMULUS, NEAR_STIMULUS, NAMED_STIMULUS = range(5)
 NO_HEAT = -1000.0  # in a temperature field: nothing touches the skin
 
 STIMULUS = np.dtype(
@@ -25,8 +25,7 @@ STIMULUS = np.dtype(
             ("steps_left", "i8"),
             ("noticed", "i8"),
             ("importance", "f8"),
-            # impact: N s. heat: °C, view. near: m, m/s. named: startle, threat, pain.
-            ("values", "f8", (3,)),
+            ("values", "f8", (MOST_QUANTITIES,)),  # its quantities in order; for a named one: startle, threat, pain
             ("toward_world", "f8", (3,)),  # where it comes from; zero if unknown
         ],
     )

@@ -1,15 +1,18 @@
 """Skin that warms by contact and by radiation, and cools again."""
 
+from math import sqrt
+
 from lodur.core.maths.vectors import Vector, ease, saturate
+from lodur.core.model.causes import HEAT
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.vocabulary import FELT, HEAT
+from lodur.core.model.events import FELT
+from lodur.core.model.stimuli import ZERO_CELSIUS_K as ZERO_CELSIUS_K
 from lodur.core.perception.fields import NO_HEAT
 from lodur.core.perception.notice import notice_hurt
 from lodur.core.state.event_log import log_event
 from lodur.jit import Record, kernel
 
 STEFAN_BOLTZMANN_KW = 5.670e-11
-ZERO_CELSIUS_K = 273.15
 
 
 @kernel
@@ -17,6 +20,17 @@ def radiant_kw_m2(traits: Record, celsius: float, view: float) -> float:
     """Net heat from a source that fills this share of the skin's view."""
     source_k, skin_k = celsius + ZERO_CELSIUS_K, traits.skin_rest_celsius + ZERO_CELSIUS_K
     return max(STEFAN_BOLTZMANN_KW * view * (source_k**4 - skin_k**4), 0.0)
+
+
+@kernel
+def heat_importance(celsius: float, view: float) -> float:
+    return max(celsius - 33, 0.0) / 10 * sqrt(view)
+
+
+@kernel
+def outweighs(traits: Record, celsius: float, other_celsius: float) -> bool:
+    """Of two things that touch one region, the skin follows the hotter."""
+    return celsius > other_celsius
 
 
 @kernel

@@ -3,10 +3,11 @@
 from lodur.core.maths.frames import direction_in_world
 from lodur.core.maths.vectors import UP, ZERO, ease, load
 from lodur.core.model.anatomy import ANKLE_HEIGHT_M, FOOT_L, FOOT_R, HIP_HEIGHT_M, NOWHERE, PELVIS, REGION_COUNT
+from lodur.core.model.causes import UNNAMED
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.vocabulary import UNNAMED
-from lodur.core.perception.fields import HEAT_STIMULUS, NO_HEAT
-from lodur.core.perception.heat import radiant_kw_m2, warm_skin
+from lodur.core.model.stimuli import HEAT_STIMULUS
+from lodur.core.perception.fields import NO_HEAT
+from lodur.core.perception.heat import outweighs, radiant_kw_m2, warm_skin
 from lodur.core.perception.motion import time_motion
 from lodur.core.perception.proximity import feel_looming
 from lodur.core.perception.stimuli import age_stimuli, feel_stimulus
@@ -116,7 +117,7 @@ def _feel_hottest(me: Record, traits: Record, log: Record, region: int) -> None:
         celsius, view, _ = load(stimulus.values)
         if view < 1.0:
             radiant += radiant_kw_m2(traits, celsius, view)
-        elif celsius > contact_celsius:
+        elif outweighs(traits, celsius, contact_celsius):
             contact_celsius = celsius
         else:
             continue

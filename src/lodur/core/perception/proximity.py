@@ -5,7 +5,8 @@ from math import cos, sqrt
 from lodur.core.maths.frames import centre_world, direction_in_world
 from lodur.core.maths.vectors import FORWARD, Vector, add_scaled, dot, length, store, subtract, unit
 from lodur.core.model.anatomy import CHEST, HEAD
-from lodur.core.model.vocabulary import FELT, NEAR
+from lodur.core.model.causes import NEAR
+from lodur.core.model.events import FELT
 from lodur.core.perception.notice import notice_threat
 from lodur.core.state.event_log import log_event
 from lodur.jit import Record, kernel

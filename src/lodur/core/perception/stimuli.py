@@ -1,15 +1,12 @@
 """The fixed buffer of stimuli that a game hands over one at a time."""
 
-from lodur.core.maths.vectors import load
+from lodur.core.maths.vectors import Vector, load
 from lodur.core.model.anatomy import NOWHERE
-from lodur.core.model.vocabulary import FELT, NEAR
-from lodur.core.perception.fields import (
-    IMPACT_STIMULUS,
-    NAMED_STIMULUS,
-    NEAR_STIMULUS,
-    STIMULI_PER_CHARACTER,
-    TOUCH_STIMULUS,
-)
+from lodur.core.model.causes import NEAR
+from lodur.core.model.events import FELT
+from lodur.core.model.stimuli import HEAT_STIMULUS, IMPACT_STIMULUS, NAMED_STIMULUS, NEAR_STIMULUS, TOUCH_STIMULUS
+from lodur.core.perception.fields import STIMULI_PER_CHARACTER
+from lodur.core.perception.heat import heat_importance
 from lodur.core.perception.notice import notice_hurt, notice_surprise, notice_threat
 from lodur.core.perception.proximity import feel_looming
 from lodur.core.perception.touch import feel_push
@@ -32,6 +29,22 @@ def add_stimulus(me: Record, stimulus: Record) -> None:
     else:
         me.stimulus_count += 1
     me.stimuli[place] = stimulus
+
+
+@kernel
+def importance_of(kind: int, values: Vector) -> float:
+    """Which stimuli a full buffer keeps. It is above 1 for one that can hurt."""
+    if kind in (TOUCH_STIMULUS, IMPACT_STIMULUS):
+        return 0.1 + values[0] / 3
+    if kind == HEAT_STIMULUS:
+        return heat_importance(values[0], values[1])
+    if kind == NEAR_STIMULUS:
+        metres, speed, _ = values
+        return max(speed, 0.0) / (metres + abs(speed) + 1)
+    if kind == NAMED_STIMULUS:
+        startle, threat, pain = values
+        return max(startle, threat, 3 * pain)
+    return 0.5
 
 
 @kernel

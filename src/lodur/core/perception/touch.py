@@ -2,8 +2,9 @@
 
 from lodur.core.maths.vectors import Vector, ease, saturate
 from lodur.core.model.anatomy import REFERENCE_MASS_KG
+from lodur.core.model.causes import IMPACT, TOUCH, UNNAMED
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.vocabulary import FELT, IMPACT, TOUCH, UNNAMED
+from lodur.core.model.events import FELT
 from lodur.core.perception.notice import notice_hurt, notice_surprise, notice_threat
 from lodur.core.state.event_log import log_event
 from lodur.jit import Record, kernel

@@ -5,8 +5,9 @@ from math import atan2
 from lodur.core.maths.frames import direction_in_region
 from lodur.core.maths.vectors import approach, clamp, load
 from lodur.core.model.anatomy import PELVIS
+from lodur.core.model.causes import NEAR
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.vocabulary import BRACE, NEAR
+from lodur.core.model.events import BRACE
 from lodur.core.state.event_log import log_event
 from lodur.jit import Record, kernel
 

@@ -3,7 +3,7 @@
 from lodur.core.maths.vectors import TINY, ease, ramp, smooth
 from lodur.core.model.anatomy import NECK_BEND
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.vocabulary import STARTLE
+from lodur.core.model.events import STARTLE
 from lodur.core.state.event_log import log_event
 from lodur.jit import Record, kernel
 

@@ -40,7 +40,7 @@ from lodur.core.model.anatomy import (
     WAIST_LEAN,
 )
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.vocabulary import WITHDRAWAL
+from lodur.core.model.events import WITHDRAWAL
 from lodur.core.state.event_log import log_event
 from lodur.jit import Record, kernel
 

@@ -4,6 +4,7 @@ from typing import Annotated, TypeAlias
 
 import numpy as np
 
+from lodur.core.model.events import EVENT_IMPORTANCE
 from lodur.jit import Array, Record, kernel
 from lodur.jit.signatures import array_of, record_of
 
@@ -45,9 +46,9 @@ def _make_room(log: Record, kind: int) -> bool:
     log.dropped += 1
     least = 0
     for index in range(log.count):
-        if log.events[index].kind < log.events[least].kind:
+        if EVENT_IMPORTANCE[log.events[index].kind] < EVENT_IMPORTANCE[log.events[least].kind]:
             least = index
-    if kind < log.events[least].kind:
+    if EVENT_IMPORTANCE[kind] < EVENT_IMPORTANCE[log.events[least].kind]:
         return False
     log.count -= 1
     for index in range(least, log.count):

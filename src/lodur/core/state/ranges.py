@@ -7,14 +7,16 @@ or ends.
 from collections.abc import Iterator
 from functools import cache
 from math import prod
-from types import ModuleType
 
 import numpy as np
 
 from lodur.core.drive.names import MOST_BLEEDS, SITE_COUNT
-from lodur.core.model import vocabulary
-from lodur.core.model.anatomy import HAND_L, HAND_R, NOWHERE, REFERENCE_HEIGHT_M, REGION_COUNT
+from lodur.core.model.anatomy import NOWHERE, REFERENCE_HEIGHT_M, REGION_COUNT
+from lodur.core.model.behaviours import BEHAVIOUR_COUNT
 from lodur.core.model.build import BODY_MASS_INDEX_RANGE, HEIGHT_RANGE_M
+from lodur.core.model.clock import TEMPO_RANGE
+from lodur.core.model.objectives import OBJECTIVE_TABLE, region_masks
+from lodur.core.model.stimuli import STIMULUS_NEEDS_REGION, STIMULUS_TABLE
 from lodur.core.perception import fields as perception
 from lodur.core.state.records import CHARACTER
 from lodur.jit import Array
@@ -25,11 +27,7 @@ _FLAG, _COUNTER = (0, 1), (0, MOST_COUNTED)
 LABEL_RANGE, SPECIES_RANGE = (0, -1), (0, -2)  # their ends differ from crowd to crowd
 
 
-def _highest(module: ModuleType, part_of_name: str) -> int:
-    return max(value for name, value in vars(module).items() if part_of_name in name and type(value) is int)
-
-
-_BEHAVIOUR, _OBJECTIVE = (0, vocabulary.BEHAVIOUR_COUNT - 1), (0, _highest(vocabulary, "WANT_"))
+_BEHAVIOUR, _OBJECTIVE = (0, BEHAVIOUR_COUNT - 1), (0, len(OBJECTIVE_TABLE))
 _WHOLE_BY_NAME = {
     **dict.fromkeys(("chosen", "heaviest"), _BEHAVIOUR),
     **dict.fromkeys(("objective", "intent"), _OBJECTIVE),
@@ -37,7 +35,7 @@ _WHOLE_BY_NAME = {
     **dict.fromkeys(("upright", "looming", "noticed", "arrived", "gave_up", "on_back", "keeps_feet"), _FLAG),
     "species": SPECIES_RANGE,
     "site": (0, SITE_COUNT - 1),
-    "kind": (0, _highest(perception, "_STIMULUS")),
+    "kind": (0, len(STIMULUS_TABLE) - 1),
     "bleed_count": (0, MOST_BLEEDS),
     "stimulus_count": (0, perception.STIMULI_PER_CHARACTER),
     "stimuli_dropped": _COUNTER,
@@ -55,7 +53,7 @@ _WHOLE_BY_ENDING = {
 _FLOATS = {
     "inner_beat_phase": (0.0, 1.0),
     "beat_rate": (0.0, 100.0),
-    "tempo": (0.01, 100.0),
+    "tempo": TEMPO_RANGE,
     "resolve": (0.0, 1.0),
     "pull": (0.0, 1.0),
     "size": (HEIGHT_RANGE_M[0] / REFERENCE_HEIGHT_M, HEIGHT_RANGE_M[1] / REFERENCE_HEIGHT_M),
@@ -104,13 +102,11 @@ def check_characters(characters: Array, species_count: int, label_count: int) ->
 def _check_regions(characters: Array) -> None:
     """Only some kinds of thing can do without a region."""
     stimuli = characters["stimuli"]
-    if ((stimuli["region"] == NOWHERE) & (stimuli["kind"] != perception.NAMED_STIMULUS)).any():
+    if ((stimuli["region"] == NOWHERE) & STIMULUS_NEEDS_REGION[stimuli["kind"]]).any():
         raise ValueError("a stimulus has no region")
     for field in ("objective", "intent"):
-        kinds, regions = characters[field], characters[f"{field}_region"]
-        holds_nothing = (kinds == vocabulary.WANT_HOLD) & (regions == NOWHERE)
-        has_no_hand = (kinds == vocabulary.WANT_REACH) & (regions != HAND_L) & (regions != HAND_R)
-        if (holds_nothing | has_no_hand).any():
+        masks, regions = np.array(region_masks())[characters[field]], characters[f"{field}_region"]
+        if ((masks != 0) & ((regions == NOWHERE) | (masks >> regions.clip(0) & 1 == 0))).any():
             raise ValueError(f"an {field} has a region that does not suit it")
 
 

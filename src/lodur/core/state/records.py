@@ -11,6 +11,7 @@ from lodur.core.behaviour import fall, footwork, gait, stance
 from lodur.core.behaviour import fields as behaviour
 from lodur.core.drive import fields as drive
 from lodur.core.model.anatomy import MUSCLE_COUNT
+from lodur.core.model.behaviours import BEHAVIOUR_COUNT, BEHAVIOUR_TABLE
 from lodur.core.model.motions import BODIES, MANOEUVRES, MOTION_LENGTH
 from lodur.core.perception import fields as perception
 from lodur.core.reflex import fields as reflex
@@ -51,11 +52,21 @@ PARAMETERS_BY_LAYER = {
     "perception": perception.PARAMETERS,
     "reflex": reflex.PARAMETERS,
     "drive": drive.PARAMETERS,
-    "behaviour": [*behaviour.PARAMETERS, *fall.PARAMETERS, *stance.PARAMETERS, *footwork.PARAMETERS],
+    "behaviour": [
+        *behaviour.PARAMETERS,
+        *fall.PARAMETERS,
+        *stance.PARAMETERS,
+        *footwork.PARAMETERS,
+        *(parameter for each in BEHAVIOUR_TABLE for parameter in each.parameters),
+    ],
 }
 PARAMETERS = {each.name: each for layer in PARAMETERS_BY_LAYER.values() for each in layer}
 _TUNABLE = [(name, "f8", np.shape(each.default)) for name, each in PARAMETERS.items()]
-SPECIES = np.dtype((np.record, [*_TUNABLE, ("motions", "f8", (len(BODIES), len(MANOEUVRES), MOTION_LENGTH))]))
+_DERIVED = [
+    ("motions", "f8", (len(BODIES), len(MANOEUVRES), MOTION_LENGTH)),
+    ("added_poses", "f8", (BEHAVIOUR_COUNT, MUSCLE_COUNT)),  # a copy of each behaviour's `added_pose`
+]
+SPECIES = np.dtype((np.record, [*_TUNABLE, *_DERIVED]))
 
 Characters: TypeAlias = Annotated[Array, array_of(CHARACTER)]
 CharacterRow: TypeAlias = Annotated[Record, record_of(CHARACTER)]

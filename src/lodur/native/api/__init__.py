@@ -9,7 +9,7 @@ from lodur.native.api.words import CONSTANTS, ENUMS, Enum
 
 __all__ = ["CALLS", "CONSTANTS", "ENUMS", "LAYOUT", "RECORDS", "VERSION", "Argument", "Call", "Enum", "Field", "Record"]
 
-VERSION = 1
+VERSION = 2
 """Goes up when a call or a field is added. None is ever taken away."""
 
 _SHAPES = [[each.dtype.descr for each in RECORDS.values()], [each.values for each in ENUMS.values()], CONSTANTS]

@@ -1,11 +1,15 @@
 """The records that cross the C API. Each is laid out with no gaps, so every compiler agrees with NumPy on it."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from lodur.api.readings import READINGS
+from lodur.core.model.objectives import OBJECTIVE_TABLE, ObjectiveKind
+from lodur.core.model.stimuli import STIMULUS_TABLE, StimulusKind
 from lodur.native.api.words import CONSTANTS, ENUMS
 
 # A flag is 0 or 1 in 32 bits, as an enumeration is. The library is built for 64-bit pointers alone.
@@ -47,6 +51,31 @@ def _record(name: str, doc: str, *fields: Field) -> None:
 
 def _number(name: str, doc: str = "", *shape: int | str) -> Field:
     return Field(name, "f8", doc, shape)
+
+
+def _kinds(kinds: Iterable[StimulusKind | ObjectiveKind]) -> str:
+    return ", ".join(each.name.upper() for each in kinds)
+
+
+def _objectives_with(field: str) -> str:
+    return _kinds(each for each in OBJECTIVE_TABLE if field in each.fields)
+
+
+def _quantities() -> Iterator[Field]:
+    """Kinds of stimulus share the field of a quantity that has the same name."""
+    for name in dict.fromkeys(name for kind in STIMULUS_TABLE for name in kind.quantities):
+        kinds = [kind for kind in STIMULUS_TABLE if name in kind.quantities]
+        yield _number(name, ". ".join(f"{kind.name.upper()}: {kind.quantities[name].meaning}" for kind in kinds))
+
+
+def _readings(*kinds: str) -> list[Field]:
+    return [
+        Field(
+            name, "flag" if each.kind == "flag" else "f8", each.meaning, ("region_count",) * (each.kind == "by_region")
+        )
+        for name, each in READINGS.items()
+        if each.kind in kinds
+    ]
 
 
 _UNUSED = Field("unused", "i4", "Fills a gap")
@@ -107,26 +136,29 @@ _record(
     "Objective",
     "The one thing that a character wants.",
     Field("kind", "ObjectiveKind"),
-    Field("region", "Region", "HOLD: any region. REACH: a hand"),
-    _number("point", "REACH and GO_TO: in the world", 3),
+    Field(
+        "region",
+        "Region",
+        ". ".join(f"{each.name.upper()}: a {each.region_word}" for each in OBJECTIVE_TABLE if each.regions),
+    ),
+    _number("point", f"{_objectives_with('point')}: in the world", 3),
     _number("pull", "How badly, 0..1"),
-    Field("crawling", "flag", "GO_TO: crawl there even if it can walk"),
+    Field("crawling", "flag", f"{_objectives_with('crawling')}: crawl there even if it can walk"),
     _UNUSED,
 )
 _record(
     "Stimulus",
     "Something to feel. A kind reads only its own fields.",
     Field("kind", "StimulusKind"),
-    Field("region", "Region", "Only NAMED may have none, and its pain needs one"),
+    Field(
+        "region", "Region", f"It may be none for: {_kinds(each for each in STIMULUS_TABLE if not each.needs_region)}"
+    ),
     Field("name", "Cause", "NAMED: GUNSHOT or another that is shipped, or one from lodur_define"),
     _SOURCE,
-    _number("seconds", "How long it lasts. With 0, heat lasts until it is cancelled and the rest for an instant"),
-    _number("newton_seconds", "IMPACT: how hard. Any push is the engine's to apply"),
-    _number("celsius", "HEAT"),
-    _number("view", "HEAT: 1 for contact, or the share of the skin's view that a glowing thing fills"),
-    _number("metres", "NEAR: how far"),
-    _number("speed", "NEAR: how fast it closes"),
-    _number("intensity", "NAMED: 0..1"),
+    _number(
+        "seconds", "How long it lasts. With 0, one such as heat lasts until it is cancelled, and the rest an instant"
+    ),
+    *_quantities(),
     _DIRECTION,
 )
 _record(
@@ -214,17 +246,11 @@ _record(
     Field("skill", "Skill", "The policy that its body is under"),
     Field("lost_limbs", "i4", "Bit 1 << limb for each"),
     Field("cause_of_death", "Cause"),
-    *(Field(name, "flag") for name in ("alive", "conscious", "upright", "hungry")),
+    *_readings("flag"),
+    *[_UNUSED] * (len(_readings("flag")) % 2),
     Field("dropped_stimuli", "i8", "Pushed out of its buffer by a flood"),
     Field("dropped_events", "i8", "Likewise, from its slot"),
-    *map(_number, ("resolve", "pull", "pain", "shock", "adrenaline", "strain", "daze")),
-    *map(_number, ("vigour", "fatigue", "breathlessness")),
-    _number("blood", "As a share of the full volume"),
-    _number("blood_pressure", "As a share of the normal"),
-    _number("bleeding", "In ml a second, before tempo"),
-    *map(_number, ("heart_bpm", "breaths_per_minute", "beat_phase", "breath_phase")),
-    _number("skin_celsius", "", "region_count"),
-    _number("pain_by_region", "", "region_count"),
+    *_readings("number", "by_region"),
     *(_number(name, "", "organ_count") for name in ("oxygen", "glucose", "activity")),
     _number("track", "The food in the stomach, from the mouth on", "track_slots"),
     _number("food_waiting", "Given, and not yet on the track"),

@@ -3,12 +3,15 @@
 from typing import NamedTuple
 
 from lodur.api.species import SHIPPED
-from lodur.api.stimuli import SHIPPED_MEANINGS
 from lodur.api.tables import MOST_SPECIES
 from lodur.body.tracking.record import SKILLS
 from lodur.core.drive.names import ORGANS, TRACK_SLOTS
 from lodur.core.model.anatomy import LIMBS, MUSCLES, REGIONS
-from lodur.core.model.vocabulary import BEHAVIOURS, EVENT_KINDS, WORDS
+from lodur.core.model.behaviours import BEHAVIOURS
+from lodur.core.model.causes import WORDS
+from lodur.core.model.events import EVENT_KINDS
+from lodur.core.model.objectives import OBJECTIVE_TABLE
+from lodur.core.model.stimuli import SHIPPED_MEANINGS, STIMULUS_TABLE
 from lodur.core.state.records import LARGEST_CAPACITY
 
 
@@ -51,12 +54,12 @@ _ENUMS = (
     Enum("Limb", "limb", "What can be severed or tied off.", LIMBS),
     Enum("Muscle", "muscle", "The driven joint axes, in the order of every array of them.", MUSCLES),
     Enum("Behaviour", "behaviour", "What a character can be doing.", BEHAVIOURS),
-    Enum("EventKind", "event", "What can happen, the least important first.", EVENT_KINDS),
+    Enum("EventKind", "event", "What can happen.", EVENT_KINDS),
     Enum("Cause", "cause", "Why it happened. Your own named stimuli take OWN, OWN + 1 and so on.", CAUSES),
     Enum("Organ", "organ", "The order of the arrays of organs.", ORGANS),
     Enum("Skill", "skill", "The tracker's policies. A body under none is a ragdoll.", ("none", *SKILLS), -1),
-    Enum("ObjectiveKind", "want", "What a character can want.", ("nothing", "hold", "reach", "go_to")),
-    Enum("StimulusKind", "feel", "What a character can feel.", ("touch", "impact", "heat", "near", "named")),
+    Enum("ObjectiveKind", "want", "What a character can want.", ("nothing", *(each.name for each in OBJECTIVE_TABLE))),
+    Enum("StimulusKind", "feel", "What a character can feel.", tuple(each.name for each in STIMULUS_TABLE)),
     Enum("CareKind", "care", "What can be done to a body.", CARES),
     Enum("Shape", "shape", "A segment's solid. A capsule lies along y or z.", ("box", "capsule_y", "capsule_z")),
     Enum("Words", "words", "The enumerations that lodur_name knows.", NAMED_ENUMS),

@@ -1,0 +1,93 @@
+"""Every behaviour, with its properties. A new one goes at the end, since programs keep their numbers."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lodur.core.model.parameters import Parameter
+
+
+class Behaviour(NamedTuple):
+    name: str
+    caption: str  # completes "Joe ..."
+    doing: str  # completes "I am ..."
+    standing_pose: bool = False  # its pose is the standing one, plus `added_pose`
+    added_pose: str | None = None  # the name of a species parameter
+    parameters: tuple[Parameter, ...] = ()  # the species parameters that only this behaviour reads
+    resting: bool = False  # what a character does when it has nothing to do
+    involuntary: bool = False  # takes over with no reaction time
+    slack: bool = False  # no muscle works
+    pursuing: bool = False  # serves the objective, so a new objective has already paid its reaction time
+    transitional: bool = False  # hands over to a pursuing behaviour with no reaction time
+    suffering: bool = False  # lies on its side, and in time makes the character give up its objective
+    grounded: bool = False  # a standing character first gets down to the ground
+    stays_erect: bool = False  # keeps its own pose while the character stoops to get down
+    stepping: bool = False  # takes steps
+    clutches_on_foot: bool = False  # a hand can go to a wound meanwhile
+    hands_on_wound: bool = False  # both hands go to the worst region
+    uses_hands: bool = False  # the objective's hand goes to its goal
+    watches_threat: bool = False  # the head turns to a threat
+
+
+BEHAVIOUR_TABLE: list[Behaviour] = []
+
+
+def _declare(name: str, caption: str, doing: str, **properties: Any) -> int:
+    BEHAVIOUR_TABLE.append(Behaviour(name, caption, doing, **properties))
+    return len(BEHAVIOUR_TABLE) - 1
+
+
+STAND = _declare("stand", "stands", "standing", resting=True, stays_erect=True)
+LIE = _declare("lie", "lies still", "lying still", resting=True)
+LOOK = _declare("look", "turns to look", "turning to look", stays_erect=True, watches_threat=True)
+HOLD = _declare("hold", "holds still", "holding still", pursuing=True, uses_hands=True, watches_threat=True)
+REACH = _declare("reach", "reaches out", "reaching out", pursuing=True, uses_hands=True, watches_threat=True)
+WRITHE = _declare("writhe", "writhes", "writhing", suffering=True, grounded=True, hands_on_wound=True)
+CLUTCH = _declare("clutch", "clutches the wound", "clutching a wound", suffering=True, hands_on_wound=True)
+CURL_UP = _declare("curl_up", "curls up", "curled up", suffering=True, grounded=True)
+ROLL_OVER = _declare("roll_over", "rolls over", "rolling over", pursuing=True, transitional=True)
+CRAWL = _declare("crawl", "crawls", "crawling", pursuing=True, transitional=True, grounded=True)
+PASS_OUT = _declare("pass_out", "passes out", "unconscious", involuntary=True, slack=True)
+DEAD = _declare("dead", "dies", "dead", involuntary=True, slack=True)
+FALL = _declare("fall", "falls", "falling", involuntary=True, transitional=True)
+GET_UP = _declare("get_up", "gets up", "getting up", pursuing=True, transitional=True)
+WALK = _declare("walk", "walks", "walking", standing_pose=True, pursuing=True, stepping=True, clutches_on_foot=True)
+LIMP = _declare("limp", "limps", "limping", standing_pose=True, pursuing=True, stepping=True, clutches_on_foot=True)
+HOP = _declare("hop", "hops", "hopping on one leg", standing_pose=True, pursuing=True, stepping=True)
+STAGGER = _declare("stagger", "staggers", "staggering", standing_pose=True, added_pose="stagger_rad", involuntary=True)
+STEP_OFF = _declare(
+    "step_off", "hurries off the heat", "hurrying off a hot floor",
+    standing_pose=True, added_pose="stagger_rad", stepping=True,
+)  # fmt: skip
+BACK_AWAY = _declare(
+    "back_away", "backs away", "backing away",
+    standing_pose=True, stepping=True, clutches_on_foot=True, watches_threat=True,
+)  # fmt: skip
+SAG = _declare("sag", "sags", "about to collapse", standing_pose=True)
+ANIMATE = _declare("animate", "follows the animation", "going about my business", standing_pose=True, resting=True)
+
+BEHAVIOURS = tuple(each.name for each in BEHAVIOUR_TABLE)
+BEHAVIOUR_COUNT = len(BEHAVIOURS)
+
+
+def _column(name: str) -> NDArray[np.bool_]:
+    """One property of every behaviour, as an array that a kernel can index."""
+    return np.array([getattr(each, name) for each in BEHAVIOUR_TABLE], bool)
+
+
+HAS_STANDING_POSE = _column("standing_pose")
+IS_RESTING = _column("resting")
+IS_INVOLUNTARY = _column("involuntary")
+IS_SLACK = _column("slack")
+IS_PURSUING = _column("pursuing")
+IS_TRANSITIONAL = _column("transitional")
+IS_SUFFERING = _column("suffering")
+IS_GROUNDED = _column("grounded")
+STAYS_ERECT = _column("stays_erect")
+IS_STEPPING = _column("stepping")
+CLUTCHES_ON_FOOT = _column("clutches_on_foot")
+HAS_HANDS_ON_WOUND = _column("hands_on_wound")
+USES_HANDS = _column("uses_hands")
+WATCHES_THREAT = _column("watches_threat")
+HAS_ADDED_POSE = _column("added_pose")

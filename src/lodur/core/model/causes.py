@@ -1,0 +1,50 @@
+"""Every cause that a kernel can give an event. A behaviour's name is the cause of its `behaviour` event."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lodur.core.model.behaviours import BEHAVIOURS
+from lodur.jit import kernel
+
+
+class Cause(NamedTuple):
+    name: str
+    felt: str | None = None  # completes "Joe ..." for a `felt` event, with {part} for the region
+    thermal: bool = False  # a foot that it hurts steps off the floor
+
+
+UNNAMED = 0
+FIRST_BEHAVIOUR_WORD = 1
+_FIRST_CAUSE_WORD = FIRST_BEHAVIOUR_WORD + len(BEHAVIOURS)
+CAUSE_TABLE: list[Cause] = []
+
+
+def _declare(name: str, felt: str | None = None, thermal: bool = False) -> int:
+    CAUSE_TABLE.append(Cause(name, felt, thermal))
+    return _FIRST_CAUSE_WORD + len(CAUSE_TABLE) - 1
+
+
+TOUCH = _declare("touch", "feels a touch on {part}")
+IMPACT = _declare("impact", "is hit on {part}")
+HEAT = _declare("heat", "feels heat on {part}", thermal=True)
+NEAR = _declare("near", "sees something coming at {part}")
+PAIN = _declare("pain")
+GO_TO = _declare("go_to")
+BLOOD_LOSS = _declare("blood_loss")
+SUFFOCATION = _declare("suffocation")
+STARVATION = _declare("starvation")
+HEAD_BLOW = _declare("head_blow")
+SHOCK = _declare("shock")
+WOUND = _declare("wound")
+RECOVERY = _declare("recovery")
+
+# Every crowd's table of labels starts with these, so a kernel can name a cause by a constant.
+WORDS = ("", *BEHAVIOURS, *(each.name for each in CAUSE_TABLE))
+_IS_THERMAL = np.array([False] * _FIRST_CAUSE_WORD + [each.thermal for each in CAUSE_TABLE])
+
+
+@kernel
+def is_thermal(cause: int) -> bool:
+    """A game's own causes are numbered past the table."""
+    return bool(cause < len(_IS_THERMAL) and _IS_THERMAL[cause])
