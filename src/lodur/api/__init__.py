@@ -1,1 +1,1 @@
-"""What `import lodur` gives: the crowd, its characters, and what they can feel, want and be."""
+"""The classes that `import lodur` gives: the crowd, its characters and their species."""

@@ -12,10 +12,10 @@ LEAST_SHARE = 128  # steps of one character; less is done before another thread 
 class ParallelTick:
     def __init__(self, threads: int) -> None:
         self._threads = threads
-        self._start_helpers()
+        self._start_pool()
 
-    def _start_helpers(self) -> None:
-        self._helpers, self._process = ThreadPoolExecutor(self._threads - 1, "lodur"), os.getpid()
+    def _start_pool(self) -> None:
+        self._pool, self._process = ThreadPoolExecutor(self._threads - 1, "lodur"), os.getpid()
 
     def tick(
         self, characters: Array, species: Array, logs: Array, first_step: int, steps: int, reported_s: float
@@ -24,9 +24,9 @@ class ParallelTick:
             tick(characters[start : start + share], species, logs[start : start + share], first_step, steps, reported_s)
 
         if self._process != os.getpid():  # a forked child has none of its parent's threads
-            self._start_helpers()
+            self._start_pool()
         share = max(-(-len(characters) // self._threads), LEAST_SHARE // steps, 1)
-        jobs = [self._helpers.submit(advance, start) for start in range(share, len(characters), share)]
+        jobs = [self._pool.submit(advance, start) for start in range(share, len(characters), share)]
         try:
             advance(0)
         finally:

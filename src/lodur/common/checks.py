@@ -1,4 +1,4 @@
-"""Checks at the front door. Compiled code checks no bounds, so nothing may pass unchecked."""
+"""Checks of a caller's arguments. Compiled code checks no bounds, so nothing may pass unchecked."""
 
 import math
 from collections.abc import Iterable

@@ -6,17 +6,16 @@ from lodur.core.model.clock import STEP_S
 from lodur.core.perception.contacts import forget_reports
 from lodur.core.perception.perceive import perceive
 from lodur.core.reflex.fire import fire_reflexes
-from lodur.core.state.event_log import Logs
-from lodur.core.state.records import Characters, SpeciesRows
-from lodur.jit import Record, entry, kernel
+from lodur.core.state.rows import CharacterRow, Characters, LogRow, Logs, SpeciesRow, SpeciesRows
+from lodur.jit import entry, kernel
 
 
 @kernel
-def step(me: Record, traits: Record, log: Record, report_share: float, report_span: float) -> None:
-    perceive(me, traits, log, report_share, report_span)
-    fire_reflexes(me, traits, log)  # on the last step's gains, so a reflex never waits for will
-    update_drive(me, traits, log)
-    blend_behaviours(me, traits, log)
+def step(me: CharacterRow, params: SpeciesRow, log: LogRow, report_share: float, report_span: float) -> None:
+    perceive(me, params, log, report_share, report_span)
+    fire_reflexes(me, params, log)  # on the last step's gains, so a reflex never waits for will
+    update_drive(me, params, log)
+    blend_behaviours(me, params, log)
 
 
 @entry

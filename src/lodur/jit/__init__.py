@@ -2,12 +2,14 @@
 
 from lodur.jit.kernels import COMPILED, bind, entry, inline_kernel, kernel, large_kernel, load_entries
 from lodur.jit.progress import compile_progress
-from lodur.jit.signatures import Array, Record
+from lodur.jit.signatures import Array, Record, Row, Rows
 
 __all__ = [
     "COMPILED",
     "Array",
     "Record",
+    "Row",
+    "Rows",
     "bind",
     "compile_progress",
     "entry",

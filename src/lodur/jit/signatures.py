@@ -3,14 +3,33 @@
 The digit counts an array's dimensions. A view is only read, and may be strided.
 """
 
-from collections.abc import Callable
-from typing import Annotated, Any, TypeAlias, get_args, get_origin, get_type_hints
+from collections.abc import Callable, Iterator
+from pkgutil import resolve_name
+from typing import Annotated, Any, ClassVar, Protocol, TypeAlias, TypeVar, get_args, get_origin, get_type_hints
 
 import numba
 import numpy as np
 
 Record: TypeAlias = Any  # one row of a record array
 Array: TypeAlias = Any  # of whatever type the calling kernel has
+
+
+class Row:
+    """The base of a class that stands for one record in annotations. mypy_records.py gives it its fields."""
+
+    DTYPE: ClassVar[str]  # "module:name"
+
+
+_Row = TypeVar("_Row", bound=Row)
+
+
+class Rows(Protocol[_Row]):
+    """A contiguous array of records."""
+
+    def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[_Row]: ...
+    def __getitem__(self, index: int) -> _Row: ...
+    def __setitem__(self, index: int, row: _Row) -> None: ...
 
 
 def record_of(dtype: Any) -> object:
@@ -28,6 +47,7 @@ def view_of(dtype: Any, dimensions: int) -> object:
 Floats1: TypeAlias = Annotated[Array, array_of(np.float64, 1)]
 Floats2: TypeAlias = Annotated[Array, array_of(np.float64, 2)]
 Floats3: TypeAlias = Annotated[Array, array_of(np.float64, 3)]
+Bytes1: TypeAlias = Annotated[Array, view_of(np.uint8, 1)]
 Ints1: TypeAlias = Annotated[Array, array_of(np.int64, 1)]
 Ints2: TypeAlias = Annotated[Array, array_of(np.int64, 2)]
 Ints3: TypeAlias = Annotated[Array, array_of(np.int64, 3)]
@@ -51,6 +71,10 @@ def signature_of(function: Callable[..., Any]) -> tuple[Any, ...] | None:
 def _type_of(hint: Any) -> Any:
     if get_origin(hint) is Annotated:
         return get_args(hint)[1]
+    if get_origin(hint) is Rows:
+        return array_of(resolve_name(get_args(hint)[0].DTYPE))
+    if isinstance(hint, type) and issubclass(hint, Row):
+        return record_of(resolve_name(hint.DTYPE))
     if hasattr(hint, "_fields") and (fields := signature_of(hint)):
         return numba.types.BaseTuple.from_types(fields, hint)
     return _SCALARS.get(hint)

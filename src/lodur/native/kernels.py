@@ -56,11 +56,11 @@ def _linked_bitcode() -> bytes:
     whole = llvm.parse_assembly("")
     for name, compiled in compiled_kernels().items():
         module = llvm.parse_bitcode(_module_of(compiled).as_bitcode())
-        door = module.get_function(compiled.fndesc.llvm_func_name)
+        function = module.get_function(compiled.fndesc.llvm_func_name)
         for each in (*module.functions, *module.global_variables):
             if not each.is_declaration:
                 each.linkage = "internal"
-        door.name, door.linkage, door.visibility = SYMBOL_PREFIX + name, "external", "hidden"
+        function.name, function.linkage, function.visibility = SYMBOL_PREFIX + name, "external", "hidden"
         whole.link_in(module)
     return bytes(whole.as_bitcode())
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from lodur.body.ragdoll import DAMPING_S, STIFFNESS_PER_NM
-from lodur.body.tracking.record import ANGLES, RAGDOLL, RISE, SPEEDS, WORKED_RISING, WORKED_UPRIGHT
+from lodur.body.tracking.record import ANGLES, RAGDOLL, RISE, SPEEDS, WORKED_RISING, WORKED_UPRIGHT, TrackedRow
 from lodur.core.maths.vectors import clamp
 from lodur.core.model.anatomy import HIGHEST_RAD, LOWEST_RAD, MUSCLE_COUNT
 from lodur.core.model.clock import STEP_S
-from lodur.jit import Array, Record, kernel
+from lodur.jit import Array, kernel
 
 # Under a policy a muscle is softer than the ragdoll's, since feedback and not stiffness keeps the body up.
 SOFT_PER_NM, SOFT_DAMPING_S = 3.0, 0.06
@@ -21,7 +21,7 @@ _IS_WORKED_UPRIGHT, _IS_WORKED_RISING = (np.isin(range(MUSCLE_COUNT), each) for 
 
 
 @kernel
-def take_targets(me: Record, targets: Array, strengths: Array, dt: float) -> None:
+def take_targets(me: TrackedRow, targets: Array, strengths: Array, dt: float) -> None:
     for muscle in range(MUSCLE_COUNT):
         change = targets[muscle] - me.target_rad[muscle]
         me.target_speed[muscle] = change / dt if dt > 0.0 else 0.0
@@ -31,7 +31,7 @@ def take_targets(me: Record, targets: Array, strengths: Array, dt: float) -> Non
 
 
 @kernel
-def take_action(me: Record, row: Array) -> None:
+def take_action(me: TrackedRow, row: Array) -> None:
     if me.skill == RISE:
         for index, muscle in enumerate(WORKED_RISING):
             me.action[muscle] = clamp(row[index], -1.0, 1.0)
@@ -41,7 +41,7 @@ def take_action(me: Record, row: Array) -> None:
 
 
 @kernel
-def drive_muscles(me: Record, dt: float) -> None:
+def drive_muscles(me: TrackedRow, dt: float) -> None:
     """Write the drives for the coming frame, which is taken to be `dt` long."""
     follow_share = 1.0 - (CORRECTION_LAG_S / (CORRECTION_LAG_S + STEP_S)) ** (dt / STEP_S)
     for muscle in range(MUSCLE_COUNT):
@@ -65,7 +65,7 @@ def drive_muscles(me: Record, dt: float) -> None:
 
 
 @kernel
-def unclamped_nm(me: Record, muscle: int) -> float:
+def unclamped_nm(me: TrackedRow, muscle: int) -> float:
     """What the drives ask for, with the joint as it is."""
     spring = me.drives[1, muscle] * (me.drives[0, muscle] - me.pose[ANGLES + muscle])
     return float(spring - me.drives[2, muscle] * me.speed[SPEEDS + muscle])

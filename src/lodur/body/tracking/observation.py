@@ -2,7 +2,17 @@
 
 from math import atan2, sqrt
 
-from lodur.body.tracking.record import ANGLES, RISE, ROTATION, SEEN_UPRIGHT, SPEEDS, SPIN, WORKED_RISING, WORKED_UPRIGHT
+from lodur.body.tracking.record import (
+    ANGLES,
+    RISE,
+    ROTATION,
+    SEEN_UPRIGHT,
+    SPEEDS,
+    SPIN,
+    WORKED_RISING,
+    WORKED_UPRIGHT,
+    TrackedRow,
+)
 from lodur.body.tracking.skeleton import (
     FIRST_LEG_MUSCLE,
     LEVEL,
@@ -51,7 +61,7 @@ from lodur.core.model.anatomy import (
     REGION_COUNT,
     REGIONS,
 )
-from lodur.jit import Array, Record, kernel
+from lodur.jit import Array, kernel
 
 TRAVEL_LAG_S = 0.12
 _FEET, _ENDS = (FOOT_L, FOOT_R), (HEAD, HAND_L, HAND_R, FOOT_L, FOOT_R)
@@ -86,7 +96,7 @@ LAYOUTS = (UPRIGHT_LAYOUT, RISING_LAYOUT, UPRIGHT_LAYOUT)
 
 
 @kernel
-def observe(me: Record, row: Array) -> None:
+def observe(me: TrackedRow, row: Array) -> None:
     """Write one row of the skill's layout. It leaves the regions posed as the body is."""
     if me.skill != RISE:
         _read_targets(me)
@@ -107,7 +117,7 @@ def observe(me: Record, row: Array) -> None:
 
 
 @kernel
-def _observe_upright(me: Record, row: Array, at: int, centre: Vector) -> None:
+def _observe_upright(me: TrackedRow, row: Array, at: int, centre: Vector) -> None:
     heading, slowness = heading_of(load_quaternion(me.pose[ROTATION:])), sqrt(me.size)
     at = _put(row, at, scale(along(heading, load(me.speed)), 1.0 / slowness))
     at = _put(row, at, scale(along(heading, load(me.centre_velocity_world)), 1.0 / slowness))
@@ -141,7 +151,7 @@ def _observe_upright(me: Record, row: Array, at: int, centre: Vector) -> None:
 
 
 @kernel
-def _observe_rising(me: Record, row: Array, at: int, centre: Vector) -> None:
+def _observe_rising(me: TrackedRow, row: Array, at: int, centre: Vector) -> None:
     # A lying body has no heading, so all is seen from the pelvis.
     pelvis, slowness = load_quaternion(me.pose[ROTATION:]), sqrt(me.size)
     at = _put(row, at, scale(unrotate(pelvis, load(me.speed)), 1.0 / slowness))
@@ -168,7 +178,7 @@ def _observe_rising(me: Record, row: Array, at: int, centre: Vector) -> None:
 
 
 @kernel
-def _read_targets(me: Record) -> None:
+def _read_targets(me: TrackedRow) -> None:
     """Targets hold no root motion. The foot that they put lower would be planted, so its drift gives the pace."""
     pose_regions(me, LEVEL, me.target_rad, FIRST_LEG_MUSCLE)
     on_left = ramp(sole_height(me, FOOT_R) - sole_height(me, FOOT_L), -0.015, 0.015)
@@ -186,17 +196,17 @@ def _read_targets(me: Record) -> None:
 
 
 @kernel
-def _velocity(me: Record, before: Vector, now: Vector) -> Vector:
+def _velocity(me: TrackedRow, before: Vector, now: Vector) -> Vector:
     return at_most(scale(subtract(now, before), 1.0 / me.unseen_s), 10.0)  # a game may have moved the body
 
 
 @kernel
-def _has_region(me: Record, region: int) -> bool:
+def _has_region(me: TrackedRow, region: int) -> bool:
     return region <= PELVIS or has_limb(me, PART_OF[region])
 
 
 @kernel
-def _is_there(me: Record, muscle: int) -> float:
+def _is_there(me: TrackedRow, muscle: int) -> float:
     return 1.0 if _has_region(me, MUSCLE_REGION[muscle]) else 0.0
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numba.types import UniTuple
 
 from lodur.core.model.anatomy import MUSCLE_COUNT, MUSCLES, REGION_COUNT
-from lodur.jit import Array
+from lodur.jit import Array, Row, Rows
 from lodur.jit.signatures import array_of
 
 SKILLS = ("walk", "rise", "hop")
@@ -63,5 +63,11 @@ FIELDS = [
     ("rotations", "f8", (REGION_COUNT, 4)),
 ]
 TRACKED = np.dtype((np.record, FIELDS))
-TrackedBodies: TypeAlias = Annotated[Array, array_of(TRACKED)]
+
+
+class TrackedRow(Row):
+    DTYPE = "lodur.body.tracking.record:TRACKED"
+
+
+TrackedBodies: TypeAlias = Rows[TrackedRow]
 BySkill: TypeAlias = Annotated[Array, UniTuple(array_of(np.float32, 2), len(SKILLS))]  # a table for each policy

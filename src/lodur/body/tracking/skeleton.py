@@ -5,6 +5,7 @@ from math import sqrt
 import numpy as np
 
 from lodur.body.rig import Rig
+from lodur.body.tracking.record import TrackedRow
 from lodur.core.maths.vectors import (
     FORWARD,
     LEFTWARD,
@@ -34,7 +35,7 @@ from lodur.core.model.anatomy import (
     PELVIS,
     REGION_COUNT,
 )
-from lodur.jit import Array, Record, kernel
+from lodur.jit import Array, kernel
 
 LEVEL = (1.0, 0.0, 0.0, 0.0)
 FIRST_LEG_MUSCLE = int(LIMB_MUSCLE[2])
@@ -45,7 +46,7 @@ _CENTRES = np.array([segment.centre_of_mass for segment in Rig().segments], floa
 
 
 @kernel
-def pose_regions(me: Record, pelvis: Quaternion, angles: Array, first_muscle: int) -> None:
+def pose_regions(me: TrackedRow, pelvis: Quaternion, angles: Array, first_muscle: int) -> None:
     """Fill in `positions` and `rotations` for the reference build: for the legs alone, or from 0 for all."""
     store(me.positions[PELVIS], ZERO)
     _store_quaternion(me.rotations[PELVIS], pelvis)
@@ -61,17 +62,17 @@ def pose_regions(me: Record, pelvis: Quaternion, angles: Array, first_muscle: in
 
 
 @kernel
-def axis_of(me: Record, region: int, axis: Vector) -> Vector:
+def axis_of(me: TrackedRow, region: int, axis: Vector) -> Vector:
     return rotate(load_quaternion(me.rotations[region]), axis)
 
 
 @kernel
-def middle_of(me: Record, region: int) -> Vector:
+def middle_of(me: TrackedRow, region: int) -> Vector:
     return add(load(me.positions[region]), axis_of(me, region, load(_CENTRES[region])))
 
 
 @kernel
-def sole_height(me: Record, foot: int) -> float:
+def sole_height(me: TrackedRow, foot: int) -> float:
     """Of the heel or the toe, whichever is lower."""
     rise = axis_of(me, foot, FORWARD)[2]
     ankle = float(me.positions[foot, 2]) + axis_of(me, foot, (0.0, 0.0, -ANKLE_HEIGHT_M))[2]
@@ -79,13 +80,13 @@ def sole_height(me: Record, foot: int) -> float:
 
 
 @kernel
-def has_limb(me: Record, limb: int) -> bool:
+def has_limb(me: TrackedRow, limb: int) -> bool:
     """A body is told only strengths, and a limb with none is as good as gone."""
     return bool(me.strength[LIMB_MUSCLE[limb]] > 0.0)
 
 
 @kernel
-def centre_of_mass(me: Record) -> Vector:
+def centre_of_mass(me: TrackedRow) -> Vector:
     moment, mass = ZERO, 0.0
     for region in range(REGION_COUNT):
         if region <= PELVIS or has_limb(me, PART_OF[region]):

@@ -14,12 +14,13 @@ from lodur.body.tracking.record import (
     WALK,
     BySkill,
     TrackedBodies,
+    TrackedRow,
 )
 from lodur.body.tracking.skeleton import FIRST_LEG_MUSCLE, has_limb, pose_regions, sole_height
 from lodur.core.maths.vectors import UP, ZERO, clamp, length, load, load_quaternion, rotate, store
 from lodur.core.model.anatomy import ANKLE_ROLL, FOOT_L, FOOT_R, LEG_L, LEG_R, LIMB_MUSCLE, MUSCLE_COUNT, SLACK_ANKLE
 from lodur.core.model.clock import STEP_S
-from lodur.jit import Record, entry, kernel
+from lodur.jit import entry, kernel
 from lodur.jit.signatures import Floats2, FloatView2, Ints1
 
 # The upward share of the pelvis's axis, and its height over the lower sole in metres.
@@ -78,7 +79,7 @@ def move(bodies: TrackedBodies, steps: int, actions: BySkill) -> None:
 
 
 @kernel
-def _skill_for(me: Record) -> int:
+def _skill_for(me: TrackedRow) -> int:
     firmest = max(me.strength[LIMB_MUSCLE[LEG_L] + ANKLE_ROLL], me.strength[LIMB_MUSCLE[LEG_R] + ANKLE_ROLL])
     if firmest <= SLACK_ANKLE or not length(load(me.speed)) < 1e3:
         return RAGDOLL
@@ -93,13 +94,13 @@ def _skill_for(me: Record) -> int:
 
 
 @kernel
-def _is_above(me: Record, least: tuple[float, float]) -> bool:
+def _is_above(me: TrackedRow, least: tuple[float, float]) -> bool:
     lowest = min(sole_height(me, FOOT_L) * has_limb(me, LEG_L), sole_height(me, FOOT_R) * has_limb(me, LEG_R))
     return -lowest > least[1] and rotate(load_quaternion(me.pose[ROTATION:]), UP)[2] > least[0]
 
 
 @kernel
-def _hand_over(me: Record, skill: int) -> None:
+def _hand_over(me: TrackedRow, skill: int) -> None:
     me.skill, me.skill_s, me.has_looked, me.unseen_s = skill, 0.0, 0, 0.0
     store(me.travel, ZERO)
     for muscle in range(MUSCLE_COUNT):
@@ -109,7 +110,7 @@ def _hand_over(me: Record, skill: int) -> None:
 
 
 @kernel
-def _carry_torque(me: Record, dt: float) -> None:
+def _carry_torque(me: TrackedRow, dt: float) -> None:
     """Bend the new targets so that they give the old torque at first, and let that fade."""
     for muscle in range(MUSCLE_COUNT):
         stiffness = me.drives[1, muscle]

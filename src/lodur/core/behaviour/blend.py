@@ -1,18 +1,18 @@
 """One step of behaviour: choose, blend, lay the reflexes on top, and hand over to the body."""
 
-from lodur.core.behaviour.afoot import advance_layers, draft_afoot, overlay_footwork, overlay_nursing
 from lodur.core.behaviour.choose import choose_behaviour, resting_behaviour, score_behaviours, shift_weights
 from lodur.core.behaviour.clutch import draft_hands_on_wound
-from lodur.core.behaviour.crawl import advance_crawl, advance_roll, draft_crawl, draft_roll, sense_lie
+from lodur.core.behaviour.crawl import advance_crawl, advance_roll, draft_crawl, draft_roll, sense_lying_side
 from lodur.core.behaviour.descent import advance_descent, is_stooping, overlay_descent
 from lodur.core.behaviour.fall import advance_fall, draft_fall, is_falling
-from lodur.core.behaviour.footwork import sense_footing, take_steps
 from lodur.core.behaviour.gaze import add_gaze, turn_gaze
 from lodur.core.behaviour.hands import place_hand, release_hand, steer_hand
-from lodur.core.behaviour.intent import take_in_objective, take_in_threat
+from lodur.core.behaviour.intent import update_attention, update_intent
 from lodur.core.behaviour.overlay import overlay_brace, overlay_startle, overlay_strain, overlay_withdrawal
-from lodur.core.behaviour.postures import draft_curl, draft_hunch, draft_limp, draft_rest, draft_writhe, tip_onto_side
+from lodur.core.behaviour.postures import draft_curl, draft_hunch, draft_rest, draft_slack, draft_writhe, tip_onto_side
 from lodur.core.behaviour.stance import advance_rise, can_stand, draft_rise, sense_fitness
+from lodur.core.behaviour.standing import advance_layers, draft_standing, overlay_clutching, overlay_footwork
+from lodur.core.behaviour.steering import sense_footing, take_steps
 from lodur.core.maths.vectors import approach, clamp, clear, load
 from lodur.core.model.anatomy import (
     ANKLE_ROLL,
@@ -49,141 +49,140 @@ from lodur.core.model.behaviours import (
 )
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.objectives import NO_OBJECTIVE, WANT_GO_TO
-from lodur.core.state.event_log import LogRow
-from lodur.core.state.records import CharacterRow, SpeciesRow
-from lodur.jit import Record, kernel, large_kernel
+from lodur.core.state.rows import CharacterRow, LogRow, SpeciesRow
+from lodur.jit import kernel, large_kernel
 
 
 @kernel
-def start_behaviour(me: Record, traits: Record) -> None:
-    """Be at rest already, in the posture that the body is in."""
-    sense_fitness(me, traits)
+def start_behaviour(me: CharacterRow, params: SpeciesRow) -> None:
+    """Start at rest, in the posture that the body is in."""
+    sense_fitness(me, params)
     me.chosen = me.heaviest = resting_behaviour(me)
     me.was_upright = me.keeps_feet = me.upright
     me.animating, me.footing = me.is_animated, 1.0 if can_stand(me) else 0.0
     me.weight[:] = 0.0
     me.weight[me.chosen] = 1.0
-    score_behaviours(me, traits)
-    _blend_poses(me, traits)
+    score_behaviours(me, params)
+    _blend_poses(me, params)
     for muscle in range(MUSCLE_COUNT):
         me.target_rad[muscle] = clamp(me.blend_rad[muscle], LOWEST_RAD[muscle], HIGHEST_RAD[muscle])
         me.strength[muscle] = me.blend_strength[muscle] * me.available[muscle]
 
 
 @kernel
-def blend_behaviours(me: Record, traits: Record, log: Record) -> None:
-    _decide(me, traits, log)
-    _blend_poses(me, traits)
-    _use_hands(me, traits)
+def blend_behaviours(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
+    _decide(me, params, log)
+    _blend_poses(me, params)
+    _use_hands(me, params)
     if me.descent_s > 0.0:
-        overlay_descent(me, traits)
+        overlay_descent(me, params)
     if me.strain > 0.0:
-        overlay_strain(me, traits)
+        overlay_strain(me, params)
     if me.startle_age_s > 0.0:
-        overlay_startle(me, traits)
+        overlay_startle(me, params)
     if me.brace_weight > 0.0:
-        overlay_brace(me, traits)
+        overlay_brace(me, params)
     if me.withdrawing_mask:
-        overlay_withdrawal(me, traits)
-    _hand_to_body(me, traits)
+        overlay_withdrawal(me, params)
+    _write_targets(me, params)
 
 
 @large_kernel
-def _decide(me: CharacterRow, traits: SpeciesRow, log: LogRow) -> None:
+def _decide(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
     me.age_s += STEP_S
-    take_in_objective(me, traits, log)
-    take_in_threat(me, traits)
+    update_intent(me, params, log)
+    update_attention(me, params)
     if me.intent == WANT_GO_TO:
-        sense_lie(me, traits)
-    advance_fall(me, traits)
-    sense_fitness(me, traits)
-    sense_footing(me, traits)
+        sense_lying_side(me, params)
+    advance_fall(me, params)
+    sense_fitness(me, params)
+    sense_footing(me, params)
     before = me.chosen
-    score_behaviours(me, traits)
-    choose_behaviour(me, traits, log)
-    shift_weights(me, traits, log)
-    turn_gaze(me, traits)
+    score_behaviours(me, params)
+    choose_behaviour(me, params, log)
+    shift_weights(me, params, log)
+    turn_gaze(me, params)
     if me.chosen == CRAWL:
-        advance_crawl(me, traits, before != CRAWL)
+        advance_crawl(me, params, before != CRAWL)
     elif me.chosen == ROLL_OVER:
-        advance_roll(me, traits, before != ROLL_OVER)
-    advance_rise(me, traits)
-    advance_descent(me, traits)
-    take_steps(me, traits)
-    advance_layers(me, traits)
+        advance_roll(me, params, before != ROLL_OVER)
+    advance_rise(me, params)
+    advance_descent(me, params)
+    take_steps(me, params)
+    advance_layers(me, params)
 
 
 @large_kernel
-def _blend_poses(me: CharacterRow, traits: SpeciesRow) -> None:
+def _blend_poses(me: CharacterRow, params: SpeciesRow) -> None:
     clear(me.blend_rad)
     clear(me.blend_strength)
     me.pressure = 0.0
     for behaviour in range(BEHAVIOUR_COUNT):
         weight = me.weight[behaviour]
         if weight > 0.0:
-            _draft(me, traits, behaviour)
-            if HAS_HANDS_ON_WOUND[behaviour] and not (IS_GROUNDED[behaviour] and is_stooping(me, traits)):
-                me.pressure += weight * draft_hands_on_wound(me, traits)
+            _draft(me, params, behaviour)
+            if HAS_HANDS_ON_WOUND[behaviour] and not (IS_GROUNDED[behaviour] and is_stooping(me, params)):
+                me.pressure += weight * draft_hands_on_wound(me, params)
             if IS_SUFFERING[behaviour] and not me.upright:
-                tip_onto_side(me, traits)
+                tip_onto_side(me, params)
             for muscle in range(MUSCLE_COUNT):
                 me.blend_rad[muscle] += weight * me.draft_rad[muscle]
                 me.blend_strength[muscle] += weight * me.draft_strength[muscle]
     if me.footing > 0.0:
-        overlay_footwork(me, traits)
-    if me.nursing > 0.0:
-        overlay_nursing(me, traits)
+        overlay_footwork(me, params)
+    if me.clutching > 0.0:
+        overlay_clutching(me, params)
 
 
 @kernel
-def _draft(me: Record, traits: Record, behaviour: int) -> None:
-    if is_stooping(me, traits) and not STAYS_ERECT[behaviour]:
-        draft_hunch(me, traits, True)  # poses for the ground would only throw it off its feet
+def _draft(me: CharacterRow, params: SpeciesRow, behaviour: int) -> None:
+    if is_stooping(me, params) and not STAYS_ERECT[behaviour]:
+        draft_hunch(me, params, True)  # poses for the ground would only throw it off its feet
     elif behaviour == WRITHE:
-        draft_writhe(me, traits)
+        draft_writhe(me, params)
     elif behaviour == CLUTCH:
-        draft_hunch(me, traits, can_stand(me))
+        draft_hunch(me, params, can_stand(me))
     elif behaviour == CURL_UP:
-        draft_curl(me, traits)
+        draft_curl(me, params)
     elif behaviour == ROLL_OVER:
-        draft_roll(me, traits)
+        draft_roll(me, params)
     elif behaviour == CRAWL:
-        draft_crawl(me, traits)
+        draft_crawl(me, params)
     elif behaviour == FALL:
-        draft_fall(me, traits)
+        draft_fall(me, params)
     elif behaviour == GET_UP:
-        draft_rise(me, traits)
+        draft_rise(me, params)
     elif IS_SLACK[behaviour]:
-        draft_limp(me)
+        draft_slack(me)
     elif HAS_STANDING_POSE[behaviour]:
-        draft_afoot(me, traits, behaviour)
+        draft_standing(me, params, behaviour)
     else:
-        draft_rest(me, traits, behaviour == STAND or (behaviour != LIE and can_stand(me)))
-        add_gaze(me, traits, traits.gaze_chest_share if behaviour == LOOK and me.upright else 0.0)
+        draft_rest(me, params, behaviour == STAND or (behaviour != LIE and can_stand(me)))
+        add_gaze(me, params, params.gaze_chest_share if behaviour == LOOK and me.upright else 0.0)
 
 
 @kernel
-def _use_hands(me: Record, traits: Record) -> None:
+def _use_hands(me: CharacterRow, params: SpeciesRow) -> None:
     at_work = USES_HANDS[me.chosen] and me.intent != NO_OBJECTIVE
     for arm in (ARM_L, ARM_R):
         if at_work and me.intent_region == LIMB_ROOT[arm] + 2:
-            steer_hand(me, traits, arm, load(me.intent_world))
+            steer_hand(me, params, arm, load(me.intent_world))
         elif is_falling(me):
-            me.arm_weight[arm] = approach(me.arm_weight[arm], 0.0, STEP_S / traits.fall_blend_s)
+            me.arm_weight[arm] = approach(me.arm_weight[arm], 0.0, STEP_S / params.fall_blend_s)
         else:
-            release_hand(me, traits, arm)
+            release_hand(me, params, arm)
         if me.arm_weight[arm] > 0.0:
-            place_hand(me, traits, arm)
+            place_hand(me, params, arm)
 
 
 @kernel
-def _hand_to_body(me: Record, traits: Record) -> None:
+def _write_targets(me: CharacterRow, params: SpeciesRow) -> None:
     if not (me.rising_s > 0.0 or (can_stand(me) and me.descent_s == 0.0 and not is_falling(me))):
         # Slack ankles are how a body is told that it need not keep, or regain, its feet.
         for leg in (LEG_L, LEG_R):
             muscle = LIMB_MUSCLE[leg] + ANKLE_ROLL
             me.blend_strength[muscle] = min(me.blend_strength[muscle], SLACK_ANKLE)
-    most_rad, most_strength = traits.target_speed * STEP_S, traits.strength_speed * STEP_S
+    most_rad, most_strength = params.target_speed * STEP_S, params.strength_speed * STEP_S
     for muscle in range(MUSCLE_COUNT):
         target = clamp(me.blend_rad[muscle], LOWEST_RAD[muscle], HIGHEST_RAD[muscle])
         me.target_rad[muscle] = approach(me.target_rad[muscle], target, most_rad)

@@ -3,9 +3,9 @@
 from math import sin, tau
 
 from lodur.core.behaviour.fall import is_falling
-from lodur.core.behaviour.footwork import is_cornered
 from lodur.core.behaviour.intent import give_up
 from lodur.core.behaviour.stance import can_stand, leg_count, wants_up
+from lodur.core.behaviour.steering import should_back_away
 from lodur.core.maths.vectors import clear, ramp, saturate
 from lodur.core.model.anatomy import NOWHERE
 from lodur.core.model.behaviours import (
@@ -43,11 +43,12 @@ from lodur.core.model.clock import STEP_S
 from lodur.core.model.events import BEHAVIOUR
 from lodur.core.model.objectives import NO_OBJECTIVE, WANT_GO_TO, WANT_HOLD, WANT_REACH
 from lodur.core.state.event_log import log_event
-from lodur.jit import Record, kernel
+from lodur.core.state.rows import CharacterRow, LogRow, SpeciesRow
+from lodur.jit import kernel
 
 
 @kernel
-def score_behaviours(me: Record, traits: Record) -> None:
+def score_behaviours(me: CharacterRow, params: SpeciesRow) -> None:
     clear(me.score)
     if not me.conscious:
         me.score[PASS_OUT if me.alive else DEAD] = 1.0
@@ -55,34 +56,34 @@ def score_behaviours(me: Record, traits: Record) -> None:
     if is_falling(me):
         me.score[FALL] = 1.0
         return
-    me.score[resting_behaviour(me)] = traits.rest_score
+    me.score[resting_behaviour(me)] = params.rest_score
     if me.attention > 0.0:
-        me.score[LOOK] = traits.rest_score + traits.look_score * me.attention
+        me.score[LOOK] = params.rest_score + params.look_score * me.attention
     if me.worst_region != NOWHERE or me.shock > 0.0:
-        _score_suffering(me, traits)
+        _score_suffering(me, params)
     if can_stand(me) and me.has_body:
-        _score_footwork(me, traits)
+        _score_footwork(me, params)
 
-    pursuit = traits.objective_score + traits.will_score * me.resolve * me.intent_pull
+    pursuit = params.objective_score + params.will_score * me.resolve * me.intent_pull
     if me.intent == WANT_HOLD:
         me.score[HOLD] = pursuit
     elif me.intent == WANT_REACH:
         me.score[REACH] = pursuit
     elif me.intent == WANT_GO_TO and not me.arrived:
-        me.score[_way_to_go(me)] = pursuit
+        me.score[_locomotion_for(me)] = pursuit
     else:
-        pursuit = traits.rest_score + traits.look_score
-    if wants_up(me, traits):
-        me.score[GET_UP] = pursuit + traits.rise_score
+        pursuit = params.rest_score + params.look_score
+    if wants_up(me, params):
+        me.score[GET_UP] = pursuit + params.rise_score
 
 
 @kernel
-def resting_behaviour(me: Record) -> int:
+def resting_behaviour(me: CharacterRow) -> int:
     return LIE if not can_stand(me) else ANIMATE if me.is_animated else STAND
 
 
 @kernel
-def _way_to_go(me: Record) -> int:
+def _locomotion_for(me: CharacterRow) -> int:
     if me.intent_crawling or not can_stand(me):
         return ROLL_OVER if me.on_back else CRAWL
     if leg_count(me) == 1:
@@ -91,63 +92,63 @@ def _way_to_go(me: Record) -> int:
 
 
 @kernel
-def _score_footwork(me: Record, traits: Record) -> None:
-    if me.scorched_s > 0.0:
-        me.score[STEP_OFF] = traits.step_off_score
-    if is_cornered(me, traits):
-        me.score[BACK_AWAY] = traits.rest_score + traits.back_away_score * me.attention
+def _score_footwork(me: CharacterRow, params: SpeciesRow) -> None:
+    if me.step_off_left_s > 0.0:
+        me.score[STEP_OFF] = params.step_off_score
+    if should_back_away(me, params):
+        me.score[BACK_AWAY] = params.rest_score + params.back_away_score * me.attention
     if me.unbalance > 0.0:
-        me.score[STAGGER] = traits.stagger_score * me.unbalance
+        me.score[STAGGER] = params.stagger_score * me.unbalance
     if me.sag > 0.0:
-        me.score[SAG] = traits.rest_score + traits.sag_score * me.sag
+        me.score[SAG] = params.rest_score + params.sag_score * me.sag
 
 
 @kernel
-def _score_suffering(me: Record, traits: Record) -> None:
-    concern = max(me.pain, traits.clutch_blood_share * saturate(me.bleeding_ml_s / traits.clutch_half_ml_s))
+def _score_suffering(me: CharacterRow, params: SpeciesRow) -> None:
+    concern = max(me.pain, params.clutch_blood_share * saturate(me.bleeding_ml_s / params.clutch_half_ml_s))
     if me.worst_region != NOWHERE:
-        me.score[CLUTCH] = traits.clutch_score * ramp(concern, traits.clutch_from_pain, traits.writhe_full_pain) ** 0.5
-    if me.pain > traits.writhe_from_pain:
+        me.score[CLUTCH] = params.clutch_score * ramp(concern, params.clutch_from_pain, params.writhe_full_pain) ** 0.5
+    if me.pain > params.writhe_from_pain:
         # Pain comes in waves, and writhing takes more vigour than lying still does.
-        wave = 0.5 - 0.5 * sin(tau * (me.age_s / traits.pain_wave_s + me.quirks[3]))
-        agony = ramp(me.pain, traits.writhe_from_pain, traits.writhe_full_pain) * ramp(me.vigour, 0.0, 0.6)
-        me.score[WRITHE] = traits.writhe_score * agony * (1.0 - traits.pain_wave_share * wave * wave)
-    me.score[CURL_UP] = traits.curl_score * ramp(me.shock, traits.curl_from_shock, traits.curl_full_shock)
+        wave = 0.5 - 0.5 * sin(tau * (me.age_s / params.pain_wave_s + me.quirks[3]))
+        agony = ramp(me.pain, params.writhe_from_pain, params.writhe_full_pain) * ramp(me.vigour, 0.0, 0.6)
+        me.score[WRITHE] = params.writhe_score * agony * (1.0 - params.pain_wave_share * wave * wave)
+    me.score[CURL_UP] = params.curl_score * ramp(me.shock, params.curl_from_shock, params.curl_full_shock)
 
 
 @kernel
-def choose_behaviour(me: Record, traits: Record, log: Record) -> None:
+def choose_behaviour(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
     best = me.chosen
     for behaviour in range(BEHAVIOUR_COUNT):
         if me.score[behaviour] > me.score[best]:
             best = behaviour
-    if me.score[best] <= me.score[me.chosen] + traits.hysteresis:
+    if me.score[best] <= me.score[me.chosen] + params.hysteresis:
         me.challenged_s = 0.0
     else:
         me.challenged_s += STEP_S
-        if _needs_no_reaction(me, best) or me.challenged_s >= traits.reaction_s:
+        if _needs_no_reaction(me, best) or me.challenged_s >= params.reaction_s:
             me.chosen, me.challenged_s = best, 0.0
 
     is_overcome = IS_SUFFERING[me.chosen] and me.intent != NO_OBJECTIVE and not me.arrived
     me.overcome_s = me.overcome_s + STEP_S if is_overcome else 0.0
-    if me.overcome_s > traits.give_up_s:
+    if me.overcome_s > params.give_up_s:
         give_up(me, log)
 
 
 @kernel
-def _needs_no_reaction(me: Record, behaviour: int) -> bool:
-    """Fainting, falling and staggering are no decisions, and a fresh objective or threat has waited its turn."""
+def _needs_no_reaction(me: CharacterRow, behaviour: int) -> bool:
+    """An involuntary behaviour has no reaction time, and a new objective or threat has already paid its own."""
     if IS_PURSUING[behaviour]:
         return bool(me.intent_age_s == 0.0 or IS_TRANSITIONAL[me.chosen])
     return bool(IS_INVOLUNTARY[behaviour] or (behaviour == LOOK and IS_RESTING[me.chosen]))
 
 
 @kernel
-def shift_weights(me: Record, traits: Record, log: Record) -> None:
+def shift_weights(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
     rest = 1.0 - me.weight[me.chosen]
     if rest == 0.0:
         return
-    blend_s = traits.fall_blend_s if me.chosen == FALL else traits.blend_s
+    blend_s = params.fall_blend_s if me.chosen == FALL else params.blend_s
     kept = max(rest - STEP_S / blend_s, 0.0) / rest if me.conscious else 0.0
     heaviest = me.heaviest
     for behaviour in range(BEHAVIOUR_COUNT):

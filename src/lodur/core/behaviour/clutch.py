@@ -1,4 +1,4 @@
-"""Hands that go to where it hurts, and press."""
+"""Puts the hands on the worst wound, where they press."""
 
 from lodur.core.maths.frames import centre_world, direction_in_world, point_in_limb
 from lodur.core.maths.ik import solve_limb
@@ -19,16 +19,17 @@ from lodur.core.model.anatomy import (
     PART_OF,
     PELVIS,
 )
-from lodur.jit import Record, kernel
+from lodur.core.state.rows import CharacterRow, SpeciesRow
+from lodur.jit import kernel
 
 # From the middle of a region, in its frame with y toward the hand's own side: where a palm lies on it.
 ON_HEAD, ON_TRUNK, ON_ARM, ON_LEG = (0.05, 0.09, 0.0), (0.13, 0.04, 0.0), (0.05, 0.0, 0.0), (0.07, 0.04, 0.0)
 ON_SHOULDER, ON_HIP = (0.09, 0.16, 0.05), (0.11, 0.11, -0.03)
-NURSED_HAND = (0.26, -0.22, -0.18)  # in limb space: held in front of the belly
+CRADLED_HAND = (0.26, -0.22, -0.18)  # in limb space: held in front of the belly
 
 
 @kernel
-def draft_hands_on_wound(me: Record, traits: Record) -> float:
+def draft_hands_on_wound(me: CharacterRow, params: SpeciesRow) -> float:
     """Put the free hands on the worst region. Returns how firmly the nearer one presses, 0..1."""
     region = me.worst_region
     if region == NOWHERE:
@@ -37,31 +38,31 @@ def draft_hands_on_wound(me: Record, traits: Record) -> float:
     if part in (LEG_L, LEG_R) and not me.upright:
         # Draw the leg up to where the hands can reach.
         for offset in range(MUSCLES_PER_LIMB):
-            me.draft_rad[LIMB_MUSCLE[part] + offset] = traits.curl_rad[LIMB_MUSCLE[part] + offset]
+            me.draft_rad[LIMB_MUSCLE[part] + offset] = params.curl_rad[LIMB_MUSCLE[part] + offset]
     for arm in (ARM_L, ARM_R):
         if me.missing[LIMB_ROOT[arm]]:
             continue
         if arm == part:
-            solve_limb(me.draft_rad, arm, NURSED_HAND, traits.reach_flare)
+            solve_limb(me.draft_rad, arm, CRADLED_HAND, params.reach_flare)
         else:
             spot_world = _spot_world(me, region, arm)
             x, y, z = point_in_limb(me, arm, spot_world)
             if part < LEG_L:
-                x = max(x, NURSED_HAND[0] - ON_ARM[0])  # meet the hurt arm in front, not through the trunk
-            solve_limb(me.draft_rad, arm, (x, y, z), traits.clutch_flare)
+                x = max(x, CRADLED_HAND[0] - ON_ARM[0])  # meet the hurt arm in front, not through the trunk
+            solve_limb(me.draft_rad, arm, (x, y, z), params.clutch_flare)
             gap_m = length(subtract(spot_world, centre_world(me, LIMB_ROOT[arm] + 2))) / me.size
-            nearness = 1.0 - ramp(gap_m, traits.clutch_near_m, 2.0 * traits.clutch_near_m)
+            nearness = 1.0 - ramp(gap_m, params.clutch_near_m, 2.0 * params.clutch_near_m)
             firmness = max(firmness, nearness * me.available[LIMB_MUSCLE[arm] + HINGE])
         first = LIMB_MUSCLE[arm]
         for muscle in range(first, first + MUSCLES_PER_LIMB):
-            me.draft_strength[muscle] = traits.clutch_strength
+            me.draft_strength[muscle] = params.clutch_strength
             if muscle > first + HINGE:
-                me.draft_rad[muscle] = traits.clutch_rad[muscle]
+                me.draft_rad[muscle] = params.clutch_rad[muscle]
     return firmness
 
 
 @kernel
-def _spot_world(me: Record, region: int, arm: int) -> Vector:
+def _spot_world(me: CharacterRow, region: int, arm: int) -> Vector:
     part, side = PART_OF[region], LIMB_SIDE[arm]
     spot = ON_HEAD if region == HEAD else ON_TRUNK if region <= PELVIS else ON_ARM if part < LEG_L else ON_LEG
     if part in (LEG_L, LEG_R) and me.upright:

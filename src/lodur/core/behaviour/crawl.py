@@ -39,11 +39,12 @@ from lodur.core.model.motions import (
     ROLL_RIGHT,
     SINE,
 )
-from lodur.jit import Array, Record, kernel
+from lodur.core.state.rows import CharacterRow, SpeciesRow
+from lodur.jit import Array, kernel
 
 
 @kernel
-def body_and_side(me: Record) -> tuple[int, float]:
+def body_and_side(me: CharacterRow) -> tuple[int, float]:
     """Which set of motions fits best, and -1 if it must be mirrored."""
     arm_l, arm_r = me.missing[LIMB_ROOT[ARM_L]], me.missing[LIMB_ROOT[ARM_R]]
     leg_l, leg_r = me.missing[LIMB_ROOT[LEG_L]], me.missing[LIMB_ROOT[LEG_R]]
@@ -57,90 +58,90 @@ def body_and_side(me: Record) -> tuple[int, float]:
 
 
 @kernel
-def sense_lie(me: Record, traits: Record) -> None:
-    """Whether it lies well enough on its belly to crawl. The gap between the two limits stops flicker."""
+def sense_lying_side(me: CharacterRow, params: SpeciesRow) -> None:
+    """Decides whether the character lies prone enough to crawl, with hysteresis."""
     chest_up = direction_in_world(me, CHEST, FORWARD)[2]
     pelvis_up = direction_in_world(me, PELVIS, FORWARD)[2]
-    is_landing = 0.0 < me.descent_s < traits.stoop_s + traits.landing_s
-    if me.upright or is_landing or max(chest_up, pelvis_up - 0.25) < -traits.prone_share:
+    is_landing = 0.0 < me.descent_s < params.stoop_s + params.landing_s
+    if me.upright or is_landing or max(chest_up, pelvis_up - 0.25) < -params.prone_share:
         me.on_back = 0
-    elif chest_up + pelvis_up > -traits.rolled_share:
+    elif chest_up + pelvis_up > -params.rolled_share:
         me.on_back = 1
 
 
 @kernel
-def advance_roll(me: Record, traits: Record, is_starting: bool) -> None:
+def advance_roll(me: CharacterRow, params: SpeciesRow, is_starting: bool) -> None:
     body, side = body_and_side(me)
     left_side_up = direction_in_world(me, CHEST, (0.0, 1.0, 0.0))[2]
     if is_starting:
         # Carry on the way it already leans. From flat on its back, roll over the side that has lost a limb.
         me.roll_phase = 0.0
         me.roll_side = side if abs(left_side_up) < 0.3 else -1.0 if left_side_up > 0.0 else 1.0
-    motion = traits.motions[body, ROLL_LEFT if me.roll_side * side > 0.0 else ROLL_RIGHT]
+    motion = params.motions[body, ROLL_LEFT if me.roll_side * side > 0.0 else ROLL_RIGHT]
     me.roll_phase += motion[RATE] * STEP_S / sqrt(me.size)
-    if me.roll_phase >= traits.roll_tries:
+    if me.roll_phase >= params.roll_tries:
         me.roll_phase, me.roll_side = 0.0, -me.roll_side
 
 
 @kernel
-def draft_roll(me: Record, traits: Record) -> None:
+def draft_roll(me: CharacterRow, params: SpeciesRow) -> None:
     body, side = body_and_side(me)
-    motion = traits.motions[body, ROLL_LEFT if me.roll_side * side > 0.0 else ROLL_RIGHT]
-    _draft_motion(me, traits, motion, motion, 0.0, me.roll_phase, side)
+    motion = params.motions[body, ROLL_LEFT if me.roll_side * side > 0.0 else ROLL_RIGHT]
+    _draft_motion(me, params, motion, motion, 0.0, me.roll_phase, side)
 
 
 @kernel
-def advance_crawl(me: Record, traits: Record, is_starting: bool) -> None:
+def advance_crawl(me: CharacterRow, params: SpeciesRow, is_starting: bool) -> None:
     x, y, _ = subtract(centre_world(me, CHEST), centre_world(me, PELVIS))
     here_x, here_y, _ = centre_world(me, ABDOMEN)
     if is_starting:
         me.heading_x, me.heading_y, me.steer, me.detour_rad, me.crawled_s = x, y, 0.0, 0.0, 0.0
-        me.mark_x, me.mark_y, me.mark_rad, me.mark_cycles = here_x, here_y, atan2(y, x), 0.0
+        me.checkpoint_x, me.checkpoint_y, me.checkpoint_rad, me.checkpoint_cycles = here_x, here_y, atan2(y, x), 0.0
     me.crawled_s += STEP_S
     # The trunk wags with each stroke, so the heading is its mean.
-    me.heading_x = ease(me.heading_x, x, traits.heading_lag_s)
-    me.heading_y = ease(me.heading_y, y, traits.heading_lag_s)
+    me.heading_x = ease(me.heading_x, x, params.heading_lag_s)
+    me.heading_y = ease(me.heading_y, y, params.heading_lag_s)
     heading = atan2(me.heading_y, me.heading_x)
     to_x, to_y = me.intent_world[0] - here_x, me.intent_world[1] - here_y
-    if to_x * to_x + to_y * to_y < (2.0 * traits.crawl_arrival_m) ** 2:
+    if to_x * to_x + to_y * to_y < (2.0 * params.crawl_arrival_m) ** 2:
         me.detour_rad = 0.0
     error = wrapped(atan2(to_y, to_x) + me.detour_rad - heading)
     if abs(error) > 0.8 * pi and error * me.steer < 0.0:
         error = -error  # with the goal right behind, keep turning the same way
-    me.steer = approach(me.steer, clamp(error / traits.full_steer_rad, -1.0, 1.0), STEP_S / traits.blend_s)
+    me.steer = approach(me.steer, clamp(error / params.full_steer_rad, -1.0, 1.0), STEP_S / params.blend_s)
 
-    pace = traits.crawl_slowest + (1.0 - traits.crawl_slowest) * ramp(me.vigour, traits.crawl_spent_vigour, 1.0)
-    cycles = traits.motions[body_and_side(me)[0], AHEAD, RATE] * traits.crawl_pace * pace * STEP_S / sqrt(me.size)
+    pace = params.crawl_slowest + (1.0 - params.crawl_slowest) * ramp(me.vigour, params.crawl_spent_vigour, 1.0)
+    cycles = params.motions[body_and_side(me)[0], AHEAD, RATE] * params.crawl_pace * pace * STEP_S / sqrt(me.size)
     me.crawl_phase = (me.crawl_phase + cycles) % 1.0
-    me.mark_cycles += cycles
-    if me.mark_cycles >= traits.stuck_cycles:
-        _review_progress(me, traits, here_x, here_y, heading, error)
+    me.checkpoint_cycles += cycles
+    if me.checkpoint_cycles >= params.stuck_cycles:
+        _review_progress(me, params, here_x, here_y, heading, error)
 
 
 @kernel
-def _review_progress(me: Record, traits: Record, x: float, y: float, heading: float, error: float) -> None:
-    """It cannot see a way round, so it feels for one: veer while blocked, and straighten as it gets on."""
-    moved_m = sqrt((x - me.mark_x) ** 2 + (y - me.mark_y) ** 2) / me.size
-    turned_rad = wrapped(heading - me.mark_rad)
+def _review_progress(me: CharacterRow, params: SpeciesRow, x: float, y: float, heading: float, error: float) -> None:
+    """With no sense of obstacles, a blocked crawler veers, and straightens as it makes progress."""
+    moved_m = sqrt((x - me.checkpoint_x) ** 2 + (y - me.checkpoint_y) ** 2) / me.size
+    turned_rad = wrapped(heading - me.checkpoint_rad)
     is_turning = abs(me.steer) > 0.7
-    if moved_m > traits.stuck_m and not is_turning:
-        me.detour_rad = approach(me.detour_rad, 0.0, moved_m * traits.detour_fade_rad)
-    elif is_turning and turned_rad * me.steer < traits.stuck_rad and moved_m < traits.stuck_m:
+    if moved_m > params.stuck_m and not is_turning:
+        me.detour_rad = approach(me.detour_rad, 0.0, moved_m * params.detour_fade_rad)
+    elif is_turning and turned_rad * me.steer < params.stuck_rad and moved_m < params.stuck_m:
         me.detour_rad = wrapped(me.detour_rad - error)  # too hemmed in to turn, it goes on as it lies
     elif not is_turning:
         lean = me.detour_rad if me.detour_rad != 0.0 else me.steer + turned_rad
-        me.detour_rad = clamp(me.detour_rad + (1.0 if lean >= 0.0 else -1.0) * traits.detour_rad, -0.6 * pi, 0.6 * pi)
-    me.mark_x, me.mark_y, me.mark_rad, me.mark_cycles = x, y, heading, 0.0
+        me.detour_rad = clamp(me.detour_rad + (1.0 if lean >= 0.0 else -1.0) * params.detour_rad, -0.6 * pi, 0.6 * pi)
+    me.checkpoint_x, me.checkpoint_y, me.checkpoint_rad, me.checkpoint_cycles = x, y, heading, 0.0
 
 
 @kernel
-def draft_crawl(me: Record, traits: Record) -> None:
+def draft_crawl(me: CharacterRow, params: SpeciesRow) -> None:
     body, side = body_and_side(me)
-    turn = traits.motions[body, LEFT if me.steer * side > 0.0 else RIGHT]
-    _draft_motion(me, traits, traits.motions[body, AHEAD], turn, smooth(abs(me.steer)), me.crawl_phase, side)
+    turn = params.motions[body, LEFT if me.steer * side > 0.0 else RIGHT]
+    _draft_motion(me, params, params.motions[body, AHEAD], turn, smooth(abs(me.steer)), me.crawl_phase, side)
     # The arms come forward round the sides. Straight under the chest they would tip it over.
-    held_back = 1.0 - ramp(me.crawled_s, 0.3 * traits.crawl_spread_s, 0.6 * traits.crawl_spread_s)
-    spread = 1.0 - ramp(me.crawled_s, 0.6 * traits.crawl_spread_s, traits.crawl_spread_s)
+    held_back = 1.0 - ramp(me.crawled_s, 0.3 * params.crawl_spread_s, 0.6 * params.crawl_spread_s)
+    spread = 1.0 - ramp(me.crawled_s, 0.6 * params.crawl_spread_s, params.crawl_spread_s)
     for arm in range(ARM_R + 1 if spread > 0.0 else 0):
         first = LIMB_MUSCLE[arm]
         me.draft_rad[first + OUT] += spread * (HIGHEST_RAD[first + OUT] - me.draft_rad[first + OUT])
@@ -150,14 +151,14 @@ def draft_crawl(me: Record, traits: Record) -> None:
 
 @kernel
 def _draft_motion(
-    me: Record, traits: Record, one: Array, other: Array, share: float, phase: float, side: float
+    me: CharacterRow, params: SpeciesRow, one: Array, other: Array, share: float, phase: float, side: float
 ) -> None:
     cosine, sine = cos(tau * phase), sin(tau * phase)
     for muscle in range(MUSCLE_COUNT):
         first = one[MEAN + muscle] + one[COSINE + muscle] * cosine + one[SINE + muscle] * sine
         second = other[MEAN + muscle] + other[COSINE + muscle] * cosine + other[SINE + muscle] * sine
         me.draft_rad[muscle] = first + share * (second - first)
-        me.draft_strength[muscle] = traits.crawl_strength
+        me.draft_strength[muscle] = params.crawl_strength
     for muscle in range(MUSCLE_COUNT if side < 0.0 else 0):
         twin = MIRROR_OF[muscle]
         if twin >= muscle:

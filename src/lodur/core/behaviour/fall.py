@@ -1,4 +1,4 @@
-"""A fall that is past saving: catch it, work the limbs in a long drop, guard the head in a tumble, then settle."""
+"""Falling: put the hands out, windmill in a long drop, guard the head in a tumble, then settle."""
 
 from math import cos, sin, sqrt, tau
 
@@ -25,7 +25,8 @@ from lodur.core.model.anatomy import (
 )
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.parameters import Parameter, per_muscle, pose
-from lodur.jit import Record, kernel
+from lodur.core.state.rows import CharacterRow, SpeciesRow
+from lodur.jit import kernel
 
 _FEET = (1 << FOOT_L) | (1 << FOOT_R)
 
@@ -99,144 +100,144 @@ PARAMETERS = [
 
 
 @kernel
-def is_falling(me: Record) -> bool:
+def is_falling(me: CharacterRow) -> bool:
     """From the moment that recovery is hopeless until the body has come to rest."""
     return bool(me.fall_s > 0.0)
 
 
 @kernel
-def advance_fall(me: Record, traits: Record) -> None:
-    has_toppled = me.was_upright and not me.upright
+def advance_fall(me: CharacterRow, params: SpeciesRow) -> None:
+    has_toppled = bool(me.was_upright and not me.upright)
     me.was_upright = me.upright
     if not (me.conscious and me.has_body):
         me.fall_s = 0.0
     elif is_falling(me):
-        _follow_fall(me, traits)
-    elif _is_hopeless(me, traits, has_toppled):
+        _follow_fall(me, params)
+    elif _has_lost_balance(me, params, has_toppled):
         me.fall_s, me.landed_s, me.flailing, me.tumbling, me.settling = STEP_S, 0.0, 0.0, 0.0, 0.0
 
 
 @kernel
-def _is_hopeless(me: Record, traits: Record, has_toppled: bool) -> bool:
+def _has_lost_balance(me: CharacterRow, params: SpeciesRow, has_toppled: bool) -> bool:
     speed = _speed(me)
-    if _is_dropping(me, traits) or (not me.upright and speed > traits.fall_thrown_speed):
+    if _is_dropping(me, params) or (not me.upright and speed > params.fall_thrown_speed):
         return True
     if me.descent_s > 0.0 or me.rising_s > 0.0:
         return False  # it is going down on purpose, or is on its way up
-    return bool(has_toppled or (me.upright and speed > traits.fall_rest_speed and _is_tilted(me, traits.fall_tilt_rad)))
+    return bool(has_toppled or (me.upright and speed > params.fall_rest_speed and _is_tilted(me, params.fall_tilt_rad)))
 
 
 @kernel
-def _is_dropping(me: Record, traits: Record) -> bool:
+def _is_dropping(me: CharacterRow, params: SpeciesRow) -> bool:
     # Without the test of speed, hanging from a rope or a host that reports no contacts would be a drop.
-    return bool(me.airborne_s > traits.fall_airborne_s and abs(me.velocity_world[2]) > traits.fall_drop_speed)
+    return bool(me.airborne_s > params.fall_airborne_s and abs(me.velocity_world[2]) > params.fall_drop_speed)
 
 
 @kernel
-def _is_tilted(me: Record, tilt_rad: float) -> bool:
+def _is_tilted(me: CharacterRow, tilt_rad: float) -> bool:
     return bool(direction_in_world(me, PELVIS, UP)[2] < cos(tilt_rad))
 
 
 @kernel
-def _speed(me: Record) -> float:
+def _speed(me: CharacterRow) -> float:
     """As the reference body would have it: speeds under gravity go as the root of size."""
     return length(load(me.velocity_world)) / sqrt(me.size)
 
 
 @kernel
-def _follow_fall(me: Record, traits: Record) -> None:
+def _follow_fall(me: CharacterRow, params: SpeciesRow) -> None:
     me.fall_s += STEP_S
-    is_in_air = me.airborne_s > traits.fall_airborne_s
-    if _is_dropping(me, traits):
+    is_in_air = me.airborne_s > params.fall_airborne_s
+    if _is_dropping(me, params):
         me.landed_s = 0.0
     elif me.landed_s > 0.0 or me.supporting_mask & ~_FEET:
         me.landed_s += STEP_S
 
-    flail = 1.0 if me.airborne_s < traits.fall_airborne_s + traits.flail_s else traits.flail_ready_share
-    me.flailing = approach(me.flailing, flail if is_in_air else 0.0, STEP_S / traits.tumble_blend_s)
+    flail = 1.0 if me.airborne_s < params.fall_airborne_s + params.flail_s else params.flail_ready_share
+    me.flailing = approach(me.flailing, flail if is_in_air else 0.0, STEP_S / params.tumble_blend_s)
 
-    speed = abs(me.velocity_world[2]) if me.landed_s > traits.fall_carried_s else _speed(me)
-    is_back_on_feet = me.upright and me.supporting_mask & _FEET and not _is_tilted(me, 0.5 * traits.fall_tilt_rad)
-    is_at_rest = speed < traits.fall_rest_speed or (is_back_on_feet and me.velocity_world[2] > -traits.fall_rest_speed)
-    if me.landed_s > traits.tumble_after_s and speed > traits.tumble_speed:
-        me.tumbling = approach(me.tumbling, 1.0, STEP_S / traits.tumble_blend_s)
+    speed = abs(me.velocity_world[2]) if me.landed_s > params.fall_carried_s else _speed(me)
+    is_back_on_feet = me.upright and me.supporting_mask & _FEET and not _is_tilted(me, 0.5 * params.fall_tilt_rad)
+    is_at_rest = speed < params.fall_rest_speed or (is_back_on_feet and me.velocity_world[2] > -params.fall_rest_speed)
+    if me.landed_s > params.tumble_after_s and speed > params.tumble_speed:
+        me.tumbling = approach(me.tumbling, 1.0, STEP_S / params.tumble_blend_s)
     elif me.landed_s == 0.0:
-        me.tumbling = approach(me.tumbling, 0.0, STEP_S / traits.tumble_blend_s)
-    settle_s = traits.blend_s if is_back_on_feet else traits.fall_settle_s
+        me.tumbling = approach(me.tumbling, 0.0, STEP_S / params.tumble_blend_s)
+    settle_s = params.blend_s if is_back_on_feet else params.fall_settle_s
     me.settling = approach(me.settling, 1.0 if is_at_rest else 0.0, STEP_S / settle_s)
     if me.settling == 1.0:
         me.fall_s = 0.0
 
 
 @kernel
-def draft_fall(me: Record, traits: Record) -> None:
-    lead = traits.fall_lead_s
+def draft_fall(me: CharacterRow, params: SpeciesRow) -> None:
+    lead = params.fall_lead_s
     landing_world = unit((me.velocity_world[0] * lead, me.velocity_world[1] * lead, -1.0))
     landing_chest = direction_in_region(me, CHEST, landing_world)
-    _draft_catch(me, traits, landing_chest)
+    _draft_catch(me, params, landing_chest)
     if me.flailing > 0.0:
-        _add_flail(me, traits)
+        _add_flail(me, params)
     for muscle in range(MUSCLE_COUNT if me.tumbling > 0.0 else 0):
         is_neck = NECK_TWIST <= muscle < LIMB_MUSCLE[ARM_L]
-        share = smooth(me.tumbling) * (traits.tumble_neck_share if is_neck else 1.0)
-        me.draft_rad[muscle] += share * (traits.tumble_rad[muscle] - me.draft_rad[muscle])
+        share = smooth(me.tumbling) * (params.tumble_neck_share if is_neck else 1.0)
+        me.draft_rad[muscle] += share * (params.tumble_rad[muscle] - me.draft_rad[muscle])
     if me.settling > 0.0:
-        _add_settling(me, traits, ramp(landing_chest[0], 0.0, 0.7))
+        _add_settling(me, params, ramp(landing_chest[0], 0.0, 0.7))
 
 
 @kernel
-def _draft_catch(me: Record, traits: Record, landing_chest: Vector) -> None:
+def _draft_catch(me: CharacterRow, params: SpeciesRow, landing_chest: Vector) -> None:
     """Mix a pose for each side of the body by how squarely that side faces the landing."""
     x, y, z = landing_chest
     feet = ramp(-z, 0.8, 0.97)
     side = y * y / (x * x + y * y + TINY)
     for muscle in range(MUSCLE_COUNT):
-        lengthwise = traits.fall_front_rad[muscle] if x >= 0.0 else traits.fall_back_rad[muscle]
+        lengthwise = params.fall_front_rad[muscle] if x >= 0.0 else params.fall_back_rad[muscle]
         sideways = (
-            traits.fall_side_rad[muscle] if y >= 0.0 else MIRROR_SIGN[muscle] * traits.fall_side_rad[MIRROR_OF[muscle]]
+            params.fall_side_rad[muscle] if y >= 0.0 else MIRROR_SIGN[muscle] * params.fall_side_rad[MIRROR_OF[muscle]]
         )
         angle = lengthwise + side * (sideways - lengthwise)
-        me.draft_rad[muscle] = angle + feet * (traits.fall_feet_rad[muscle] - angle)
-        me.draft_strength[muscle] = traits.fall_strength[muscle]
+        me.draft_rad[muscle] = angle + feet * (params.fall_feet_rad[muscle] - angle)
+        me.draft_strength[muscle] = params.fall_strength[muscle]
     for arm in (ARM_L, ARM_R):
         # No arm is aimed behind the back or far across the chest: there the poses stand.
         outward = y * LIMB_SIDE[arm]
         share = (1.0 - feet) * ramp(x + 0.3 * outward + max(z, 0.0) * (1.0 - abs(x)), 0.0, 0.5)
         if share > 0.0:
-            _aim_arm(me, traits, arm, (x, outward + traits.fall_spread, z + traits.fall_lift), share)
+            _aim_arm(me, params, arm, (x, outward + params.fall_spread, z + params.fall_lift), share)
 
 
 @kernel
-def _aim_arm(me: Record, traits: Record, arm: int, toward_limb: Vector, share: float) -> None:
+def _aim_arm(me: CharacterRow, params: SpeciesRow, arm: int, toward_limb: Vector, share: float) -> None:
     first = LIMB_MUSCLE[arm]
     posed = (me.draft_rad[first], me.draft_rad[first + 1], me.draft_rad[first + 2], me.draft_rad[first + 3])
-    solve_limb(me.draft_rad, arm, scale(unit(toward_limb), traits.fall_reach_m), traits.fall_flare)
+    solve_limb(me.draft_rad, arm, scale(unit(toward_limb), params.fall_reach_m), params.fall_flare)
     for joint in range(FLEX, HINGE + 1):
         me.draft_rad[first + joint] = posed[joint] + share * (me.draft_rad[first + joint] - posed[joint])
 
 
 @kernel
-def _add_flail(me: Record, traits: Record) -> None:
+def _add_flail(me: CharacterRow, params: SpeciesRow) -> None:
     share = smooth(me.flailing)
     for limb in range(len(LIMB_MUSCLE)):
         # The legs take turns, and the arms are a little out of step with each other.
         lag = (limb % 2) * (0.5 if limb >= LEG_L else 0.15 + 0.2 * me.quirks[1])
-        angle = tau * (traits.flail_hz * me.fall_s / sqrt(me.size) + me.quirks[0] + lag)
+        angle = tau * (params.flail_hz * me.fall_s / sqrt(me.size) + me.quirks[0] + lag)
         cosine, sine = cos(angle), sin(angle)
         for muscle in range(LIMB_MUSCLE[limb], LIMB_MUSCLE[limb] + MUSCLES_PER_LIMB):
-            swing = cosine * traits.flail_cosine_rad[muscle] + sine * traits.flail_sine_rad[muscle]
-            me.draft_rad[muscle] += share * (traits.flail_rad[muscle] + swing - me.draft_rad[muscle])
+            swing = cosine * params.flail_cosine_rad[muscle] + sine * params.flail_sine_rad[muscle]
+            me.draft_rad[muscle] += share * (params.flail_rad[muscle] + swing - me.draft_rad[muscle])
 
 
 @kernel
-def _add_settling(me: Record, traits: Record, face_down: float) -> None:
+def _add_settling(me: CharacterRow, params: SpeciesRow, face_down: float) -> None:
     share = smooth(me.settling)
     for muscle in range(MUSCLE_COUNT):
         if me.upright:
-            angle, strength = traits.stand_rad[muscle], traits.stand_strength[muscle]
+            angle, strength = params.stand_rad[muscle], params.stand_strength[muscle]
         else:
-            angle = traits.lie_rad[muscle] + face_down * (traits.fall_settle_rad[muscle] - traits.lie_rad[muscle])
-            strength = traits.fall_settle_strength[muscle]
+            angle = params.lie_rad[muscle] + face_down * (params.fall_settle_rad[muscle] - params.lie_rad[muscle])
+            strength = params.fall_settle_strength[muscle]
         me.draft_rad[muscle] += share * (angle - me.draft_rad[muscle])
         # The legs let go first. Straightened while strong, they would lever it up onto its shoulders.
         eased = ramp(me.settling, 0.0, 0.3) if muscle >= LIMB_MUSCLE[LEG_L] else share

@@ -11,7 +11,7 @@ STATE = [
     ("chosen", "i8"),  # the behaviour that is gaining weight
     ("challenged_s", "f8"),  # for how long another has outscored it
     ("heaviest", "i8"),
-    # The objective as the mind has taken it in, a reaction time after it was set
+    # The objective as behaviour knows it, a reaction time after it was set
     ("intent", "i8"),
     ("intent_serial", "i8"),
     ("intent_region", "i8"),
@@ -23,7 +23,7 @@ STATE = [
     ("overcome_s", "f8"),  # for how long suffering has outweighed it
     ("arrived", "i8"),
     ("gave_up", "i8"),
-    ("attention", "f8"),  # 0..1, the threat as the mind has taken it in
+    ("attention", "f8"),  # 0..1, the threat as behaviour knows it, a reaction time late
     ("attention_wait_s", "f8"),
     ("gaze_yaw_rad", "f8"),
     ("gaze_pitch_rad", "f8"),
@@ -32,7 +32,7 @@ STATE = [
     ("hand_trim_world", "f8", (2, 3)),  # makes up for sag
     ("pressure", "f8"),  # 0..1, how firmly a hand presses on the worst region
     ("footing", "f8"),  # 0..1, how far it is on its feet and means to stay there
-    ("nursing", "f8"),  # 0..1, how far it clutches that region as it walks
+    ("clutching", "f8"),  # 0..1, how far it clutches that region as it walks
     ("animating", "f8"),  # 0..1, how far the game's animation has replaced standing at ease
     ("was_upright", "i8"),
     ("fall_s", "f8"),  # since a fall began; 0 if it is not falling
@@ -50,19 +50,19 @@ STATE = [
     ("heading_y", "f8"),
     ("steer", "f8"),  # -1 hard right .. 1 hard left
     ("detour_rad", "f8"),  # off the line to the goal
-    # Where it was when it last took stock of its progress
-    ("mark_x", "f8"),
-    ("mark_y", "f8"),
-    ("mark_rad", "f8"),
-    ("mark_cycles", "f8"),
+    # Where a crawler was when it last checked its progress
+    ("checkpoint_x", "f8"),
+    ("checkpoint_y", "f8"),
+    ("checkpoint_rad", "f8"),
+    ("checkpoint_cycles", "f8"),
     ("score", "f8", (BEHAVIOUR_COUNT,)),
     ("weight", "f8", (BEHAVIOUR_COUNT,)),
-    ("draft_rad", "f8", _MUSCLES),  # what one behaviour asks for
+    ("draft_rad", "f8", _MUSCLES),  # the pose that one behaviour asks for
     ("draft_strength", "f8", _MUSCLES),
-    ("blend_rad", "f8", _MUSCLES),  # what they all ask for
+    ("blend_rad", "f8", _MUSCLES),  # the weighted sum of those poses
     ("blend_strength", "f8", _MUSCLES),
     ("target_rad", "f8", _MUSCLES),  # from the rest pose
-    ("strength", "f8", _MUSCLES),  # 0 limp .. 1 the human limit
+    ("strength", "f8", _MUSCLES),  # 0 slack .. 1 the human limit
 ]
 
 _LEGS_FIRM = dict.fromkeys(("hip_flex", "hip_out", "hip_twist", "knee", "ankle_flex", "ankle_roll"), 1.0)

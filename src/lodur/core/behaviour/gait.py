@@ -25,7 +25,8 @@ from lodur.core.model.anatomy import (
     WAIST_LEAN,
 )
 from lodur.core.model.clock import STEP_S
-from lodur.jit import Array, Record, kernel
+from lodur.core.state.rows import CharacterRow
+from lodur.jit import Array, kernel
 
 STATE = [
     ("gait_phase", "f8"),  # in cycles; the left heel strikes at 0
@@ -34,7 +35,7 @@ STATE = [
     ("limp", "f8"),  # up to 1 to spare the left leg, down to -1 to spare the right
 ]
 FASTEST, FASTEST_BACK, FASTEST_ASIDE, FASTEST_TURN, FASTEST_HOP = 1.8, 0.8, 0.4, 1.6, 0.8
-QUICKENING = (1.5, 1.0, 4.0)  # most change in each part of the pace, per second
+ACCELERATION = (1.5, 1.0, 4.0)  # most change in each part of the pace, per second
 STARTING_S = 0.3
 STANCE_SHARE, MID_SWING = 0.6, 0.8
 FULL_STRIDE_M = 1.33
@@ -63,23 +64,23 @@ _HOP = _cycles([14, 22, 24, 15, 5, 10, 16], [22, 39, 44, 28, 8, 16, 24], [5, 15,
 
 
 @kernel
-def advance_gait(me: Record, pace: Vector, is_going: bool, is_hopping: bool) -> None:
+def advance_gait(me: CharacterRow, pace: Vector, is_going: bool, is_hopping: bool) -> None:
     """Work up to a pace, or slow down and then stand."""
     for part in range(3):
         wanted = pace[part] * smooth(me.stepping) if is_going else 0.0
-        me.pace[part] = approach(me.pace[part], wanted, QUICKENING[part] * STEP_S)
+        me.pace[part] = approach(me.pace[part], wanted, ACCELERATION[part] * STEP_S)
     if is_going and me.stepping == 0.0:
         me.gait_phase = 0.35 if pace[1] + pace[2] > 0.0 else 0.85  # the foot on the side that it is bound for leads
     is_moving = is_going or abs(me.pace[0]) > 0.15
     me.stepping = approach(me.stepping, 1.0 if is_moving else 0.0, STEP_S / STARTING_S)
-    # It hurries through the stance on a hurt leg, and lingers on the sound one.
+    # A limp shortens the stance on the hurt leg, and lengthens it on the sound one.
     hurry = 1.0 + 0.4 * me.limp * cos(tau * (me.gait_phase - STANCE_SHARE / 2))
     rate_hz = HOP_HZ if is_hopping else _stride_hz(me) * hurry
     me.gait_phase = (me.gait_phase + rate_hz * STEP_S / sqrt(me.size)) % 1.0
 
 
 @kernel
-def add_walk(me: Record, pose_rad: Array) -> None:
+def add_walk(me: CharacterRow, pose_rad: Array) -> None:
     weight, cycle_s = smooth(me.stepping), 1.0 / _stride_hz(me)
     stride = me.pace[0] * cycle_s / FULL_STRIDE_M
     for side in range(2):
@@ -111,7 +112,7 @@ def add_walk(me: Record, pose_rad: Array) -> None:
 
 
 @kernel
-def add_hop(me: Record, pose_rad: Array) -> None:
+def add_hop(me: CharacterRow, pose_rad: Array) -> None:
     """Both legs get the same targets, so that it does not matter which is left."""
     weight, (hip, knee, ankle) = smooth(me.stepping), _sample(_HOP, me.gait_phase)
     lead_s = _lead(me.gait_phase, 0.65) / HOP_HZ
@@ -130,7 +131,7 @@ def add_hop(me: Record, pose_rad: Array) -> None:
 
 
 @kernel
-def _stride_hz(me: Record) -> float:
+def _stride_hz(me: CharacterRow) -> float:
     return 0.9 + 0.05 * float(me.pace[0]) ** 2
 
 

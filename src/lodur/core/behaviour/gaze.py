@@ -1,4 +1,4 @@
-"""Where the head points: at a threat, else at the work in hand, else ahead."""
+"""Points the head: at a threat, else at the hand's goal, else ahead."""
 
 from math import atan2, sqrt
 
@@ -6,11 +6,12 @@ from lodur.core.maths.frames import centre_world, direction_in_region, direction
 from lodur.core.maths.vectors import FORWARD, ZERO, Vector, add_scaled, dot, ease, length, load, subtract
 from lodur.core.model.anatomy import CHEST, CHEST_TWIST, HEAD, NECK_BEND, NECK_TWIST, NOWHERE, PELVIS
 from lodur.core.model.behaviours import USES_HANDS, WATCHES_THREAT
-from lodur.jit import Record, kernel
+from lodur.core.state.rows import CharacterRow, SpeciesRow
+from lodur.jit import kernel
 
 
 @kernel
-def turn_gaze(me: Record, traits: Record) -> None:
+def turn_gaze(me: CharacterRow, params: SpeciesRow) -> None:
     yaw, pitch = 0.0, 0.0
     toward_world = _interest_world(me)
     if dot(toward_world, toward_world) > 0.0:
@@ -19,19 +20,19 @@ def turn_gaze(me: Record, traits: Record) -> None:
         # Right behind, the nearer shoulder flips with every sway: keep to the one already chosen.
         if x < 0.0 and abs(y) < -0.5 * x and yaw * me.gaze_yaw_rad < 0.0:
             yaw = -yaw
-    me.gaze_yaw_rad = ease(me.gaze_yaw_rad, yaw, traits.gaze_lag_s)
-    me.gaze_pitch_rad = ease(me.gaze_pitch_rad, pitch, traits.gaze_lag_s)
+    me.gaze_yaw_rad = ease(me.gaze_yaw_rad, yaw, params.gaze_lag_s)
+    me.gaze_pitch_rad = ease(me.gaze_pitch_rad, pitch, params.gaze_lag_s)
 
 
 @kernel
-def add_gaze(me: Record, traits: Record, chest_share: float) -> None:
+def add_gaze(me: CharacterRow, params: SpeciesRow, chest_share: float) -> None:
     me.draft_rad[CHEST_TWIST] += me.gaze_yaw_rad * chest_share
     me.draft_rad[NECK_TWIST] += me.gaze_yaw_rad * (1.0 - chest_share)
-    me.draft_rad[NECK_BEND] += me.gaze_pitch_rad * traits.gaze_pitch_share
+    me.draft_rad[NECK_BEND] += me.gaze_pitch_rad * params.gaze_pitch_share
 
 
 @kernel
-def _interest_world(me: Record) -> Vector:
+def _interest_world(me: CharacterRow) -> Vector:
     if me.attention > 0.0 and WATCHES_THREAT[me.chosen]:
         if me.threat_region > PELVIS:
             # A limb is glanced down at: it hangs too close to be faced.

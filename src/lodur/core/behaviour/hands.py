@@ -1,4 +1,4 @@
-"""Putting a hand somewhere and keeping it there."""
+"""Moves a hand to a goal in the world, and keeps it there."""
 
 from math import sqrt
 
@@ -20,51 +20,52 @@ from lodur.core.maths.vectors import (
 )
 from lodur.core.model.anatomy import HINGE, LIMB_MUSCLE, LIMB_ROOT, MUSCLES_PER_LIMB
 from lodur.core.model.clock import STEP_S
-from lodur.jit import Record, kernel
+from lodur.core.state.rows import CharacterRow, SpeciesRow
+from lodur.jit import kernel
 
 
 @kernel
-def steer_hand(me: Record, traits: Record, arm: int, wanted_world: Vector) -> None:
+def steer_hand(me: CharacterRow, params: SpeciesRow, arm: int, wanted_world: Vector) -> None:
     """Move an arm's goal one step along an arc, so that the hand comes down on a table, not up under it."""
     hand_world = centre_world(me, LIMB_ROOT[arm] + 2)
     if me.arm_weight[arm] == 0.0:
         store(me.hand_goal_world[arm], hand_world)
         store(me.hand_trim_world[arm], ZERO)
-    me.arm_weight[arm] = approach(me.arm_weight[arm], 1.0, STEP_S / traits.blend_s)
+    me.arm_weight[arm] = approach(me.arm_weight[arm], 1.0, STEP_S / params.blend_s)
 
     goal_world = load(me.hand_goal_world[arm])
     x, y, z = subtract(wanted_world, goal_world)
-    z += min(traits.reach_arc * sqrt(x * x + y * y), traits.reach_arc_m)
+    z += min(params.reach_arc * sqrt(x * x + y * y), params.reach_arc_m)
     # While the hand is still low it rises rather than advances.
-    advance = 1.0 / (1.0 + (max(z, 0.0) / max(traits.reach_arc_m, 0.01)) ** 4)
-    velocity = at_most(scale((x * advance, y * advance, z), 1.0 / traits.reach_lag_s), traits.reach_speed)
+    advance = 1.0 / (1.0 + (max(z, 0.0) / max(params.reach_arc_m, 0.01)) ** 4)
+    velocity = at_most(scale((x * advance, y * advance, z), 1.0 / params.reach_lag_s), params.reach_speed)
     goal_world = add_scaled(goal_world, velocity, STEP_S)
     store(me.hand_goal_world[arm], goal_world)
 
-    if length(subtract(wanted_world, goal_world)) < traits.reach_arrival_m:
+    if length(subtract(wanted_world, goal_world)) < params.reach_arrival_m:
         sag = subtract(goal_world, hand_world)
-        trim = add_scaled(load(me.hand_trim_world[arm]), sag, STEP_S / traits.reach_trim_s)
-        store(me.hand_trim_world[arm], at_most(trim, traits.reach_trim_m))
+        trim = add_scaled(load(me.hand_trim_world[arm]), sag, STEP_S / params.reach_trim_s)
+        store(me.hand_trim_world[arm], at_most(trim, params.reach_trim_m))
 
 
 @kernel
-def release_hand(me: Record, traits: Record, arm: int) -> None:
+def release_hand(me: CharacterRow, params: SpeciesRow, arm: int) -> None:
     if me.arm_weight[arm] > 0.0:
-        me.arm_weight[arm] = approach(me.arm_weight[arm], 0.0, STEP_S / traits.reflex_release_s)
+        me.arm_weight[arm] = approach(me.arm_weight[arm], 0.0, STEP_S / params.reflex_release_s)
         # Let go from where the hand is, so that a withdrawn hand does not return to the hurt.
         if me.withdrawal_weight[arm] > 0.0:
             store(me.hand_goal_world[arm], centre_world(me, LIMB_ROOT[arm] + 2))
 
 
 @kernel
-def place_hand(me: Record, traits: Record, arm: int) -> None:
+def place_hand(me: CharacterRow, params: SpeciesRow, arm: int) -> None:
     """Blend an arm from the behaviours' pose toward its goal."""
     goal_world = add(load(me.hand_goal_world[arm]), load(me.hand_trim_world[arm]))
     first = LIMB_MUSCLE[arm]
-    solve_limb(me.draft_rad, arm, point_in_limb(me, arm, goal_world), traits.reach_flare)
-    me.draft_rad[first + HINGE + 1] = traits.reach_palm_rad
+    solve_limb(me.draft_rad, arm, point_in_limb(me, arm, goal_world), params.reach_flare)
+    me.draft_rad[first + HINGE + 1] = params.reach_palm_rad
     me.draft_rad[first + HINGE + 2] = 0.0
     weight = smooth(me.arm_weight[arm])
     for muscle in range(first, first + MUSCLES_PER_LIMB):
         me.blend_rad[muscle] += weight * (me.draft_rad[muscle] - me.blend_rad[muscle])
-        me.blend_strength[muscle] += weight * (traits.reach_strength - me.blend_strength[muscle])
+        me.blend_strength[muscle] += weight * (params.reach_strength - me.blend_strength[muscle])

@@ -1,4 +1,4 @@
-"""The deliberate mind takes in objectives and threats a reaction time late."""
+"""Passes objectives and threats to deliberate behaviour, a reaction time late."""
 
 from lodur.core.maths.frames import centre_world
 from lodur.core.maths.vectors import length, load, store, subtract
@@ -9,49 +9,50 @@ from lodur.core.model.clock import STEP_S
 from lodur.core.model.events import ARRIVED, GAVE_UP
 from lodur.core.model.objectives import NO_OBJECTIVE, WANT_GO_TO, WANT_HOLD, WANT_REACH
 from lodur.core.state.event_log import log_event
-from lodur.jit import Record, kernel
+from lodur.core.state.rows import CharacterRow, LogRow, SpeciesRow
+from lodur.jit import kernel
 
 
 @kernel
-def take_in_objective(me: Record, traits: Record, log: Record) -> None:
+def update_intent(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
     me.intent_age_s += STEP_S
     is_new = me.intent_serial != me.objective_serial
     is_lost = me.intent != NO_OBJECTIVE and me.abandoned_serial == me.intent_serial
     if not (is_new or is_lost):
         me.intent_pull = me.pull
-        _check_arrival(me, traits, log)
+        _check_arrival(me, params, log)
         return
     me.intent_wait_s += STEP_S
-    if me.intent_wait_s < traits.reaction_s:
+    if me.intent_wait_s < params.reaction_s:
         return
     me.intent_wait_s = 0.0
     if is_new:
         _adopt(me)
-        _check_arrival(me, traits, log)
+        _check_arrival(me, params, log)
     else:
         give_up(me, log)
         me.intent = NO_OBJECTIVE
 
 
 @kernel
-def give_up(me: Record, log: Record) -> None:
+def give_up(me: CharacterRow, log: LogRow) -> None:
     if not me.gave_up:
         me.gave_up = 1
         log_event(log, GAVE_UP, me.intent_region, PAIN, UNNAMED)
 
 
 @kernel
-def take_in_threat(me: Record, traits: Record) -> None:
-    if me.threat < traits.look_threshold or not me.conscious:
+def update_attention(me: CharacterRow, params: SpeciesRow) -> None:
+    if me.threat < params.look_threshold or not me.conscious:
         me.attention = me.attention_wait_s = 0.0
-    elif me.attention_wait_s < traits.reaction_s:
+    elif me.attention_wait_s < params.reaction_s:
         me.attention_wait_s += STEP_S
     else:
         me.attention = me.threat
 
 
 @kernel
-def _adopt(me: Record) -> None:
+def _adopt(me: CharacterRow) -> None:
     me.intent, me.intent_serial, me.intent_pull = me.objective, me.objective_serial, me.pull
     me.intent_region, me.intent_crawling = me.objective_region, me.objective_crawling
     me.arrived = me.gave_up = 0
@@ -63,14 +64,14 @@ def _adopt(me: Record) -> None:
 
 
 @kernel
-def _check_arrival(me: Record, traits: Record, log: Record) -> None:
+def _check_arrival(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
     if me.intent == WANT_REACH and not me.arrived:
-        if length(subtract(load(me.intent_world), centre_world(me, me.intent_region))) < traits.reach_arrival_m:
+        if length(subtract(load(me.intent_world), centre_world(me, me.intent_region))) < params.reach_arrival_m:
             me.arrived = 1
             log_event(log, ARRIVED, me.intent_region, FIRST_BEHAVIOUR_WORD + REACH, UNNAMED)
     elif me.intent == WANT_GO_TO and not me.arrived and me.conscious:
         for region in (CHEST, PELVIS):
             x, y, _ = subtract(load(me.intent_world), centre_world(me, region))
-            if not me.arrived and length((x, y, 0.0)) < traits.crawl_arrival_m:
+            if not me.arrived and length((x, y, 0.0)) < params.crawl_arrival_m:
                 me.arrived = 1
                 log_event(log, ARRIVED, NOWHERE, GO_TO, UNNAMED)

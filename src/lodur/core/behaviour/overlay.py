@@ -18,63 +18,64 @@ from lodur.core.model.anatomy import (
     PART_OF,
 )
 from lodur.core.reflex.startle import startle_level
-from lodur.jit import Record, kernel
+from lodur.core.state.rows import CharacterRow, SpeciesRow
+from lodur.jit import kernel
 
 MUSCLE_PART = PART_OF[MUSCLE_REGION]
 
 
 @kernel
-def overlay_strain(me: Record, traits: Record) -> None:
-    angle = tau * traits.tremor_hz * me.age_s
+def overlay_strain(me: CharacterRow, params: SpeciesRow) -> None:
+    angle = tau * params.tremor_hz * me.age_s
     shakes = (sin(angle), sin(1.13 * angle + tau * me.quirks[2]))
     for muscle in range(MUSCLE_COUNT):
-        tension = traits.strain_rad[muscle] * (1.0 - _busy(me, muscle))
-        me.blend_rad[muscle] += me.strain * (tension + shakes[muscle % 2] * traits.tremor_rad[muscle])
-        _tense(me, traits, muscle, me.strain)
+        tension = params.strain_rad[muscle] * (1.0 - _busy(me, muscle))
+        me.blend_rad[muscle] += me.strain * (tension + shakes[muscle % 2] * params.tremor_rad[muscle])
+        _tense(me, params, muscle, me.strain)
 
 
 @kernel
-def overlay_startle(me: Record, traits: Record) -> None:
+def overlay_startle(me: CharacterRow, params: SpeciesRow) -> None:
     for muscle in range(MUSCLE_COUNT):
-        level = startle_level(me, traits, muscle) * (1.0 - _busy(me, muscle) * (1.0 - me.brace_gain))
-        me.blend_rad[muscle] += level * traits.startle_rad[muscle] * (1.0 - me.brace_weight)
-        _tense(me, traits, muscle, level)
+        level = startle_level(me, params, muscle) * (1.0 - _busy(me, muscle) * (1.0 - me.brace_gain))
+        me.blend_rad[muscle] += level * params.startle_rad[muscle] * (1.0 - me.brace_weight)
+        _tense(me, params, muscle, level)
 
 
 @kernel
-def overlay_brace(me: Record, traits: Record) -> None:
+def overlay_brace(me: CharacterRow, params: SpeciesRow) -> None:
     weight = smooth(me.brace_weight)
     me.blend_rad[CHEST_TWIST] += weight * me.brace_yaw_rad
     for muscle in range(MUSCLE_COUNT):
         share = weight * (1.0 - _busy(me, muscle) * (1.0 - me.brace_gain))
         replaced = me.blend_rad[muscle] if MUSCLE_PART[muscle] < LEG_L else 0.0
-        me.blend_rad[muscle] += share * (traits.brace_rad[muscle] - replaced)
-        _tense(me, traits, muscle, share)
+        me.blend_rad[muscle] += share * (params.brace_rad[muscle] - replaced)
+        _tense(me, params, muscle, share)
 
 
 @kernel
-def overlay_withdrawal(me: Record, traits: Record) -> None:
+def overlay_withdrawal(me: CharacterRow, params: SpeciesRow) -> None:
     left, right = smooth(me.withdrawal_weight[ARM_L]), smooth(me.withdrawal_weight[ARM_R])
     for muscle in range(MUSCLE_COUNT):
         part = MUSCLE_PART[muscle]
-        recoil = left * traits.recoil_rad[muscle]
-        recoil += right * MIRROR_SIGN[muscle] * traits.recoil_rad[MIRROR_OF[muscle]]
+        recoil = left * params.recoil_rad[muscle]
+        recoil += right * MIRROR_SIGN[muscle] * params.recoil_rad[MIRROR_OF[muscle]]
         me.blend_rad[muscle] += recoil * (1.0 - _busy(me, muscle))
         weight = smooth(me.withdrawal_weight[part])
         if part >= HEAD_PART:
             me.blend_rad[muscle] += weight * me.withdrawal_rad[muscle]
         elif muscle - LIMB_MUSCLE[part] <= HINGE:
             me.blend_rad[muscle] += weight * (me.withdrawal_rad[muscle] - me.blend_rad[muscle])
-        _tense(me, traits, muscle, weight)
+        _tense(me, params, muscle, weight)
 
 
 @kernel
-def _busy(me: Record, muscle: int) -> float:
+def _busy(me: CharacterRow, muscle: int) -> float:
     """How far a muscle belongs to an arm at work."""
     part = MUSCLE_PART[muscle]
     return me.arm_weight[part] if part < LEG_L else 0.0
 
 
 @kernel
-def _tense(me: Record, traits: Record, muscle: int, share: float) -> None:
-    me.blend_strength[muscle] += share * max(traits.reflex_strength - me.blend_strength[muscle], 0.0)
+def _tense(me: CharacterRow, params: SpeciesRow, muscle: int, share: float) -> None:
+    me.blend_strength[muscle] += share * max(params.reflex_strength - me.blend_strength[muscle], 0.0)

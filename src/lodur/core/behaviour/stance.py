@@ -1,4 +1,4 @@
-"""Whether it can be on its feet, and getting back onto them."""
+"""Decides whether a character can stand, and when it should get up."""
 
 from math import sqrt
 
@@ -23,11 +23,12 @@ from lodur.core.model.behaviours import CRAWL, GET_UP
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.objectives import WANT_GO_TO
 from lodur.core.model.parameters import Parameter, pose
-from lodur.jit import Record, kernel
+from lodur.core.state.rows import CharacterRow, SpeciesRow
+from lodur.jit import kernel
 
 STATE = [
     ("is_fit", "i8"),  # to stand, or on one leg to hop
-    ("keeps_feet", "i8"),  # it did not choose to be down
+    ("keeps_feet", "i8"),  # the character did not choose to be down, so it gets up when it can
     ("rising_s", "f8"),  # since it began to get up; 0 if it is not
     ("steady_s", "f8"),
     ("rise_wait_s", "f8"),  # until it tries again
@@ -53,41 +54,41 @@ STEADY_S, STEADY_SHARE, STEADY_SPEED = 0.4, 0.9, 0.5
 
 
 @kernel
-def leg_count(me: Record) -> int:
+def leg_count(me: CharacterRow) -> int:
     return 2 - int(me.missing[FOOT_L]) - int(me.missing[FOOT_R])
 
 
 @kernel
-def can_stand(me: Record) -> bool:
+def can_stand(me: CharacterRow) -> bool:
     return bool(me.upright and me.is_fit and me.rising_s == 0.0)
 
 
 @kernel
-def wants_up(me: Record, traits: Record) -> bool:
+def wants_up(me: CharacterRow, params: SpeciesRow) -> bool:
     if can_stand(me) or not (me.has_body and me.is_fit and leg_count(me) == 2):
         return False
     if me.intent == WANT_GO_TO and me.intent_crawling:
         return False
     has_reason = me.keeps_feet or (me.intent == WANT_GO_TO and not me.arrived)
-    is_able = me.rising_s > 0.0 or (me.rise_wait_s == 0.0 and _leg_strength(me) >= traits.rise_least_strength)
+    is_able = me.rising_s > 0.0 or (me.rise_wait_s == 0.0 and _leg_strength(me) >= params.rise_least_strength)
     return bool(has_reason and is_able and me.descent_s == 0.0)
 
 
 @kernel
-def sense_fitness(me: Record, traits: Record) -> None:
-    # Once down it needs a margin to count as fit again, so that it does not bob on the line.
+def sense_fitness(me: CharacterRow, params: SpeciesRow) -> None:
+    # Hysteresis: a character that is down needs a margin to count as fit again.
     margin = 0.0 if me.is_fit else 0.1
-    is_fit = me.vigour > traits.collapse_vigour + margin and _leg_strength(me) > traits.stand_least_strength + margin
+    is_fit = me.vigour > params.collapse_vigour + margin and _leg_strength(me) > params.stand_least_strength + margin
     if leg_count(me) == 1:
-        ache = me.ache[PELVIS] * (1.0 - traits.painkiller_masking * me.analgesia)
-        is_fit = is_fit and ache < traits.hop_worst_ache and me.vigour > traits.sag_from_vigour and me.descent_s == 0.0
+        ache = me.ache[PELVIS] * (1.0 - params.painkiller_masking * me.analgesia)
+        is_fit = is_fit and ache < params.hop_worst_ache and me.vigour > params.sag_from_vigour and me.descent_s == 0.0
     me.is_fit = is_fit and leg_count(me) > 0
-    sag = 1.0 - ramp(me.vigour, traits.collapse_vigour, traits.sag_from_vigour)
+    sag = 1.0 - ramp(me.vigour, params.collapse_vigour, params.sag_from_vigour)
     me.sag = approach(me.sag, sag, STEP_S)
 
 
 @kernel
-def advance_rise(me: Record, traits: Record) -> None:
+def advance_rise(me: CharacterRow, params: SpeciesRow) -> None:
     me.rise_wait_s = max(me.rise_wait_s - STEP_S, 0.0)
     if me.chosen == CRAWL and me.intent_crawling:
         me.keeps_feet = 0
@@ -98,20 +99,20 @@ def advance_rise(me: Record, traits: Record) -> None:
         me.steady_s = me.steady_s + STEP_S if _is_steady(me) else 0.0
         if me.steady_s >= STEADY_S:
             me.rising_s, me.failed_rises = 0.0, 0
-        elif me.rising_s > traits.rise_patience_s and me.rise_wait_s == 0.0:
+        elif me.rising_s > params.rise_patience_s and me.rise_wait_s == 0.0:
             me.failed_rises += 1
-            me.rising_s, me.rise_wait_s = 0.0, me.failed_rises * traits.rise_rest_s
+            me.rising_s, me.rise_wait_s = 0.0, me.failed_rises * params.rise_rest_s
 
 
 @kernel
-def draft_rise(me: Record, traits: Record) -> None:
-    """It asks to stand, with all its might. Finding the way there is the body's job."""
+def draft_rise(me: CharacterRow, params: SpeciesRow) -> None:
+    """The target is the standing pose at full strength. The body finds the motion that gets there."""
     for muscle in range(MUSCLE_COUNT):
-        me.draft_rad[muscle], me.draft_strength[muscle] = traits.stand_rad[muscle], 1.0
+        me.draft_rad[muscle], me.draft_strength[muscle] = params.stand_rad[muscle], 1.0
 
 
 @kernel
-def _leg_strength(me: Record) -> float:
+def _leg_strength(me: CharacterRow) -> float:
     weakest = 1.0
     for leg in (LEG_L, LEG_R):
         first = LIMB_MUSCLE[leg]
@@ -123,7 +124,7 @@ def _leg_strength(me: Record) -> float:
 
 
 @kernel
-def _is_steady(me: Record) -> bool:
+def _is_steady(me: CharacterRow) -> bool:
     hips_m = me.position_world[PELVIS, 2] - min(me.position_world[FOOT_L, 2], me.position_world[FOOT_R, 2])
     is_tall = hips_m > STEADY_SHARE * (HIP_HEIGHT_M - ANKLE_HEIGHT_M) * me.size
     is_slow = length(load(me.velocity_world)) < STEADY_SPEED * sqrt(me.size)

@@ -1,50 +1,51 @@
 """The beat: the one clock of the organs."""
 
-from lodur.core.drive.consciousness import weigh_reserve
+from lodur.core.drive.consciousness import update_reserve
 from lodur.core.drive.stages import adjust_rate, breathe, check_terminal, consume, digest, measure_deficit, pump
-from lodur.core.drive.wounds import mend_wounds
+from lodur.core.drive.wounds import heal_wounds
 from lodur.core.maths.vectors import ease
 from lodur.core.model.clock import STEP_S
-from lodur.jit import Record, kernel
+from lodur.core.state.rows import CharacterRow, LogRow, SpeciesRow
+from lodur.jit import kernel
 
 
 @kernel
-def beat(me: Record, traits: Record, log: Record) -> None:
-    check_terminal(me, traits, log)
+def beat(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
+    check_terminal(me, params, log)
     if not me.alive:
         return
-    consume(me, traits)
-    digest(me, traits)
-    breathe(me, traits)
-    pump(me, traits)
-    measure_deficit(me, traits)
-    adjust_rate(me, traits)
+    consume(me, params)
+    digest(me, params)
+    breathe(me, params)
+    pump(me, params)
+    measure_deficit(me, params)
+    adjust_rate(me, params)
 
 
 @kernel
-def keep_time(me: Record, traits: Record, log: Record) -> None:
-    """Tempo runs more beats, never longer ones, so a fast life is the same life and just as stable."""
-    me.exertion = ease(me.exertion, _asked_of_muscles(me, traits), traits.effort_lag_s)
-    me.beat_phase = _turned(me.beat_phase, me.beat_rate * STEP_S)
-    me.breath_phase = _turned(me.breath_phase, me.breath_rate * STEP_S)
+def advance_heart(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
+    """Tempo runs more beats, never longer ones, so the physiology is the same and as stable at any tempo."""
+    me.exertion = ease(me.exertion, _muscle_demand(me, params), params.effort_lag_s)
+    me.beat_phase = _advance_phase(me.beat_phase, me.beat_rate * STEP_S)
+    me.breath_phase = _advance_phase(me.breath_phase, me.breath_rate * STEP_S)
     me.inner_beat_phase += me.beat_rate * STEP_S * me.tempo
     while me.inner_beat_phase >= 1.0:
         me.inner_beat_phase -= 1.0
-        beat(me, traits, log)
+        beat(me, params, log)
         if me.alive:
             if me.wounded_mask:
-                mend_wounds(me, traits, 1.0 / me.beat_rate)
-            weigh_reserve(me, traits)
+                heal_wounds(me, params, 1.0 / me.beat_rate)
+            update_reserve(me, params)
 
 
 @kernel
-def _asked_of_muscles(me: Record, traits: Record) -> float:
-    above_rest: float = me.effort - traits.effort_rest
+def _muscle_demand(me: CharacterRow, params: SpeciesRow) -> float:
+    above_rest: float = me.effort - params.effort_rest
     if above_rest <= 0.0 or not me.conscious:
         return 0.0
-    return above_rest / max(traits.effort_flat_out - traits.effort_rest, above_rest)
+    return above_rest / max(params.effort_flat_out - params.effort_rest, above_rest)
 
 
 @kernel
-def _turned(phase: float, by: float) -> float:
+def _advance_phase(phase: float, by: float) -> float:
     return phase + by - 1.0 if phase + by >= 1.0 else phase + by

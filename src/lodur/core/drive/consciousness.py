@@ -1,6 +1,6 @@
 """Fainting, waking and dying, and the strength that is left in between."""
 
-from lodur.core.drive.blood import flow, fullness_of_beat
+from lodur.core.drive.blood import stroke_volume, update_bleeding
 from lodur.core.drive.names import BASELINE, BRAIN, LUNG, MUSCLE
 from lodur.core.drive.wounds import organ_harm
 from lodur.core.maths.vectors import ease, ramp
@@ -9,101 +9,102 @@ from lodur.core.model.causes import BLOOD_LOSS, HEAD_BLOW, RECOVERY, STARVATION,
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.events import DIED, PASSED_OUT, WOKE
 from lodur.core.state.event_log import log_event
-from lodur.jit import Record, kernel
+from lodur.core.state.rows import CharacterRow, LogRow, SpeciesRow
+from lodur.jit import kernel
 
 
 @kernel
-def update_consciousness(me: Record, traits: Record, log: Record) -> None:
+def update_consciousness(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
     oxygen, glucose = me.oxygen[BRAIN], me.glucose[BRAIN]
     if not me.conscious:
         # The margin stops at the baseline, or no level would ever be enough.
-        has_oxygen = oxygen >= min(traits.faint_oxygen * traits.wake_margin, BASELINE)
-        has_glucose = glucose >= min(traits.faint_glucose * traits.wake_margin, BASELINE)
-        has_pressure = me.blood_pressure >= traits.faint_pressure
-        if has_oxygen and has_glucose and has_pressure and me.daze <= traits.stun_from_daze:
+        has_oxygen = oxygen >= min(params.faint_oxygen * params.wake_margin, BASELINE)
+        has_glucose = glucose >= min(params.faint_glucose * params.wake_margin, BASELINE)
+        has_pressure = me.blood_pressure >= params.faint_pressure
+        if has_oxygen and has_glucose and has_pressure and me.daze <= params.stun_from_daze:
             wake(me, log)
     elif me.daze >= 1.0:
-        _pass_out(me, traits, log, HEAD, HEAD_BLOW)
-    elif oxygen < traits.faint_oxygen:
-        _pass_out(me, traits, log, NOWHERE, what_fails(me, traits))
-    elif me.blood_pressure < traits.faint_pressure:
-        _pass_out(me, traits, log, NOWHERE, BLOOD_LOSS)
-    elif glucose < traits.faint_glucose:
-        _pass_out(me, traits, log, NOWHERE, STARVATION)
+        _pass_out(me, params, log, HEAD, HEAD_BLOW)
+    elif oxygen < params.faint_oxygen:
+        _pass_out(me, params, log, NOWHERE, hypoxia_cause(me, params))
+    elif me.blood_pressure < params.faint_pressure:
+        _pass_out(me, params, log, NOWHERE, BLOOD_LOSS)
+    elif glucose < params.faint_glucose:
+        _pass_out(me, params, log, NOWHERE, STARVATION)
     if me.daze > 0.0:
-        me.daze = max(me.daze - STEP_S / traits.daze_fade_s, 0.0)
+        me.daze = max(me.daze - STEP_S / params.daze_fade_s, 0.0)
 
 
 @kernel
-def wake(me: Record, log: Record) -> None:
+def wake(me: CharacterRow, log: LogRow) -> None:
     me.conscious = 1
     log_event(log, WOKE, NOWHERE, RECOVERY, UNNAMED)
 
 
 @kernel
-def die(me: Record, traits: Record, log: Record, cause: int) -> None:
+def die(me: CharacterRow, params: SpeciesRow, log: LogRow, cause: int) -> None:
     me.alive, me.death_cause = 0, cause
     me.blood_pressure = me.breathlessness = me.exertion = me.token_debt = me.adrenaline = me.daze = 0.0
     me.worst_region = NOWHERE
     me.region_pain[:] = 0.0
     me.activity[:] = 0.0
-    _go_limp(me, traits)
-    flow(me, traits, 0.0)
+    _go_slack(me, params)
+    update_bleeding(me, params, 0.0)
     log_event(log, DIED, NOWHERE, cause, UNNAMED)
 
 
 @kernel
-def what_fails(me: Record, traits: Record) -> int:
+def hypoxia_cause(me: CharacterRow, params: SpeciesRow) -> int:
     """Why oxygen does not reach the brain: the weakest link between it and the air."""
     air = min(me.oxygen[LUNG] / BASELINE, 1.0)
-    blood = fullness_of_beat(me, traits)
-    organs = (1.0 - organ_harm(me, traits, HEAD)) * (1.0 - organ_harm(me, traits, CHEST))
+    blood = stroke_volume(me, params)
+    organs = (1.0 - organ_harm(me, params, HEAD)) * (1.0 - organ_harm(me, params, CHEST))
     if organs < 1.0 and organs <= min(air, blood):
         return WOUND
     return BLOOD_LOSS if blood < air else SUFFOCATION
 
 
 @kernel
-def weigh_reserve(me: Record, traits: Record) -> None:
-    """Each lack takes its share of what the others leave."""
+def update_reserve(me: CharacterRow, params: SpeciesRow) -> None:
+    """Low fuel, low brain oxygen, shock and fatigue each take a share of the vigour that the others leave."""
     fuel = min(
-        ramp(me.oxygen[MUSCLE], 0.0, traits.weak_below_oxygen), ramp(me.glucose[MUSCLE], 0.0, traits.weak_below_glucose)
+        ramp(me.oxygen[MUSCLE], 0.0, params.weak_below_oxygen), ramp(me.glucose[MUSCLE], 0.0, params.weak_below_glucose)
     )
-    clarity = ramp(me.oxygen[BRAIN], traits.faint_oxygen, traits.weak_below_oxygen)
-    shock, fatigue = ramp(me.shock, traits.weak_from_load, 1.0), ramp(me.fatigue, traits.weak_from_load, 1.0)
+    clarity = ramp(me.oxygen[BRAIN], params.faint_oxygen, params.weak_below_oxygen)
+    shock, fatigue = ramp(me.shock, params.weak_from_load, 1.0), ramp(me.fatigue, params.weak_from_load, 1.0)
     me.reserve = 1.0
     for lack in (1.0 - fuel, 1.0 - clarity, shock, fatigue):
-        me.reserve *= 1.0 - traits.weakness * lack
+        me.reserve *= 1.0 - params.weakness * lack
 
 
 @kernel
-def update_vigour(me: Record, traits: Record, was_wounded: bool) -> None:
+def update_vigour(me: CharacterRow, params: SpeciesRow, was_wounded: bool) -> None:
     goal = me.reserve
     if me.daze > 0.0:
-        goal *= 1.0 - traits.stun_weakness * ramp(me.daze, traits.stun_from_daze, 1.0)
+        goal *= 1.0 - params.stun_weakness * ramp(me.daze, params.stun_from_daze, 1.0)
     if me.vigour != goal or was_wounded:
-        me.vigour = ease(me.vigour, goal, traits.vigour_lag_s)
-        share_strength(me, traits)
+        me.vigour = ease(me.vigour, goal, params.vigour_lag_s)
+        update_strength(me, params)
 
 
 @kernel
-def share_strength(me: Record, traits: Record) -> None:
-    whole_body = 1.0 - (1.0 - traits.spent_strength) * (1.0 - me.vigour) if me.conscious else 0.0
+def update_strength(me: CharacterRow, params: SpeciesRow) -> None:
+    whole_body = 1.0 - (1.0 - params.spent_strength) * (1.0 - me.vigour) if me.conscious else 0.0
     for muscle in range(MUSCLE_COUNT):
         region = MUSCLE_REGION[muscle]
         strength = 0.0 if me.missing[region] else whole_body
-        if me.damage[region] > traits.weak_from_damage:
-            strength *= 1.0 - (1.0 - traits.damaged_strength) * ramp(me.damage[region], traits.weak_from_damage, 1.0)
+        if me.damage[region] > params.weak_from_damage:
+            strength *= 1.0 - (1.0 - params.damaged_strength) * ramp(me.damage[region], params.weak_from_damage, 1.0)
         me.available[muscle] = strength
 
 
 @kernel
-def _pass_out(me: Record, traits: Record, log: Record, region: int, cause: int) -> None:
-    _go_limp(me, traits)
+def _pass_out(me: CharacterRow, params: SpeciesRow, log: LogRow, region: int, cause: int) -> None:
+    _go_slack(me, params)
     log_event(log, PASSED_OUT, region, cause, UNNAMED)
 
 
 @kernel
-def _go_limp(me: Record, traits: Record) -> None:
+def _go_slack(me: CharacterRow, params: SpeciesRow) -> None:
     me.conscious, me.vigour, me.pain = 0, 0.0, 0.0
-    share_strength(me, traits)
+    update_strength(me, params)

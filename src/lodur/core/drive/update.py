@@ -1,8 +1,8 @@
 """One step of the drive."""
 
-from lodur.core.drive.beat import keep_time
+from lodur.core.drive.beat import advance_heart
 from lodur.core.drive.blood import update_blood
-from lodur.core.drive.consciousness import share_strength, update_consciousness, update_vigour
+from lodur.core.drive.consciousness import update_consciousness, update_strength, update_vigour
 from lodur.core.drive.names import BASELINE, GLUCOSE, INJECTION, ORGAN_COUNT, OXYGEN, REST_ACTIVITY
 from lodur.core.drive.pain import update_adrenaline, update_pain, update_painkiller
 from lodur.core.drive.stages import rate_goal, set_rate
@@ -10,59 +10,58 @@ from lodur.core.drive.will import update_will
 from lodur.core.drive.wounds import take_wounds
 from lodur.core.model.anatomy import LIMB_ROOT, NOWHERE
 from lodur.core.model.causes import UNNAMED
-from lodur.core.state.event_log import LogRow
-from lodur.core.state.records import CharacterRow, SpeciesRow
-from lodur.jit import Record, kernel, large_kernel
+from lodur.core.state.rows import CharacterRow, LogRow, SpeciesRow
+from lodur.jit import kernel, large_kernel
 
 
 @large_kernel
-def update_drive(me: CharacterRow, traits: SpeciesRow, log: LogRow) -> None:
+def update_drive(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
     if me.alive and not me.frozen:
-        _live(me, traits, log)
-    update_will(me, traits, log)
+        _update_physiology(me, params, log)
+    update_will(me, params, log)
 
 
 @kernel
-def _live(me: Record, traits: Record, log: Record) -> None:
+def _update_physiology(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
     if me.sensing_mask:
-        take_wounds(me, traits)
+        take_wounds(me, params)
     was_wounded = me.wounded_mask != 0
     if was_wounded or me.bleeding_mask or me.blood < 1.0 or me.shock > 0.0:
-        update_blood(me, traits)
+        update_blood(me, params)
     if me.analgesia > 0.0 or me.analgesia_due > 0.0:
-        update_painkiller(me, traits)
-    update_adrenaline(me, traits)
-    update_pain(me, traits)
-    keep_time(me, traits, log)
+        update_painkiller(me, params)
+    update_adrenaline(me, params)
+    update_pain(me, params)
+    advance_heart(me, params, log)
     if me.alive:
-        update_consciousness(me, traits, log)
+        update_consciousness(me, params, log)
     if me.conscious:
-        update_vigour(me, traits, was_wounded)
+        update_vigour(me, params, was_wounded)
 
 
 @kernel
-def start_drive(me: Record, traits: Record) -> None:
+def start_drive(me: CharacterRow, params: SpeciesRow) -> None:
     """Fill in an empty record."""
     me.startle_gain = me.brace_gain = 1.0
     me.withdrawal_gain[:] = 1.0
     me.beat_phase = me.inner_beat_phase = me.quirks[0]
     me.breath_phase = me.inner_breath_phase = me.quirks[1]
     for organ in range(ORGAN_COUNT):
-        me.oxygen_store[organ] = traits.oxygen_store[organ]
-    make_whole(me, traits)
+        me.oxygen_store[organ] = params.oxygen_store[organ]
+    reset_health(me, params)
 
 
 @kernel
-def start_without(me: Record, traits: Record, lost_mask: int) -> None:
+def start_without(me: CharacterRow, params: SpeciesRow, lost_mask: int) -> None:
     """Limbs lost long ago leave no wound."""
     for limb, root in enumerate(LIMB_ROOT):
         for region in range(root, root + 3):
             me.missing[region] = (lost_mask >> limb) & 1
-    share_strength(me, traits)
+    update_strength(me, params)
 
 
 @kernel
-def make_whole(me: Record, traits: Record) -> None:
+def reset_health(me: CharacterRow, params: SpeciesRow) -> None:
     """The state of a healthy character at rest. What its organs are given goes in the ledger."""
     me.alive = me.conscious = 1
     me.death_cause, me.worst_region = UNNAMED, NOWHERE
@@ -80,4 +79,4 @@ def make_whole(me: Record, traits: Record) -> None:
         me.ledger[GLUCOSE, INJECTION] += BASELINE - me.glucose[organ]
         me.oxygen[organ] = me.glucose[organ] = BASELINE
         me.activity[organ] = REST_ACTIVITY
-    set_rate(me, traits, rate_goal(me, traits))
+    set_rate(me, params, rate_goal(me, params))

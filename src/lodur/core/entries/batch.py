@@ -6,8 +6,7 @@ from lodur.core.entries.reports import ALL_GOOD, _is_taken
 from lodur.core.maths.vectors import Vector, load, store
 from lodur.core.model.anatomy import NOWHERE, REGION_COUNT
 from lodur.core.model.objectives import WANT_GO_TO
-from lodur.core.perception.fields import Stimuli
-from lodur.core.state.records import Characters, SpeciesRows
+from lodur.core.state.rows import Characters, SpeciesRows, Stimuli
 from lodur.jit import entry, kernel
 from lodur.jit.signatures import Floats1, Floats2, Ints1
 
@@ -16,7 +15,7 @@ from lodur.jit.signatures import Floats1, Floats2, Ints1
 def check_named(characters: Characters, slots: Ints1, regions: Ints1, intensities: Floats1, directions: Floats2) -> int:
     for row in range(len(slots)):
         is_place = _is_taken(characters, slots[row]) and NOWHERE <= regions[row] < REGION_COUNT
-        if not (is_place and 0.0 <= intensities[row] <= 1.0 and _is_within_reach(load(directions[row]))):
+        if not (is_place and 0.0 <= intensities[row] <= 1.0 and _is_finite(load(directions[row]))):
             return row
     return ALL_GOOD
 
@@ -38,7 +37,7 @@ def take_named(
 @entry
 def check_goals(characters: Characters, slots: Ints1, points: Floats2, pulls: Floats1) -> int:
     for row in range(len(slots)):
-        if not (_is_taken(characters, slots[row]) and _is_within_reach(load(points[row])) and 0.0 <= pulls[row] <= 1.0):
+        if not (_is_taken(characters, slots[row]) and _is_finite(load(points[row])) and 0.0 <= pulls[row] <= 1.0):
             return row
     return ALL_GOOD
 
@@ -61,5 +60,5 @@ def take_goals(
 
 
 @kernel
-def _is_within_reach(v: Vector) -> bool:
+def _is_finite(v: Vector) -> bool:
     return abs(v[0]) <= LARGEST and abs(v[1]) <= LARGEST and abs(v[2]) <= LARGEST  # false for NaN

@@ -5,20 +5,19 @@ Their arguments have been checked. Those that can be refused return whether they
 
 from math import sqrt
 
-from lodur.core.drive.blood import end_bleed, flow, full_volume_ml, narrow, set_blood
-from lodur.core.drive.consciousness import share_strength, wake
+from lodur.core.drive.blood import end_bleed, full_volume_ml, narrow_bleed, set_blood, update_bleeding
+from lodur.core.drive.consciousness import update_strength, wake
 from lodur.core.drive.names import CUT, GLUCOSE, INTAKE, MOST_BLEEDS, SITE_LIMB, STUMP
-from lodur.core.drive.update import make_whole
+from lodur.core.drive.update import reset_health
 from lodur.core.drive.wounds import assess_region, daze, deepen, destroy
 from lodur.core.entries.commands import give
 from lodur.core.maths.vectors import TINY
 from lodur.core.model.anatomy import HEAD, LIMB_ROOT, NOWHERE, PARENT, REGION_COUNT
 from lodur.core.model.causes import WOUND
 from lodur.core.model.events import SEVERED
-from lodur.core.perception.fields import Stimuli
-from lodur.core.state.event_log import Logs, log_event
-from lodur.core.state.records import Characters, SpeciesRows
-from lodur.jit import Record, entry, kernel
+from lodur.core.state.event_log import log_event
+from lodur.core.state.rows import CharacterRow, Characters, Logs, SpeciesRow, SpeciesRows, Stimuli
+from lodur.jit import entry, kernel
 
 VESSEL_REFERENCE_KG = 73.0
 STAB_S = 0.25  # for which a cut or a shot is felt, before only its ache is left
@@ -57,7 +56,7 @@ def start_bleed(characters: Characters, species: SpeciesRows, slot: int, region:
         bleed.serial, bleed.ml_s = serial, ml_s
         bleed.site = REGION_COUNT + SITE_LIMB[region] if me.missing[region] else region
         me.bleed_count += 1
-        flow(me, species[me.species], 0.0)
+        update_bleeding(me, species[me.species], 0.0)
     return True
 
 
@@ -67,7 +66,7 @@ def cancel_bleed(characters: Characters, species: SpeciesRows, slot: int, serial
     for index in range(me.bleed_count - 1, -1, -1):
         if me.bleeds[index].serial == serial:
             end_bleed(me, index)
-            flow(me, species[me.species], 0.0)
+            update_bleeding(me, species[me.species], 0.0)
 
 
 @entry
@@ -76,18 +75,18 @@ def pierce(
 ) -> None:
     """`stab` holds the named stimulus of the wound, at full intensity, and is written over."""
     me, region = characters[slot], stab[0].region
-    traits = species[me.species]
+    params = species[me.species]
     give(me, stab[0], sqrt(severity), STAB_S)  # even a scratch is noticed at once
     if me.frozen or me.missing[region]:
         return
-    depth = severity if is_shot else severity * traits.cut_depth
-    share = min(depth * traits.frailty[region], 1.0)
-    destroy(me, traits, CUT, region, share)
+    depth = severity if is_shot else severity * params.cut_depth
+    share = min(depth * params.frailty[region], 1.0)
+    destroy(me, params, CUT, region, share)
     if region == HEAD:
-        daze(me, traits, traits.daze_per_cut * share * depth)
+        daze(me, params, params.daze_per_cut * share * depth)
     # The big vessels lie deep, and a region bleeds no faster than they can feed it.
-    me.opening_ml_s[region] += depth**2 * max(_vessel_ml_s(me, traits, region) - me.opening_ml_s[region], 0.0)
-    flow(me, traits, 0.0)
+    me.opening_ml_s[region] += depth**2 * max(_vessel_ml_s(me, params, region) - me.opening_ml_s[region], 0.0)
+    update_bleeding(me, params, 0.0)
 
 
 @entry
@@ -95,22 +94,22 @@ def sever(
     characters: Characters, species: SpeciesRows, logs: Logs, slot: int, step: int, limb: int, source: int
 ) -> None:
     me, log, root = characters[slot], logs[slot], LIMB_ROOT[limb]
-    traits = species[me.species]
+    params = species[me.species]
     if me.missing[root]:
         return
     for region in range(root, root + 3):
         me.missing[region] = 1
         me.region_pain[region] = me.wound[:, region] = me.raw[:, region] = 0.0
-        narrow(me, region, 0.0)
-        assess_region(me, traits, region)
+        narrow_bleed(me, region, 0.0)
+        assess_region(me, params, region)
         if me.worst_region == region:
             me.worst_region = NOWHERE
     if not me.frozen:
-        deepen(me, traits, STUMP, PARENT[root], 1.0)
-        me.opening_ml_s[REGION_COUNT + limb] = _vessel_ml_s(me, traits, root)
+        deepen(me, params, STUMP, PARENT[root], 1.0)
+        me.opening_ml_s[REGION_COUNT + limb] = _vessel_ml_s(me, params, root)
         me.fright = 1.0
-    flow(me, traits, 0.0)
-    share_strength(me, traits)
+    update_bleeding(me, params, 0.0)
+    update_strength(me, params)
     log.step = step
     log_event(log, SEVERED, root, WOUND, source)
 
@@ -119,15 +118,15 @@ def sever(
 def tie_tourniquet(characters: Characters, species: SpeciesRows, slot: int, limb: int, on: int) -> None:
     me = characters[slot]
     me.tourniquet[limb] = on
-    flow(me, species[me.species], 0.0)
+    update_bleeding(me, species[me.species], 0.0)
 
 
 @entry
 def transfuse(characters: Characters, species: SpeciesRows, slot: int, ml: float) -> None:
     me = characters[slot]
-    traits = species[me.species]
+    params = species[me.species]
     if _is_changing(me):
-        set_blood(me, traits, me.blood + ml / full_volume_ml(me, traits))
+        set_blood(me, params, me.blood + ml / full_volume_ml(me, params))
 
 
 @entry
@@ -144,14 +143,14 @@ def heal(characters: Characters, species: SpeciesRows, logs: Logs, slot: int, st
     if not me.conscious:
         log.step = step
         wake(me, log)
-    make_whole(me, species[me.species])
+    reset_health(me, species[me.species])
 
 
 @kernel
-def _is_changing(me: Record) -> bool:
+def _is_changing(me: CharacterRow) -> bool:
     return bool(me.alive and not me.frozen)
 
 
 @kernel
-def _vessel_ml_s(me: Record, traits: Record, region: int) -> float:
-    return traits.vessel_ml_s[region] * me.mass_kg / VESSEL_REFERENCE_KG  # type: ignore[no-any-return]
+def _vessel_ml_s(me: CharacterRow, params: SpeciesRow, region: int) -> float:
+    return params.vessel_ml_s[region] * me.mass_kg / VESSEL_REFERENCE_KG  # type: ignore[no-any-return]

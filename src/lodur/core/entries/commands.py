@@ -10,10 +10,9 @@ from lodur.core.maths.vectors import Vector, load, scale, store
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.objectives import NO_OBJECTIVE
 from lodur.core.model.stimuli import STIMULUS_LASTS
-from lodur.core.perception.fields import Stimuli
 from lodur.core.perception.stimuli import add_stimulus, importance_of, remove_stimulus
-from lodur.core.state.records import Characters, SpeciesRows
-from lodur.jit import Record, entry, kernel
+from lodur.core.state.rows import CharacterRow, Characters, SpeciesRow, SpeciesRows, Stimuli, StimulusRow
+from lodur.jit import entry, kernel
 
 UNTIL_CANCELLED = 2**62
 UNTIMED = -1.0  # in place of seconds: the stimulus lasts as its kind does
@@ -30,7 +29,14 @@ def take_objective(
 
 @kernel
 def want(
-    me: Record, traits: Record, last_serial: int, kind: int, region: int, point: Vector, crawling: int, pull: float
+    me: CharacterRow,
+    params: SpeciesRow,
+    last_serial: int,
+    kind: int,
+    region: int,
+    point: Vector,
+    crawling: int,
+    pull: float,
 ) -> int:
     """A new objective takes a serial. Returns the last that was taken."""
     if me.gave_up or not _already_wants(me, kind, region, point, crawling):
@@ -39,12 +45,12 @@ def want(
         me.objective_serial = last_serial
         store(me.objective_world, point)
     me.pull = 0.0 if kind == NO_OBJECTIVE else pull
-    set_gains(me, traits)  # will acts ahead of time, before the next stimulus arrives
+    set_gains(me, params)  # will acts ahead of time, before the next stimulus arrives
     return last_serial
 
 
 @kernel
-def _already_wants(me: Record, kind: int, region: int, point: Vector, crawling: int) -> bool:
+def _already_wants(me: CharacterRow, kind: int, region: int, point: Vector, crawling: int) -> bool:
     if me.abandoned_serial == me.objective_serial:
         return kind == NO_OBJECTIVE
     is_same_place = me.objective_region == region and load(me.objective_world) == point
@@ -58,7 +64,7 @@ def give_stimulus(characters: Characters, slot: int, stimuli: Stimuli, intensity
 
 
 @kernel
-def give(me: Record, stimulus: Record, intensity: float, seconds: float) -> None:
+def give(me: CharacterRow, stimulus: StimulusRow, intensity: float, seconds: float) -> None:
     """Work out how long a stimulus lasts, which way it lies and how much it matters, and hand it over."""
     if seconds != UNTIMED:
         stimulus.steps_left = max(ceil(seconds / STEP_S - 1e-6), 1)

@@ -28,7 +28,7 @@ from lodur.core.perception.contacts import receive_contact, receive_heat
 from lodur.core.perception.motion import sense_velocity
 from lodur.core.perception.perceive import sense_posture
 from lodur.core.perception.proximity import watch_mover
-from lodur.core.state.records import Characters, SpeciesRows
+from lodur.core.state.rows import Characters, SpeciesRows
 from lodur.jit import Array, entry, kernel
 from lodur.jit.signatures import Floats1, Floats2, Floats3, Ints1
 
@@ -40,25 +40,25 @@ _PARENTS_FIRST = (ABDOMEN, CHEST, HEAD, *range(PELVIS + 1, REGION_COUNT))
 def start_character(characters: Characters, species: SpeciesRows, slot: int, lost_mask: int) -> None:
     """Fill in a record that holds only its traits: healthy, and standing at the origin."""
     me = characters[slot]
-    traits = species[me.species]
+    params = species[me.species]
     me.objective_region = me.intent_region = me.threat_region = NOWHERE
-    me.skin_celsius[:] = traits.skin_rest_celsius
+    me.skin_celsius[:] = params.skin_rest_celsius
     me.rotation_world[:, 0] = 1.0
     me.position_world[PELVIS, 2] = JOINT_IN_PARENT[PELVIS, 2] * me.size
     for region in _PARENTS_FIRST:
         parent_world = load(me.position_world[PARENT[region]])
         store(me.position_world[region], add_scaled(parent_world, load(JOINT_IN_PARENT[region]), me.size))
     me.upright = 1
-    start_drive(me, traits)
+    start_drive(me, params)
     if lost_mask:
-        start_without(me, traits, lost_mask)
-    start_behaviour(me, traits)
+        start_without(me, params, lost_mask)
+    start_behaviour(me, params)
 
 
 @entry
 def take_animation(characters: Characters, species: SpeciesRows, slots: Ints1, poses: Floats2) -> int:
     for row in range(len(slots)):
-        if not (_is_taken(characters, slots[row]) and _is_sane(poses[row])):
+        if not (_is_taken(characters, slots[row]) and _is_finite(poses[row])):
             return row
     for row in range(len(slots)):
         me = characters[slots[row]]
@@ -108,7 +108,7 @@ def take_contacts(
 ) -> int:  # fmt: skip
     for row in range(len(slots)):
         is_place = _is_taken(characters, slots[row]) and 0 <= regions[row] < REGION_COUNT
-        is_push = _is_sane(impulses[row]) and 0.0 <= speeds[row] <= LARGEST
+        is_push = _is_finite(impulses[row]) and 0.0 <= speeds[row] <= LARGEST
         if not (is_place and is_push and 0 <= sources[row] < label_count):
             return row
     for row in range(len(slots)):
@@ -125,7 +125,7 @@ def take_heat(
     for row in range(len(slots)):
         is_place = _is_taken(characters, slots[row]) and 0 <= regions[row] < REGION_COUNT
         is_heat = -ZERO_CELSIUS_K <= celsius[row] <= HOTTEST_CELSIUS and 0.0 <= views[row] <= 1.0
-        if not (is_place and is_heat and _is_sane(directions[row]) and 0 <= sources[row] < label_count):
+        if not (is_place and is_heat and _is_finite(directions[row]) and 0 <= sources[row] < label_count):
             return row
     for row in range(len(slots)):
         me, toward_world = characters[slots[row]], load(directions[row])
@@ -139,7 +139,7 @@ def take_movers(
     radii: Floats1, sources: Ints1,
 ) -> int:  # fmt: skip
     for row in range(len(positions)):
-        is_mover = _is_sane(positions[row]) and _is_sane(velocities[row]) and 0.0 <= radii[row] <= LARGEST
+        is_mover = _is_finite(positions[row]) and _is_finite(velocities[row]) and 0.0 <= radii[row] <= LARGEST
         if not (is_mover and 0 <= sources[row] < label_count):
             return row
     for slot in range(len(characters)):
@@ -151,7 +151,7 @@ def take_movers(
 
 
 @kernel
-def _is_taken(characters: Array, slot: int) -> bool:
+def _is_taken(characters: Characters, slot: int) -> bool:
     return bool(0 <= slot < len(characters) and characters[slot].serial != 0)
 
 
@@ -164,13 +164,13 @@ def _squared(values: Array) -> float:
 
 
 @kernel
-def _is_sane(values: Array) -> bool:
+def _is_finite(values: Array) -> bool:
     return _squared(values) <= 3.0 * LARGEST * LARGEST  # false for NaN
 
 
 @kernel
 def _is_pose(positions: Array, rotations: Array, efforts: Array) -> bool:
     for region in range(REGION_COUNT):
-        if not (_is_sane(positions[region]) and 0.25 < _squared(rotations[region]) < 4.0):
+        if not (_is_finite(positions[region]) and 0.25 < _squared(rotations[region]) < 4.0):
             return False
-    return _is_sane(efforts)
+    return _is_finite(efforts)

@@ -4,17 +4,20 @@ from lodur.core.maths.vectors import ZERO, Vector, length, scale, store, unit
 from lodur.core.model.anatomy import FOOT_L, FOOT_R
 from lodur.core.perception.fields import NO_HEAT
 from lodur.core.perception.heat import outweighs, radiant_kw_m2
-from lodur.jit import Record, kernel
+from lodur.core.state.rows import CharacterRow, ReportRow, SpeciesRow
+from lodur.jit import kernel
 
 
 @kernel
-def receive_contact(me: Record, traits: Record, region: int, impulse: Vector, speed: float, source: int) -> None:
+def receive_contact(
+    me: CharacterRow, params: SpeciesRow, region: int, impulse: Vector, speed: float, source: int
+) -> None:
     size = length(impulse)
     report = _open_report(me, region)
-    from_below = impulse[2] > traits.support_slope * size
+    from_below = impulse[2] > params.support_slope * size
     bears_weight = not me.upright or region in (FOOT_L, FOOT_R)
     # On the ground a body rubs against things all over, and expects to jostle them as it moves.
-    own_speed = traits.poke_speed + traits.jostle_speed * me.effort
+    own_speed = params.poke_speed + params.jostle_speed * me.effort
     if (from_below and bears_weight) or (not me.upright and speed < own_speed):
         report.support_ns += size
         return
@@ -26,17 +29,17 @@ def receive_contact(me: Record, traits: Record, region: int, impulse: Vector, sp
 
 @kernel
 def receive_heat(
-    me: Record, traits: Record, region: int, celsius: float, view: float, source: int, toward_world: Vector
+    me: CharacterRow, params: SpeciesRow, region: int, celsius: float, view: float, source: int, toward_world: Vector
 ) -> None:
     """A view of 1 is contact. Of several reports for a region, the worst counts."""
     report = _open_report(me, region)
     if view >= 1.0:
-        is_worst = outweighs(traits, celsius, report.contact_celsius)
+        is_worst = outweighs(params, celsius, report.contact_celsius)
         if is_worst:
             report.contact_celsius = celsius
     else:
-        radiant = radiant_kw_m2(traits, celsius, view)
-        is_worst = radiant > report.radiant_kw_m2 and report.contact_celsius < traits.heat_pain_celsius
+        radiant = radiant_kw_m2(params, celsius, view)
+        is_worst = radiant > report.radiant_kw_m2 and report.contact_celsius < params.heat_pain_celsius
         report.radiant_kw_m2 = max(report.radiant_kw_m2, radiant)
     if is_worst:
         report.heat_source = source
@@ -44,13 +47,13 @@ def receive_heat(
 
 
 @kernel
-def forget_reports(me: Record) -> None:
+def forget_reports(me: CharacterRow) -> None:
     me.reported_mask = 0
     me.mover_s = 0.0
 
 
 @kernel
-def _open_report(me: Record, region: int) -> Record:
+def _open_report(me: CharacterRow, region: int) -> ReportRow:
     report = me.reports[region]
     if not me.reported_mask & (1 << region):
         me.reported_mask |= 1 << region

@@ -1,14 +1,10 @@
 """What perception writes, and the numbers that tune it."""
 
-from typing import Annotated, TypeAlias
-
 import numpy as np
 
 from lodur.core.model.anatomy import REGION_COUNT
 from lodur.core.model.parameters import Parameter, per_region
 from lodur.core.model.stimuli import MOST_QUANTITIES
-from lodur.jit import Array
-from lodur.jit.signatures import array_of
 
 STIMULI_PER_CHARACTER = 32
 NO_HEAT = -1000.0  # in a temperature field: nothing touches the skin
@@ -30,7 +26,6 @@ STIMULUS = np.dtype(
         ],
     )
 )
-Stimuli: TypeAlias = Annotated[Array, array_of(STIMULUS)]
 
 # What reached one region from the host since the last step.
 REPORT = np.dtype(
@@ -59,7 +54,7 @@ STATE = [
     ("airborne_s", "f8"),  # since the host last reported any support
     ("trunk_world", "f8", (3,)),  # its centre in the last pose
     ("pose_age_s", "f8"),  # from that pose to the last step; negative if the pose is the later
-    ("has_leapt", "i8"),  # that pose was far from where it was foreseen
+    ("has_teleported", "i8"),  # that pose was far from where it was foreseen
     # The strongest sudden thing in this step
     ("surprise", "f8"),  # 0..1
     ("surprise_region", "i8"),

@@ -12,41 +12,40 @@ from lodur.core.perception.motion import time_motion
 from lodur.core.perception.proximity import feel_looming
 from lodur.core.perception.stimuli import age_stimuli, feel_stimulus
 from lodur.core.perception.touch import fade_touch, feel_push, feel_support
-from lodur.core.state.event_log import LogRow
-from lodur.core.state.records import CharacterRow, SpeciesRow
-from lodur.jit import Record, kernel, large_kernel
+from lodur.core.state.rows import CharacterRow, LogRow, SpeciesRow
+from lodur.jit import kernel, large_kernel
 
 
 @large_kernel
-def perceive(me: CharacterRow, traits: SpeciesRow, log: LogRow, report_share: float, report_span: float) -> None:
+def perceive(me: CharacterRow, params: SpeciesRow, log: LogRow, report_share: float, report_span: float) -> None:
     """`report_share` turns the host's impulses into those of one step at the same force.
 
     `report_span` is how many steps' worth of the host's time this one stands for. It is not 1 when frames do not line
     up with steps, and without it a blow would count for more or less by where it fell.
     """
-    sense_posture(me, traits)
-    _fade(me, traits)
+    sense_posture(me, params)
+    _fade(me, params)
     if me.alive:
-        _feel_reports(me, traits, log, report_share, report_span)
-        _feel_stimuli(me, traits, log)
-    _feel_heat(me, traits, log)
+        _feel_reports(me, params, log, report_share, report_span)
+        _feel_stimuli(me, params, log)
+    _feel_heat(me, params, log)
     age_stimuli(me)
     time_motion(me)
 
 
 @kernel
-def sense_posture(me: Record, traits: Record) -> None:
+def sense_posture(me: CharacterRow, params: SpeciesRow) -> None:
     lowest_foot = min(me.position_world[FOOT_L, 2], me.position_world[FOOT_R, 2])
     hip_share = (me.position_world[PELVIS, 2] - lowest_foot) / ((HIP_HEIGHT_M - ANKLE_HEIGHT_M) * me.size)
     uprightness = min(hip_share, direction_in_world(me, PELVIS, UP)[2])
     # Getting back up takes more than staying up, so a body on the line does not flicker.
-    me.upright = uprightness > (traits.upright_share if me.upright else (1.0 + traits.upright_share) / 2)
+    me.upright = uprightness > (params.upright_share if me.upright else (1.0 + params.upright_share) / 2)
 
 
 @kernel
-def _fade(me: Record, traits: Record) -> None:
+def _fade(me: CharacterRow, params: SpeciesRow) -> None:
     me.surprise, me.looming, me.supporting_mask, me.heated_mask = 0.0, 0, 0, 0
-    me.threat = ease(me.threat, 0.0, traits.threat_fade_s)
+    me.threat = ease(me.threat, 0.0, params.threat_fade_s)
     me.looming_quiet_s = max(me.looming_quiet_s - STEP_S, 0.0)
     if me.sensing_mask == 0:
         return
@@ -54,19 +53,19 @@ def _fade(me: Record, traits: Record) -> None:
         if not me.sensing_mask & (1 << region):
             continue
         if me.missing[region]:
-            me.skin_celsius[region], me.sting_ns[region] = traits.skin_rest_celsius, 0.0
-        fade_touch(me, traits, region)
+            me.skin_celsius[region], me.sting_ns[region] = params.skin_rest_celsius, 0.0
+        fade_touch(me, params, region)
         me.urge[region] = 0.0
-        if me.skin_celsius[region] != traits.skin_rest_celsius:
+        if me.skin_celsius[region] != params.skin_rest_celsius:
             me.heated_mask |= 1 << region
         elif me.sting_ns[region] == 0.0 and me.touch_quiet_s[region] == 0.0:
             me.sensing_mask &= ~(1 << region)
 
 
 @kernel
-def _feel_reports(me: Record, traits: Record, log: Record, share: float, span: float) -> None:
+def _feel_reports(me: CharacterRow, params: SpeciesRow, log: LogRow, share: float, span: float) -> None:
     if me.mover_s > 0.0 and me.conscious:
-        feel_looming(me, traits, log, me.mover_region, me.mover_source, load(me.mover_toward_world))
+        feel_looming(me, params, log, me.mover_region, me.mover_source, load(me.mover_toward_world))
     if me.reported_mask == 0:
         return
     for region in range(REGION_COUNT):
@@ -74,16 +73,16 @@ def _feel_reports(me: Record, traits: Record, log: Record, share: float, span: f
             continue
         report = me.reports[region]
         if report.support_ns > 0.0:
-            feel_support(me, traits, log, region, report.support_ns * share, span)
-        if report.push_ns * share >= traits.touch_felt_n * STEP_S:
-            sudden, toward_world = report.push_speed >= traits.poke_speed, load(report.push_toward_world)
-            feel_push(me, traits, log, region, report.push_ns * share, span, sudden, report.push_source, toward_world)
+            feel_support(me, params, log, region, report.support_ns * share, span)
+        if report.push_ns * share >= params.touch_felt_n * STEP_S:
+            sudden, toward_world = report.push_speed >= params.poke_speed, load(report.push_toward_world)
+            feel_push(me, params, log, region, report.push_ns * share, span, sudden, report.push_source, toward_world)
         if report.contact_celsius != NO_HEAT or report.radiant_kw_m2 > 0.0:
             me.heated_mask |= 1 << region
 
 
 @kernel
-def _feel_stimuli(me: Record, traits: Record, log: Record) -> None:
+def _feel_stimuli(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
     for index in range(me.stimulus_count):
         stimulus = me.stimuli[index]
         if stimulus.region != NOWHERE and me.missing[stimulus.region]:
@@ -91,20 +90,20 @@ def _feel_stimuli(me: Record, traits: Record, log: Record) -> None:
         if stimulus.kind == HEAT_STIMULUS:
             me.heated_mask |= 1 << stimulus.region
         else:
-            feel_stimulus(me, traits, log, stimulus)
+            feel_stimulus(me, params, log, stimulus)
 
 
 @kernel
-def _feel_heat(me: Record, traits: Record, log: Record) -> None:
+def _feel_heat(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
     if me.heated_mask == 0:
         return
     for region in range(REGION_COUNT):
         if me.heated_mask & (1 << region):
-            _feel_hottest(me, traits, log, region)
+            _feel_hottest(me, params, log, region)
 
 
 @kernel
-def _feel_hottest(me: Record, traits: Record, log: Record, region: int) -> None:
+def _feel_hottest(me: CharacterRow, params: SpeciesRow, log: LogRow, region: int) -> None:
     contact_celsius, radiant, source, toward_world = NO_HEAT, 0.0, UNNAMED, ZERO
     if me.alive and me.reported_mask & (1 << region):
         report = me.reports[region]
@@ -116,10 +115,10 @@ def _feel_hottest(me: Record, traits: Record, log: Record, region: int) -> None:
             continue
         celsius, view, _ = load(stimulus.values)
         if view < 1.0:
-            radiant += radiant_kw_m2(traits, celsius, view)
-        elif outweighs(traits, celsius, contact_celsius):
+            radiant += radiant_kw_m2(params, celsius, view)
+        elif outweighs(params, celsius, contact_celsius):
             contact_celsius = celsius
         else:
             continue
         source, toward_world = stimulus.source, load(stimulus.toward_world)
-    warm_skin(me, traits, log, region, contact_celsius, radiant, source, toward_world)
+    warm_skin(me, params, log, region, contact_celsius, radiant, source, toward_world)

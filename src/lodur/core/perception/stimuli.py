@@ -11,11 +11,12 @@ from lodur.core.perception.notice import notice_hurt, notice_surprise, notice_th
 from lodur.core.perception.proximity import feel_looming
 from lodur.core.perception.touch import feel_push
 from lodur.core.state.event_log import log_event
-from lodur.jit import Record, kernel
+from lodur.core.state.rows import CharacterRow, LogRow, SpeciesRow, StimulusRow
+from lodur.jit import kernel
 
 
 @kernel
-def add_stimulus(me: Record, stimulus: Record) -> None:
+def add_stimulus(me: CharacterRow, stimulus: StimulusRow) -> None:
     """Keep a stimulus. A full buffer drops the least important, which may be this one."""
     place = me.stimulus_count
     if place == STIMULI_PER_CHARACTER:
@@ -48,13 +49,13 @@ def importance_of(kind: int, values: Vector) -> float:
 
 
 @kernel
-def remove_stimulus(me: Record, index: int) -> None:
+def remove_stimulus(me: CharacterRow, index: int) -> None:
     me.stimulus_count -= 1
     me.stimuli[index] = me.stimuli[me.stimulus_count]
 
 
 @kernel
-def age_stimuli(me: Record) -> None:
+def age_stimuli(me: CharacterRow) -> None:
     for index in range(me.stimulus_count - 1, -1, -1):
         me.stimuli[index].steps_left -= 1
         me.stimuli[index].noticed = 1
@@ -63,16 +64,16 @@ def age_stimuli(me: Record) -> None:
 
 
 @kernel
-def feel_stimulus(me: Record, traits: Record, log: Record, stimulus: Record) -> None:
+def feel_stimulus(me: CharacterRow, params: SpeciesRow, log: LogRow, stimulus: StimulusRow) -> None:
     """Every kind but heat, which the skin takes in together with the host's."""
     region, source, toward_world = stimulus.region, stimulus.source, load(stimulus.toward_world)
     if stimulus.kind in (TOUCH_STIMULUS, IMPACT_STIMULUS):
         impulse_ns = 0.0 if stimulus.noticed else stimulus.values[0]
-        feel_push(me, traits, log, region, impulse_ns, 1.0, True, source, toward_world)
+        feel_push(me, params, log, region, impulse_ns, 1.0, True, source, toward_world)
     elif stimulus.kind == NEAR_STIMULUS:
         metres, speed, _ = load(stimulus.values)
-        if speed >= traits.looming_speed and metres <= speed * traits.looming_s:
-            feel_looming(me, traits, log, region, source, toward_world)
+        if speed >= params.looming_speed and metres <= speed * params.looming_s:
+            feel_looming(me, params, log, region, source, toward_world)
         elif not stimulus.noticed:
             log_event(log, FELT, region, NEAR, source)
     elif stimulus.kind == NAMED_STIMULUS:

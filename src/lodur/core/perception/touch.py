@@ -7,62 +7,65 @@ from lodur.core.model.clock import STEP_S
 from lodur.core.model.events import FELT
 from lodur.core.perception.notice import notice_hurt, notice_surprise, notice_threat
 from lodur.core.state.event_log import log_event
-from lodur.jit import Record, kernel
+from lodur.core.state.rows import CharacterRow, LogRow, SpeciesRow
+from lodur.jit import kernel
 
 
 @kernel
-def fade_touch(me: Record, traits: Record, region: int) -> None:
+def fade_touch(me: CharacterRow, params: SpeciesRow, region: int) -> None:
     me.blow_ns[region] = 0.0
     me.touch_quiet_s[region] = max(me.touch_quiet_s[region] - STEP_S, 0.0)
-    me.sting_ns[region] = ease(me.sting_ns[region], 0.0, traits.sting_fade_s)
-    me.nociception[region] = saturate(me.sting_ns[region] / traits.blow_half_pain_ns[region])
+    me.sting_ns[region] = ease(me.sting_ns[region], 0.0, params.sting_fade_s)
+    me.nociception[region] = saturate(me.sting_ns[region] / params.blow_half_pain_ns[region])
 
 
 @kernel
 def feel_push(
-    me: Record, traits: Record, log: Record, region: int, impulse_ns: float, span: float, sudden: bool, source: int,
-    toward_world: Vector,
+    me: CharacterRow, params: SpeciesRow, log: LogRow, region: int, impulse_ns: float, span: float, sudden: bool,
+    source: int, toward_world: Vector,
 ) -> None:  # fmt: skip
     """A contact that is not support. It is sudden when the other thing did the moving."""
-    bearable_ns = _bearable_ns(me, traits, region) * (traits.struck_share if sudden else 1.0)
+    bearable_ns = _bearable_ns(me, params, region) * (params.struck_share if sudden else 1.0)
     hurts = impulse_ns > bearable_ns
     is_new = me.touch_quiet_s[region] == 0.0 or (hurts and me.sting_ns[region] < bearable_ns * 0.01)
-    me.touch_quiet_s[region] = traits.touch_gap_s
+    me.touch_quiet_s[region] = params.touch_gap_s
     me.sensing_mask |= 1 << region
     if hurts:
-        hurt = _take_blow(me, traits, region, max(impulse_ns * span - bearable_ns, 0.0))
+        hurt = _take_blow(me, params, region, max(impulse_ns * span - bearable_ns, 0.0))
         notice_hurt(me, region, hurt, IMPACT, source, toward_world)
     if is_new:
         cause = IMPACT if hurts else TOUCH
         log_event(log, FELT, region, cause, source)
         if sudden:
-            surprise = traits.poke_surprise + (1.0 - traits.poke_surprise) * me.urge[region]
+            surprise = params.poke_surprise + (1.0 - params.poke_surprise) * me.urge[region]
             notice_surprise(me, surprise, region, cause, source)
-            notice_threat(me, surprise * traits.surprise_threat * (1.0 - me.habituation), region, toward_world)
+            notice_threat(me, surprise * params.surprise_threat * (1.0 - me.habituation), region, toward_world)
 
 
 @kernel
-def feel_support(me: Record, traits: Record, log: Record, region: int, impulse_ns: float, span: float) -> None:
+def feel_support(
+    me: CharacterRow, params: SpeciesRow, log: LogRow, region: int, impulse_ns: float, span: float
+) -> None:
     """The ground is no poke, though a hard landing on it still hurts."""
     me.supporting_mask |= 1 << region
-    bearable_ns = _bearable_ns(me, traits, region)
+    bearable_ns = _bearable_ns(me, params, region)
     if impulse_ns > bearable_ns:
         if me.touch_quiet_s[region] == 0.0:
             log_event(log, FELT, region, IMPACT, UNNAMED)
-        me.touch_quiet_s[region] = traits.touch_gap_s
+        me.touch_quiet_s[region] = params.touch_gap_s
         me.sensing_mask |= 1 << region
-        _take_blow(me, traits, region, max(impulse_ns * span - bearable_ns, 0.0))
+        _take_blow(me, params, region, max(impulse_ns * span - bearable_ns, 0.0))
 
 
 @kernel
-def _bearable_ns(me: Record, traits: Record, region: int) -> float:
-    return float(traits.bearable_n[region] * STEP_S * me.mass_kg / REFERENCE_MASS_KG)
+def _bearable_ns(me: CharacterRow, params: SpeciesRow, region: int) -> float:
+    return float(params.bearable_n[region] * STEP_S * me.mass_kg / REFERENCE_MASS_KG)
 
 
 @kernel
-def _take_blow(me: Record, traits: Record, region: int, excess_ns: float) -> float:
+def _take_blow(me: CharacterRow, params: SpeciesRow, region: int, excess_ns: float) -> float:
     me.blow_ns[region] += excess_ns
     me.sting_ns[region] += excess_ns
-    hurt = saturate(me.sting_ns[region] / traits.blow_half_pain_ns[region])
+    hurt = saturate(me.sting_ns[region] / params.blow_half_pain_ns[region])
     me.nociception[region] = max(me.nociception[region], hurt)
     return hurt

@@ -1,12 +1,10 @@
 """Each character's fixed buffer of events."""
 
-from typing import Annotated, TypeAlias
-
 import numpy as np
 
 from lodur.core.model.events import EVENT_IMPORTANCE
-from lodur.jit import Array, Record, kernel
-from lodur.jit.signatures import array_of, record_of
+from lodur.core.state.rows import LogRow
+from lodur.jit import kernel
 
 EVENTS_PER_CHARACTER = 128
 
@@ -26,12 +24,10 @@ LOG = np.dtype(
         ],
     )
 )
-Logs: TypeAlias = Annotated[Array, array_of(LOG)]
-LogRow: TypeAlias = Annotated[Record, record_of(LOG)]
 
 
 @kernel
-def log_event(log: Record, kind: int, region: int, cause: int, source: int) -> None:
+def log_event(log: LogRow, kind: int, region: int, cause: int, source: int) -> None:
     if log.count == EVENTS_PER_CHARACTER and not _make_room(log, kind):
         return
     event = log.events[log.count]
@@ -41,7 +37,7 @@ def log_event(log: Record, kind: int, region: int, cause: int, source: int) -> N
 
 
 @kernel
-def _make_room(log: Record, kind: int) -> bool:
+def _make_room(log: LogRow, kind: int) -> bool:
     """Drop the oldest of the least important events, unless the new one matters less."""
     log.dropped += 1
     least = 0

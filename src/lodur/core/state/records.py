@@ -3,11 +3,11 @@
 Every field is 8 bytes wide, so a record has no padding and equal states have equal bytes.
 """
 
-from typing import Annotated, Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
-from lodur.core.behaviour import fall, footwork, gait, stance
+from lodur.core.behaviour import fall, gait, stance, steering
 from lodur.core.behaviour import fields as behaviour
 from lodur.core.drive import fields as drive
 from lodur.core.model.anatomy import MUSCLE_COUNT
@@ -15,8 +15,6 @@ from lodur.core.model.behaviours import BEHAVIOUR_COUNT, BEHAVIOUR_TABLE
 from lodur.core.model.motions import BODIES, MANOEUVRES, MOTION_LENGTH
 from lodur.core.perception import fields as perception
 from lodur.core.reflex import fields as reflex
-from lodur.jit import Array, Record
-from lodur.jit.signatures import array_of, record_of
 
 LARGEST_CAPACITY = 100_000
 QUIRK_COUNT = 4
@@ -43,7 +41,7 @@ FIELDS_BY_WRITER: dict[str, list[Any]] = {
     ],
     "drive": drive.STATE,
     "reflex": reflex.STATE,
-    "behaviour": [*behaviour.STATE, *stance.STATE, *footwork.STATE, *gait.STATE],
+    "behaviour": [*behaviour.STATE, *stance.STATE, *steering.STATE, *gait.STATE],
     "perception": perception.STATE,
 }
 CHARACTER = np.dtype((np.record, [field for fields in FIELDS_BY_WRITER.values() for field in fields]))
@@ -56,7 +54,7 @@ PARAMETERS_BY_LAYER = {
         *behaviour.PARAMETERS,
         *fall.PARAMETERS,
         *stance.PARAMETERS,
-        *footwork.PARAMETERS,
+        *steering.PARAMETERS,
         *(parameter for each in BEHAVIOUR_TABLE for parameter in each.parameters),
     ],
 }
@@ -67,8 +65,3 @@ _DERIVED = [
     ("added_poses", "f8", (BEHAVIOUR_COUNT, MUSCLE_COUNT)),  # a copy of each behaviour's `added_pose`
 ]
 SPECIES = np.dtype((np.record, [*_TUNABLE, *_DERIVED]))
-
-Characters: TypeAlias = Annotated[Array, array_of(CHARACTER)]
-CharacterRow: TypeAlias = Annotated[Record, record_of(CHARACTER)]
-SpeciesRows: TypeAlias = Annotated[Array, array_of(SPECIES)]
-SpeciesRow: TypeAlias = Annotated[Record, record_of(SPECIES)]

@@ -1,4 +1,4 @@
-"""Poses on its feet. Steps, a sag and a hand on a wound are layers, so that any of them goes with any behaviour."""
+"""Standing poses. Steps, a sag and a hand on a wound are layers, so that each combines with any behaviour."""
 
 from lodur.core.behaviour.clutch import draft_hands_on_wound
 from lodur.core.behaviour.gait import add_hop, add_walk
@@ -19,37 +19,38 @@ from lodur.core.model.anatomy import (
 )
 from lodur.core.model.behaviours import CLUTCH, CLUTCHES_ON_FOOT, HAS_ADDED_POSE, IS_STEPPING
 from lodur.core.model.clock import STEP_S
-from lodur.jit import Record, kernel
+from lodur.core.state.rows import CharacterRow, SpeciesRow
+from lodur.jit import kernel
 
-NURSING_FROM_SCORE = 0.25  # of clutching
-NURSING_HUNCH = 0.6
+CLUTCHING_FROM_SCORE = 0.25  # of clutching
+CLUTCHING_HUNCH = 0.6
 
 
 @kernel
-def advance_layers(me: Record, traits: Record) -> None:
-    most, is_up = STEP_S / traits.blend_s, can_stand(me) and me.descent_s == 0.0 and me.fall_s == 0.0
+def advance_layers(me: CharacterRow, params: SpeciesRow) -> None:
+    most, is_up = STEP_S / params.blend_s, can_stand(me) and me.descent_s == 0.0 and me.fall_s == 0.0
     is_walking = IS_STEPPING[me.chosen]
     me.footing = approach(me.footing, 1.0 if is_up else 0.0, most)
     me.animating = approach(me.animating, 1.0 if me.is_animated and is_up and not is_walking else 0.0, most)
-    is_sore = me.score[CLUTCH] > NURSING_FROM_SCORE * (0.7 if me.nursing > 0.0 else 1.0)
-    me.nursing = approach(me.nursing, 1.0 if is_sore and is_up and CLUTCHES_ON_FOOT[me.chosen] else 0.0, most)
+    is_sore = me.score[CLUTCH] > CLUTCHING_FROM_SCORE * (0.7 if me.clutching > 0.0 else 1.0)
+    me.clutching = approach(me.clutching, 1.0 if is_sore and is_up and CLUTCHES_ON_FOOT[me.chosen] else 0.0, most)
 
 
 @kernel
-def draft_afoot(me: Record, traits: Record, behaviour: int) -> None:
-    draft_rest(me, traits, True)
-    add_gaze(me, traits, 0.0)
+def draft_standing(me: CharacterRow, params: SpeciesRow, behaviour: int) -> None:
+    draft_rest(me, params, True)
+    add_gaze(me, params, 0.0)
     if HAS_ADDED_POSE[behaviour]:
-        add_pose(me.draft_rad, traits.added_poses[behaviour], 1.0)
+        add_pose(me.draft_rad, params.added_poses[behaviour], 1.0)
 
 
 @kernel
-def overlay_footwork(me: Record, traits: Record) -> None:
+def overlay_footwork(me: CharacterRow, params: SpeciesRow) -> None:
     if leg_count(me) == 2 and me.stepping == 0.0 and me.sag == 0.0:
         return
     for muscle in range(MUSCLE_COUNT):
         # A hunch has bent its knees already.
-        me.draft_rad[muscle] = me.sag * traits.sag_rad[muscle] * (1.0 - 0.5 * me.weight[CLUTCH])
+        me.draft_rad[muscle] = me.sag * params.sag_rad[muscle] * (1.0 - 0.5 * me.weight[CLUTCH])
     if leg_count(me) == 1:
         add_hop(me, me.draft_rad)
     elif me.stepping > 0.0:
@@ -58,15 +59,15 @@ def overlay_footwork(me: Record, traits: Record) -> None:
 
 
 @kernel
-def overlay_nursing(me: Record, traits: Record) -> None:
-    weight, first_arm, first_leg = smooth(me.nursing), LIMB_MUSCLE[ARM_L], LIMB_MUSCLE[LEG_L]
+def overlay_clutching(me: CharacterRow, params: SpeciesRow) -> None:
+    weight, first_arm, first_leg = smooth(me.clutching), LIMB_MUSCLE[ARM_L], LIMB_MUSCLE[LEG_L]
     for muscle in range(first_arm):
-        me.blend_rad[muscle] += weight * NURSING_HUNCH * traits.clutch_rad[muscle]
+        me.blend_rad[muscle] += weight * CLUTCHING_HUNCH * params.clutch_rad[muscle]
     if me.worst_region == NOWHERE:
         return
     for muscle in range(first_arm, first_leg):
         me.draft_rad[muscle] = me.blend_rad[muscle]
-    me.pressure = min(me.pressure + weight * draft_hands_on_wound(me, traits), 1.0)
+    me.pressure = min(me.pressure + weight * draft_hands_on_wound(me, params), 1.0)
     for arm in (ARM_L, ARM_R):
         # Only the near hand goes to a leg. The other swings on, for balance.
         if PART_OF[me.worst_region] != LEG_R - arm:

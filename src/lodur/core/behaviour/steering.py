@@ -1,4 +1,4 @@
-"""Where its steps should take it: to a goal, off a hot floor or away from a threat, sparing a hurt leg."""
+"""Chooses the walking velocity: to a goal, off a hot floor or away from a threat, sparing a hurt leg."""
 
 from math import atan2, cos, pi, sin, sqrt
 
@@ -11,15 +11,16 @@ from lodur.core.model.behaviours import BACK_AWAY, IS_PURSUING, IS_STEPPING, STA
 from lodur.core.model.causes import is_thermal
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.parameters import Parameter, pose
-from lodur.jit import Record, kernel
+from lodur.core.state.rows import CharacterRow, SpeciesRow
+from lodur.jit import kernel
 
 STATE = [
     ("facing_rad", "f8"),  # of the hips, without the wag of each step
     ("lameness", "f8"),  # 0..1, of the worse leg
     ("unbalance", "f8"),  # 0..1, fading
-    ("carried_speed", "f8"),  # what it has got used to, when a game or a floor keeps it moving
-    ("scorched_s", "f8"),  # for which it keeps fleeing a hot floor
-    ("flight_rad", "f8"),  # which way
+    ("carried_speed", "f8"),  # the steady speed that a game or a moving floor gives the body
+    ("step_off_left_s", "f8"),  # for which the character keeps fleeing a hot floor
+    ("flight_rad", "f8"),  # the bearing of that flight
     ("blocked_s", "f8"),  # counts up while it makes no way, and from below 0 while it backs off
     ("veer_rad", "f8"),  # off the line to the goal
 ]
@@ -46,45 +47,45 @@ FACING_LAG_S, CARRIED_LAG_S, BACKING_OFF_S, VEER_RAD, BRAKING = 0.12, 1.5, 1.0, 
 
 
 @kernel
-def sense_footing(me: Record, traits: Record) -> None:
+def sense_footing(me: CharacterRow, params: SpeciesRow) -> None:
     left_x, left_y, _ = direction_in_world(me, PELVIS, LEFTWARD)
     swing = wrapped(atan2(-left_x, left_y) - me.facing_rad)
     me.facing_rad = wrapped(me.facing_rad + (swing if me.stepping == 0.0 else ease(0.0, swing, FACING_LAG_S)))
 
-    left, right = _hurt_in(me, traits, LEG_L), _hurt_in(me, traits, LEG_L + 1)
+    left, right = _hurt_in(me, params, LEG_L), _hurt_in(me, params, LEG_L + 1)
     me.lameness, me.limp = max(left, right), approach(me.limp, left - right, 2.0 * STEP_S)
 
-    ahead, aside = _seen_from_hips(me, me.velocity_world[0], me.velocity_world[1])
-    unmeant = sqrt((ahead / sqrt(me.size) - me.pace[0]) ** 2 + (aside / sqrt(me.size) - me.pace[1]) ** 2)
-    me.carried_speed = ease(me.carried_speed, unmeant, CARRIED_LAG_S)
+    ahead, aside = _in_heading_frame(me, me.velocity_world[0], me.velocity_world[1])
+    unintended_speed = sqrt((ahead / sqrt(me.size) - me.pace[0]) ** 2 + (aside / sqrt(me.size) - me.pace[1]) ** 2)
+    me.carried_speed = ease(me.carried_speed, unintended_speed, CARRIED_LAG_S)
     is_at_ease = can_stand(me) and me.stepping == 0.0 and me.animating == 0.0 and me.supporting_mask != 0
-    is_off = is_at_ease and unmeant > me.carried_speed + traits.stagger_speed
-    me.unbalance = 1.0 if is_off else max(me.unbalance - STEP_S / traits.stagger_s, 0.0)
+    is_off = is_at_ease and unintended_speed > me.carried_speed + params.stagger_speed
+    me.unbalance = 1.0 if is_off else max(me.unbalance - STEP_S / params.stagger_s, 0.0)
 
-    is_left, is_right = _is_burning(me, traits, FOOT_L), _is_burning(me, traits, FOOT_R)
-    if (is_left or is_right) and me.scorched_s == 0.0:
-        # It cannot see where the floor is cool, so it makes for the side of the foot that is spared.
+    is_left, is_right = _is_burning(me, params, FOOT_L), _is_burning(me, params, FOOT_R)
+    if (is_left or is_right) and me.step_off_left_s == 0.0:
+        # The character cannot see where the floor is cool, so it heads for the side of the unhurt foot.
         me.flight_rad = me.facing_rad + (0.0 if is_left and is_right else -0.6 if is_left else 0.6)
-    me.scorched_s = traits.step_off_s if is_left or is_right else max(me.scorched_s - STEP_S, 0.0)
+    me.step_off_left_s = params.step_off_s if is_left or is_right else max(me.step_off_left_s - STEP_S, 0.0)
 
 
 @kernel
-def is_cornered(me: Record, traits: Record) -> bool:
-    """Whether a threat is strong enough to back away from, and has a side to back away from. It looks first."""
-    least = traits.back_away_threat * (0.7 if me.chosen == BACK_AWAY else 1.0)
+def should_back_away(me: CharacterRow, params: SpeciesRow) -> bool:
+    """Whether a threat is strong enough to back away from, and has a direction. Looking comes first."""
+    least = params.back_away_threat * (0.7 if me.chosen == BACK_AWAY else 1.0)
     x, y, _ = load(me.threat_toward_world)
     return bool(me.attention > least and x * x + y * y > 0.25 and leg_count(me) == 2 and me.heaviest != STAND)
 
 
 @kernel
-def take_steps(me: Record, traits: Record) -> None:
+def take_steps(me: CharacterRow, params: SpeciesRow) -> None:
     pace, is_going = ZERO, can_stand(me)
     if is_going and IS_STEPPING[me.chosen] and IS_PURSUING[me.chosen]:
-        pace = _toward_goal(me, traits)
+        pace = _toward_goal(me, params)
     elif is_going and me.chosen == STEP_OFF:
-        pace = _steer(me, traits, me.flight_rad, min(traits.hurry_speed, _top_speed(me, traits)))
+        pace = _steer(me, params, me.flight_rad, min(params.hurry_speed, _top_speed(me, params)))
     elif is_going and me.chosen == BACK_AWAY:
-        pace = _away_from_threat(me, traits)
+        pace = _away_from_threat(me, params)
     else:
         is_going, me.blocked_s, me.veer_rad = False, 0.0, 0.0
     if not can_stand(me):
@@ -96,20 +97,20 @@ def take_steps(me: Record, traits: Record) -> None:
 
 
 @kernel
-def _toward_goal(me: Record, traits: Record) -> Vector:
+def _toward_goal(me: CharacterRow, params: SpeciesRow) -> Vector:
     x, y = me.intent_world[0] - me.position_world[PELVIS, 0], me.intent_world[1] - me.position_world[PELVIS, 1]
     distance = sqrt(x * x + y * y) / me.size
-    speed = traits.walk_speed + (traits.hurry_speed - traits.walk_speed) * ramp(me.intent_pull, 0.5, 1.0)
-    speed = min(speed, _top_speed(me, traits), sqrt(2.0 * BRAKING * max(distance - 0.2, 0.05)))
-    if me.has_body and _is_backing_off(me, traits):
+    speed = params.walk_speed + (params.hurry_speed - params.walk_speed) * ramp(me.intent_pull, 0.5, 1.0)
+    speed = min(speed, _top_speed(me, params), sqrt(2.0 * BRAKING * max(distance - 0.2, 0.05)))
+    if me.has_body and _is_backing_off(me, params):
         return -0.4, 0.0, 0.0
-    return _steer(me, traits, atan2(y, x) + me.veer_rad * ramp(distance, 0.4, 1.0), speed)
+    return _steer(me, params, atan2(y, x) + me.veer_rad * ramp(distance, 0.4, 1.0), speed)
 
 
 @kernel
-def _is_backing_off(me: Record, traits: Record) -> bool:
-    """It cannot see a way round, so it feels for one: back off and veer while blocked, and straighten as it gets on."""
-    ahead, aside = _seen_from_hips(me, me.velocity_world[0], me.velocity_world[1])
+def _is_backing_off(me: CharacterRow, params: SpeciesRow) -> bool:
+    """With no sense of obstacles, a blocked walker backs off and veers, and straightens as it makes progress."""
+    ahead, aside = _in_heading_frame(me, me.velocity_world[0], me.velocity_world[1])
     if me.blocked_s < 0.0:
         me.blocked_s = min(me.blocked_s + STEP_S, 0.0)
     elif me.pace[0] > 0.3 and ahead < 0.3 * me.pace[0] * sqrt(me.size):
@@ -117,7 +118,7 @@ def _is_backing_off(me: Record, traits: Record) -> bool:
     else:
         me.blocked_s = max(me.blocked_s - STEP_S, 0.0)
         me.veer_rad = approach(me.veer_rad, 0.0, max(ahead, 0.0) * 0.6 * STEP_S / me.size)
-    if me.blocked_s > traits.blocked_after_s:
+    if me.blocked_s > params.blocked_after_s:
         lean = me.veer_rad if me.veer_rad != 0.0 else aside
         me.veer_rad = clamp(me.veer_rad + (VEER_RAD if lean >= 0.0 else -VEER_RAD), -0.6 * pi, 0.6 * pi)
         me.blocked_s = -BACKING_OFF_S if leg_count(me) == 2 else 0.0
@@ -125,45 +126,45 @@ def _is_backing_off(me: Record, traits: Record) -> bool:
 
 
 @kernel
-def _steer(me: Record, traits: Record, bearing_rad: float, speed: float) -> Vector:
+def _steer(me: CharacterRow, params: SpeciesRow, bearing_rad: float, speed: float) -> Vector:
     error = wrapped(bearing_rad - me.facing_rad)
     if abs(error) > 0.8 * pi and error * me.pace[2] < 0.0:
         error = -error  # with the goal right behind, keep turning the same way
     fastest = FASTEST_TURN / max(me.pace[0], 1.0) * (1.0 if leg_count(me) == 2 else 0.6)
-    return speed * ramp(cos(error), 0.0, 0.85), 0.0, clamp(error / traits.turn_lag_s, -fastest, fastest)
+    return speed * ramp(cos(error), 0.0, 0.85), 0.0, clamp(error / params.turn_lag_s, -fastest, fastest)
 
 
 @kernel
-def _away_from_threat(me: Record, traits: Record) -> Vector:
-    ahead, aside = _seen_from_hips(me, me.threat_toward_world[0], me.threat_toward_world[1])
+def _away_from_threat(me: CharacterRow, params: SpeciesRow) -> Vector:
+    ahead, aside = _in_heading_frame(me, me.threat_toward_world[0], me.threat_toward_world[1])
     bearing = atan2(aside, ahead)
-    # It keeps facing what is in front of it, and walks straight away from what is behind.
+    # The character keeps facing a threat in front of it, and walks straight away from one behind.
     turn = bearing if abs(bearing) < 0.6 * pi else wrapped(bearing + pi)
-    return -traits.back_speed * cos(bearing), -0.75 * FASTEST_ASIDE * sin(bearing), clamp(turn, -0.6, 0.6)
+    return -params.back_speed * cos(bearing), -0.75 * FASTEST_ASIDE * sin(bearing), clamp(turn, -0.6, 0.6)
 
 
 @kernel
-def _top_speed(me: Record, traits: Record) -> float:
+def _top_speed(me: CharacterRow, params: SpeciesRow) -> float:
     if leg_count(me) == 1:
-        return float(traits.hop_speed)
-    return float(traits.hurry_speed * (1.0 - traits.limp_slowing * me.lameness) * (1.0 - 0.65 * me.sag))
+        return float(params.hop_speed)
+    return float(params.hurry_speed * (1.0 - params.limp_slowing * me.lameness) * (1.0 - 0.65 * me.sag))
 
 
 @kernel
-def _hurt_in(me: Record, traits: Record, leg: int) -> float:
+def _hurt_in(me: CharacterRow, params: SpeciesRow, leg: int) -> float:
     worst = 0.0
     for region in range(LIMB_ROOT[leg], LIMB_ROOT[leg] + 3):
-        worst = max(worst, me.region_pain[region] * (1.0 - traits.painkiller_masking * me.analgesia), me.damage[region])
-    return ramp(worst, traits.limp_from_hurt, traits.limp_full_hurt)
+        worst = max(worst, me.region_pain[region] * (1.0 - params.painkiller_masking * me.analgesia), me.damage[region])
+    return ramp(worst, params.limp_from_hurt, params.limp_full_hurt)
 
 
 @kernel
-def _is_burning(me: Record, traits: Record, foot: int) -> bool:
-    is_urgent = me.urge[foot] * me.withdrawal_gain[foot] > traits.withdrawal_threshold
+def _is_burning(me: CharacterRow, params: SpeciesRow, foot: int) -> bool:
+    is_urgent = me.urge[foot] * me.withdrawal_gain[foot] > params.withdrawal_threshold
     return bool(is_urgent and is_thermal(me.urge_cause[foot]) and me.supporting_mask & (1 << foot))
 
 
 @kernel
-def _seen_from_hips(me: Record, x: float, y: float) -> tuple[float, float]:
+def _in_heading_frame(me: CharacterRow, x: float, y: float) -> tuple[float, float]:
     cosine, sine = cos(me.facing_rad), sin(me.facing_rad)
     return x * cosine + y * sine, y * cosine - x * sine
