@@ -20,8 +20,9 @@ def kernel(characters: Characters, params: SpeciesRow, body: TrackedRow, joe: lo
 """
 
 
-def test_a_misspelt_field_or_a_wrong_type_fails_the_check():
-    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", "-c", MISTAKES]
+def test_a_misspelt_field_or_a_wrong_type_fails_the_check(tmp_path):
+    (file := tmp_path / "mistakes.py").write_text(MISTAKES)
+    command = [sys.executable, "-m", "mypy", file]
     said = subprocess.run(command, cwd=Path(__file__).parents[1], capture_output=True, text=True).stdout
-    lines = [int(line.split(":")[1]) for line in said.splitlines() if ": error:" in line]
+    lines = [int(line.split(":")[1]) for line in said.splitlines() if "mistakes.py" in line and ": error:" in line]
     assert lines == [9, 10, 11, 11, 12, 13], said

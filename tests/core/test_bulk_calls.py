@@ -52,7 +52,7 @@ def test_every_reading_is_that_of_each_character_and_an_empty_slot_reads_nothing
     crowd["number 3"].feel(lodur.Heat("hand_r", celsius=70))
     crowd.remove("number 4")
     crowd.run(2)
-    with pytest.raises(ValueError, match="Choose from: pain") as refusal:
+    with pytest.raises(ValueError, match=r"Choose from: .*pain") as refusal:
         crowd.read("mood")
     for name in str(refusal.value).split("Choose from: ")[1].rstrip(".").split(", "):
         values = crowd.read(name)

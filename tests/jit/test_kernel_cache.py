@@ -54,7 +54,7 @@ def test_the_scan_finds_every_import_that_the_parser_does():
     [
         ("body/ragdoll.py", {"body.tracking.skills", "training.rollout"}),
         ("body/tracking/skeleton.py", {"body.tracking.skills", "training.rollout", "native.entries"}),
-        ("host/sensing/geometry.py", {"hosting.sensing.glow"}),
+        ("host/sensing/geometry.py", {"host.sensing.glow"}),
         ("core/reflex/startle.py", {"core.tick"}),
     ],
 )
@@ -62,7 +62,7 @@ def test_an_edit_changes_the_key_of_every_kernel_that_depends_on_it(edited, chan
     def digests():
         for function in (sources.source_digest, sources.imports_of, sources._source):
             function.cache_clear()
-        return {name: sources.source_digest(f"lodur.{name}") for name in ("core.maths", *changed)}
+        return {name: sources.source_digest(f"lodur.{name}") for name in ("core.maths.vectors", *changed)}
 
     shutil.copytree(SOURCE / "lodur", tmp_path / "lodur", ignore=shutil.ignore_patterns("__pycache__", "*.onnx"))
     with monkeypatch.context() as patch:
@@ -73,7 +73,7 @@ def test_an_edit_changes_the_key_of_every_kernel_that_depends_on_it(edited, chan
         after = digests()
     assert digests() == before
     assert {name for name in before if before[name] != after[name]} >= changed
-    assert before["core.maths"] == after["core.maths"]
+    assert before["core.maths.vectors"] == after["core.maths.vectors"]
 
 
 @pytest.mark.parametrize("spoil", [lambda code: code[: len(code) // 2], lambda code: code[:-999] + bytes(999)])
@@ -122,7 +122,7 @@ sys.addaudithook(note)
     processes = [start(FEED, environment) for _ in range(3)]
     outputs = [finish(each)[0] for each in processes]
     writers, files = zip(*map(str.split, (tmp_path / "written").read_text().splitlines()), strict=True)
-    assert sum("calls.feed-" in file for file in files) == sum("calls.sever-" in file for file in files) == 1
+    assert sum("care.feed-" in file for file in files) == sum("care.sever-" in file for file in files) == 1
     assert all(output[0] == "0.5" for output in outputs)
     assert any(len(output) == 3 and float(output[1]) < float(output[2]) == 1 for output in outputs)
     if loky.cpu_count() > 1:

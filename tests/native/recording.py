@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import lodur
+import lodur.debug
 from lodur.body import Rig, Tracker
 from lodur.native.api import ENUMS, LAYOUT
 from lodur.native.files import rig_file
@@ -19,11 +20,6 @@ SHIPPED = ("human", "being")
 CARE_AMOUNTS = {"feed": "amount", "think": "tokens", "block_airway": "blocked", "bleed": "ml_per_s", "cut": "severity"}
 CARE_AMOUNTS |= {"shoot": "severity", "sever": None, "tourniquet": "on", "transfuse": "ml", "painkiller": "dose"}
 CARE_AMOUNTS |= {"adrenaline_shot": "dose", "heal": None}
-SAME_NAMES = (
-    *("alive", "conscious", "upright", "hungry", "resolve", "pull", "pain", "shock", "adrenaline", "strain", "daze"),
-    *("vigour", "fatigue", "breathlessness", "blood", "blood_pressure", "bleeding", "heart_bpm", "breaths_per_minute"),
-    *("beat_phase", "breath_phase", "behaviour"),
-)
 
 
 def limb_bits(limbs):
@@ -179,6 +175,7 @@ class Recorder:
 
     def _state_of(self, me):
         organs, why, objective = me.organs, me.why(), me.objective
+        readings = {name: getattr(me, name) for name in lodur.debug.declarations().readings}
         return record(
             "State",
             id=self.ids[me.name],
@@ -188,8 +185,8 @@ class Recorder:
             cause_of_death=me.cause_of_death or "none",
             dropped_stimuli=me._me["stimuli_dropped"],
             dropped_events=me._tables.logs["dropped"][me.slot],
-            **{name: getattr(me, name) for name in SAME_NAMES},
-            **{name: list(getattr(me, name).values()) for name in ("skin_celsius", "pain_by_region")},
+            behaviour=me.behaviour,
+            **{name: list(each.values()) if isinstance(each, dict) else each for name, each in readings.items()},
             **{name: [getattr(each, name) for each in organs] for name in ("oxygen", "glucose", "activity")},
             track=organs.stomach.track,
             food_waiting=organs.stomach.waiting,

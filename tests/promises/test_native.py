@@ -41,8 +41,10 @@ def test_the_header_keeps_its_calls_constants_and_fields(compile_c, tmp_path):
     assert output_of(compile_c(tmp_path / "uses.c")) == ""
 
 
-def test_the_c_example_compiles_and_holds_on_until_it_breaks(compile_c):
-    story = re.findall(r"[\d.]+ s  (\w+)", output_of(compile_c(RELEASED / "export" / "hot_stove.c")))
+def test_the_c_example_compiles_and_holds_on_until_it_breaks(compile_c, tmp_path):
+    # Beside the released header, the compiler would take that one for today's.
+    (source := tmp_path / "hot_stove.c").write_text((RELEASED / "export" / "hot_stove.c").read_text())
+    story = re.findall(r"[\d.]+ s  (\w+)", output_of(compile_c(source)))
     assert story.index("felt") < story.index("resolve_broke") < story.index("withdrawal")
 
 
