@@ -5,8 +5,8 @@ from lodur.core.model import motions
 from lodur_harness.cli import main
 
 
-def test_the_search_finds_a_roll_and_its_mirror_image_from_the_sketch(tmp_path):
-    from lodur.training.motion_search import search_into_file
+def test_the_search_finds_a_roll_and_its_mirror_image_from_the_initial_guess(tmp_path):
+    from lodur.training.search.cma_es import search_into_file
 
     costs = list(search_into_file(tmp_path / "found.json", "no_legs roll_left", generations=12, seed=1))
     found = motions.read_motions(tmp_path / "found.json")[motions.NO_LEGS]

@@ -1,4 +1,4 @@
-"""Wrote the files in `c955800/`, with that release's `src` and `tests` on the path. Never run it on that folder again.
+"""Wrote the files in `c955800/`, with that release's `src`, `tests` and names. Never run it on that folder again.
 
 For a later release, give it a new folder: `python tests/promises/write_files.py FOLDER`.
 """
@@ -23,8 +23,8 @@ from lodur.content import behaviours as does
 from lodur.content.documents import Anchor, Link, Objective, PlacedObject, PlacedPuppet
 from lodur.content.mjcf import level_from_mjcf
 from lodur.content.values import Part
-from lodur.training.course import Course
-from lodur.training.settings import Settings
+from lodur.training.learning.run import TrainingRun
+from lodur.training.learning.settings import Settings
 from lodur.training.workers import Workers
 from lodur_harness.cli import main
 from lodur_harness.sandbox import Room
@@ -76,18 +76,18 @@ def world(folder, scratch):
 
 
 def training(folder, scratch):
-    course = Course(scratch, Settings("walk", steps=192, pupils=8))
+    run = TrainingRun(scratch, Settings("walk", steps=192, envs=8))
     with Workers(1, None) as workers:
-        course.learn(workers)
+        run.iterate(workers)
     # The optimisers' large matrices are 1.7 MB of noise. Constant ones compress.
-    for optimiser in course._trainer.optimisers:
+    for optimiser in run._trainer.optimisers:
         for memory in optimiser.state.values():
             for name, value in memory.items():
                 if torch.is_tensor(value) and value.dim() == 2:
                     value.copy_(torch.eye(len(value)) if name.endswith("axes") else torch.full_like(value, 1e-6))
-    course.save()
+    run.save()
     folder.mkdir()
-    for file in (course.checkpoint, course.policy):
+    for file in (run.checkpoint, run.policy):
         (folder / f"{file.name}.xz").write_bytes(lzma.compress(file.read_bytes()))
 
 

@@ -1,29 +1,33 @@
 import csv
 import json
+import lzma
 
 import numpy as np
 import onnx
 import pytest
 import torch
+from promises import RELEASED
 
 import lodur
 from lodur.body import Tracker
 from lodur.body.tracking.observation import LAYOUTS
 from lodur.body.tracking.record import WALK, WORKED
-from lodur.training.lessons.clips import table_of
-from lodur.training.lessons.fallen import starting_states
-from lodur.training.network import Network, mirror_of
-from lodur.training.physics.exact import ExactPhysics
-from lodur.training.physics.quick import QuickPhysics
-from lodur.training.ppo import Trainer
-from lodur.training.settings import Settings
+from lodur.training import start_training
+from lodur.training.engines.mujoco_engine import MujocoEngine
+from lodur.training.engines.simd_engine import SimdEngine
+from lodur.training.envs.reference_motions import reference_table
+from lodur.training.envs.reset_states import reset_states
+from lodur.training.learning.network import Network, mirror_of
+from lodur.training.learning.ppo import PpoTrainer
+from lodur.training.learning.settings import Settings
+from lodur.training.learning.stored_names import first_release_fields, restored_batch
 from lodur_harness.cli import main
 
 ROUND = 24 * 64
 
 
 def train(folder, rounds, *more, skill="walk"):
-    words = ["--out", folder, "--steps", rounds * ROUND, "--pupils", 64, "--jobs", 1, *more]
+    words = ["--out", folder, "--steps", rounds * ROUND, "--envs", 64, "--jobs", 1, *more]
     return main(["train", skill, *map(str, words)])
 
 
@@ -31,33 +35,33 @@ def commands_in(file):
     return json.loads(next(each.value for each in onnx.load(file).metadata_props if each.key == "lodur.commands"))
 
 
-def test_it_learns_what_is_rewarded():
+def test_ppo_learns_what_is_rewarded():
     knees = [list(WORKED[WALK]).index(lodur.MUSCLES.index(f"knee_{side}")) for side in "lr"]
     errors = []
 
-    def paying_for_bent_knees(practise, practices):
-        for classroom, experience in map(practise, practices):
-            errors.append(np.abs(experience.means[..., knees] - 0.5).mean())
-            rewards = -np.square(experience.actions[..., knees] - 0.5).sum(axis=-1)
-            yield classroom, experience._replace(rewards=rewards)
+    def paying_for_bent_knees(collect, requests):
+        for batch, rollout in map(collect, requests):
+            errors.append(np.abs(rollout.means[..., knees] - 0.5).mean())
+            rewards = -np.square(rollout.actions[..., knees] - 0.5).sum(axis=-1)
+            yield batch, rollout._replace(rewards=rewards)
 
-    trainer = Trainer(Settings("walk", pupils=64, discount=0.0), table_of([]))
+    trainer = PpoTrainer(Settings("walk", envs=64, discount=0.0), reference_table([]))
     for _ in range(15):
-        trainer.learn(paying_for_bent_knees)
+        trainer.iterate(paying_for_bent_knees)
     assert errors[-1] < 0.5 * errors[0]
 
 
-def test_it_writes_curves_and_a_policy_that_plays(tmp_path):
+def test_a_run_writes_curves_and_a_policy_that_plays(tmp_path):
     assert train(tmp_path, 3) == 0
     with (tmp_path / "walk.csv").open() as table:
         assert [int(row["steps"]) for row in csv.DictReader(table)] == [ROUND, 2 * ROUND, 3 * ROUND]
     assert (tmp_path / "walk.png").stat().st_size > 10_000
-    assert commands_in(tmp_path / "walk.onnx") == [f"lodur train walk --steps {3 * ROUND} --pupils 64"]
+    assert commands_in(tmp_path / "walk.onnx") == [f"lodur train walk --steps {3 * ROUND} --envs 64"]
     assert main(["run", "shove", "--policies", str(tmp_path), "--set", "seconds=2"]) == 0
 
 
 def test_a_run_that_is_stopped_and_resumed_ends_as_one_that_was_not(tmp_path):
-    steady = ["--noise", 0.3, 0.3, "--drift", 0.02, 0.02]  # since a schedule depends on --steps
+    steady = ["--noise", 0.3, 0.3, "--target-kl", 0.02, 0.02]  # since a schedule depends on --steps
     assert train(tmp_path / "whole", 4, *steady) == 0
     assert train(tmp_path / "parts", 2, *steady) == train(tmp_path / "parts", 4, *steady) == 0
     whole, parts = (onnx.load(tmp_path / name / "walk.onnx").graph for name in ("whole", "parts"))
@@ -76,13 +80,33 @@ def test_a_checkpoint_is_built_on_but_never_overwritten_by_another_run(tmp_path,
     assert train(tmp_path, 2) == 2 and "damaged" in capsys.readouterr().err
 
 
+def test_the_first_release_s_environments_are_restored_by_name(tmp_path):
+    (file := tmp_path / "walk.checkpoint").write_bytes(
+        lzma.decompress((RELEASED / "training/walk.checkpoint.xz").read_bytes())
+    )
+    stored = torch.load(file, weights_only=True)["pupils"][0].numpy().view(first_release_fields("walk"))
+    (batch,) = start_training("walk", tmp_path, envs=8)._trainer.batches
+    assert np.array_equal(batch.envs["rng_state"], stored["dice"])
+    assert np.array_equal(batch.envs["pose"], stored["pose"])
+    assert batch.envs["shove_level_ns"].min() >= 40
+
+
+def test_environments_that_lack_a_field_keep_their_curriculum_and_start_new_episodes():
+    (fresh,) = PpoTrainer(Settings("walk", envs=8), reference_table([])).batches
+    stored = np.array([(90.0, 3.0)] * 8, [("shove_level_ns", "f8"), ("age_s", "f8")])
+    batch = restored_batch(fresh, stored, np.zeros((8, 1)))
+    assert batch.envs["shove_level_ns"].tolist() == [90] * 8
+    assert not batch.envs["age_s"].any()
+    assert batch.observations is None
+
+
 @pytest.mark.parametrize(
     ("words", "complaint"),
     [
         (["fly"], "Choose from: walk, rise, hop"),
         (["walk", "--steps", "nan"], "--steps"),
         (["walk", "--steps", "0"], "--steps"),
-        (["walk", "--pupils", "10"], "multiple of 8"),
+        (["walk", "--envs", "10"], "multiple of 8"),
         (["walk", "--noise", "0", "1"], "--noise"),
         (["walk", "--clip", "missing.bvh"], "missing.bvh"),
         (["hop", "--clip", "missing.bvh"], "Only the walk"),
@@ -98,16 +122,16 @@ def test_a_network_treats_left_and_right_alike_and_exports_as_it_computes():
     torch.manual_seed(0)
     outputs = ["knee_l", "knee_r", "waist_lean"]
     network, rows = Network(LAYOUTS[WALK], outputs), torch.randn(16, len(LAYOUTS[WALK]))
-    network.calibrate(rows)
-    actions, mirrored = (network(*network.prepare(each)).detach() for each in (rows, rows @ mirror_of(LAYOUTS[WALK])))
+    network.fit_normaliser(rows)
+    actions, mirrored = (network(*network.normalise(each)).detach() for each in (rows, rows @ mirror_of(LAYOUTS[WALK])))
     assert actions.abs().max() > 1e-3 and torch.allclose(actions @ mirror_of(outputs), mirrored, atol=1e-5)
     assert network.weights().act(rows.numpy()) == pytest.approx(actions.numpy(), abs=1e-5)
 
 
-def test_the_quick_physics_keeps_close_to_mujoco():
-    quick = starting_states()[2580:2596].copy()  # nearly standing
-    exact = quick.copy()
-    QuickPhysics(quick, soles_only=False).step(60)
-    ExactPhysics(exact).step(60)
-    gaps = np.abs(quick["pose"] - exact["pose"])
+def test_the_simd_engine_keeps_close_to_mujoco():
+    simd = reset_states()[2580:2596].copy()  # nearly standing
+    reference = simd.copy()
+    SimdEngine(simd, soles_only=False).step(60)
+    MujocoEngine(reference).step(60)
+    gaps = np.abs(simd["pose"] - reference["pose"])
     assert np.median(gaps[:, :3].max(axis=1)) < 0.01 and np.median(gaps[:, 7:].max(axis=1)) < 0.06

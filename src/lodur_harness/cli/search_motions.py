@@ -1,6 +1,7 @@
 """`lodur search-motions`: find the crawls and rolls."""
 
-from importlib.util import find_spec
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Annotated
 
@@ -17,21 +18,14 @@ def search_motions(
     seed: Annotated[int, Option(min=0, max=2**31)] = 1,
 ) -> None:
     """Search for crawling and rolling motions with CMA-ES."""
-    if find_spec("cma") is None:
-        from lodur._extras import needs_extra
-
-        raise ValueError(needs_extra("The search", "search"))
-    check_output(table, [".json"])
-
     from rich.progress import Progress
 
-    from lodur.training.motion_search import SEARCHES, search_into_file
+    from lodur import training
 
-    for name in only or []:
-        if name not in SEARCHES:
-            raise ValueError(f"Unknown motion {name!r}. Choose from: {', '.join(SEARCHES)}.")
+    costs = training.search_motions(table, only or [], generations, seed)
+    check_output(table, [".json"])
     with Progress(console=console(stderr=True)) as bar:
-        for name in only or SEARCHES:
+        for name, generation_costs in groupby(costs, itemgetter(0)):
             task = bar.add_task(name, total=generations)
-            for cost in search_into_file(table, name, generations, seed):
+            for _, cost in generation_costs:
                 bar.update(task, advance=1, description=f"{name}: cost {cost:.2f}")

@@ -1,15 +1,13 @@
-"""`lodur train`: teach the tracker a skill."""
+"""`lodur train`: train one of the tracker's policies."""
 
 from __future__ import annotations
 
-import dataclasses
 import math
 import sys
 import time
 from contextlib import redirect_stdout
-from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -17,8 +15,7 @@ from lodur_harness.cli.terminal import console
 from lodur_harness.trace.files import check_output
 
 if TYPE_CHECKING:
-    from lodur.training.course import Course
-    from lodur.training.workers import Workers
+    from rich.progress import Progress
 
 SAVE_EVERY_S = 60.0
 Span = tuple[float, float] | None
@@ -31,58 +28,59 @@ def train(
     clips: Annotated[list[Path] | None, Option("--clip", metavar="FILE.bvh", help="A motion to learn.")] = None,
     start: Annotated[Path | None, Option("--from", metavar="FILE", help="Start from this checkpoint.")] = None,
     seed: int = 0,
-    pupils: Annotated[int | None, Option(metavar="N", help="Puppets in the quick physics. By default 1024.")] = None,
-    mujoco_pupils: Annotated[int, Option(metavar="N", help="Puppets in MuJoCo, each ten times the cost.")] = 0,
-    noise: Annotated[Span, Option(metavar="START END", help="How much it tries at random.")] = None,
-    drift: Annotated[Span, Option(metavar="START END", help="How far an update may move it, as KL divergence.")] = None,
+    envs: Annotated[
+        int | None, Option("--envs", "--pupils", metavar="N", help="Environments in the SIMD engine. By default 1024.")
+    ] = None,
+    mujoco_envs: Annotated[
+        int,
+        Option(
+            "--mujoco-envs", "--mujoco-pupils", metavar="N", help="Environments in MuJoCo, each ten times the cost."
+        ),
+    ] = 0,
+    noise: Annotated[Span, Option(metavar="START END", help="The standard deviation of the actions' noise.")] = None,
+    target_kl: Annotated[
+        Span, Option("--target-kl", "--drift", metavar="START END", help="The KL divergence that each update aims for.")
+    ] = None,
     jobs: Annotated[int | None, Option(metavar="N", help="Rollouts at once. By default one for each core.")] = None,
     ray: Annotated[str | None, Option(metavar="HOST:PORT", help="Roll out on this Ray cluster.")] = None,
 ) -> None:
     """Train one of the tracker's policies with PPO."""
-    if not all(map(find_spec, ("torch", "onnx", "threadpoolctl"))):
-        from lodur._extras import needs_extra
-
-        raise ValueError(needs_extra("Training", "train"))
     if steps is not None and not math.isfinite(steps):
         raise ValueError(f"--steps must be a number, not {steps}.")
 
-    from lodur.training.settings import settings_for
-
-    given: dict[str, Any] = {"steps": steps and int(steps), "seed": seed, "noise": noise, "drift": drift}
-    given |= {"pupils": pupils, "mujoco_pupils": mujoco_pupils}
-    settings = dataclasses.replace(settings_for(skill), **{name: it for name, it in given.items() if it is not None})
-
-    from lodur.training.course import Course
+    from lodur.training import start_training
     from lodur.training.workers import Workers
-
-    course = Course(out, settings, clips or [], start)
-    out.mkdir(parents=True, exist_ok=True)
-    for suffix in (".onnx", ".checkpoint", ".csv", ".png"):
-        check_output(course.policy.with_suffix(suffix), [suffix])
-    if course.steps_done:
-        console(stderr=True).print(f"Resuming {course.checkpoint} at {course.steps_done:,} steps")
-    with redirect_stdout(sys.stderr), Workers(jobs, ray) as workers:  # Ray prints its news on stdout
-        learn_with_progress(course, workers)
-    console().print(f"Wrote {course.policy}, with its checkpoint and curves. Play it with `--policies {out}`.")
-
-
-def learn_with_progress(course: Course, workers: Workers) -> None:
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
-
     from lodur_harness.trace.curves import write_curves
 
+    given = {"steps": steps and int(steps), "seed": seed, "noise": noise, "target_kl": target_kl}
+    given |= {"envs": envs, "mujoco_envs": mujoco_envs}
+    run = start_training(skill, out, clips or [], start, **{name: it for name, it in given.items() if it is not None})
+    out.mkdir(parents=True, exist_ok=True)
+    for suffix in (".onnx", ".checkpoint", ".csv", ".png"):
+        check_output(run.policy.with_suffix(suffix), [suffix])
+    if run.steps_done:
+        console(stderr=True).print(f"Resuming {run.checkpoint} at {run.steps_done:,} steps")
+
     def save() -> float:
-        course.save()
-        write_curves(course.curves, course.policy.with_suffix(".csv"), course.policy.with_suffix(".png"))
+        run.save()
+        write_curves(run.curves, run.policy.with_suffix(".csv"), run.policy.with_suffix(".png"))
         return time.monotonic()
 
-    columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeRemainingColumn(elapsed_when_finished=True))
-    with Progress(*columns, console=console(stderr=True), redirect_stdout=False, speed_estimate_period=300) as bar:
-        task = bar.add_task("Compiling", total=course.settings.steps, completed=course.steps_done)
+    # Ray prints its news on stdout.
+    with redirect_stdout(sys.stderr), Workers(jobs, ray) as workers, _progress_bar() as bar:
+        task = bar.add_task("Compiling", total=run.settings.steps, completed=run.steps_done)
         saved_at = time.monotonic()
-        while course.steps_done < course.settings.steps:
-            marks = ", ".join(f"{name} {value:.3g}" for name, value in [*course.learn(workers).items()][1:-1])
-            bar.update(task, completed=course.steps_done, description=marks.replace("_", " "))
+        while run.steps_done < run.settings.steps:
+            metrics = ", ".join(f"{name} {value:.3g}" for name, value in [*run.iterate(workers).items()][1:-1])
+            bar.update(task, completed=run.steps_done, description=metrics.replace("_", " "))
             if time.monotonic() > saved_at + SAVE_EVERY_S:
                 saved_at = save()
         save()
+    console().print(f"Wrote {run.policy}, with its checkpoint and curves. Play it with `--policies {out}`.")
+
+
+def _progress_bar() -> Progress:
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
+
+    columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeRemainingColumn(elapsed_when_finished=True))
+    return Progress(*columns, console=console(stderr=True), redirect_stdout=False, speed_estimate_period=300)

@@ -1,4 +1,4 @@
-"""Networks that treat left and right alike, so that no gait comes out lopsided and every lesson is learned twice."""
+"""Mirror-equivariant networks: no gait comes out lopsided, and each sample trains both sides of the body."""
 
 import re
 from collections.abc import Sequence
@@ -8,14 +8,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import linear, normalize, silu
 
-from lodur.training.rollout import WIDEST_INPUT, Weights
+from lodur.training.envs.rollout import OBSERVATION_CLIP, PolicyWeights
 
-TWINS = (128, 64)  # pairs of units in each hidden layer
-LEAST_SPREAD = 0.08
+HIDDEN_PAIRS = (128, 64)  # pairs of units in each hidden layer
+LEAST_STD = 0.08
 # The names of the numbers that change sign in a mirror.
 _ODD = re.compile(r"^handedness$|^spin\.[xz]$|^(?!spin).*\.(y|turn)$|^travel\.z$|_lean$|(chest|neck)_twist$")
 
-Halves = tuple[Tensor, Tensor]  # what a mirror leaves as it is, and what it negates
+Halves = tuple[Tensor, Tensor]  # the even part, which a mirror leaves as it is, and the odd part, which it negates
 
 
 def mirror_of(names: Sequence[str]) -> Tensor:
@@ -40,8 +40,8 @@ class Network(nn.Module):
         self._inputs, self._outputs = _axes(self._mirror), _axes(mirror_of(outputs))
         self.even, self.odd = (
             nn.ParameterList(
-                nn.init.orthogonal_(torch.empty(after, before), 1.2 if after in TWINS else 0.02)
-                for before, after in pairwise([len(first), *TWINS, len(last)])
+                nn.init.orthogonal_(torch.empty(after, before), 1.2 if after in HIDDEN_PAIRS else 0.02)
+                for before, after in pairwise([len(first), *HIDDEN_PAIRS, len(last)])
             )
             for first, last in zip(self._inputs, self._outputs, strict=True)
         )
@@ -49,37 +49,37 @@ class Network(nn.Module):
         self.register_buffer("mean", torch.zeros(len(inputs)))
         self.register_buffer("scale", torch.ones(len(inputs)))
 
-    def calibrate(self, rows: Tensor) -> None:
-        both = torch.cat([rows, rows @ self._mirror])
-        self.mean, self.scale = both.mean(0), 1.0 / both.std(0).clamp(min=LEAST_SPREAD)
+    def fit_normaliser(self, observations: Tensor) -> None:
+        both = torch.cat([observations, observations @ self._mirror])
+        self.mean, self.scale = both.mean(0), 1.0 / both.std(0).clamp(min=LEAST_STD)
 
-    def prepare(self, rows: Tensor) -> Halves:
-        rows = (rows - self.mean).mul_(self.scale).clamp_(-WIDEST_INPUT, WIDEST_INPUT)
-        return rows @ self._inputs[0].T, rows @ self._inputs[1].T
+    def normalise(self, observations: Tensor) -> Halves:
+        observations = (observations - self.mean).mul_(self.scale).clamp_(-OBSERVATION_CLIP, OBSERVATION_CLIP)
+        return observations @ self._inputs[0].T, observations @ self._inputs[1].T
 
     def forward(self, even: Tensor, odd: Tensor) -> Tensor:
-        for layer in range(len(TWINS) + 1):
+        for layer in range(len(HIDDEN_PAIRS) + 1):
             even, odd = linear(even, self.even[layer], self.biases[layer]), linear(odd, self.odd[layer])
-            if layer < len(TWINS):
+            if layer < len(HIDDEN_PAIRS):
                 unit, twin = silu(even + odd), silu(even - odd)
                 even, odd = unit + twin, unit - twin
         return even @ self._outputs[0] + odd @ self._outputs[1]
 
     @torch.no_grad()
-    def weights(self) -> Weights:
+    def weights(self) -> PolicyWeights:
         """The same function as plain dense layers."""
-        twins = [(torch.cat([eye, eye], 1), torch.cat([eye, -eye], 1)) for eye in map(torch.eye, TWINS)]
+        twins = [(torch.cat([eye, eye], 1), torch.cat([eye, -eye], 1)) for eye in map(torch.eye, HIDDEN_PAIRS)]
         layers = [
             ((after[0].T @ even @ before[0] + after[1].T @ odd @ before[1]).numpy(), (bias @ after[0]).numpy())
             for (before, after), even, odd, bias in zip(
                 pairwise([self._inputs, *twins, self._outputs]), self.even, self.odd, self.biases, strict=True
             )
         ]
-        return Weights(self.mean.numpy(), self.scale.numpy(), layers)
+        return PolicyWeights(self.mean.numpy(), self.scale.numpy(), layers)
 
 
 def _axes(mirror: Tensor) -> Halves:
-    """Unit rows that span each half."""
+    """Orthonormal bases of the even and the odd subspace."""
     is_first_twin = mirror.abs().argmax(1) >= torch.arange(len(mirror))
     halves = ((torch.eye(len(mirror)) + sign * mirror)[is_first_twin] for sign in (1, -1))
     even, odd = (normalize(half[half.any(dim=1)]) for half in halves)

@@ -1,4 +1,4 @@
-"""Each world in MuJoCo itself, as in play. Its ground slopes, but has no bumps."""
+"""Steps each world in MuJoCo, as in play. The ground slopes, but has no bumps."""
 
 from functools import cache
 from typing import Any
@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from lodur.body import Rig
 from lodur.core.model.anatomy import REFERENCE_HEIGHT_M, REFERENCE_MASS_KG, REGIONS
 from lodur.mujoco.mannequin import puppet_spec
-from lodur.training.physics.worlds import TIMESTEP_S
+from lodur.training.engines.state import TIMESTEP_S
 
 
-class ExactPhysics:
+class MujocoEngine:
     """Steps `worlds` in place."""
 
     def __init__(self, worlds: NDArray[Any]) -> None:

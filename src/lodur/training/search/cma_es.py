@@ -11,17 +11,17 @@ from boltons.fileutils import atomic_save
 from lodur.core.model import motions
 from lodur.core.model.anatomy import MUSCLE_COUNT, MUSCLES
 from lodur.core.model.motions import CRAWL_STRENGTH, MOTION_LENGTH, RATE
-from lodur.training.motion_costs import ahead_cost, roll_cost, turn_cost
-from lodur.training.motion_sketches import crawl_sketch, mirrored, roll_sketch
-from lodur.training.motion_trial import Conditions, Floats, Trial
+from lodur.training.search.costs import ahead_cost, roll_cost, turn_cost
+from lodur.training.search.initial_guesses import crawl_guess, mirrored, roll_guess
+from lodur.training.search.trial import Conditions, Floats, Trial
 
 POPULATION = 20
-TRIALS_EACH = 2  # with one, motions that tip over from some starts get through
+TRIALS_PER_CANDIDATE = 2  # with one, motions that tip over from some starts get through
 CRAWL_S, ROLL_S = 5.4, 2.8
-FIRST_STEP_RAD = 0.16
+INITIAL_SIGMA_RAD = 0.16
 RATE_RANGE_HZ = {"crawl": (0.5, 0.8), "roll": (0.28, 0.5)}
-STRAY_COST = 0.9  # for a mean square of one radian from the starting motion
-_LEFT_ALONE = ("neck_lean", "neck_twist", "wrist_twist", "ankle_roll")
+DEVIATION_COST = 0.9  # for a mean square of one radian from the starting motion
+_FIXED_MUSCLES = ("neck_lean", "neck_twist", "wrist_twist", "ankle_roll")
 _SYMMETRIC = ("intact", "no_legs")
 
 # A symmetric body's motions to the right are the mirror images of those to the left.
@@ -56,14 +56,14 @@ def write_motions(table: Floats, file: Path) -> None:
 
 
 def _search(table: Floats, body: str, manoeuvre: str, generations: int, seed: int) -> Iterator[float]:
-    """Improve one motion of the table in place, from where it stands or else from its sketch."""
+    """Improve one motion of the table in place, starting from its present value or else from its initial guess."""
     import cma
 
     own = table[motions.BODIES.index(body)]
     index, is_roll = motions.MANOEUVRES.index(manoeuvre), manoeuvre.startswith("roll")
     side = 1 if manoeuvre.endswith("left") else -1
     # Turns are blended with the straight crawl in play, so they stay near it and keep its rate.
-    anchor = roll_sketch(side > 0) if is_roll else crawl_sketch(body) if manoeuvre == "ahead" else own[motions.AHEAD]
+    anchor = roll_guess(side > 0) if is_roll else crawl_guess(body) if manoeuvre == "ahead" else own[motions.AHEAD]
     start = (own[index] if own[index, RATE] else anchor).copy()
     trial = Trial(body)
     basis = _basis(trial, body, manoeuvre)
@@ -75,24 +75,24 @@ def _search(table: Floats, body: str, manoeuvre: str, generations: int, seed: in
         return motion
 
     def cost_of(motion: Floats) -> float:
-        outcome, rate_hz = trial.play(motion, ROLL_S if is_roll else CRAWL_S), motion[RATE]
-        stray = STRAY_COST * float(np.mean((motion - anchor) ** 2))
+        trajectory, rate_hz = trial.play(motion, ROLL_S if is_roll else CRAWL_S), motion[RATE]
+        deviation = DEVIATION_COST * float(np.mean((motion - anchor) ** 2))
         if is_roll:
-            return stray + roll_cost(outcome)
-        return stray + (
-            ahead_cost(outcome, rate_hz, body) if manoeuvre == "ahead" else turn_cost(outcome, rate_hz, side)
+            return deviation + roll_cost(trajectory)
+        return deviation + (
+            ahead_cost(trajectory, rate_hz, body) if manoeuvre == "ahead" else turn_cost(trajectory, rate_hz, side)
         )
 
-    chance = np.random.default_rng(seed)
-    step_rad = FIRST_STEP_RAD / (2 if own[index, RATE] else 1)
+    random = np.random.default_rng(seed)
+    sigma_rad = INITIAL_SIGMA_RAD / (2 if own[index, RATE] else 1)
     strategy = cma.CMAEvolutionStrategy(
-        np.zeros(len(basis)), step_rad, {"popsize": POPULATION, "seed": seed + 1, "verbose": -9}
+        np.zeros(len(basis)), sigma_rad, {"popsize": POPULATION, "seed": seed + 1, "verbose": -9}
     )
     for generation in range(generations):
         changes, costs = strategy.ask(), np.zeros(POPULATION)
-        for attempt in range(TRIALS_EACH):
-            trial.set_up(_conditions(chance, side if is_roll else 0, TRIALS_EACH * generation + attempt))
-            costs += [cost_of(motion_of(change)) / TRIALS_EACH for change in changes]
+        for attempt in range(TRIALS_PER_CANDIDATE):
+            trial.set_up(_conditions(random, side if is_roll else 0, TRIALS_PER_CANDIDATE * generation + attempt))
+            costs += [cost_of(motion_of(change)) / TRIALS_PER_CANDIDATE for change in changes]
         strategy.tell(changes, costs.tolist())
         yield float(np.median(costs))
 
@@ -101,17 +101,17 @@ def _search(table: Floats, body: str, manoeuvre: str, generations: int, seed: in
         own[index + 1] = mirrored(own[index], half_a_cycle=not is_roll)
 
 
-def _conditions(chance: np.random.Generator, roll_side: int, attempt: int) -> Conditions:
-    strength, friction = CRAWL_STRENGTH * chance.uniform(0.7, 1.0), chance.uniform(0.8, 1.0)
+def _conditions(random: np.random.Generator, roll_side: int, attempt: int) -> Conditions:
+    strength, friction = CRAWL_STRENGTH * random.uniform(0.7, 1.0), random.uniform(0.8, 1.0)
     if roll_side == 0:
-        return Conditions(strength, friction, phase_rad=chance.uniform(0, 2 * pi))
+        return Conditions(strength, friction, phase_rad=random.uniform(0, 2 * pi))
     # Mostly from flat on its back, and now and then from part way over.
     return Conditions(strength, friction, roll_rad=-roll_side * (pi if attempt % 4 else 0.6 * pi))
 
 
 def _basis(trial: Trial, body: str, manoeuvre: str) -> Floats:
     """The directions in which the search may move. A symmetric crawl stays symmetric."""
-    free = [each for each in trial.muscles.tolist() if not MUSCLES[each].startswith(_LEFT_ALONE)]
+    free = [each for each in trial.muscles.tolist() if not MUSCLES[each].startswith(_FIXED_MUSCLES)]
     axes = np.eye(MOTION_LENGTH)[[term * MUSCLE_COUNT + muscle for term in range(3) for muscle in free]]
     if body in _SYMMETRIC and manoeuvre == "ahead":
         paired = np.array([np.sign(axis + mirrored(axis, half_a_cycle=True)) for axis in axes])

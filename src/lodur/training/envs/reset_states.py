@@ -1,4 +1,4 @@
-"""States to start getting up from: where toppled bodies come to lie, and the poses that people rise through."""
+"""Initial states for the get-up task: fallen bodies at rest, and key poses that people rise through."""
 
 from functools import cache
 from typing import Any
@@ -10,14 +10,14 @@ from lodur.body import PdRagdoll, Rig
 from lodur.body.tracking.record import ANGLES, ROTATION, SPEEDS
 from lodur.core.model.anatomy import HIGHEST_RAD, LOWEST_RAD, MIRROR_OF, MIRROR_SIGN, MUSCLE_COUNT
 from lodur.core.model.parameters import pose
-from lodur.training.lessons.pupil import STAND_RAD
-from lodur.training.physics.quick import QuickPhysics
-from lodur.training.physics.worlds import TIMESTEP_S, WORLD
+from lodur.training.engines.simd_engine import SimdEngine
+from lodur.training.engines.state import TIMESTEP_S, WORLD
+from lodur.training.envs.env import STAND_RAD
 
-EACH = 256
+STATES_PER_POSE = 256
 _PALMS_DOWN = {"wrist_twist": 70, "wrist_flex": -60}
 # The pelvis's height in metres and its forward pitch in degrees, then the joints.
-_WAY_UP: list[tuple[float, float, dict[str, float]]] = [
+_KEY_POSES: list[tuple[float, float, dict[str, float]]] = [
     (0.2, 80, {"waist_bend": -12, "chest_bend": -10, "shoulder_out": 35, "elbow": 110, "ankle_flex": -30}),
     (0.3, 78, {"shoulder_flex": 55, "shoulder_out": 15, "elbow": 75, "hip_flex": 22, "knee": 45, **_PALMS_DOWN}),
     (0.43, 92, {"shoulder_flex": 75, "shoulder_out": 10, "elbow": 80, "hip_flex": 65, "knee": 70, **_PALMS_DOWN}),
@@ -37,16 +37,20 @@ _WAY_UP: list[tuple[float, float, dict[str, float]]] = [
 
 
 @cache
-def starting_states() -> NDArray[Any]:
+def reset_states() -> NDArray[Any]:
     random = np.random.default_rng(0)
-    states = [_held(random, *stage) for stage in _WAY_UP]
-    return np.concatenate([*states, _toppled(random, 12 * EACH)], dtype=WORLD)
+    states = [_near_key_pose(random, *stage) for stage in _KEY_POSES]
+    return np.concatenate([*states, _toppled(random, 12 * STATES_PER_POSE)], dtype=WORLD)
 
 
-def _held(random: np.random.Generator, height_m: float, pitch: float, degrees: dict[str, float]) -> NDArray[Any]:
-    angles = np.array(pose("", "", **degrees).default) + random.normal(0.0, 0.06, (EACH, MUSCLE_COUNT))
+def _near_key_pose(
+    random: np.random.Generator, height_m: float, pitch: float, degrees: dict[str, float]
+) -> NDArray[Any]:
+    angles = np.array(pose("", "", **degrees).default) + random.normal(0.0, 0.06, (STATES_PER_POSE, MUSCLE_COUNT))
     angles[::2] = angles[::2, MIRROR_OF] * MIRROR_SIGN
-    worlds = _worlds(angles, np.ones(EACH), height_m + 0.02, np.radians(pitch) + random.normal(0.0, 0.04, EACH))
+    worlds = _worlds(
+        angles, np.ones(STATES_PER_POSE), height_m + 0.02, np.radians(pitch) + random.normal(0.0, 0.04, STATES_PER_POSE)
+    )
     return _settled(worlds, 0.25)
 
 
@@ -74,5 +78,5 @@ def _worlds(angles: NDArray[Any], strengths: NDArray[Any], height_m: float, pitc
 
 
 def _settled(worlds: NDArray[Any], seconds: float) -> NDArray[Any]:
-    QuickPhysics(worlds, soles_only=False).step(round(seconds / TIMESTEP_S))
+    SimdEngine(worlds, soles_only=False).step(round(seconds / TIMESTEP_S))
     return worlds[np.abs(worlds["speed"]).max(axis=1) < 15.0]  # type: ignore[no-any-return]

@@ -1,4 +1,4 @@
-"""Run a formula once on symbols, and get machine code that works it out for eight worlds at a time.
+"""A tracing compiler: runs a formula once on symbols, and emits SIMD code that evaluates it for eight worlds at once.
 
 Plain numbers in the formula are folded away, so a product of sparse matrices costs only its non-zero terms.
 """
@@ -18,8 +18,8 @@ _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _FUSED = ("contract", "nsz")
 
 
-class Lane:
-    """One number in each of the worlds. A comparison gives a mask for `choose`."""
+class SimdFloat:
+    """A symbolic float with one SIMD lane for each world. A comparison gives a mask for `select`."""
 
     def __init__(self, builder: Any, value: Any) -> None:
         self._builder, self.value = builder, value
@@ -45,26 +45,26 @@ class Lane:
     def __neg__(self) -> Any:
         return 0.0 - self
 
-    def __lt__(self, other: Any) -> "Lane":
-        return Lane(self._builder, self._builder.fcmp_ordered("<", self.value, _value(other)))
+    def __lt__(self, other: Any) -> "SimdFloat":
+        return SimdFloat(self._builder, self._builder.fcmp_ordered("<", self.value, _value(other)))
 
-    def __gt__(self, other: Any) -> "Lane":
-        return Lane(self._builder, self._builder.fcmp_ordered(">", self.value, _value(other)))
+    def __gt__(self, other: Any) -> "SimdFloat":
+        return SimdFloat(self._builder, self._builder.fcmp_ordered(">", self.value, _value(other)))
 
     __radd__, __rmul__ = __add__, __mul__
 
-    def choose(self, yes: Any, no: Any = 0.0) -> "Lane":
-        return Lane(self._builder, self._builder.select(self.value, _value(yes), _value(no)))
+    def select(self, yes: Any, no: Any = 0.0) -> "SimdFloat":
+        return SimdFloat(self._builder, self._builder.select(self.value, _value(yes), _value(no)))
 
-    def clamp(self, low: Any, high: Any) -> "Lane":
-        raised: Lane = (self > low).choose(self, low)
-        lowered: Lane = (raised < high).choose(raised, high)
+    def clamp(self, low: Any, high: Any) -> "SimdFloat":
+        raised: SimdFloat = (self > low).select(self, low)
+        lowered: SimdFloat = (raised < high).select(raised, high)
         return lowered
 
-    def sqrt(self) -> "Lane":
+    def sqrt(self) -> "SimdFloat":
         return self._call("sqrt")
 
-    def sin_cos(self) -> tuple["Lane", "Lane"]:
+    def sin_cos(self) -> tuple["SimdFloat", "SimdFloat"]:
         half = 0.5 * (self - tau * (self / tau)._call("rint"))
         square = half * half
         sine: Any = 0.0
@@ -77,16 +77,16 @@ class Lane:
 
     def _apply(self, operation: str, left: Any, right: Any) -> Any:
         if isinstance(left, np.ndarray) or isinstance(right, np.ndarray):
-            return NotImplemented  # NumPy then comes back with each element
-        return Lane(self._builder, getattr(self._builder, operation)(_value(left), _value(right), flags=_FUSED))
+            return NotImplemented  # NumPy then applies the operator element by element
+        return SimdFloat(self._builder, getattr(self._builder, operation)(_value(left), _value(right), flags=_FUSED))
 
-    def _call(self, name: str) -> "Lane":
+    def _call(self, name: str) -> "SimdFloat":
         module, full_name = self._builder.module, f"llvm.{name}.v{LANES}f32"
         function = module.globals.get(full_name) or ir.Function(module, ir.FunctionType(_VECTOR, [_VECTOR]), full_name)
-        return Lane(self._builder, self._builder.call(function, [self.value]))
+        return SimdFloat(self._builder, self._builder.call(function, [self.value]))
 
 
-class Program:
+class SimdProgram:
     """`formula` takes a dict of named arrays, and returns the new values of some of them."""
 
     def __init__(self, shapes: dict[str, tuple[int, ...]], formula: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
@@ -99,7 +99,9 @@ class Program:
             rows = range(start, start := start + prod(shape))
             addresses[name] = [builder.gep(function.args[0], [ir.IntType(32)(row)]) for row in rows]
         inputs = {
-            name: np.array([Lane(builder, builder.load(each, align=4)) for each in addresses[name]]).reshape(shape)[()]
+            name: np.array([SimdFloat(builder, builder.load(each, align=4)) for each in addresses[name]]).reshape(
+                shape
+            )[()]
             for name, shape in shapes.items()
         }
         for name, values in formula(inputs).items():
@@ -132,4 +134,4 @@ def _is(operand: Any, number: float) -> bool:
 
 
 def _value(operand: Any) -> Any:
-    return operand.value if isinstance(operand, Lane) else _VECTOR([float(operand)] * LANES)
+    return operand.value if isinstance(operand, SimdFloat) else _VECTOR([float(operand)] * LANES)

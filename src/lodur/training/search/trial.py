@@ -1,4 +1,4 @@
-"""Play one ground motion, open loop, on a puppet with some limbs gone."""
+"""Plays one ground motion, open loop, on a puppet with some limbs gone."""
 
 from math import pi
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from lodur.mujoco.mannequin import puppet_spec
 Floats = NDArray[np.float64]
 
 LOST_BONES = {"intact": (), "one_arm": ("upper_arm_l",), "one_leg": ("thigh_l",), "no_legs": ("thigh_l", "thigh_r")}
-TIMESTEP_S = 1 / 150  # coarser than in play, which makes the search quicker and its results no less sturdy
+TIMESTEP_S = 1 / 150  # coarser than in play, which makes the search quicker and its results no less robust
 EASE_IN_S = 0.5
 # As a roll and a crawl start in play.
 _ARMS_BY_ITS_SIDES = {"ankle_flex": -0.8, "shoulder_out": 0.2}
@@ -29,7 +29,7 @@ _ARMS_SPREAD = {
 
 
 class Conditions(NamedTuple):
-    """What is varied from one generation to the next, so that a motion cannot lean on it."""
+    """What is varied from one generation to the next, so that a motion does not overfit."""
 
     strength: float
     friction: float
@@ -37,7 +37,7 @@ class Conditions(NamedTuple):
     phase_rad: float = 0.0
 
 
-class Outcome(NamedTuple):
+class Trajectory(NamedTuple):
     """Each array has one row for each physics step."""
 
     centres: dict[str, Floats]
@@ -85,7 +85,7 @@ class Trial:
         self._start = np.concatenate([[0.0], data.qpos, data.qvel])
         self._phase_rad = conditions.phase_rad
 
-    def play(self, motion: Floats, seconds: float) -> Outcome:
+    def play(self, motion: Floats, seconds: float) -> Trajectory:
         model = self.model
         times = np.arange(round(seconds / TIMESTEP_S))[:, None] * TIMESTEP_S
         phase = 2 * pi * motion[RATE] * times + self._phase_rad
@@ -99,4 +99,4 @@ class Trial:
         torques = model.actuator_gainprm[:, 0] * (targets - angles) + model.actuator_biasprm[:, 2] * speeds
         watts = np.abs(torques.clip(*model.actuator_forcerange.T) * speeds).sum(axis=1)
         *centres, chest_front, pelvis_front = readings.reshape(len(times), -1, 3).swapaxes(0, 1)
-        return Outcome(dict(zip(self._regions, centres, strict=True)), chest_front, pelvis_front, watts)
+        return Trajectory(dict(zip(self._regions, centres, strict=True)), chest_front, pelvis_front, watts)

@@ -1,4 +1,4 @@
-"""The mannequin as the quick physics collides it: spheres against the ground, and capsules against each other."""
+"""The mannequin as the SIMD engine collides it: spheres against the ground, and capsules against each other."""
 
 from itertools import product
 from typing import Any, NamedTuple
@@ -10,8 +10,8 @@ from lodur.core.model.anatomy import FOOT_L, FOOT_R, REGIONS
 from lodur.mujoco.mannequin import pattern
 
 # `_s` is either side, and `_o` the other.
-_LEGS_MEET = {"thigh_l": "thigh_r", "shin_l": "shin_r", "foot_l": "foot_r", "foot_s": "shin_o"}
-_ALL_MEET = _LEGS_MEET | {
+_LEG_PAIRS = {"thigh_l": "thigh_r", "shin_l": "shin_r", "foot_l": "foot_r", "foot_s": "shin_o"}
+_ALL_PAIRS = _LEG_PAIRS | {
     "forearm_s": "head chest abdomen pelvis thigh_s",
     "hand_s": "head chest pelvis thigh_s",
     "upper_arm_s": "head abdomen thigh_s",
@@ -20,16 +20,16 @@ _ALL_MEET = _LEGS_MEET | {
 }
 
 
-class Outline(NamedTuple):
+class CollisionModel(NamedTuple):
     spheres: list[tuple[int, Any, float]]  # region, centre, radius
     capsules: list[tuple[Any, Any, float]]  # for each region, two ends and a radius
     pairs: list[tuple[int, int]]
-    felt_kg: list[float]  # the mass that a push on each region meets
-    felt_inertia: list[float]
+    effective_kg: list[float]  # the effective mass of each region, from MuJoCo's `invweight0`
+    effective_inertia: list[float]
     limb_friction: float
 
 
-def outline_of(soles_only: bool) -> Outline:
+def collision_model(soles_only: bool) -> CollisionModel:
     shapes, model = [segment.shape for segment in Rig().segments], pattern(Rig(), False)
     spheres = [
         (region, centre, radius)
@@ -39,12 +39,12 @@ def outline_of(soles_only: bool) -> Outline:
     ]
     pairs = {
         tuple(REGIONS.index(_on_side(name, side)) for name in (one, other))
-        for one, others in (_LEGS_MEET if soles_only else _ALL_MEET).items()
+        for one, others in (_LEG_PAIRS if soles_only else _ALL_PAIRS).items()
         for other, side in product(others.split(), ("lr", "rl"))
     }
-    return Outline(
+    return CollisionModel(
         spheres,
-        # On its feet, a leg that snags on the other is what fells it, so there they grip and are no shorter than life.
+        # An upright body mostly falls when one leg snags the other, so its legs have friction and their full length.
         [_capsule(shape, is_blunt=soles_only) for shape in shapes],
         sorted((one, other) for one, other in pairs),
         [1.0 / float(model.body(region).invweight0[0]) for region in REGIONS],
@@ -54,7 +54,7 @@ def outline_of(soles_only: bool) -> Outline:
 
 
 def closest_points(start: Any, end: Any, other_start: Any, other_end: Any) -> tuple[Any, Any]:
-    """Where two segments come nearest, on each."""
+    """The closest point on each of two line segments."""
     one, other, apart = end - start, other_end - other_start, start - other_start
     length, other_length, shared = one @ one, other @ other, one @ other
     lead, other_lead = one @ apart, other @ apart

@@ -1,4 +1,4 @@
-"""Write a policy as ONNX, in plain operators that any runtime has."""
+"""Writes a policy as ONNX, in plain operators that any runtime has."""
 
 import json
 from collections.abc import Sequence
@@ -9,14 +9,14 @@ from boltons.fileutils import atomic_save
 from onnx import TensorProto, helper, numpy_helper
 
 from lodur.body.policy import INPUT, OUTPUT, description_of
-from lodur.training.rollout import WIDEST_INPUT, Floats, Weights
+from lodur.training.envs.rollout import OBSERVATION_CLIP, Floats, PolicyWeights
 
 OPSET, IR_VERSION = 15, 8
 
 
-def write_policy(file: Path, skill: int, weights: Weights, commands: Sequence[str]) -> None:
+def write_policy(file: Path, skill: int, weights: PolicyWeights, commands: Sequence[str]) -> None:
     # The scale goes into the first layer, and so the limits and the mean are in the inputs' own units.
-    (first, bias), reach = weights.layers[0], WIDEST_INPUT / weights.scale
+    (first, bias), reach = weights.layers[0], OBSERVATION_CLIP / weights.scale
     layers = [(first * weights.scale, bias - first @ (weights.scale * weights.mean)), *weights.layers[1:]]
     limits = np.array([weights.mean - reach, weights.mean + reach], np.float32).tolist()
     constants: dict[str, Floats] = {}

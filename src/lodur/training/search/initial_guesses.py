@@ -1,10 +1,10 @@
-"""Rough drawings of each motion. The search starts from these, and is held near them."""
+"""An authored initial guess for each motion. The search starts from it, and is penalised for deviating from it."""
 
 import numpy as np
 
 from lodur.core.model.anatomy import MIRROR_OF, MIRROR_SIGN, MUSCLE_COUNT, MUSCLES
 from lodur.core.model.motions import MOTION_LENGTH, RATE
-from lodur.training.motion_trial import Floats
+from lodur.training.search.trial import Floats
 
 # Degrees: mean, cosine, sine. At phase 0 the left arm is stretched ahead; it then hauls, and swings forward again.
 _ARM = {
@@ -48,15 +48,15 @@ _ROLL_LEFT = {
 }
 
 
-def crawl_sketch(body: str) -> Floats:
+def crawl_guess(body: str) -> Floats:
     limbs, sway = (_ARM | _WIDE_ARM, {}) if body == "no_legs" else (_ARM | _LEG, _SWAY)
     left = _motion({f"{name}_l": terms for name, terms in limbs.items()}, 0.0)
     return left + mirrored(left, half_a_cycle=True) + _motion(_BACK | sway, 0.6)
 
 
-def roll_sketch(to_the_left: bool) -> Floats:
-    sketch = _motion(_ROLL_LEFT, 0.35)
-    return sketch if to_the_left else mirrored(sketch, half_a_cycle=False)
+def roll_guess(to_the_left: bool) -> Floats:
+    guess = _motion(_ROLL_LEFT, 0.35)
+    return guess if to_the_left else mirrored(guess, half_a_cycle=False)
 
 
 def mirrored(motion: Floats, half_a_cycle: bool) -> Floats:

@@ -18,14 +18,14 @@ FRAME = np.dtype(
             ("height_m", "f8"),
             ("pace", "f8", (3,)),  # ahead, left and turning
             ("frames_left", "i8"),
-            ("share_before", "f8"),  # of the chance of being drawn
+            ("share_before", "f8"),  # the cumulative probability of sampling an earlier frame
         ],
     )
 )
 
 
-def table_of(clips: Sequence[Any]) -> NDArray[Any]:
-    tables = [table for clip in clips for table in _both_ways(clip)]
+def reference_table(clips: Sequence[Any]) -> NDArray[Any]:
+    tables = [table for clip in clips for table in _with_mirror_image(clip)]
     if not tables:
         return np.zeros(0, FRAME)
     # Every clip gets an equal share, or a long idle would crowd out the short walks.
@@ -35,7 +35,7 @@ def table_of(clips: Sequence[Any]) -> NDArray[Any]:
     return frames
 
 
-def _both_ways(clip: Any) -> tuple[NDArray[Any], NDArray[Any]]:
+def _with_mirror_image(clip: Any) -> tuple[NDArray[Any], NDArray[Any]]:
     w, x, y, z = clip.root_rotation.T
     yaw = np.unwrap(np.arctan2(2 * (w * z - x * y), 1 - 2 * (x * x + z * z)))
     cosine, sine = np.cos(yaw / 2), np.sin(yaw / 2)

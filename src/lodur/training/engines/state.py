@@ -1,4 +1,4 @@
-"""What either physics reads and writes for one puppet on its own ground."""
+"""The state of one world, a puppet on its own ground, as both engines read and write it."""
 
 from math import sin
 
@@ -10,7 +10,7 @@ from lodur.jit import Record, kernel
 TIMESTEP_S = 1 / 240
 BUMPS_PER_M = 5.0  # in radians
 
-FIXED = [
+PARAMETER_FIELDS = [
     ("size", "f8"),  # over the reference height
     ("heft", "f8"),  # over the reference weight
     ("present", "f8", (REGION_COUNT,)),  # 1, or next to 0 for a lost region
@@ -18,17 +18,17 @@ FIXED = [
     ("slope", "f8"),  # along x
     ("bump_m", "f8"),
 ]
-GIVEN = [
+INPUT_FIELDS = [
     ("pose", "f8", (7 + MUSCLE_COUNT,)),
     ("speed", "f8", (6 + MUSCLE_COUNT,)),
     ("drives", "f8", (5, MUSCLE_COUNT)),  # as in `JointDrives`
-    ("push_n", "f8", (3,)),  # on the chest: the shoves that it must learn to survive
+    ("push_n", "f8", (3,)),  # the shove, applied to the chest
 ]
-FOUND = [
-    ("touch_n", "f8", (REGION_COUNT,)),  # from the ground
+OUTPUT_FIELDS = [
+    ("touch_n", "f8", (REGION_COUNT,)),  # the ground's normal force on each region
     ("torque_nm", "f8", (MUSCLE_COUNT,)),
 ]
-WORLD = np.dtype((np.record, FIXED + GIVEN + FOUND))
+WORLD = np.dtype((np.record, PARAMETER_FIELDS + INPUT_FIELDS + OUTPUT_FIELDS))
 
 
 @kernel

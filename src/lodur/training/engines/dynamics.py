@@ -1,0 +1,221 @@
+"""One physics step of a lone puppet, as a formula for the SIMD compiler.
+
+This is Featherstone's articulated-body algorithm, with all six-vectors (angular part first) taken about the
+pelvis in world axes. Ground contacts and joint limits follow MuJoCo's soft model, in which each acts as an added
+mass. MuJoCo iterates to find which are active; here each is active if its own spring and damper would push.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from lodur.body import Rig
+from lodur.core.model.anatomy import CHEST, MUSCLE_COUNT, MUSCLE_REGION, PARENT, PELVIS, REGION_COUNT
+from lodur.training.engines.collision import CollisionModel, closest_points
+from lodur.training.engines.state import BUMPS_PER_M, TIMESTEP_S
+
+GRAVITY = np.array([0.0, 0.0, 9.81])
+# MuJoCo's defaults for a contact, and the mannequin's for a joint limit, as spring and damper rates.
+CONTACT_SPRING, CONTACT_DAMPER, LIMIT_SPRING, LIMIT_DAMPER = 2630.0, 105.0, 7310.0, 175.0
+ADDED_MASS = 16.0
+# Limbs meet each other through a plain spring, which must be soft enough to stay stable.
+LIMB_SPRING, LIMB_DAMPER = 12000.0, 70.0
+AXES = np.eye(3)
+
+
+@dataclass
+class _Link:
+    position: Any
+    rotation: Any
+    velocity: Any
+    bias_acceleration: Any  # its acceleration if no joint accelerated
+    inertia: Any = field(default_factory=lambda: np.zeros((6, 6), object))
+    load: Any = field(default_factory=lambda: np.zeros(6, object))
+
+
+def step(collision: CollisionModel, state: dict[str, Any]) -> dict[str, Any]:
+    parts, axes = _kinematics(state)
+    for region, part in parts.items():
+        _add_mass(state, region, part)
+    for pair in collision.pairs:
+        _collide_limbs(collision, state, parts, *pair)
+    contacts = [_ground_contact(collision, state, parts, index) for index in range(len(collision.spheres))]
+    torques, joint_loads, joint_masses = zip(
+        *(_joint_forces(collision, state, each) for each in range(MUSCLE_COUNT)), strict=True
+    )
+    changes, joint_acceleration = _solve(parts, axes, joint_loads, joint_masses)
+
+    touch_n: Any = [0.0] * REGION_COUNT
+    for region, point, bias_acceleration, masses, wanted in contacts:
+        touch_n[region] += masses[2] * (wanted - bias_acceleration - _at(changes[region], point))[2]
+    root = changes[PELVIS]
+    speed = state["speed"] + TIMESTEP_S * np.array([*root[3:], *root[:3] @ parts[PELVIS].rotation, *joint_acceleration])
+    return {"pose": _advance(state["pose"], speed), "speed": speed, "torque_nm": torques, "touch_n": touch_n}
+
+
+def _kinematics(state: dict[str, Any]) -> tuple[dict[int, _Link], list[Any]]:
+    w, skew = state["pose"][3], _skew(state["pose"][4:7])
+    rotation = AXES + 2.0 * (skew * w + skew @ skew)
+    angular_velocity = np.array([*rotation @ state["speed"][3:6], 0.0, 0.0, 0.0])
+    parts = {
+        PELVIS: _Link(np.zeros(3, object), rotation, angular_velocity, np.array([0.0, 0.0, 0.0, *GRAVITY], object))
+    }
+    axes, rig = [], Rig()
+    for muscle, region in enumerate(MUSCLE_REGION.tolist()):
+        if region not in parts:
+            parent = parts[PARENT[region]]
+            position = parent.position + parent.rotation @ (
+                np.array(rig.segments[region].joint_in_parent) * state["size"]
+            )
+            parts[region] = _Link(position, parent.rotation, parent.velocity, parent.bias_acceleration)
+        part, local = parts[region], np.array(rig.joints[muscle].axis)
+        axis = part.rotation @ local
+        axes.append(np.array([*axis, *_cross(part.position, axis)]))
+        added, (angular_velocity, linear) = axes[-1] * state["speed"][6 + muscle], np.split(part.velocity, 2)
+        turning = np.array(
+            [*_cross(angular_velocity, added[:3]), *_cross(angular_velocity, added[3:]) + _cross(linear, added[:3])]
+        )
+        part.bias_acceleration = part.bias_acceleration + turning
+        part.velocity = part.velocity + added
+        sine, cosine = state["pose"][7 + muscle].sin_cos()
+        along = np.outer(local, local)
+        part.rotation = part.rotation @ (along + (AXES - along) * cosine + _skew(local) * sine)
+    return parts, axes
+
+
+def _add_mass(state: dict[str, Any], region: int, part: _Link) -> None:
+    segment, heft = Rig().segments[region], state["heft"] * state["present"][region]
+    centre = part.position + part.rotation @ (np.array(segment.centre_of_mass) * state["size"])
+    turning = (part.rotation * (np.array(segment.inertia) * (heft * state["size"] * state["size"]))) @ part.rotation.T
+    angular_velocity, mass = part.velocity[:3], heft * segment.mass_kg
+    part.inertia[:3, :3] += turning
+    part.load[:3] += turning @ part.bias_acceleration[:3] + _cross(angular_velocity, turning @ angular_velocity)
+    _add_point_mass(part, centre, [mass] * 3)
+    _push(part, centre, _bias_acceleration_at(part, centre) * -mass + (state["push_n"] if region == CHEST else 0.0))
+
+
+def _ground_contact(
+    collision: CollisionModel, state: dict[str, Any], parts: dict[int, _Link], index: int
+) -> tuple[Any, ...]:
+    region, centre, radius = collision.spheres[index]
+    part = parts[region]
+    point = part.position + (part.rotation @ centre - AXES[2] * radius) * state["size"]
+    x, y, z = point + state["pose"][:3]
+    gap = z - state["slope"] * x - state["bump_m"] * (x * BUMPS_PER_M).sin_cos()[0] * (y * BUMPS_PER_M).sin_cos()[0]
+    wanted = (_at(part.velocity, point) + state["speed"][:3]) * -CONTACT_DAMPER - AXES[2] * (gap * CONTACT_SPRING)
+    along, across, normal = wanted
+    mass = state["heft"] * (ADDED_MASS * collision.effective_kg[region])
+    mass = (state["present"][region] > 0.5).select((gap < 0.0).select((normal > 0.0).select(mass)))
+    grip = (state["friction"] * normal / (along * along + across * across + 1e-6).sqrt()).clamp(0.0, 0.5)
+    masses, bias_acceleration = np.array([mass * grip, mass * grip, mass]), _bias_acceleration_at(part, point) - GRAVITY
+    _add_point_mass(part, point, masses)
+    _push(part, point, masses * (wanted - bias_acceleration))
+    return region, point, bias_acceleration, masses, wanted
+
+
+def _collide_limbs(
+    collision: CollisionModel, state: dict[str, Any], parts: dict[int, _Link], one: int, other: int
+) -> None:
+    ends = [
+        parts[region].position + parts[region].rotation @ end * state["size"]
+        for region in (one, other)
+        for end in collision.capsules[region][:2]
+    ]
+    here, there = closest_points(*ends)
+    distance = ((here - there) @ (here - there) + 1e-8).sqrt()
+    normal = (here - there) * (1.0 / distance)
+    depth = state["size"] * (collision.capsules[one][2] + collision.capsules[other][2]) - distance
+    relative = _at(parts[one].velocity - parts[other].velocity, here)
+    parting = relative @ normal
+    mass = state["heft"] / (1.0 / collision.effective_kg[one] + 1.0 / collision.effective_kg[other])
+    newtons = (mass * (LIMB_SPRING * depth - LIMB_DAMPER * parting)).clamp(0.0, 3000.0)
+    newtons = (state["present"][one] * state["present"][other] > 0.5).select((depth > 0.0).select(newtons))
+    force, sliding = normal * newtons, relative - normal * parting
+    if collision.limb_friction:
+        drag = (collision.limb_friction * newtons / (sliding @ sliding + 1e-6).sqrt()).clamp(0.0, mass / TIMESTEP_S / 2)
+        force = force - sliding * drag
+    _push(parts[one], here, force)
+    _push(parts[other], here, -force)
+
+
+def _joint_forces(collision: CollisionModel, state: dict[str, Any], muscle: int) -> tuple[Any, Any, Any]:
+    """The muscle's torque, all the torque on the joint, and the inertia that the joint adds."""
+    joint, angle, speed = Rig().joints[muscle], state["pose"][7 + muscle], state["speed"][6 + muscle]
+    target, stiffness, damping, least, most = state["drives"][:, muscle]
+    asked = stiffness * (target - angle) - damping * speed
+    torque_scale, torque = state["heft"] * state["size"], asked.clamp(least, most)
+    implicit = (asked > least).select((asked < most).select(damping)) + torque_scale * joint.damping
+
+    beyond = angle - angle.clamp(*joint.range_rad)
+    wanted = -LIMIT_SPRING * beyond - LIMIT_DAMPER * speed
+    is_stopped = beyond * wanted < 0.0
+    stop = is_stopped.select(torque_scale * (ADDED_MASS * collision.effective_inertia[muscle]))
+    load = torque - torque_scale * joint.damping * speed + stop * wanted
+    return torque, load, torque_scale * joint.armature + TIMESTEP_S * implicit + stop
+
+
+def _solve(parts: dict[int, _Link], axes: list[Any], loads: Any, masses: Any) -> tuple[dict[int, Any], list[Any]]:
+    """How each link's acceleration differs from its bias acceleration, and each joint's acceleration."""
+    responses: dict[int, tuple[Any, Any]] = {}
+    for muscle in reversed(range(MUSCLE_COUNT)):
+        region, axis = MUSCLE_REGION[muscle], axes[muscle]
+        part = parts[region]
+        momentum = _symmetric(part.inertia) @ axis
+        mobility = 1.0 / (axis @ momentum + masses[muscle])
+        coupling, free = responses[muscle] = momentum * mobility, (loads[muscle] - axis @ part.load) * mobility
+        part.inertia, part.load = part.inertia - np.outer(momentum, coupling), part.load + momentum * free
+        if muscle == 0 or MUSCLE_REGION[muscle - 1] != region:
+            parts[PARENT[region]].inertia += part.inertia
+            parts[PARENT[region]].load += part.load
+
+    rows = np.c_[_symmetric(parts[PELVIS].inertia), -parts[PELVIS].load]
+    for pivot in range(6):
+        row = rows[pivot] * (1.0 / rows[pivot, pivot])
+        rows = rows - np.outer(rows[:, pivot], row)
+        rows[pivot] = row
+    changes, accelerations = {PELVIS: rows[:, 6]}, []
+    for muscle, region in enumerate(MUSCLE_REGION.tolist()):
+        change, (coupling, free) = changes.get(region, changes[PARENT[region]]), responses[muscle]
+        accelerations.append(free - coupling @ change)
+        changes[region] = change + axes[muscle] * accelerations[-1]
+    return changes, accelerations
+
+
+def _advance(pose: Any, speed: Any) -> list[Any]:
+    w, axis, half = pose[3], pose[4:7], speed[3:6] * (TIMESTEP_S / 2)
+    turned = np.array([w - axis @ half, *axis + half * w + _cross(axis, half)])
+    turned = turned * (1.0 / (turned @ turned).sqrt())
+    return [*pose[:3] + speed[:3] * TIMESTEP_S, *turned, *pose[7:] + speed[6:] * TIMESTEP_S]
+
+
+def _add_point_mass(part: _Link, point: Any, masses: Any) -> None:
+    for axis, mass in zip(AXES, masses, strict=True):
+        lever = np.array([*_cross(point, axis), *axis])
+        part.inertia += np.outer(lever, lever * mass)
+
+
+def _push(part: _Link, point: Any, force: Any) -> None:
+    part.load -= np.array([*_cross(point, force), *force])
+
+
+def _at(motion: Any, point: Any) -> Any:
+    return motion[3:] + _cross(motion[:3], point)
+
+
+def _bias_acceleration_at(part: _Link, point: Any) -> Any:
+    return _at(part.bias_acceleration, point) + _cross(part.velocity[:3], _at(part.velocity, point))
+
+
+def _symmetric(matrix: Any) -> Any:
+    """Mirrors the lower triangle, so that the compiler can drop the code for the upper."""
+    return np.where(np.tri(6, dtype=bool), matrix, matrix.T)
+
+
+def _skew(vector: Any) -> Any:
+    x, y, z = vector
+    return np.array([[0.0, -z, y], [z, 0.0, -x], [-y, x, 0.0]])
+
+
+def _cross(a: Any, b: Any) -> Any:
+    return np.array([a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]])

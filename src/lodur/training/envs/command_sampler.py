@@ -1,0 +1,244 @@
+"""Samples the locomotion task's commands and disturbances: gaits, clips, gestures and shoves."""
+
+from math import atan2, cos, radians, sin, sqrt, tau
+
+import numpy as np
+
+from lodur.body.tracking.muscles import take_targets
+from lodur.body.tracking.record import HOP, ROTATION
+from lodur.body.tracking.skeleton import heading_of
+from lodur.core.behaviour import gait
+from lodur.core.maths.vectors import approach, clamp, load, load_quaternion, smooth, store
+from lodur.core.model.anatomy import (
+    ANKLE_FLEX,
+    ANKLE_ROLL,
+    FLEX,
+    HIGHEST_RAD,
+    HINGE,
+    LEG_L,
+    LIMB_MUSCLE,
+    LOWEST_RAD,
+    MUSCLE_COUNT,
+    MUSCLES_PER_LIMB,
+    OUT,
+    TWIST,
+)
+from lodur.core.model.clock import STEP_S
+from lodur.core.state.records import PARAMETERS
+from lodur.jit import Array, Record, kernel
+from lodur.training.envs.env import STAND_RAD, STAND_STRENGTH, chance, uniform
+
+FIELDS = [
+    *gait.STATE,
+    ("move_chance", "f8"),  # the chance that a command is to move
+    ("top_speed", "f8"),
+    ("command", "f8", (3,)),
+    ("is_going", "i8"),
+    ("command_left_s", "f8"),
+    ("frame", "i8"),  # in the table of clips, or NO_CLIP
+    ("clip_rate", "f8"),
+    ("clip_lag", "f8"),  # the part of a frame that has been played
+    ("clip_weight", "f8"),
+    ("stance_rad", "f8", (MUSCLE_COUNT,)),  # added to standing for a whole episode
+    ("gesture_goal_rad", "f8", (MUSCLE_COUNT,)),
+    ("gesture_rad", "f8", (MUSCLE_COUNT,)),
+    ("gesture_speed", "f8"),
+    ("gesture_left_s", "f8"),
+    ("gesture_share", "f8"),
+    ("shove_level_ns", "f8"),  # the curriculum: it grows with each shove, and drops after a fall
+    ("shove_share", "f8"),
+    ("shove_wait_s", "f8"),
+    ("shove_left_s", "f8"),
+    ("shoved_s", "f8"),  # since the last shove
+]
+NO_CLIP = -1
+CLIP_SHARE, CLIP_BLEND_S = 0.25, 0.4
+SHOVE_RANGE_NS, SHOVE_GAIN_NS, SHOVE_LOSS_NS, RECOVERY_S = (40.0, 170.0), 6.0, 14.0, 2.5
+_GESTURES = np.array([PARAMETERS[f"{name}_rad"].default for name in ("startle", "brace", "clutch", "recoil", "strain")])
+_STAGGER_RAD, STARTLED_AFTER_S = np.array(PARAMETERS["stagger_rad"].default), 0.1
+_TRUNK_SWAY_RAD = np.radians([10, 10, 12, 8, 30, 60, 30, 15])
+_ARM_SWEEP_RAD = np.radians([(-30, 130), (0, 60), (-30, 60), (0, 120)])
+
+
+@kernel
+def sample_episode(env: Record, clips: Array) -> None:
+    env.frame, env.clip_weight, env.clip_lag, env.limp, env.top_speed = NO_CLIP, 0.0, 0.0, 0.0, gait.FASTEST
+    env.move_chance = 0.05 if chance(env, 0.4 if env.skill != HOP else 0.1) else 0.85
+    strength = uniform(env, 0.45, 1.0) if chance(env, 0.2 if env.skill != HOP else 0.0) else uniform(env, 0.9, 1.1)
+    for muscle in range(MUSCLE_COUNT):
+        env.reference_strength[muscle] = STAND_STRENGTH[muscle] * min(strength, 1.0)
+        env.gesture_rad[muscle] = env.gesture_goal_rad[muscle] = env.stance_rad[muscle] = 0.0
+    env.top_speed *= min(strength, 1.0)
+    env.gesture_share, env.gesture_left_s = (0.7 if chance(env, 0.5) else 0.0), uniform(env, 0.0, 1.0)
+    env.shove_share = min(strength, 1.0) * (1.0 if env.move_chance < 0.5 else 0.7) * chance(env, 0.75)
+    env.shove_level_ns = clamp(env.shove_level_ns, SHOVE_RANGE_NS[0], SHOVE_RANGE_NS[1])
+    env.shove_wait_s, env.shove_left_s, env.shoved_s = uniform(env, 0.7, 2.5), 0.0, RECOVERY_S
+    if env.skill == HOP:
+        env.shove_share *= 0.5
+    elif len(clips) and chance(env, CLIP_SHARE):
+        _sample_clip(env, clips)
+    elif env.move_chance < 0.5 and chance(env, 0.4):
+        _sample_stance(env)
+    elif chance(env, 0.25):
+        _sample_leg_injury(env)
+    _sample_command(env)
+    is_under_way = env.is_going and chance(env, 0.5)
+    env.gait_phase, env.stepping = uniform(env, 0.0, 1.0), 1.0 if is_under_way else 0.0
+    store(env.pace, load(env.command) if is_under_way else (0.0, 0.0, 0.0))
+
+
+@kernel
+def advance_commands(env: Record, clips: Array) -> None:
+    env.command_left_s -= STEP_S
+    if env.command_left_s <= 0.0:
+        _sample_command(env)
+    gait.advance_gait(env, load(env.command), env.is_going != 0, env.skill == HOP)
+    for muscle in range(MUSCLE_COUNT):
+        env.reference_rad[muscle] = STAND_RAD[muscle] + env.stance_rad[muscle]
+    if env.skill == HOP:
+        gait.add_hop(env, env.reference_rad)
+    elif env.stepping > 0.0:
+        gait.add_walk(env, env.reference_rad)
+    if env.frame != NO_CLIP:
+        _play_clip(env, clips)
+    env.gesture_left_s -= STEP_S
+    if env.gesture_left_s <= 0.0:
+        _sample_gesture(env)
+    for muscle in range(MUSCLE_COUNT):
+        env.gesture_rad[muscle] += (env.gesture_goal_rad[muscle] - env.gesture_rad[muscle]) * env.gesture_speed * STEP_S
+        wanted = clamp(env.reference_rad[muscle] + env.gesture_rad[muscle], LOWEST_RAD[muscle], HIGHEST_RAD[muscle])
+        env.reference_rad[muscle] = (
+            approach(env.target_rad[muscle], wanted, 9.0 * STEP_S) if env.unseen_s >= 0.0 else wanted
+        )
+    take_targets(env, env.reference_rad, env.reference_strength, STEP_S)
+    _shove(env)
+
+
+@kernel
+def lower_shove_level(env: Record) -> None:
+    if env.shoved_s < RECOVERY_S:
+        env.shove_level_ns -= SHOVE_LOSS_NS + SHOVE_GAIN_NS
+
+
+@kernel
+def _sample_clip(env: Record, clips: Array) -> None:
+    drawn, low, high = uniform(env, 0.0, 1.0), 0, len(clips)
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if clips[middle].share_before <= drawn else (low, middle)
+    # Starting early makes for longer episodes.
+    for _ in range(60):
+        if low > 0 and clips[low - 1].frames_left > 0:
+            low -= 1
+    env.frame, env.clip_rate, env.move_chance = low, uniform(env, 0.85, 1.15) / sqrt(env.size), 0.0
+    env.clip_weight = 0.0 if chance(env, 0.25) else 1.0
+    env.shove_share *= 0.5
+    env.gesture_share *= 0.4
+    for muscle in range(MUSCLE_COUNT):
+        env.reference_strength[muscle] = STAND_STRENGTH[muscle]
+
+
+@kernel
+def _sample_stance(env: Record) -> None:
+    """An idle stance with the feet apart and the knees bent, as in many games."""
+    env.move_chance, env.shove_share, env.gesture_share = 0.0, 0.4 * env.shove_share, 0.5 * env.gesture_share
+    width, crouch, stagger = uniform(env, 0.0, 18.0), uniform(env, 0.0, 55.0), uniform(env, -6.0, 6.0)
+    for side in range(2):
+        stance, ahead = env.stance_rad[LIMB_MUSCLE[LEG_L + side] :], stagger * (1 - 2 * side)
+        stance[FLEX], stance[HINGE] = radians(0.62 * crouch + ahead), radians(crouch)
+        stance[ANKLE_FLEX], stance[TWIST] = radians(0.36 * crouch - ahead), radians(uniform(env, -15.0, 5.0))
+        stance[OUT], stance[ANKLE_ROLL] = radians(width), radians(width * uniform(env, 0.5, 1.0))
+
+
+@kernel
+def _sample_leg_injury(env: Record) -> None:
+    side, hurt = int(chance(env, 0.5)), uniform(env, 0.2, 1.0)
+    env.limp, env.top_speed = hurt * (1 - 2 * side), env.top_speed * (1.0 - 0.5 * hurt)
+    env.shove_share *= 0.6
+    first, last = (FLEX, TWIST) if chance(env, 0.4) else (HINGE, HINGE + 2)
+    first, last = (ANKLE_FLEX, last) if first == HINGE and chance(env, 0.4) else (first, last)
+    left = uniform(env, 1.0 - 0.6 * hurt, 1.0)
+    for offset in range(first, last + 1):
+        env.reference_strength[LIMB_MUSCLE[LEG_L + side] + offset] *= left
+
+
+@kernel
+def _sample_command(env: Record) -> None:
+    env.command_left_s, env.is_going = uniform(env, 1.0, 5.0), chance(env, env.move_chance)
+    kind, ahead, aside, turn = uniform(env, 0.0, 1.0), 0.0, 0.0, uniform(env, -1.0, 1.0) * gait.FASTEST_TURN
+    if kind < 0.65:
+        ahead = env.top_speed * uniform(env, 0.55 if chance(env, 0.6) else 0.1, 1.0)
+        turn *= 1.0 / max(ahead, 1.0) if chance(env, 0.45) else 0.15
+    elif kind < 0.78:
+        ahead, turn = -uniform(env, 0.2, gait.FASTEST_BACK), 0.4 * turn
+    elif kind < 0.86:
+        ahead, aside, turn = uniform(env, -0.4, 0.4), uniform(env, -1.0, 1.0) * gait.FASTEST_ASIDE, 0.3 * turn
+    if env.skill == HOP:
+        ahead, aside, turn = max(ahead, 0.0) * gait.FASTEST_HOP / gait.FASTEST, 0.0, 0.6 * turn
+    store(env.command, (ahead, aside, turn))
+
+
+@kernel
+def _play_clip(env: Record, clips: Array) -> None:
+    env.clip_lag += env.clip_rate
+    while env.clip_lag >= 1.0 and clips[env.frame].frames_left > 1:
+        env.frame, env.clip_lag = env.frame + 1, env.clip_lag - 1.0
+    if clips[env.frame].frames_left <= 3:
+        env.episode_left_s = 0.0
+    env.clip_weight = approach(env.clip_weight, 1.0, STEP_S / CLIP_BLEND_S)
+    early, late = clips[env.frame].angles, clips[env.frame + min(clips[env.frame].frames_left, 1)].angles
+    for muscle in range(MUSCLE_COUNT):
+        angle = early[muscle] + min(env.clip_lag, 1.0) * (late[muscle] - early[muscle])
+        env.reference_rad[muscle] += smooth(env.clip_weight) * (angle - env.reference_rad[muscle])
+
+
+@kernel
+def _sample_gesture(env: Record) -> None:
+    """Choose an overlay: a reflex's pose, a random pose of the trunk and arms, or a sag at the knees."""
+    env.gesture_left_s, env.gesture_speed = uniform(env, 0.3, 2.5), uniform(env, 3.0, 18.0)
+    goal, kind = env.gesture_goal_rad, uniform(env, 0.0, 1.0) if chance(env, env.gesture_share) else 1.0
+    which, size = int(uniform(env, 0.0, len(_GESTURES))), uniform(env, 0.3, 1.3)
+    for muscle in range(MUSCLE_COUNT):
+        goal[muscle] = size * _GESTURES[which, muscle] if kind < 0.45 else 0.0
+    if 0.35 < kind < 0.9:
+        for muscle in range(len(_TRUNK_SWAY_RAD)):
+            goal[muscle] += uniform(env, -1.0, 1.0) * _TRUNK_SWAY_RAD[muscle] * chance(env, 0.4)
+        for arm in range(2):
+            for offset in range(HINGE + 1 if chance(env, 0.7) else 0):
+                goal[LIMB_MUSCLE[arm] + offset] = uniform(env, _ARM_SWEEP_RAD[offset, 0], _ARM_SWEEP_RAD[offset, 1])
+    elif 0.9 <= kind < 1.0:
+        env.gesture_speed = uniform(env, 1.0, 4.0)
+        for first in range(LIMB_MUSCLE[LEG_L], MUSCLE_COUNT, MUSCLES_PER_LIMB):
+            goal[first + FLEX], goal[first + HINGE] = size * radians(22.0), size * radians(34.0)
+            goal[first + ANKLE_FLEX] = size * radians(13.0)
+
+
+@kernel
+def _shove(env: Record) -> None:
+    env.shove_wait_s, env.shove_left_s = env.shove_wait_s - STEP_S, env.shove_left_s - STEP_S
+    env.shoved_s += STEP_S
+    if env.shove_left_s < STEP_S / 2:
+        env.push_n[0] = env.push_n[1] = 0.0
+    if env.shove_wait_s <= 0.0 and env.shove_share > 0.0:
+        env.shove_wait_s, env.shove_left_s = uniform(env, 2.0, 3.0), int(uniform(env, 3.0, 11.0)) * STEP_S
+        share, toward = uniform(env, 0.6, 1.0) if chance(env, 0.85) else uniform(env, 0.0, 0.6), uniform(env, 0.0, tau)
+        if env.skill != HOP and chance(env, 0.5):
+            # A sideways shove is the hardest, since one leg is in the other's way.
+            x, y = heading_of(load_quaternion(env.pose[ROTATION:]))
+            share, toward = uniform(env, 0.25, 0.8), atan2(y, x) + uniform(env, 1.1, 2.2) * (1 - 2 * chance(env, 0.5))
+        impulse = env.shove_level_ns * env.shove_share * share * env.heft * sqrt(env.size)
+        env.push_n[0], env.push_n[1] = (
+            impulse * cos(toward) / env.shove_left_s,
+            impulse * sin(toward) / env.shove_left_s,
+        )
+        env.shove_level_ns, env.shoved_s = min(env.shove_level_ns + SHOVE_GAIN_NS, SHOVE_RANGE_NS[1]), 0.0
+    if abs(env.shoved_s - STARTLED_AFTER_S) < STEP_S / 2 and chance(env, 0.6):
+        _startle(env)
+
+
+@kernel
+def _startle(env: Record) -> None:
+    """Overlay the startle and stagger poses, as an unexpected shove does in play."""
+    env.gesture_left_s, env.gesture_speed, size = uniform(env, 0.3, 0.8), 15.0, uniform(env, 0.3, 1.0)
+    for muscle in range(MUSCLE_COUNT):
+        env.gesture_goal_rad[muscle] = size * _GESTURES[0, muscle] + _STAGGER_RAD[muscle]

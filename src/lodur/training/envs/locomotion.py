@@ -1,0 +1,280 @@
+"""The task for walking and for hopping: follow the targets, at the pace that they imply, and stay up."""
+
+from math import exp, sqrt, tau
+
+from lodur.body.tracking.observation import UPRIGHT_LAYOUT, observe
+from lodur.body.tracking.record import ANGLES, HOP, ROTATION, SEEN_UPRIGHT, SPEEDS, SPIN
+from lodur.body.tracking.skeleton import (
+    FIRST_LEG_MUSCLE,
+    HEEL_M,
+    LEVEL,
+    TOE_M,
+    along,
+    axis_of,
+    has_limb,
+    heading_of,
+    pose_regions,
+    sole_height,
+)
+from lodur.core.behaviour.gait import STANCE_SHARE
+from lodur.core.maths.vectors import (
+    FORWARD,
+    LEFTWARD,
+    UP,
+    ZERO,
+    Quaternion,
+    Vector,
+    add,
+    add_scaled,
+    compose,
+    dot,
+    length,
+    load,
+    load_quaternion,
+    ramp,
+    rotate,
+    scale,
+    smooth,
+    store,
+    subtract,
+    turn_about,
+    unrotate,
+)
+from lodur.core.model.anatomy import ANKLE_HEIGHT_M, FOOT_L, FOOT_R, LEG_L, MUSCLE_COUNT, MUSCLE_REGION
+from lodur.jit import Array, Record, entry, kernel
+from lodur.training.engines.state import ground_m
+from lodur.training.envs import command_sampler
+from lodur.training.envs.command_sampler import NO_CLIP, RECOVERY_S, advance_commands, lower_shove_level, sample_episode
+from lodur.training.envs.env import (
+    DECISION_S,
+    RUNNING,
+    TERMINATED,
+    TRUNCATED,
+    Task,
+    action_rate_and_effort,
+    chance,
+    env_dtype,
+    reset_episode,
+    uniform,
+    weight_n,
+)
+
+EPISODE_S, LEG_WIDTH_M = 14.0, 0.1
+FALLEN_TILT, FALLEN_HIP_M = 0.72, 0.6  # the upward share of the pelvis's axis, and its height over a sole
+PRIVILEGED = (
+    "pace.x",
+    "pace.y",
+    "pace.turn",
+    "pace_error.x",
+    "pace_error.y",
+    "pace_error.turn",
+    "shove.x",
+    "shove.y",
+    "shove_due",
+)
+PRIVILEGED += ("is_clip", "calm", "load.foot_l", "load.foot_r")  # type: ignore[assignment]
+_FEET = (FOOT_L, FOOT_R)
+_FIELDS = [
+    ("wanted_feet", "f8", (2, 3)),  # from the pelvis; z is the sole's
+    ("wanted_load", "f8", (2,)),  # 1 planted, -1 clear of the ground, 0 either
+    ("pace_error", "f8", (3,)),  # a moving average
+    ("soles_world", "f8", (2, 2, 3)),  # each foot's heel and toe
+]
+
+
+@entry
+def advance_commands_all(envs: Array, clips: Array) -> None:
+    for env in envs:
+        advance_commands(env, clips)
+
+
+@entry
+def evaluate_all(envs: Array, clips: Array, observations: Array, rewards: Array, dones: Array) -> None:
+    for index, env in enumerate(envs):
+        dones[index] = TRUNCATED
+        if env.age_s > 0.0:
+            advance_commands(env, clips)
+            env.episode_left_s, env.unseen_s = env.episode_left_s - DECISION_S, DECISION_S
+            _pose_reference(env, clips)
+            observe(env, observations[index])
+            rewards[index] = _reward(env, clips)
+            dones[index] = TERMINATED if not _is_up(env) else TRUNCATED if env.episode_left_s <= 0.0 else RUNNING
+        if dones[index] == TERMINATED:
+            rewards[index] = 0.0
+            lower_shove_level(env)
+        if dones[index] != RUNNING:
+            _reset(env, clips)
+            observe(env, observations[index])
+            _slip(env)
+        env.age_s += DECISION_S
+        _observe_privileged(env, clips, observations[index, len(UPRIGHT_LAYOUT) :])
+
+
+@kernel
+def _reward(env: Record, clips: Array) -> float:
+    pelvis, pace = load_quaternion(env.pose[ROTATION:]), _wanted_pace(env, clips)
+    heading, time_scale = heading_of(pelvis), sqrt(env.size)
+    x, y, _ = scale(along(heading, load(env.centre_velocity_world)), 1.0 / time_scale)
+    error = subtract((x, y, rotate(pelvis, load(env.speed[SPIN:]))[2] * time_scale), pace)
+    # A sway that evens out over a stride costs little, and a steady drift much.
+    store(env.pace_error, add_scaled(scale(load(env.pace_error), 0.92), error, 0.08))
+    pace_score = exp(-(error[0] ** 2 + error[1] ** 2) / 0.6) + exp(
+        -(env.pace_error[0] ** 2 + env.pace_error[1] ** 2) / 0.03
+    )
+    turn_score = exp(-(env.pace_error[2] ** 2) / 0.08)
+
+    joint_error, speed_error = 0.0, 0.0
+    for muscle in SEEN_UPRIGHT:
+        joint_error += (env.pose[ANGLES + muscle] - env.target_rad[muscle]) ** 2 * env.present[MUSCLE_REGION[muscle]]
+        speed_error += (env.speed[SPEEDS + muscle] - env.target_speed[muscle]) ** 2 * env.present[MUSCLE_REGION[muscle]]
+    tilt = subtract(unrotate(pelvis, UP), unrotate(_wanted_tilt(env, clips), UP))
+    foot_error, contact_error, impact = 0.0, 0.0, 0.0
+    for side, foot in enumerate(_FEET):
+        if has_limb(env, LEG_L + side):
+            x, y, _ = along(heading, load(env.positions[foot]))
+            gap = subtract((x, y, sole_height(env, foot)), load(env.wanted_feet[side]))
+            share = env.touch_n[foot] / weight_n(env)
+            foot_error += dot(gap, gap)
+            contact_error += env.wanted_load[side] * (1.0 if share < 0.03 else -1.0) > 0.0
+            impact += max(share - (2.5 if env.skill == HOP else 1.4), 0.0)
+    lift = sole_height(env, FOOT_L) - sole_height(env, FOOT_R) - (env.wanted_feet[0, 2] - env.wanted_feet[1, 2])
+    lift_score = exp(-lift * lift / 0.001) if env.skill != HOP else 2.5 * _hop_clearance(env)
+    action_rate, effort = action_rate_and_effort(env)
+
+    tracking = 0.2 * exp(-3.0 * joint_error) + 0.12 * exp(-foot_error / 0.03) + 0.1 * lift_score
+    tracking += 0.1 * exp(-dot(tilt, tilt) / 0.025) + 0.08 * exp(-speed_error / 12.0) - 0.1 * contact_error
+    # Just after a shove, close tracking matters less than a step that saves it.
+    tracking *= 1.0 if env.shoved_s > 1.0 else 0.5
+    penalties = 0.15 * min(_slip(env), 2.0) + 0.06 * min(impact, 3.0) + 0.008 * action_rate + 0.02 * effort
+    penalties += 0.3 * min(_leg_collision(env), 1.0) if env.skill != HOP else 0.0
+    pace_score *= 2.0 if env.skill == HOP else 1.0
+    return max(0.3 + tracking + 0.14 * pace_score + 0.12 * turn_score - penalties, 0.0)
+
+
+@kernel
+def _hop_clearance(env: Record) -> float:
+    """How well the one foot clears the ground in the flight phase. Without this reward, the policy only shuffles."""
+    side = 0 if has_limb(env, LEG_L) else 1
+    x, y, _ = add_scaled(load(env.pose), load(env.positions[_FEET[side]]), env.size)
+    clearance_m = (env.pose[2] - ground_m(env, x, y)) / env.size + sole_height(env, _FEET[side])
+    return ramp(clearance_m, 0.0, 0.06) if env.wanted_load[side] < 0.0 else 0.5
+
+
+@kernel
+def _is_up(env: Record) -> bool:
+    lowest = min(sole_height(env, FOOT_L) * has_limb(env, LEG_L), sole_height(env, FOOT_R) * has_limb(env, LEG_L + 1))
+    is_sane = length(load(env.speed)) < 10.0
+    return is_sane and lowest < -FALLEN_HIP_M and rotate(load_quaternion(env.pose[ROTATION:]), UP)[2] > FALLEN_TILT
+
+
+@kernel
+def _slip(env: Record) -> float:
+    """How fast loaded feet slide. A foot that rolls over its heel or its toe does not."""
+    slip = 0.0
+    for side, foot in enumerate(_FEET):
+        slowest = 10.0
+        for end, ahead_m in enumerate((HEEL_M, TOE_M)):
+            point = add(load(env.positions[foot]), axis_of(env, foot, (ahead_m, 0.0, -ANKLE_HEIGHT_M)))
+            point_world = add_scaled(load(env.pose), point, env.size)
+            x, y, _ = subtract(point_world, load(env.soles_world[side, end]))
+            slowest = min(slowest, sqrt(x * x + y * y) / DECISION_S)
+            store(env.soles_world[side, end], point_world)
+        slip += slowest * min(5.0 * env.touch_n[foot] / weight_n(env), 1.0)
+    return slip
+
+
+@kernel
+def _leg_collision(env: Record) -> float:
+    """How deeply the lower legs overlap, which is what trips a crossing step."""
+    depth = 0.0
+    for left in _lower_leg_points(env, FOOT_L):
+        for right in _lower_leg_points(env, FOOT_R):
+            depth += max(1.0 - length(subtract(left, right)) / LEG_WIDTH_M, 0.0)
+    return 3.0 * depth
+
+
+@kernel
+def _lower_leg_points(env: Record, foot: int) -> tuple[Vector, Vector, Vector, Vector, Vector]:
+    knee, ankle = load(env.positions[foot - 1]), load(env.positions[foot])
+    shin, toe = subtract(ankle, knee), add(ankle, axis_of(env, foot, (0.13, 0.0, -0.04)))
+    return knee, add_scaled(knee, shin, 0.33), add_scaled(knee, shin, 0.67), ankle, toe
+
+
+@kernel
+def _pose_reference(env: Record, clips: Array) -> None:
+    pose_regions(env, _wanted_tilt(env, clips), env.target_rad, FIRST_LEG_MUSCLE)
+    for side, foot in enumerate(_FEET):
+        store(env.wanted_feet[side], (env.positions[foot, 0], env.positions[foot, 1], sole_height(env, foot)))
+        phase, load_ = (env.gait_phase + 0.5 * side) % 1.0, 1.0 if env.stepping == 0.0 else 0.0
+        if env.frame != NO_CLIP:
+            clearance = clips[env.frame].height_m + sole_height(env, foot)
+            load_ = 0.0 if env.clip_weight < 1.0 else -1.0 if clearance > 0.04 else 1.0 if clearance < 0.008 else 0.0
+        elif env.stepping == 1.0 and env.skill == HOP:
+            load_ = 1.0 if 0.05 < env.gait_phase < 0.5 else -1.0 if 0.68 < env.gait_phase < 0.9 else 0.0
+        elif env.stepping == 1.0:
+            load_ = 1.0 if 0.04 < phase < STANCE_SHARE - 0.06 else -1.0 if STANCE_SHARE + 0.05 < phase < 0.94 else 0.0
+        env.wanted_load[side] = load_
+
+
+@kernel
+def _wanted_pace(env: Record, clips: Array) -> Vector:
+    if env.frame == NO_CLIP:
+        return env.pace[0], env.pace[1], env.pace[2] * sqrt(env.size)
+    return scale(load(clips[env.frame].pace), smooth(env.clip_weight) * env.clip_rate * sqrt(env.size))
+
+
+@kernel
+def _wanted_tilt(env: Record, clips: Array) -> Quaternion:
+    return load_quaternion(clips[env.frame].tilt) if env.frame != NO_CLIP and env.clip_weight > 0.5 else LEVEL
+
+
+@kernel
+def _reset(env: Record, clips: Array) -> None:
+    sample_episode(env, clips)
+    reset_episode(env, uniform(env, 0.5, 1.0) * EPISODE_S)
+    env.unseen_s = -1.0  # so that the targets jump to where the episode starts
+    advance_commands(env, clips)
+    advance_commands(env, clips)
+    env.unseen_s = 0.0
+    # Some episodes start with as much noise as the get-up policy leaves behind.
+    reset_noise = 1.0 if env.stepping == 0.0 and env.frame == NO_CLIP and chance(env, 0.3) else 0.1
+    for muscle in range(MUSCLE_COUNT):
+        env.pose[ANGLES + muscle] = env.target_rad[muscle] + reset_noise * uniform(env, -0.12, 0.2)
+        env.speed[SPEEDS + muscle] = env.target_speed[muscle] + reset_noise * uniform(env, -1.0, 1.0)
+    tilt = compose(
+        turn_about(LEFTWARD, reset_noise * uniform(env, -0.05, 0.25)),
+        turn_about(FORWARD, reset_noise * uniform(env, -0.06, 0.06)),
+    )
+    if env.skill == HOP:
+        tilt = compose(turn_about(FORWARD, uniform(env, 0.0, 0.05) * (1 if has_limb(env, LEG_L) else -1)), tilt)
+    yaw = turn_about(UP, uniform(env, 0.0, tau))
+    pelvis, pace = compose(yaw, compose(tilt, _wanted_tilt(env, clips))), _wanted_pace(env, clips)
+    env.pose[3], env.pose[4], env.pose[5], env.pose[6] = pelvis
+    velocity = (pace[0] + reset_noise * uniform(env, -0.3, 0.3), pace[1] + reset_noise * uniform(env, -0.2, 0.2), 0.0)
+    store(env.speed, rotate(yaw, scale(velocity, sqrt(env.size))))
+    store(env.speed[SPIN:], ZERO)
+    store(env.pace_error, ZERO)
+    pose_regions(env, pelvis, env.pose[ANGLES:], FIRST_LEG_MUSCLE)
+    x, y, z = uniform(env, -2.0, 2.0), uniform(env, -2.0, 2.0), -10.0
+    for side, foot in enumerate(_FEET):
+        if has_limb(env, LEG_L + side):
+            under = ground_m(env, x + env.size * env.positions[foot, 0], y + env.size * env.positions[foot, 1])
+            z = max(z, under - env.size * sole_height(env, foot))
+    store(env.pose, (x, y, z + 0.002 + 0.4 * env.bump_m + 0.1 * abs(env.slope)))
+
+
+@kernel
+def _observe_privileged(env: Record, clips: Array, privileged: Array) -> None:
+    store(privileged, _wanted_pace(env, clips))
+    store(privileged[3:], load(env.pace_error))
+    coming_ns = scale(load(env.push_n), max(env.shove_left_s, 0.0) / env.heft)
+    privileged[6], privileged[7], _ = along(heading_of(load_quaternion(env.pose[ROTATION:])), coming_ns)
+    privileged[8] = env.shove_share * env.shove_level_ns * exp(-max(env.shove_wait_s, 0.0))
+    privileged[9], privileged[10] = env.frame != NO_CLIP, min(env.shoved_s, RECOVERY_S)
+    privileged[11], privileged[12] = (
+        min(env.touch_n[FOOT_L] / weight_n(env), 2.0),
+        min(env.touch_n[FOOT_R] / weight_n(env), 2.0),
+    )
+
+
+TASK = Task(env_dtype(*command_sampler.FIELDS, *_FIELDS), PRIVILEGED, True, advance_commands_all, evaluate_all)

@@ -1,0 +1,1 @@
+"""The learner: PPO, its networks and optimiser, checkpoints and export. Only this package needs PyTorch."""

@@ -1,1 +1,0 @@
-"""What each skill practises, and how it is scored."""

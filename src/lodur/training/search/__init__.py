@@ -1,0 +1,1 @@
+"""The CMA-ES search for open-loop crawling and rolling motions."""
