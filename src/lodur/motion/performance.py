@@ -59,7 +59,8 @@ def performance_of(bvh: Bvh, up: str | None, joints: Mapping[str, str]) -> Perfo
     first = _first_real_frame(at)
     at, rotation = ({region: track[first:] for region, track in tracks.items()} for tracks in (at, rotation))
     timing = dropouts.Timing(frame_time_s, first * stride, stride)
-    kept, lost = dropouts.find_dropouts(at, ~values[first:, bvh.rotation_columns].any(axis=1), timing)
+    is_unposed = np.count_nonzero(values[first:, bvh.rotation_columns], axis=1) == 0
+    kept, lost = dropouts.find_dropouts(at, is_unposed, timing)
     at, rotation = (
         {region: dropouts.filled_in(track[kept], lost) for region, track in tracks.items()} for tracks in (at, rotation)
     )
