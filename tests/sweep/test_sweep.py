@@ -125,7 +125,7 @@ def test_a_sweep_survives_a_killed_worker_and_resumes_after_being_killed(sweep):
     with sweeping(*grid.split(), "--jobs", 2, "--out", "here") as process:
         bar = progress(process)
         before = next(done for done in bar if done)
-        workers = [each for each in psutil.Process(process.pid).children() if "spawn_main" in "".join(each.cmdline())]
+        workers = [each for each in psutil.Process(process.pid).children() if "popen_loky" in "".join(each.cmdline())]
         workers[0].kill()
         seen = next(done for done in bar if done > before + 2)
         orphans = psutil.Process(process.pid).children()

@@ -1,6 +1,7 @@
 """Workers on this machine."""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -47,6 +48,11 @@ def test_an_error_is_raised_here_and_leaves_no_stale_answer(workers):
     assert workers.map(abs, [-1, -2, -3]) == [1, 2, 3]
 
 
+def test_an_error_that_cannot_be_pickled_still_names_its_cause(workers):
+    with pytest.raises(RuntimeError, match="OddError: true cause"):
+        workers.map(tasks.raise_an_odd_error, [0])
+
+
 def test_a_task_whose_worker_is_killed_is_run_again(workers, tmp_path):
     assert workers.map(tasks.die_once, [tmp_path / "a", tmp_path]) == ["a", tmp_path.name]
 
@@ -57,6 +63,42 @@ def test_a_task_that_always_kills_its_worker_loses_only_itself(workers, monkeypa
     monkeypatch.setattr(module, "TRIES", 1)
     with pytest.raises(WorkerLostError):
         workers.map(tasks.die_of_zero, [0])
+
+
+def test_a_worker_that_dies_while_idle_is_replaced(workers):
+    [(pid, *_)] = workers.map(tasks.introduce, [0])
+    os.kill(pid, signal.SIGKILL)
+    assert workers.map(abs, [-1, -2]) == [1, 2]
+
+
+MAIN_SCRIPT = """
+import time, typing
+from lodur.training.workers import Workers
+
+SEEN = []
+
+class Count(typing.NamedTuple):
+    calls: int
+
+def count(item):
+    SEEN.append(item)
+    return Count(len(SEEN))
+
+if __name__ == "__main__":
+    with Workers(2) as workers:
+        results = [workers.map(count, [0])[0] for _ in range(3)]
+        print([each.calls for each in results if type(each) is Count], flush=True)
+        workers.map(time.sleep, [600, 600])
+"""
+
+
+def test_a_main_script_s_function_keeps_its_cache_and_workers_end_with_a_killed_parent(tmp_path):
+    (script := tmp_path / "script.py").write_text(MAIN_SCRIPT)
+    with subprocess.Popen([sys.executable, script], env=os.environ | PATHS, stdout=subprocess.PIPE) as parent:
+        counts = parent.stdout.readline()
+        parent.kill()
+        parent.communicate(timeout=60)  # which returns once no orphan holds its output open
+    assert counts.strip() == b"[1, 2, 3]"
 
 
 def test_leaving_ends_the_workers():

@@ -7,20 +7,28 @@ simply run again. Workers are single-threaded and last from call to call, so wha
 from __future__ import annotations
 
 import logging
-import multiprocessing
 import os
 import pickle
 import signal
 import socket
+import sys
 import threading
+import time
 import traceback
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing, suppress
+from functools import partial
 from importlib.util import find_spec
-from multiprocessing.connection import Connection, wait
 from typing import Any, Self, TypeVar
 from urllib.parse import urlsplit
+
+import loky
+import psutil
+from loky.backend.context import LokyContext
+from loky.backend.process import LokyProcess
+from loky.process_executor import TerminatedWorkerError
 
 from lodur._extras import needs_extra
 
@@ -31,18 +39,22 @@ Completions = Generator[tuple[int, Any], None, None]
 MOST_JOBS = 4096
 TRIES = 3
 ANSWER_WITHIN_S = 5.0
+PARENT_POLL_S = 0.5
+FILES_PER_WORKER = 8  # an executor's pipes
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "NUMBA_NUM_THREADS"), "1"
 )
 
 
 class WorkerLostError(RuntimeError):
+    """A task's worker died each time that the task was run."""
+
     def __init__(self, message: str = f"The worker died on each of {TRIES} tries.") -> None:
         super().__init__(message)
 
 
 class Workers:
-    """At most `jobs` tasks at once: by default one for each core, of this machine or of the cluster.
+    """A pool that runs at most `jobs` tasks at once: by default one for each core, here or in the cluster.
 
     Local workers import the main script, so a script must guard its work with `if __name__ == "__main__"`.
     """
@@ -50,12 +62,12 @@ class Workers:
     def __init__(self, jobs: int | None = None, ray_address: str | None = None) -> None:
         if jobs is not None and not 1 <= jobs <= MOST_JOBS:
             raise ValueError(f"The number of jobs must be from 1 to {MOST_JOBS}, not {jobs}.")
-        self._pool: _Here | _Cluster
+        self._pool: _InProcess | _RayPool
         if ray_address is not None:
-            self._pool = _Cluster(jobs, ray_address)
+            self._pool = _RayPool(jobs, ray_address)
         else:
-            jobs = jobs or _cores()
-            self._pool = _Here() if jobs == 1 else _Processes(jobs)
+            jobs = jobs or loky.cpu_count()
+            self._pool = _InProcess() if jobs == 1 else _LocalPool(jobs)
 
     def __enter__(self) -> Self:
         return self
@@ -88,11 +100,7 @@ class Workers:
         return self._pool.on_each_machine(function, item)
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-class _Here:
+class _InProcess:
     jobs = 1
 
     def run(self, function: Callable[[Any], Any], items: list[Any]) -> Completions:
@@ -106,117 +114,109 @@ class _Here:
         pass
 
 
-class _Processes(_Here):
-    """A pipe to each process. The standard pools hang or lose every task when one worker dies."""
+class _LocalPool(_InProcess):
+    """A loky executor for each worker, because an executor loses all its tasks when one of its workers dies."""
 
     def __init__(self, jobs: int) -> None:
         self.jobs = jobs
-        self._processes: dict[Connection, multiprocessing.process.BaseProcess] = {}
-        self._idle: list[Connection] = []
+        _allow_open_files(FILES_PER_WORKER * jobs + 256)
+        # Workers import the main script. loky's own context for that drops `env`, which BLAS reads on import.
+        self._context = LokyContext()
+        self._context.Process = partial(LokyProcess, init_main_module=True)
+        self._executors: list[Any] = []
+        self._idle: list[Any] = []
 
     def run(self, function: Callable[[Any], Any], items: list[Any]) -> Completions:
         waiting = deque((index, 1) for index in range(len(items)))
-        busy: dict[Connection, tuple[int, int]] = {}
+        running: dict[Future[Any], tuple[Any, int, int]] = {}
         try:
-            while waiting or busy:
-                while waiting and len(busy) < self.jobs:
-                    task = pickle.dumps((function, items[waiting[0][0]]))
-                    pipe = self._free_worker()
-                    busy[pipe] = waiting.popleft()
-                    with suppress(OSError):  # a dead worker is noticed below
-                        pipe.send_bytes(task)
-                ready = wait(list(busy))
-                for pipe in [each for each in busy if each in ready]:
-                    index, tries = busy[pipe]
-                    try:
-                        reply = pipe.recv_bytes()
-                    except (EOFError, OSError):
-                        del busy[pipe]
-                        self._stop(pipe)
-                        if tries < TRIES:
-                            waiting.appendleft((index, tries + 1))
-                        else:
-                            yield index, WorkerLostError()
-                        continue
-                    del busy[pipe]
-                    self._idle.append(pipe)
-                    result, error = pickle.loads(reply)
-                    if error is not None:
-                        raise error
-                    yield index, result
+            while waiting or running:
+                while waiting and len(running) < self.jobs:
+                    index, tries = waiting.popleft()
+                    # loky would send a function of the main script by value, and so reset what it has cached.
+                    executor, future = self._submit(pickle.dumps((function, items[index])))
+                    running[future] = executor, index, tries
+                future = next(iter(wait(running, return_when=FIRST_COMPLETED).done))
+                executor, index, tries = running.pop(future)
+                if not isinstance(future.exception(), TerminatedWorkerError):
+                    self._idle.append(executor)
+                    yield index, future.result()
+                    continue
+                self._stop(executor)
+                if tries < TRIES:
+                    waiting.appendleft((index, tries + 1))
+                else:
+                    yield index, WorkerLostError()
         finally:
-            for pipe in busy:  # or their answers would be taken for the next call's
-                self._stop(pipe)
+            for executor, *_ in running.values():
+                self._stop(executor)
 
-    def _free_worker(self) -> Connection:
+    def _submit(self, task: bytes) -> tuple[Any, Future[Any]]:
         while self._idle:
-            if self._processes[pipe := self._idle.pop()].is_alive():
-                return pipe
-            self._stop(pipe)
-        context = multiprocessing.get_context("spawn")  # a fork would copy locks that other threads hold
-        pipe, theirs = context.Pipe()
-        process = context.Process(target=_serve, args=[theirs], daemon=True)
-        with theirs, _environment(ONE_THREAD):  # BLAS reads it on import, before any code of ours runs there
-            process.start()
-        self._processes[pipe] = process
-        return pipe
+            executor = self._idle.pop()
+            try:
+                return executor, executor.submit(_call_pickled, task)
+            except loky.BrokenProcessPool:  # its worker died while it was idle
+                self._stop(executor)
+        executor = loky.ProcessPoolExecutor(
+            1, context=self._context, env=ONE_THREAD, initializer=_start_worker, initargs=[os.getpid()]
+        )
+        self._executors.append(executor)
+        return executor, executor.submit(_call_pickled, task)
 
-    def _stop(self, pipe: Connection) -> None:
-        if process := self._processes.pop(pipe, None):
-            process.kill()
-            process.join()
-            pipe.close()
+    def _stop(self, executor: Any) -> None:
+        if executor in self._executors:
+            self._executors.remove(executor)
+            executor.shutdown(kill_workers=True)
 
     def close(self) -> None:
         self._idle.clear()
-        for pipe in list(self._processes):
-            self._stop(pipe)
+        for executor in self._executors.copy():
+            self._stop(executor)
 
 
-@contextmanager
-def _environment(variables: dict[str, str]) -> Iterator[None]:
-    before = {name: os.environ[name] for name in variables if name in os.environ}
-    os.environ.update(variables)
-    try:
-        yield
-    finally:
-        for name in variables:
-            del os.environ[name]
-        os.environ.update(before)
+def _allow_open_files(count: int) -> None:
+    """Raise the soft limit, which at the usual 1,024 is too low for a worker on each of 128 cores."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < count:  # no limit is -1 on Linux
+            resource.setrlimit(resource.RLIMIT_NOFILE, (count if hard < 0 else min(count, hard), hard))
 
 
-def _serve(pipe: Connection) -> None:
+def _start_worker(parent_pid: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent
-    threading.Thread(target=_die_with_parent, daemon=True).start()
-    with suppress(EOFError, OSError):
-        while True:
-            pipe.send_bytes(_answer(pipe.recv_bytes()))
+    threading.Thread(target=_exit_with_parent, args=[parent_pid], daemon=True).start()
 
 
-def _die_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+def _exit_with_parent(pid: int) -> None:
+    """loky's workers would outlive a parent that is killed."""
+    with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(pid)
+        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(PARENT_POLL_S)
+    os._exit(1)
 
 
-def _answer(task: bytes) -> bytes:
+def _call_pickled(task: bytes) -> Any:
+    function, item = pickle.loads(task)
     try:
-        function, item = pickle.loads(task)
-        return pickle.dumps((function(item), None))
+        return function(item)
     except Exception as error:
-        error.add_note(story := f"In a worker:\n{traceback.format_exc()}")
+        report = traceback.format_exc()
         try:
-            pickle.loads(reply := pickle.dumps((None, error)))
-        except Exception:
-            return pickle.dumps((None, RuntimeError(story)))
-        return reply
+            pickle.loads(pickle.dumps(error))
+        except Exception:  # the parent would report only that it could not unpickle the error
+            raise RuntimeError(report) from None
+        raise
 
 
-class _Cluster:
+class _RayPool:
     def __init__(self, jobs: int | None, address: str) -> None:
         if find_spec("ray") is None:
             raise ValueError(needs_extra("A Ray cluster", "ray"))
-        _check_answers(address)
+        _check_ray_answers(address)
 
         import ray
 
@@ -278,8 +278,8 @@ def _call(function: Callable[[Item], Result], item: Item) -> Result:
     return function(item)
 
 
-def _check_answers(address: str) -> None:
-    """Left to itself, Ray tries a dead address for minutes."""
+def _check_ray_answers(address: str) -> None:
+    """Refuses an address where no Ray head answers. Ray itself would keep trying it for minutes."""
     host = port = None
     with suppress(ValueError):
         parts = urlsplit(f"//{address}")
