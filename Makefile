@@ -2,10 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Wheels only: pip then takes an older release that has one, or says that none has, and never starts a long compile.
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile --only-binary :all:
-# Installing builds the page, so a change to its source or to the protocol installs again.
+# Installing builds the page, so a change to its source installs again.
 PAGE_SOURCE := hatch_build.py web/package.json web/build.mjs \
-	$(shell find web/src -type f ! -name '*.gen.ts') \
-	$(wildcard src/lodur_harness/server/protocol/*.py src/lodur/content/*.py)
+	$(shell find web/src -type f ! -name '*.gen.ts')
 # pip writes no byte code, since most of it would never be used. The first import of each module must keep its own.
 unexport PYTHONDONTWRITEBYTECODE
 

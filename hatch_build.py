@@ -26,13 +26,15 @@ class PageBuilder(BuildHookInterface):
 
 
 def build_page(root: Path) -> None:
-    types = root.absolute() / "web" / "src" / "protocol.gen.ts"
-    # Not by PYTHONPATH: pip's build drops `src` from that once the checkout is installed.
-    subprocess.run([sys.executable, "-m", "lodur_harness.server.typescript", types], cwd=root / "src", check=True)
     run_npm(root, "install", "--include=dev", "--no-audit", "--no-fund", "--loglevel=error")
     run_npm(root, "run", "build")
     if not (root / PAGE / "index.html").is_file():
         raise RuntimeError(f"`npm run build` left no page in {PAGE}.")
+
+
+def write_protocol_types(root: Path) -> None:
+    """Only the type checker reads these, and writing them needs the library. The bundler erases type imports."""
+    subprocess.run([sys.executable, "-m", "lodur_harness.server.typescript"], cwd=root / "src", check=True)
 
 
 def run_npm(root: Path, *arguments: str) -> None:
@@ -67,6 +69,8 @@ def node_from_wheel() -> tuple[Path, Path]:
 
 
 if __name__ == "__main__":
+    if "typecheck" in sys.argv[1:]:
+        write_protocol_types(Path(__file__).resolve().parent)
     for script in sys.argv[1:]:
         run_npm(Path(__file__).resolve().parent, "run", "--silent", script)
     if not sys.argv[1:]:

@@ -1,5 +1,6 @@
 """The page's types come from the protocol."""
 
+import re
 import subprocess
 import sys
 from typing import Literal, get_args
@@ -40,18 +41,15 @@ def test_a_type_that_it_cannot_spell_stops_the_build():
         typescript.declarations(Plant, set[int])
 
 
-def test_the_whole_protocol_is_written_with_msgspec_as_the_only_package(tmp_path):
-    script = """
-import runpy, sys
-class OnlyMsgspec:
-    def find_spec(self, name, path, target=None):
-        if name.partition(".")[0] not in {*sys.stdlib_module_names, "msgspec", "lodur", "lodur_harness"}:
-            raise ModuleNotFoundError(name)
-sys.meta_path.insert(0, OnlyMsgspec())
-sys.path.insert(0, sys.argv.pop())
-runpy.run_module("lodur_harness.server.typescript", run_name="__main__")
-"""
-    subprocess.run([sys.executable, "-c", script, tmp_path / "types.ts", typescript.SOURCE], check=True)
+def test_the_whole_protocol_is_written(tmp_path):
+    subprocess.run([sys.executable, "-m", typescript.__name__, tmp_path / "types.ts"], check=True)
     text = (tmp_path / "types.ts").read_text(encoding="utf-8")
     assert text == typescript.declarations(protocol.Command, protocol.Message)
     assert all(f'type: "{each.__name__}";' in text for each in get_args(protocol.Command | protocol.Message))
+
+
+def test_the_page_imports_only_types_from_the_generated_file_so_that_a_build_can_do_without_it():
+    sources = [path.read_text("utf-8") for path in typescript.DEFAULT_FILE.parent.rglob("*.ts*")]
+    imports = [each for text in sources for each in re.findall(r'^(?:import|export) [^;]*/protocol\.gen";', text, re.M)]
+    assert imports
+    assert [each for each in imports if not each.startswith("import type ")] == []

@@ -2,15 +2,14 @@
 
 import json
 import sys
-from importlib import import_module
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from msgspec import inspect
 
-SOURCE = Path(__file__).resolve().parents[2]
-DEFAULT_FILE = SOURCE.parent / "web" / "src" / "protocol.gen.ts"
+from lodur_harness.server import protocol
+
+DEFAULT_FILE = Path(__file__).resolve().parents[3] / "web" / "src" / "protocol.gen.ts"
 _PLAIN: dict[type, str] = {
     inspect.NoneType: "null",
     inspect.BoolType: "boolean",
@@ -22,11 +21,14 @@ _PLAIN: dict[type, str] = {
 
 
 def declarations(commands: Any, messages: Any) -> str:
-    """An interface for each Struct that the two unions reach, and the unions as `Command` and `Message`."""
+    """Returns an interface for each Struct that the two unions reach, and the unions as `Command` and `Message`."""
     command, message = inspect.multi_type_info([commands, messages])
     sent: dict[str, inspect.StructType] = {}
     received: dict[str, inspect.StructType] = {}
-    unions = [f"export type Command = {_spelt(command, sent)};", f"export type Message = {_spelt(message, received)};"]
+    unions = [
+        f"export type Command = {_ts_type(command, sent)};",
+        f"export type Message = {_ts_type(message, received)};",
+    ]
     if clash := [name for name in sent.keys() & received.keys() if sent[name].cls is not received[name].cls]:
         raise TypeError(f"Two Structs are named {clash[0]}.")
     # The page may leave a default out of a command, but finds every field in a message.
@@ -38,35 +40,35 @@ def _interface(struct: inspect.StructType, is_received: bool) -> str:
     is_whole = is_received and not struct.cls.__struct_config__.omit_defaults
     lines = [f"  {struct.tag_field}: {json.dumps(struct.tag)};"] if struct.tag_field else []
     for field in struct.fields:
-        lines.append(f"  {field.encode_name}{'' if field.required or is_whole else '?'}: {_spelt(field.type, {})};")
+        lines.append(f"  {field.encode_name}{'' if field.required or is_whole else '?'}: {_ts_type(field.type, {})};")
     about = " ".join((struct.cls.__doc__ or "").split()).replace("*/", "* /")
     return "\n".join(
         [*([f"/** {about} */"] if about else []), f"export interface {struct.cls.__name__} {{", *lines, "}"]
     )
 
 
-def _spelt(kind: inspect.Type, structs: dict[str, inspect.StructType]) -> str:
-    """A type in TypeScript. The Structs that it reaches are added to `structs`."""
+def _ts_type(kind: inspect.Type, structs: dict[str, inspect.StructType]) -> str:
+    """Returns a type in TypeScript, and adds the Structs that it reaches to `structs`."""
     match kind:
         case inspect.Metadata():
-            return _spelt(kind.type, structs)
+            return _ts_type(kind.type, structs)
         case inspect.LiteralType():
             return " | ".join(map(json.dumps, kind.values))
         case inspect.UnionType():
-            return " | ".join(dict.fromkeys(_spelt(each, structs) for each in kind.types))
+            return " | ".join(dict.fromkeys(_ts_type(each, structs) for each in kind.types))
         case inspect.ListType() | inspect.VarTupleType():
-            item = _spelt(kind.item_type, structs)
+            item = _ts_type(kind.item_type, structs)
             return f"({item})[]" if " | " in item else f"{item}[]"
         case inspect.TupleType():
-            return f"[{', '.join(_spelt(each, structs) for each in kind.item_types)}]"
+            return f"[{', '.join(_ts_type(each, structs) for each in kind.item_types)}]"
         case inspect.DictType():
-            return f"Record<string, {_spelt(kind.value_type, structs)}>"
+            return f"Record<string, {_ts_type(kind.value_type, structs)}>"
         case inspect.StructType() if not kind.array_like:
             name = kind.cls.__name__
             if name not in structs:
                 structs[name] = kind
                 for field in kind.fields:
-                    _spelt(field.type, structs)
+                    _ts_type(field.type, structs)
             if structs[name].cls is not kind.cls:
                 raise TypeError(f"Two Structs are named {name}.")
             return name
@@ -75,25 +77,6 @@ def _spelt(kind: inspect.Type, structs: dict[str, inspect.StructType]) -> str:
     return _PLAIN[type(kind)]
 
 
-class _BarePackage(ModuleType):
-    """A package whose modules can be imported, while its own `__init__` never runs."""
-
-    def __getattr__(self, name: str) -> type:
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return object  # enough for an annotation
-
-
-def _protocol_alone() -> ModuleType:
-    """The protocol shares Structs with the library, whose packages need Numba. A build has only msgspec."""
-    for name in ("lodur", "lodur.content"):
-        package = _BarePackage(name)
-        package.__path__ = [str(SOURCE.joinpath(*name.split(".")))]
-        sys.modules.setdefault(name, package)
-    return import_module("lodur_harness.server.protocol")
-
-
 if __name__ == "__main__":
-    protocol = _protocol_alone()
     file = Path(sys.argv[1]) if sys.argv[1:] else DEFAULT_FILE
     file.write_text(declarations(protocol.Command, protocol.Message), encoding="utf-8")
