@@ -9,7 +9,7 @@ from PIL import Image
 
 from lodur_harness.trace import Trace, write_plot, write_table
 from lodur_harness.trace.captions import describe, newsworthy
-from lodur_harness.trace.files import check_output, replacing
+from lodur_harness.trace.files import atomic_output, check_output
 from lodur_harness.trace.plot import event_rows, panels_of
 
 
@@ -131,8 +131,8 @@ def test_a_file_is_replaced_only_by_a_whole_one(tmp_path):
     path = tmp_path / "trace.csv"
     path.write_text("old")
 
-    with pytest.raises(OSError, match="disk full"), replacing(path) as draft:
-        draft.write_text("half")
+    with pytest.raises(OSError, match="disk full"), atomic_output(path) as file:
+        file.write(b"half")
         raise OSError("disk full")
 
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
@@ -141,8 +141,8 @@ def test_a_file_is_replaced_only_by_a_whole_one(tmp_path):
 def test_writing_to_a_link_keeps_the_link(tmp_path):
     (tmp_path / "latest.csv").symlink_to("trace.csv")
 
-    with replacing(tmp_path / "latest.csv") as draft:
-        draft.write_text("new")
+    with atomic_output(tmp_path / "latest.csv") as file:
+        file.write(b"new")
 
     assert (tmp_path / "latest.csv").is_symlink()
     assert (tmp_path / "trace.csv").read_text() == "new"

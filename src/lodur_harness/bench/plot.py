@@ -11,7 +11,7 @@ from lodur_harness.bench.figure import Figure
 from lodur_harness.bench.frames import FRAMES_AND_PLAYS, MOST_RATIO_BY_COUNT, key
 from lodur_harness.bench.scenes import ACTIVITIES
 from lodur_harness.bench.timing import LAYERS
-from lodur_harness.trace.files import replacing
+from lodur_harness.trace.files import atomic_output
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -36,8 +36,8 @@ def write_plot(figures: list[Figure], path: Path) -> None:
     ratios[0].set_ylabel("Whole frame over bare")
     picture.legend(*costs[0].get_legend_handles_labels(), loc="outside lower center", ncols=6, frameon=False)
     ratios[-1].legend(frameon=False, handlelength=4)
-    with replacing(path) as draft:
-        picture.savefig(draft, format="png", dpi=100)
+    with atomic_output(path) as file:
+        picture.savefig(file, format="png", dpi=100)
 
 
 def _draw_costs(panel: Axes, activity: str, values: dict[str, float]) -> None:

@@ -17,7 +17,7 @@ from lodur_harness.film.overlay import annotate
 from lodur_harness.film.recording import CapturedFrame, Recording
 from lodur_harness.film.sheet import tile
 from lodur_harness.trace.captions import newsworthy
-from lodur_harness.trace.files import check_output, replacing
+from lodur_harness.trace.files import atomic_output, check_output
 
 # A GIF's frames last whole hundredths of a second, so it cannot show 30 a second.
 VIDEO_FORMATS = {".mp4": (encode_mp4, 30), ".gif": (encode_gif, 20)}
@@ -41,15 +41,16 @@ class Still:
 def write_film(recordings: Sequence[Recording], path: Path, progress: Progress = lambda done, total: None) -> None:
     """Write the runs one after another, in the format that `path` ends in."""
     check_output(path, FILM_SUFFIXES)
-    with replacing(path) as draft:
+    output = atomic_output(path)
+    with output as file:
         if path.suffix.lower() in VIDEO_FORMATS:
             encode, fps = VIDEO_FORMATS[path.suffix.lower()]
             stills = [still for recording in recordings for still in in_real_time(recording, fps)]
-            encode(rendered(stills, progress), FRAME_SIZE, fps, draft)
+            encode(rendered(stills, progress), FRAME_SIZE, fps, Path(output.part_path))
         else:
             stills = [still for recording in recordings for still in highlighted(recording)]
             labels = [still.label for still in stills]
-            tile(list(rendered(stills, progress)), labels, SHEET_COLUMNS).save(draft, "PNG")
+            tile(list(rendered(stills, progress)), labels, SHEET_COLUMNS).save(file, "PNG")
 
 
 def in_real_time(recording: Recording, fps: int) -> list[Still]:

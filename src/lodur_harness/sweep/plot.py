@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from lodur_harness.sweep.grid import Grid, Value, in_words
 from lodur_harness.sweep.summary import Point, Statistics, measure_names
-from lodur_harness.trace.files import replacing
+from lodur_harness.trace.files import atomic_output
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -38,8 +38,8 @@ def write_plot(grid: Grid, points: list[Point], path: Path) -> None:
             _draw(panel, name, across, grid.axes.get(across, [""]), lines)
         if names and 1 < len(lines) <= MOST_NAMED_LINES:
             figure.legend(*panel.get_legend_handles_labels(), loc="outside lower center", ncols=columns, frameon=False)
-        with replacing(path) as draft:
-            figure.savefig(draft, format="png", dpi=110)
+        with atomic_output(path) as file:
+            figure.savefig(file, format="png", dpi=110)
 
 
 def _title(grid: Grid, points: list[Point], lines: int) -> str:

@@ -1,13 +1,12 @@
 """Writes a sweep as CSV."""
 
-import csv
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from lodur_harness.sweep.grid import Grid, Trial, Value, in_words
 from lodur_harness.sweep.summary import Point, Statistics, measure_names
 from lodur_harness.sweep.trial import Outcome
-from lodur_harness.trace.files import replacing
+from lodur_harness.trace.files import write_csv
 from lodur_harness.trace.table import as_text
 
 Row = list[Value | None]
@@ -42,8 +41,7 @@ def write_summary(grid: Grid, points: list[Point], path: Path) -> None:
 
 
 def _write(rows: Iterable[Row], path: Path) -> None:
-    with replacing(path) as draft, draft.open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows(map(_cell, row) for row in rows)
+    write_csv((map(_cell, row) for row in rows), path)
 
 
 def _cell(value: Value | None) -> str:

@@ -1,12 +1,11 @@
 """A training run's learning curves, as a table and a picture."""
 
-import csv
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from lodur_harness.trace.files import replacing
+from lodur_harness.trace.files import atomic_output, write_csv
 
 LABELS = {
     "reward": "reward a decision",
@@ -18,10 +17,8 @@ LABELS = {
 
 
 def write_curves(points: Sequence[Mapping[str, float]], table: Path, picture: Path) -> None:
-    with replacing(table) as draft, draft.open("w", newline="") as file:
-        writer = csv.DictWriter(file, list(points[0]))
-        writer.writeheader()
-        writer.writerows({name: round(value, 5) for name, value in point.items()} for point in points)
+    columns = list(points[0])
+    write_csv([columns, *([round(point[name], 5) for name in columns] for point in points)], table)
     names = [name for name in points[0] if name != "steps"]
     figure = Figure(figsize=(8, 1.9 * len(names)), layout="constrained")
     for axes, name in zip(figure.subplots(len(names), sharex=True), names, strict=True):
@@ -29,5 +26,5 @@ def write_curves(points: Sequence[Mapping[str, float]], table: Path, picture: Pa
         axes.set_ylabel(LABELS[name])
         axes.grid(alpha=0.3)
     axes.set_xlabel("millions of decisions")
-    with replacing(picture) as draft:
-        figure.savefig(draft, format="png", dpi=100)
+    with atomic_output(picture) as file:
+        figure.savefig(file, format="png", dpi=100)

@@ -1,10 +1,14 @@
 """Output files: checked before the work starts, and replaced only once the new one is whole."""
 
+import codecs
+import csv
 import os
 import secrets
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from tempfile import TemporaryFile
+
+from boltons.fileutils import AtomicSaver, atomic_save
 
 
 def check_output(path: Path, suffixes: Sequence[str]) -> None:
@@ -21,27 +25,19 @@ def check_output(path: Path, suffixes: Sequence[str]) -> None:
         elif target.exists() and not os.access(target, os.W_OK):
             problem = "it is read-only"
         else:
-            draft = draft_beside(target)
-            draft.touch()
-            draft.unlink()
+            TemporaryFile(dir=target.parent).close()
     except OSError as error:
         problem = (error.strerror or str(error)).lower()
     if problem:
         raise ValueError(f"Cannot write {str(path)!r}: {problem}.")
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A path to write to, which becomes `path` if the block succeeds and is removed if it fails."""
-    target = Path(os.path.realpath(path))
-    draft = draft_beside(target)
-    try:
-        yield draft
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+def atomic_output(path: Path) -> AtomicSaver:
+    """Opens a binary file that replaces `path`, or the target of a link there, if the `with` block succeeds."""
+    # The default temporary name would be too long for some paths, and shared by two writers.
+    return atomic_save(os.path.realpath(path), part_file=f".lodur-{secrets.token_hex(6)}.part")
 
 
-def draft_beside(target: Path) -> Path:
-    # In the same folder, because a rename is atomic only within one file system.
-    return target.with_name(f".lodur-{secrets.token_hex(6)}.part")
+def write_csv(rows: Iterable[Iterable[object]], path: Path) -> None:
+    with atomic_output(path) as file:
+        csv.writer(codecs.getwriter("utf-8")(file)).writerows(rows)

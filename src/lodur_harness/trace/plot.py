@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lodur_harness.trace.captions import QUIET_KINDS, describe, newsworthy
-from lodur_harness.trace.files import replacing
+from lodur_harness.trace.files import atomic_output
 from lodur_harness.trace.readings import Trace
 
 if TYPE_CHECKING:
@@ -49,8 +49,8 @@ def write_plot(trace: Trace, path: Path) -> None:
             for time in guides:
                 panel.axvline(time, color="0.8", linewidth=0.7, zorder=0)
         axes[-1].set(xlabel="seconds", xlim=(0, trace.run.time or 1))
-        with replacing(path) as draft:
-            figure.savefig(draft, format="png", dpi=110)
+        with atomic_output(path) as file:
+            figure.savefig(file, format="png", dpi=110)
 
 
 def panels_of(trace: Trace) -> dict[str, Curves]:

@@ -1,10 +1,9 @@
 """Writes a trace as CSV."""
 
-import csv
 import math
 from pathlib import Path
 
-from lodur_harness.trace.files import replacing
+from lodur_harness.trace.files import write_csv
 from lodur_harness.trace.readings import Trace
 
 FORMULA_SIGNS = ("=", "+", "-", "@")
@@ -16,14 +15,13 @@ def write_table(trace: Trace, path: Path) -> None:
     probes = trace.probe_names()
     own_columns = ["time", "who", "behaviour", *readings]
     probe_columns = [f"probe_{name}" if name in own_columns else as_text(name) for name in probes]
-    with replacing(path) as draft, draft.open("w", newline="", encoding="utf-8") as file:
-        table = csv.writer(file)
-        table.writerow(own_columns + probe_columns)
-        for frame in trace.frames:
-            probed = [as_number(frame.probes.get(name)) for name in probes]
-            for vitals in frame.crowd:
-                read = [as_number(vitals.readings.get(name)) for name in readings]
-                table.writerow([as_number(frame.time), as_text(vitals.who), vitals.behaviour, *read, *probed])
+    rows = [own_columns + probe_columns]
+    for frame in trace.frames:
+        probed = [as_number(frame.probes.get(name)) for name in probes]
+        for vitals in frame.crowd:
+            read = [as_number(vitals.readings.get(name)) for name in readings]
+            rows.append([as_number(frame.time), as_text(vitals.who), vitals.behaviour, *read, *probed])
+    write_csv(rows, path)
 
 
 def as_text(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from lodur_harness.trace.files import check_output, replacing
+from lodur_harness.trace.files import atomic_output, check_output
 from lodur_harness.validation.comparisons import Comparison, compare
 from lodur_harness.validation.experiments import run_experiments
 from lodur_harness.validation.page import page
@@ -25,6 +25,6 @@ def validate(folder: Path) -> list[Comparison]:
     results = run_experiments()
     comparisons = compare(results)
     write_plots(results, folder)
-    with replacing(folder / PAGE) as draft:
-        draft.write_text(page(comparisons), encoding="utf-8")
+    with atomic_output(folder / PAGE) as file:
+        file.write(page(comparisons).encode())
     return comparisons

@@ -7,7 +7,7 @@ from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from lodur_harness.trace.files import replacing
+from lodur_harness.trace.files import atomic_output
 from lodur_harness.validation import published
 from lodur_harness.validation.experiments import HEAT_S, Results
 
@@ -90,5 +90,5 @@ def write_plots(results: Results, folder: Path) -> None:
                 paint(panel, results)
                 panel.spines[["top", "right"]].set_visible(False)
                 panel.legend(frameon=False, loc="lower right" if paint in (_heart, _breath, _shock) else "upper right")
-            with replacing(folder / name) as draft:
-                figure.savefig(draft, format="png", dpi=100)
+            with atomic_output(folder / name) as file:
+                figure.savefig(file, format="png", dpi=100)

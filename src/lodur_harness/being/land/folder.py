@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
+from boltons.fileutils import atomic_save
 
 from lodur_harness.being.land.cells import gimp_palette, paint_cells, photoshop_swatches
 from lodur_harness.being.land.files import WorldError
@@ -133,7 +134,6 @@ def _exists(path: Path) -> bool:
 def _write_new(path: Path, data: bytes) -> bool:
     if _exists(path):
         return False
-    draft = path.with_name(f".{path.name}.draft")  # so that a kill leaves no half-written layer
-    draft.write_bytes(data)
-    draft.replace(path)
+    with atomic_save(str(path), overwrite_part=True) as file:  # so that a kill leaves no half-written layer
+        file.write(data)
     return True
