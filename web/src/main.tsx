@@ -1,8 +1,8 @@
 import { render } from "preact";
-import { connect } from "./link/link";
+import { connect } from "./net/connection";
 import { FirstStart } from "./widgets/FirstStart";
 
-// Only the world on show is loaded, since each listens to the server from the moment that it is.
+// Only the current world's modules are loaded, since they subscribe to the server on import.
 const World = location.pathname.startsWith("/being/")
   ? (await import("./being/PixelWorld")).PixelWorld
   : (await import("./sandbox/Sandbox")).Sandbox;

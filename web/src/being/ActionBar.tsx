@@ -9,7 +9,7 @@ export function ActionBar() {
   const disabled = !alive.value;
   return (
     <section class="action-bar panel" aria-label="Actions">
-      <Button class="primary" icon="food" label="Feed" shortcut="F" worded disabled={disabled} onClick={feed} />
+      <Button class="primary" icon="food" label="Feed" shortcut="F" showLabel disabled={disabled} onClick={feed} />
       <fieldset class="segments" aria-label="Gait">
         {GAITS.map((each) => (
           <button
@@ -29,18 +29,18 @@ export function ActionBar() {
       <Button icon="stop" label="Stop" shortcut="S" disabled={disabled} onClick={stop} />
       <Button icon="right" label="Go right" shortcut="D" disabled={disabled} onClick={goRight} />
       <span class="rule" />
-      <Button class="minor" icon="poke" label="Poke" shortcut="K" worded disabled={disabled} onClick={poke} />
-      <Button class="minor" icon="burn" label="Heat" shortcut="H" worded disabled={disabled} onClick={heat} />
+      <Button class="minor" icon="poke" label="Poke" shortcut="K" showLabel disabled={disabled} onClick={poke} />
+      <Button class="minor" icon="burn" label="Heat" shortcut="H" showLabel disabled={disabled} onClick={heat} />
       <Button
         icon="levels"
         label="Scenarios"
         shortcut="L"
-        worded
+        showLabel
         pressed={trial.value ? true : undefined}
         disabled={disabled}
         onClick={() => openDialog("scenarios")}
       />
-      <Button class="minor" icon="pulse" label="Step one beat" shortcut="B" worded onClick={stepBeat} />
+      <Button class="minor" icon="pulse" label="Step one beat" shortcut="B" showLabel onClick={stepBeat} />
       <span class="spacer" />
       <button
         type="button"

@@ -1,6 +1,6 @@
-// What must be said over the world for as long as it is so.
+// Banners over the world for lasting conditions: a what-if, refused files, a scenario, and death.
 import { useComputed } from "@preact/signals";
-import { send } from "../link/link";
+import { send } from "../net/connection";
 import { Button } from "../widgets/Button";
 import { clockTime, inWords } from "../widgets/words";
 import { being, folderProblems, openDialog, trial, whatIf } from "./state";
@@ -72,16 +72,16 @@ function Trial() {
 }
 
 function Death() {
-  const epitaph = useComputed(() => {
+  const deathNotice = useComputed(() => {
     const now = being.value;
     if (!now || now.alive) return null;
     const cause = now.cause_of_death ? ` of ${inWords(now.cause_of_death).toLowerCase()}` : "";
     return `${now.name} died${cause}, aged ${duration(now.age_s)}.`;
   }).value;
-  if (!epitaph) return null;
+  if (!deathNotice) return null;
   return (
     <aside class="banner death panel" aria-label="Death">
-      <p>{epitaph}</p>
+      <p>{deathNotice}</p>
       <button type="button" class="button primary" onClick={() => openDialog("lives")}>
         New being
       </button>

@@ -1,10 +1,10 @@
 import { useState } from "preact/hooks";
-import { send } from "../link/link";
+import { send } from "../net/connection";
 import { Dialog } from "../widgets/Dialog";
 import { alive, ancestors, name, openDialog } from "./state";
 import { duration } from "./words";
 
-const LONGEST_NAME = 60;
+const MAX_NAME_LENGTH = 60;
 
 const dateOf = (moment: string) => new Date(moment).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
@@ -47,7 +47,7 @@ function NewBeing() {
           type="text"
           aria-label="Name of the new being"
           placeholder="Its name, or leave it to chance"
-          maxLength={LONGEST_NAME}
+          maxLength={MAX_NAME_LENGTH}
           value={typed}
           onInput={({ currentTarget }) => setTyped(currentTarget.value)}
         />

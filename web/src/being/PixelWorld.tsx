@@ -48,7 +48,7 @@ export function PixelWorld() {
       </div>
       {presenting.value ? (
         <Presentation>
-          <OnShow />
+          <PresentedBeing />
         </Presentation>
       ) : (
         <>
@@ -70,7 +70,7 @@ export function PixelWorld() {
   );
 }
 
-function OnShow() {
+function PresentedBeing() {
   const now = being.value;
   if (!now) return null;
   return (

@@ -1,4 +1,4 @@
-import { send } from "../link/link";
+import { send } from "../net/connection";
 import type { TrialInfo } from "../protocol.gen";
 import { Dialog } from "../widgets/Dialog";
 import { habitat, openDialog, trial } from "./state";

@@ -25,19 +25,19 @@ export function TopBar() {
         ))}
       </fieldset>
       <span class="spacer" />
-      <Button icon="lives" label="Lives" worded onClick={() => openDialog("lives")} />
-      <Button icon="talk" label="Talk" shortcut="T" worded onClick={talk} />
+      <Button icon="lives" label="Lives" showLabel onClick={() => openDialog("lives")} />
+      <Button icon="talk" label="Talk" shortcut="T" showLabel onClick={talk} />
       {!layout.value.fitsInspector && (
         <Button
           icon="brain"
           label="Inspect"
           shortcut="I"
-          worded
+          showLabel
           pressed={inspecting.value}
           onClick={toggleInspecting}
         />
       )}
-      <Button icon="present" label="Present" shortcut="P" worded onClick={togglePresenting} />
+      <Button icon="present" label="Present" shortcut="P" showLabel onClick={togglePresenting} />
       <Button icon="help" label="Help" shortcut="?" onClick={() => openDialog("help")} />
     </header>
   );

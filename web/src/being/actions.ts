@@ -1,12 +1,12 @@
-// What the bars and the keys can do.
-import { send } from "../link/link";
+// The pixel world's actions, and their keyboard shortcuts.
+import { send } from "../net/connection";
 import { PRESENT_SHORTCUT, presenting } from "../present/Presentation";
 import { jumpBack, step, togglePause } from "../timeline/time";
 import type { Shortcut } from "../widgets/shortcuts";
 import { inspecting, showView } from "./panels/view";
 import { autonomy, gait, name, openDialog } from "./state";
+import { worldSize } from "./world/assets";
 import { LAYERS, toggleLayer } from "./world/layers";
-import { worldSize } from "./world/scenery";
 
 const HEAT = { celsius: 60, seconds: 1.5 };
 
@@ -33,7 +33,7 @@ export function stepBeat(): void {
 
 export function talk(): void {
   showView("Talk");
-  // Just after it is drawn, and before the next key, which would otherwise be taken as a shortcut.
+  // Focus the input as soon as it is rendered, or the next key would be taken as a shortcut.
   queueMicrotask(() => document.querySelector<HTMLElement>(".chat input")?.focus());
 }
 
@@ -45,7 +45,7 @@ function toggleGait(): void {
   gait.value = gait.value === "walk" ? "run" : "walk";
 }
 
-function backOut(): void {
+function dismiss(): void {
   if (presenting.value) presenting.value = false;
   else inspecting.value = false;
 }
@@ -77,5 +77,5 @@ export const PAGE_SHORTCUTS: Shortcut[] = [
   { key: "I", does: "Inspector", act: toggleInspecting },
   PRESENT_SHORTCUT,
   { key: "?", does: "Help", act: () => openDialog("help") },
-  { key: "Esc", does: "Close", act: backOut },
+  { key: "Esc", does: "Close", act: dismiss },
 ];

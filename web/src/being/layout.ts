@@ -1,8 +1,8 @@
-// The world comes in whole sizes only, so it takes its room first and the panels share out the rest.
+// Lays out the page. The world is drawn only at whole zooms, so it is sized first and the panels share the rest.
 import { computed, signal } from "@preact/signals";
-import { worldSize } from "./world/scenery";
+import { worldSize } from "./world/assets";
 
-// In rem, as being.css lays them out: what the bars and the narrowest body panel need, and what each extra does.
+// In rem, matching styles/layout.css: the space that the bars, the body panel and each optional panel need.
 const BESIDE = 19.6;
 const ABOVE_AND_BELOW = 15.9;
 const INSPECTOR = 26.6;

@@ -1,10 +1,10 @@
-// What the server says of the pixel world, and what this tab has chosen to look at.
+// The pixel world's state from the server, and this tab's own choices.
 import { computed, effect, signal } from "@preact/signals";
 import { watched } from "../inspect/watch";
-import { latest } from "../link/link";
+import { latest } from "../net/connection";
 
 export const habitat = latest("Habitat");
-/** At most once for each frame that the screen draws, so that a slow machine skips views and never falls behind. */
+/** Updated at most once an animation frame, so that a slow machine skips views and never falls behind. */
 export const being = latest("Being", 1);
 export const folderProblems = latest("FolderProblems");
 export const ancestors = latest("Ancestors");

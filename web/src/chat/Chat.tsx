@@ -1,6 +1,6 @@
-// A conversation with one character, for either world. It fills the height of whatever holds it.
+// A chat with one character, for either world. It fills the height of its parent.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { connection, send } from "../link/link";
+import { connection, send } from "../net/connection";
 import type { ChatLine } from "../protocol.gen";
 import { conversations, terms } from "./conversations";
 
@@ -41,7 +41,7 @@ interface Talk {
 
 function Log({ who, lines, isAnswering }: Talk) {
   const log = useRef<HTMLDivElement>(null);
-  // It scrolls from the bottom, so it keeps to the last line unless the reader moves it. Speaking goes back there.
+  // The log scrolls from the bottom, so it follows the last line until the reader scrolls. Sending resets it.
   useLayoutEffect(() => {
     log.current?.scrollTo(0, 0);
   }, [lastSaidIn(lines)?.number]);
@@ -95,7 +95,7 @@ function Composer({ who, lines, longest, isAnswering, canSpeak }: Talk & { longe
     send({ type: "Hush", who });
     input.current?.focus();
   };
-  const obeyKeys = (event: KeyboardEvent) => {
+  const handleKey = (event: KeyboardEvent) => {
     if (event.isComposing) return;
     if (event.key === "ArrowUp" && !typed && lastSaid) {
       event.preventDefault();
@@ -116,7 +116,7 @@ function Composer({ who, lines, longest, isAnswering, canSpeak }: Talk & { longe
         maxLength={longest}
         value={typed}
         onInput={({ currentTarget }) => setTyped(currentTarget.value)}
-        onKeyDown={obeyKeys}
+        onKeyDown={handleKey}
       />
       {typed.length > 0.8 * longest && <span class="figure">{longest - typed.length} left</span>}
       {isAnswering ? (

@@ -1,6 +1,6 @@
-// What has been said with each character. Import this before connecting, or the greeting is missed.
+// Each character's chat lines. Import this before connecting, or the greeting is missed.
 import { signal } from "@preact/signals";
-import { latest, on } from "../link/link";
+import { latest, on } from "../net/connection";
 import type { ChatLine } from "../protocol.gen";
 
 export const terms = latest("ChatTerms");

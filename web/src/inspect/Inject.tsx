@@ -1,6 +1,6 @@
 import { useComputed } from "@preact/signals";
 import { useState } from "preact/hooks";
-import { send, stream } from "../link/link";
+import { send, sendThrottled } from "../net/connection";
 import { Choice } from "../widgets/Choice";
 import { Slider } from "../widgets/Slider";
 import { inWords } from "../widgets/words";
@@ -84,6 +84,6 @@ function Variable({ who }: { who: string }) {
 function Value({ who, variable }: { who: string; variable: string }) {
   const state = inspection.value?.variables.find(({ name }) => name === variable);
   if (!state) return null;
-  const change = (value: number) => stream({ type: "SetVariable", who, variable, value });
+  const change = (value: number) => sendThrottled({ type: "SetVariable", who, variable, value });
   return <Slider label="Value" value={state.value} low={state.low} high={state.high} onChange={change} />;
 }

@@ -18,7 +18,7 @@ import { inspection, watched } from "./watch";
 const TABS = ["Body", "Organs", "Plots", "Layers", "Why", "Tune", "Inject", "Chat"] as const;
 const tab = signal<(typeof TABS)[number]>("Body");
 
-/** What a world adds of its own: buttons in the heading, controls under the summary, and a way to keep a tuning. */
+/** A world's additions: buttons in the heading, controls under the summary, and a form that saves a tuning. */
 interface Props {
   actions?: ComponentChildren;
   controls?: ComponentChildren;
@@ -57,7 +57,7 @@ export function Inspector({ actions, controls, keepTuning }: Props) {
   );
 }
 
-/** Only what is inside this is redrawn with each inspection. */
+/** Renders a view of the latest inspection. Only this subtree is redrawn when one arrives. */
 export function Live({ view: View }: { view: (props: { of: Inspection }) => ComponentChildren }) {
   return inspection.value ? <View of={inspection.value} /> : <p class="empty">Looking…</p>;
 }

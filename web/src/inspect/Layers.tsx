@@ -10,7 +10,7 @@ const ROLES: Record<string, { job: string; tone: string }> = {
   body: { job: "what its muscles do", tone: "good" },
 };
 
-/** The five layers on one nerve, which lights up where signal is passing. */
+/** The five layers as a chain, with each lit by its activity. */
 export function Layers({ of }: { of: Inspection }) {
   return (
     <ol class="layers">

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { stream } from "../link/link";
+import { sendThrottled } from "../net/connection";
 import type { ParameterInfo } from "../protocol.gen";
 import { Choice } from "../widgets/Choice";
 import { Slider } from "../widgets/Slider";
@@ -64,7 +64,7 @@ function Parameter({ who, info }: { who: string; info: ParameterInfo }) {
   if (!values) return null;
   const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
   const change = (value: number) =>
-    stream({ type: "Tune", who, parameter: info.name, value, label: label === EVERY_LABEL ? null : label });
+    sendThrottled({ type: "Tune", who, parameter: info.name, value, label: label === EVERY_LABEL ? null : label });
   return (
     <div class={tuning.value?.changed.includes(info.name) ? "parameter changed" : "parameter"}>
       <Slider

@@ -4,7 +4,7 @@ import { inWords } from "../widgets/words";
 import { BodyMap } from "./BodyMap";
 
 const WHOLE_BODY_REFLEXES = ["startle", "brace"];
-const MOST_HELD_LISTED = 4;
+const MAX_HELD_LISTED = 4;
 
 export function Why({ of }: { of: Inspection }) {
   const best = Math.max(1, ...Object.values(of.scores));
@@ -43,7 +43,7 @@ export function Why({ of }: { of: Inspection }) {
       <div class="gains">
         <BodyMap title="Held down" note={`${held.length} of ${present.length}`} shade={shade} />
         <div>
-          {[...WHOLE_BODY_REFLEXES, ...held.slice(0, MOST_HELD_LISTED)].map((name) => (
+          {[...WHOLE_BODY_REFLEXES, ...held.slice(0, MAX_HELD_LISTED)].map((name) => (
             <Meter key={name} label={inWords(name)} level={gainOf(name)} text={gainOf(name).toFixed(2)} tone="strain" />
           ))}
           <p class="empty">At 1 a reflex fires freely. At 0 the will holds it down, and pays for that in strain.</p>

@@ -1,10 +1,10 @@
-// Which character this tab is looking inside, and what the server says of it.
+// The character that this tab is inspecting, and the server's messages about it.
 import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
-import { connection, latest, send } from "../link/link";
+import { connection, latest, send } from "../net/connection";
 
 export const watched = signal<string | null>(null);
 
-/** Word of the last character can still be on its way when another is chosen. */
+/** Filters out messages about the previous character, which can still arrive after another is chosen. */
 function ofWatched<About extends { who: string }>(news: ReadonlySignal<About | null>): ReadonlySignal<About | null> {
   return computed(() => (news.value?.who === watched.value ? news.value : null));
 }

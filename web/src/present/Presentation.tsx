@@ -2,11 +2,11 @@ import { computed, signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { watched } from "../inspect/watch";
 import type { LogEntry } from "../protocol.gen";
-import { clock, happenings, timeScale } from "../timeline/time";
+import { clock, logEntries, timeScale } from "../timeline/time";
 import type { Shortcut } from "../widgets/shortcuts";
 
 const CAPTION_S = 4;
-const MOST_CAPTIONS = 2;
+const MAX_CAPTIONS = 2;
 const FLINCHES = ["startle", "brace"]; // so frequent that they give way to anything else
 
 export const presenting = signal(false);
@@ -17,18 +17,18 @@ export function togglePresenting(): void {
 
 export const PRESENT_SHORTCUT: Shortcut = { key: "P", does: "Presentation mode", act: togglePresenting };
 
-/** The latest news, or the chosen character's if there is one. */
+/** The recent log entries to caption, limited to the inspected character if there is one. */
 export const captioned = computed(() => {
   const now = clock.value?.time ?? 0;
   const since = now - CAPTION_S * timeScale.value;
-  const recent = happenings.value.filter(({ notable, time }) => notable && time <= now && time > since);
+  const recent = logEntries.value.filter(({ notable, time }) => notable && time <= now && time > since);
   const inFocus = recent.filter(({ who, kind }) => watched.value === null || who === watched.value || kind === "world");
   const weight = ({ kind }: LogEntry) => Number(!FLINCHES.includes(kind));
-  const kept = inFocus.toSorted((a, b) => weight(a) - weight(b)).slice(-MOST_CAPTIONS);
+  const kept = inFocus.toSorted((a, b) => weight(a) - weight(b)).slice(-MAX_CAPTIONS);
   return inFocus.filter((each) => kept.includes(each));
 });
 
-/** All that an audience sees over the scene: the captions, and whatever heartbeat the world passes in. */
+/** The overlay of presentation mode: captions, and the heartbeat that the world passes as children. */
 export function Presentation({ children }: { children: ComponentChildren }) {
   return (
     <div class="presentation">

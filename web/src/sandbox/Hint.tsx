@@ -7,7 +7,7 @@ const FIRST_STEPS = "Drag the ground to look around. Press ? for help.";
 
 const isNewcomer = preference("newcomer", [true, false]);
 
-/** What to try in this level. A first visit also gets the basics. */
+/** The level's hint. On a first visit it also explains the controls. */
 export function Hint() {
   const [dismissed, setDismissed] = useState<string[]>([]);
   const { hint = "", description = "" } = scene.value ?? {};

@@ -1,6 +1,6 @@
 import { Fragment } from "preact";
 import { useState } from "preact/hooks";
-import { send } from "../link/link";
+import { send } from "../net/connection";
 import type { Entry, ScenarioEntry } from "../protocol.gen";
 import { Choice } from "../widgets/Choice";
 import { Dialog } from "../widgets/Dialog";
@@ -77,7 +77,8 @@ function Settings({ scenario }: { scenario: ScenarioEntry }) {
   return (
     <div class="settings" ref={reveal}>
       {scenario.settings.map(({ name, options, low, high, may_be_never: mayBeNever, default: usual }) => {
-        const [label, value] = [withUnit(name), settings[name] ?? usual];
+        const label = withUnit(name);
+        const value = settings[name] ?? usual;
         const onChange = (chosen: number | string) => setSettings({ ...settings, [name]: chosen });
         return typeof value === "string" ? (
           <Choice key={name} {...{ label, value, options, onChange }} />

@@ -1,26 +1,26 @@
 import type { Vector3 } from "three";
 import { watched } from "../inspect/watch";
 import { captioned } from "../present/Presentation";
-import type { Diorama } from "../scene/Diorama";
-import type { Orbit, Pixel } from "../scene/Orbit";
+import type { OrbitCamera, Pixel } from "../scene/OrbitCamera";
 import { hitFigures } from "../scene/picking";
+import type { SceneGraph } from "../scene/SceneGraph";
 
-const MOST_PUPPETS_ALL_NAMED = 6;
+const MAX_PUPPETS_ALL_NAMED = 6;
 const ABOVE_M = 0.22;
 
-/** Names that float over puppets. In a crowd, only over those that are chosen, pointed at or in the news. */
+/** Name labels over puppets. In a crowd, only over those that are inspected, hovered or captioned. */
 export class NameTags {
   private readonly tags = new Map<string, HTMLElement>();
 
   constructor(
     private readonly holder: HTMLElement,
-    private readonly diorama: Diorama,
-    private readonly orbit: Orbit,
+    private readonly graph: SceneGraph,
+    private readonly orbit: OrbitCamera,
   ) {}
 
   show(hovered: string | undefined): void {
-    const puppets = this.diorama.figures.filter(({ puppet }) => puppet).map(({ name }) => name);
-    const few = puppets.length <= MOST_PUPPETS_ALL_NAMED ? puppets : captioned.value.map(({ who }) => who);
+    const puppets = this.graph.figures.filter(({ puppet }) => puppet).map(({ name }) => name);
+    const few = puppets.length <= MAX_PUPPETS_ALL_NAMED ? puppets : captioned.value.map(({ who }) => who);
     const names = new Set([...few, watched.value, hovered].filter((name) => typeof name === "string"));
     for (const [name, tag] of this.tags) {
       if (names.has(name)) continue;
@@ -29,7 +29,7 @@ export class NameTags {
     }
     for (const name of names) {
       const tag = this.tags.get(name) ?? this.holder.appendChild(document.createElement("span"));
-      const at = this.diorama.locate(name, "head");
+      const at = this.graph.locate(name, "head");
       const pixel = at && this.orbit.pixelOf([at.x, at.y, at.z + ABOVE_M]);
       this.tags.set(name, tag);
       if (tag.textContent !== name) tag.textContent = name;
@@ -44,7 +44,7 @@ export class NameTags {
     const ray = this.orbit.rayThrough(pixel);
     const hit = hitFigures(
       ray,
-      this.diorama.figures.filter((figure) => figure.name !== name),
+      this.graph.figures.filter((figure) => figure.name !== name),
     );
     return name !== watched.value && hit !== null && hit.point.distanceTo(ray.origin) < head.distanceTo(ray.origin);
   }

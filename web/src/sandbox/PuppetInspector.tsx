@@ -2,7 +2,7 @@
 import { useComputed } from "@preact/signals";
 import { Inspector } from "../inspect/Inspector";
 import { inspection, watched } from "../inspect/watch";
-import { send, stream } from "../link/link";
+import { send, sendThrottled } from "../net/connection";
 import { Button } from "../widgets/Button";
 import { NameForm } from "../widgets/NameForm";
 import { Slider } from "../widgets/Slider";
@@ -30,7 +30,11 @@ function Objective({ who }: { who: string }) {
   if (!objective) return null;
   return (
     <div class="objective" title={objective}>
-      <Slider label="Goal's pull" value={pull} onChange={(value) => stream({ type: "SetPull", who, pull: value })} />
+      <Slider
+        label="Goal's pull"
+        value={pull}
+        onChange={(value) => sendThrottled({ type: "SetPull", who, pull: value })}
+      />
       <Button icon="close" label="Drop the goal" onClick={() => send({ type: "Want", who, objective: null })} />
     </div>
   );

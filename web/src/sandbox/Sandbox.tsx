@@ -16,7 +16,7 @@ import { Toolbox } from "./Toolbox";
 import { TopBar } from "./TopBar";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2];
-const UPSTAGED_BY_BPM = 15;
+const HYSTERESIS_BPM = 15;
 
 export function Sandbox() {
   useEffect(() => listenFor([...SHORTCUTS, ...TOOL_SHORTCUTS]), []);
@@ -46,11 +46,11 @@ export function Sandbox() {
   );
 }
 
-/** The chosen puppet's heart, or else the one that races most. It changes hands only for a clearly faster one. */
+/** The inspected puppet's heartbeat, or else the fastest, with hysteresis so that it does not flicker. */
 function LeadingHeart() {
   const leader = useRef<string | null>(null);
   const standing = ({ name, heart_bpm }: { name: string; heart_bpm: number }) =>
-    name === watched.value ? Infinity : heart_bpm + (name === leader.current ? UPSTAGED_BY_BPM : 0);
+    name === watched.value ? Infinity : heart_bpm + (name === leader.current ? HYSTERESIS_BPM : 0);
   const [puppet] = frame.value?.puppets.toSorted((a, b) => standing(b) - standing(a)) ?? [];
   leader.current = puppet?.name ?? null;
   return puppet ? <Heartbeat who={puppet.name} bpm={puppet.heart_bpm} phase={puppet.beat_phase} /> : null;

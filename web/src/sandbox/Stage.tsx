@@ -5,7 +5,7 @@ import { bindCrosshair } from "./crosshair";
 import { bindPointer } from "./pointer";
 import { View } from "./View";
 
-/** Null until the page is up, and where there is no WebGL. */
+/** The 3D view. It is null until the stage is mounted, and where there is no WebGL. */
 export let view: View | null = null;
 
 export function Stage() {
@@ -42,7 +42,7 @@ export function Stage() {
 /** A canvas is opaque to scripts that drive the page, so `window.sandbox` tells them what is drawn where. */
 function publish(shown: View): void {
   const sandbox = {
-    locate: (name: string, region?: string) => shown.diorama.locate(name, region)?.toArray() ?? null,
+    locate: (name: string, region?: string) => shown.graph.locate(name, region)?.toArray() ?? null,
     pixelOf: (point: Triple) => shown.orbit.pixelOf(point),
     isSettled: () => shown.isSettled,
     time: () => shown.frame?.time ?? 0,

@@ -45,12 +45,12 @@ export function TopBar() {
         icon="brain"
         label="Inspect"
         shortcut="]"
-        worded
+        showLabel
         pressed={watched.value !== null}
         onClick={() => inspectNext(1)}
       />
-      <Button icon="blood" label="Blood" shortcut="B" worded pressed={showBlood.value} onClick={toggleBlood} />
-      <Button icon="present" label="Present" shortcut="P" worded onClick={togglePresenting} />
+      <Button icon="blood" label="Blood" shortcut="B" showLabel pressed={showBlood.value} onClick={toggleBlood} />
+      <Button icon="present" label="Present" shortcut="P" showLabel onClick={togglePresenting} />
       <Button icon="help" label="Help" shortcut="?" onClick={() => openDialog("help")} />
     </header>
   );

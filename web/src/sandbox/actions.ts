@@ -1,6 +1,6 @@
-// What the top bar and the keys can do.
+// The sandbox's actions, and their keyboard shortcuts.
 import { watched } from "../inspect/watch";
-import { send } from "../link/link";
+import { send } from "../net/connection";
 import { PRESENT_SHORTCUT, presenting } from "../present/Presentation";
 import type { Launch } from "../protocol.gen";
 import { TIME_SHORTCUTS } from "../timeline/time";
@@ -49,7 +49,7 @@ function resetCamera(): void {
   if (scene.value) view?.aim(scene.value.camera);
 }
 
-function backOut(): void {
+function dismiss(): void {
   if (presenting.value) presenting.value = false;
   else if (tool.value !== "grab") chooseTool("grab");
   else watched.value = null;
@@ -74,5 +74,5 @@ export const SHORTCUTS: Shortcut[] = [
   { key: "B", does: "Blood on or off", act: toggleBlood },
   PRESENT_SHORTCUT,
   { key: "?", does: "Help", act: () => openDialog("help") },
-  { key: "Esc", does: "Put the tool down, or close", act: backOut },
+  { key: "Esc", does: "Put the tool down, or close", act: dismiss },
 ];

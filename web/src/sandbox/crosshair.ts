@@ -1,5 +1,5 @@
-// The keyboard's stand-in for the pointer, while the scene has the focus. Every tool works through it.
-import type { Pixel } from "../scene/Orbit";
+// Keyboard input on the scene: a crosshair that replaces the pointer, and works with every tool.
+import type { Pixel } from "../scene/OrbitCamera";
 import { clamp } from "../widgets/words";
 import { following, tool } from "./state";
 import type { View } from "./View";
@@ -24,7 +24,7 @@ export const SCENE_KEYS = [
 ];
 
 export function bindCrosshair(canvas: HTMLCanvasElement, mark: HTMLElement, view: View): void {
-  const { hand, orbit } = view;
+  const { controller, orbit } = view;
   let at: Pixel | null = null;
 
   const aim = ({ x, y }: Pixel) => {
@@ -32,39 +32,41 @@ export function bindCrosshair(canvas: HTMLCanvasElement, mark: HTMLElement, view
     at = { x: clamp(from.x + x * STEP_PIXELS, 0, orbit.width), y: clamp(from.y + y * STEP_PIXELS, 0, orbit.height) };
     mark.hidden = false;
     mark.style.translate = `${at.x}px ${at.y}px`;
-    hand.pointAt(at);
+    controller.pointAt(at);
   };
   const use = () => {
     aim({ x: 0, y: 0 });
-    if (hand.isHolding) return hand.release();
-    hand.update();
-    const hit = hand.hovered;
-    hand.click(hit);
-    if (tool.value === "grab" && hit?.name) hand.grab(hit);
+    if (controller.isHolding) return controller.release();
+    controller.update();
+    const hit = controller.hovered;
+    controller.click(hit);
+    if (tool.value === "grab" && hit?.name) controller.grab(hit);
   };
 
   canvas.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const [arrow, slide, nearer] = [ARROWS[event.key], SLIDES[event.key.toLowerCase()], NEARER[event.key]];
+    const arrow = ARROWS[event.key];
+    const slide = SLIDES[event.key.toLowerCase()];
+    const nearer = NEARER[event.key];
     if (arrow && event.shiftKey) orbit.turn(arrow.x * CAMERA_STEP_PIXELS, arrow.y * CAMERA_STEP_PIXELS);
     else if (arrow) aim(arrow);
     else if (slide) {
       following.value = false;
       orbit.pan(slide.x * CAMERA_STEP_PIXELS, slide.y * CAMERA_STEP_PIXELS);
-    } else if (nearer && hand.isHolding) hand.push(-nearer);
+    } else if (nearer && controller.isHolding) controller.push(-nearer);
     else if (nearer) orbit.zoom(0.88 ** nearer);
     else if (event.key === "Enter") use();
     else return;
     event.preventDefault();
-    view.wake();
+    view.invalidate();
   });
   canvas.addEventListener("pointermove", () => {
     mark.hidden = true;
   });
   canvas.addEventListener("blur", () => {
     mark.hidden = true;
-    hand.release();
-    hand.pointAt(null);
-    view.wake();
+    controller.release();
+    controller.pointAt(null);
+    view.invalidate();
   });
 }

@@ -1,8 +1,8 @@
-// The run so far, as a file for `lodur replay`.
-import { bytesOf } from "../link/bytes";
-import { on, send } from "../link/link";
+// Downloads a recording of the run so far, for `lodur replay`.
+import { bytesOf } from "../net/bytes";
+import { on, send } from "../net/connection";
 
-const KEPT_MS = 60_000; // for the browser to start on it
+const KEPT_MS = 60_000; // time for the browser to start the download
 
 export const saveRecording = () => send({ type: "SaveRecording" });
 

@@ -1,14 +1,14 @@
-// What the server says of the sandbox, and what this tab has chosen to do in it.
+// The sandbox's state from the server, and this tab's own choices.
 import { computed, effect, signal } from "@preact/signals";
 import { watched } from "../inspect/watch";
-import { latest, on } from "../link/link";
+import { latest, on } from "../net/connection";
 import type { Objective, Place } from "../protocol.gen";
 import { preference } from "../widgets/preference";
 import type { ToolName } from "./tools";
 
 export const catalogue = latest("Catalogue");
 export const scene = latest("Scene");
-/** For the panels. The 3D view takes every frame as it comes. */
+/** Throttled, for the panels. The 3D view subscribes to every frame. */
 export const frame = latest("Frame", 50);
 export const undoable = computed(() => frame.value?.undo ?? null);
 export const inScenario = computed(() => scene.value?.kind === "scenario");
@@ -20,7 +20,7 @@ export const strength = signal(0.5);
 export const pull = signal(1);
 export const goalKind = signal<Objective["kind"]>("go_to");
 export const posture = signal<NonNullable<Place["posture"]>>("stand");
-/** Eighths of a turn away from facing the camera. */
+/** The rotation of what is being placed, in eighths of a turn from facing the camera. */
 export const turns = signal(0);
 export const following = signal(false);
 export const dialog = signal<"levels" | "save" | "help" | null>(null);

@@ -1,11 +1,11 @@
-// The palette's pictures.
+// Caches the palette's thumbnails, and renders them a few at a time.
 import { signal } from "@preact/signals";
 import type { WebGLRenderer } from "three";
-import type { Diorama } from "../scene/Diorama";
-import { portraits } from "../scene/portraits";
+import type { SceneGraph } from "../scene/SceneGraph";
+import { renderThumbnails } from "../scene/thumbnails";
 import { catalogue, type Placing } from "./state";
 
-const MOST_AT_ONCE = 6;
+const MAX_AT_ONCE = 6;
 
 const pictures = signal(new Map<string, string>());
 
@@ -17,19 +17,22 @@ function keyOf({ what, kind }: Placing): string {
 
 export const thumbnailOf = (placing: Placing): string | undefined => pictures.value.get(keyOf(placing));
 
-/** Draws a few that are missing, so that the page never waits long. Returns whether there were any. */
-export function drawSomeThumbnails(renderer: WebGLRenderer, diorama: Diorama): boolean {
+/** Renders a few missing thumbnails, so that the page never waits long. Returns whether there were any. */
+export function drawSomeThumbnails(renderer: WebGLRenderer, graph: SceneGraph): boolean {
   const { sorts = [], objects = [] } = catalogue.value ?? {};
   const everyone = [
     ...sorts.map((sort) => ({ key: keyOf({ what: "puppet", kind: sort.name }), sort })),
     ...objects.flatMap(({ name }) => {
-      const model = diorama.props.modelOf(name);
+      const model = graph.props.modelOf(name);
       return model ? [{ key: keyOf({ what: "object", kind: name }), model }] : [];
     }),
   ];
-  const sitters = everyone.filter(({ key }) => !pictures.value.has(key)).slice(0, MOST_AT_ONCE);
-  if (sitters.length === 0) return false;
-  const drawn = portraits(renderer, diorama.rig, sitters);
-  pictures.value = new Map([...pictures.value, ...sitters.map(({ key }, index) => [key, drawn[index] ?? ""] as const)]);
+  const subjects = everyone.filter(({ key }) => !pictures.value.has(key)).slice(0, MAX_AT_ONCE);
+  if (subjects.length === 0) return false;
+  const drawn = renderThumbnails(renderer, graph.rig, subjects);
+  pictures.value = new Map([
+    ...pictures.value,
+    ...subjects.map(({ key }, index) => [key, drawn[index] ?? ""] as const),
+  ]);
   return true;
 }

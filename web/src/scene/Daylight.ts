@@ -23,8 +23,8 @@ export class Daylight extends Group {
     this.add(this.sun, this.sun.target, this.sky);
   }
 
-  /** The sun stands over the shoulder of a camera that looks along `azimuth`, so every level opens well lit. */
-  suit(azimuth: number, sky: string, ground: string): void {
+  /** Puts the sun behind a camera that looks along `azimuth`, so that every level opens well lit. */
+  setUp(azimuth: number, sky: string, ground: string): void {
     const bearing = azimuth + Math.PI + SUN_BESIDE_CAMERA_RAD;
     this.toSun.set(Math.cos(bearing), Math.sin(bearing), Math.tan(SUN_HEIGHT_RAD)).setLength(SUN_DISTANCE_M);
     this.sky.color.set(0xdfeaff).lerp(new Color(sky), 0.3);
@@ -35,15 +35,15 @@ export class Daylight extends Group {
     this.sun.dispose();
   }
 
-  /** Shadows cover what is in view. They move and grow in steps, since edges crawl whenever they do. 0 pixels is none. */
-  cover(centre: Vector3, reach: number, pixels: number): void {
+  /** Fits the shadow map to the view, in steps, since its edges shimmer when it moves. 0 pixels turns it off. */
+  fitShadows(centre: Vector3, reach: number, pixels: number): void {
     const half =
       NARROWEST_SHADOWS_M * 1.4 ** Math.max(0, Math.ceil(Math.log(reach / NARROWEST_SHADOWS_M) / Math.log(1.4)));
     const { shadow, target, position } = this.sun;
     target.position.copy(centre).round();
     position.copy(target.position).add(this.toSun);
     Object.assign(shadow.camera, { left: -half, right: half, top: half, bottom: -half }).updateProjectionMatrix();
-    // Turning them off outright would compile every shader again, so they are left faint and stale.
+    // Disabling shadows would recompile every shader, so they are made invisible and no longer updated.
     const side = Math.max(pixels, 16);
     Object.assign(shadow, { intensity: Math.sign(pixels), autoUpdate: pixels > 0, normalBias: (3.5 * half) / side });
     if (shadow.mapSize.x !== side) {

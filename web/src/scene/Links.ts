@@ -1,9 +1,9 @@
-// Ropes, pins and players' hands, as strings of short rods.
+// Draws ropes, pins and mouse joints as chains of cylinders.
 import { Color, CylinderGeometry, InstancedMesh, Matrix4, MeshLambertMaterial, Quaternion, Vector3 } from "three";
 import type { LinkState } from "../protocol.gen";
 
-const MOST_RODS = 1024;
-const RODS_A_ROPE = 14;
+const MAX_RODS = 1024;
+const RODS_PER_ROPE = 14;
 const ALONG = new Vector3(0, 1, 0);
 const COLOURS = { rope: new Color("#8a6238"), pin: new Color("#e23b3b"), hand: new Color("#ffffff") };
 const STEEL = new Color("#c8ccd2");
@@ -17,8 +17,8 @@ export function pathOf({ kind, start, end, length }: LinkState, groundHeight: nu
   const span = from.distanceTo(to);
   const slack = Math.max(length - span, 0);
   const sag = Math.sqrt((3 * span * slack) / 8 + (slack * slack) / 4);
-  return Array.from({ length: RODS_A_ROPE + 1 }, (_, index) => {
-    const share = index / RODS_A_ROPE;
+  return Array.from({ length: RODS_PER_ROPE + 1 }, (_, index) => {
+    const share = index / RODS_PER_ROPE;
     const point = from.clone().lerp(to, share);
     return point.setZ(Math.max(point.z - 4 * sag * share * (1 - share), groundHeight + 0.02));
   });
@@ -26,7 +26,7 @@ export function pathOf({ kind, start, end, length }: LinkState, groundHeight: nu
 
 export class Links extends InstancedMesh {
   constructor() {
-    super(new CylinderGeometry(0.5, 0.5, 1, 8), new MeshLambertMaterial(), MOST_RODS);
+    super(new CylinderGeometry(0.5, 0.5, 1, 8), new MeshLambertMaterial(), MAX_RODS);
     this.setColorAt(0, STEEL);
     Object.assign(this, { castShadow: true, frustumCulled: false, count: 0 });
   }
@@ -34,7 +34,8 @@ export class Links extends InstancedMesh {
   show(links: LinkState[], groundHeight: number): void {
     this.count = 0;
     for (const link of links) {
-      const [path, colour] = [pathOf(link, groundHeight), COLOURS[link.kind]];
+      const path = pathOf(link, groundHeight);
+      const colour = COLOURS[link.kind];
       const width = link.kind === "rope" ? 0.028 : 0.012;
       path.reduce((from, to) => {
         this.rod(from, to, width, link.kind === "pin" ? STEEL : colour);
@@ -48,7 +49,7 @@ export class Links extends InstancedMesh {
   }
 
   private rod(from: Vector3, to: Vector3, width: number, colour: Color): void {
-    if (this.count === MOST_RODS) return;
+    if (this.count === MAX_RODS) return;
     const along = to.clone().sub(from);
     const scale = new Vector3(width, along.length() + width / 3, width);
     const rotation = new Quaternion().setFromUnitVectors(ALONG, along.normalize());

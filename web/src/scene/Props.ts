@@ -2,10 +2,10 @@
 import { Group } from "three";
 import type { Catalogue, Frame, Scene, Shape } from "../protocol.gen";
 import { Prop } from "./Prop";
-import type { Smoother } from "./poses";
+import type { PoseSmoother } from "./poses";
 import { discardModel, type Model, modelOf } from "./shapes";
 
-/** A level plane is the ground, which the surroundings draw. */
+/** A horizontal plane is the ground, which `SkyAndGround` draws. */
 export const isGround = ({ shape, rotation: [, x, y] }: Shape) => shape === "plane" && Math.hypot(x, y) < 1e-3;
 
 export class Props extends Group {
@@ -39,11 +39,12 @@ export class Props extends Group {
     return this.models.get(kind);
   }
 
-  show(frame: Frame, smoother: Smoother, picked: string | undefined): void {
+  show(frame: Frame, smoother: PoseSmoother, picked: string | undefined): void {
     for (const [index, pose] of smoother.follow("movers", frame.movers).entries()) this.movers[index]?.moveTo(pose);
     this.keepOnly(new Set(frame.objects.map(({ name }) => name)));
     for (const { name, kind, pose, on, charred, wet } of frame.objects) {
-      const [prop, [shown]] = [this.propFor(name, kind), smoother.follow(`object:${name}`, pose)];
+      const prop = this.propFor(name, kind);
+      const [shown] = smoother.follow(`object:${name}`, pose);
       if (shown) prop?.moveTo(shown);
       prop?.state.set(Number(on), charred, Number(wet), Number(name === picked));
     }
@@ -54,7 +55,8 @@ export class Props extends Group {
   }
 
   private propFor(name: string, kind: string): Prop | undefined {
-    const [known, model] = [this.objects.get(name), this.models.get(kind)];
+    const known = this.objects.get(name);
+    const model = this.models.get(kind);
     if (!model || known?.model === model) return known;
     known?.discard();
     const prop = Object.assign(new Prop(model), { name });

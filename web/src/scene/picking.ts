@@ -1,4 +1,4 @@
-// What lies along a ray.
+// Ray picking against figures, props, links and the ground.
 import { Plane, type Ray, Raycaster, Vector3 } from "three";
 import type { LinkState, Spot } from "../protocol.gen";
 import type { Figure, Piece } from "./figure/figure";
@@ -77,7 +77,8 @@ function capsuleOf({ segment: { shape }, pose }: Piece, figure: Figure): [Vector
 
 /** Where a ray meets a capsule or comes closest to it, and by what share of the distance it misses. */
 function passBy(ray: Ray, from: Vector3, to: Vector3, radius: number): { point: Vector3; miss: number } {
-  const [onRay, onAxis] = [new Vector3(), new Vector3()];
+  const onRay = new Vector3();
+  const onAxis = new Vector3();
   const gap = Math.sqrt(Math.max(ray.distanceSqToSegment(from, to, onRay, onAxis), 0));
   const miss = (gap - radius) / Math.max(onRay.distanceTo(ray.origin), 1e-6);
   if (gap > radius) return { point: onAxis.lerp(onRay, radius / gap), miss };

@@ -1,9 +1,9 @@
 import { Matrix4, Quaternion, Vector3 } from "three";
-import { floatsOf } from "../link/bytes";
+import { floatsOf } from "../net/bytes";
 
 export type Triple = [number, number, number];
 
-const FLOATS_A_POSE = 7;
+const FLOATS_PER_POSE = 7;
 const TELEPORT_M = 1.5;
 
 export const UP = new Vector3(0, 0, 1);
@@ -32,23 +32,26 @@ export class Pose {
 
 export function posesOf(base64: string): Pose[] {
   const floats = floatsOf(base64);
-  return Array.from({ length: floats.length / FLOATS_A_POSE }, (_, index) =>
-    Pose.from(floats.subarray(index * FLOATS_A_POSE, (index + 1) * FLOATS_A_POSE)),
+  return Array.from({ length: floats.length / FLOATS_PER_POSE }, (_, index) =>
+    Pose.from(floats.subarray(index * FLOATS_PER_POSE, (index + 1) * FLOATS_PER_POSE)),
   );
 }
 
 /** Eases what is drawn toward what the server last sent, since a screen shows more frames than it sends. */
-export class Smoother {
+export class PoseSmoother {
   private shown = new Map<string, Pose[]>();
   private before = new Map<string, Pose[]>();
   private share = 1;
 
   begin(share: number): void {
-    [this.before, this.shown, this.share] = [this.shown, new Map(), share];
+    this.before = this.shown;
+    this.shown = new Map();
+    this.share = share;
   }
 
   follow(key: string, base64: string): Pose[] {
-    const [poses, earlier] = [posesOf(base64), this.before.get(key)];
+    const poses = posesOf(base64);
+    const earlier = this.before.get(key);
     poses.forEach((pose, index) => {
       const was = earlier?.[index];
       if (!was || was.at.distanceTo(pose.at) > TELEPORT_M) return;

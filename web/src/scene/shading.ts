@@ -1,7 +1,7 @@
 import type { IUniform, Material } from "three";
 
 /** GLSL to splice into one of three.js's own materials, which goes on doing the lights, shadows and fog. */
-export interface Splice {
+export interface ShaderPatch {
   name: string;
   attributes?: string;
   varyings: string;
@@ -11,12 +11,12 @@ export interface Splice {
   surface: string;
 }
 
-export function spliced<Kind extends Material>(
+export function patchShader<Kind extends Material>(
   material: Kind,
-  splice: Splice,
+  patch: ShaderPatch,
   uniforms: Record<string, IUniform>,
 ): Kind {
-  const { name, attributes = "", varyings, vertex, functions = "", surface } = splice;
+  const { name, attributes = "", varyings, vertex, functions = "", surface } = patch;
   material.customProgramCacheKey = () => name;
   material.onBeforeCompile = (shader) => {
     Object.assign(shader.uniforms, uniforms);

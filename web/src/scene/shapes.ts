@@ -1,4 +1,4 @@
-// Turns a list of the protocol's shapes into geometry. Colour and finish ride on the vertices, so it is one mesh.
+// Builds geometry from the protocol's shapes. Colour and finish are vertex attributes, so one mesh holds them all.
 import {
   BoxGeometry,
   BufferAttribute,
@@ -11,7 +11,7 @@ import {
 } from "three";
 import { RoundedBoxGeometry } from "three/addons/geometries/RoundedBoxGeometry.js";
 import { mergeGeometries, toCreasedNormals } from "three/addons/utils/BufferGeometryUtils.js";
-import { bytesOf, floatsOf } from "../link/bytes";
+import { bytesOf, floatsOf } from "../net/bytes";
 import type { Mesh, Shape } from "../protocol.gen";
 import { Pose } from "./poses";
 
@@ -31,7 +31,7 @@ const FINISHES: Record<Shape["finish"], [number, number, number]> = {
 
 const opacityOf = (shape: Shape) => Math.min(shape.opacity, shape.finish === "glass" ? 0.4 : 1);
 
-/** What is opaque and what is see-through, each at two levels of detail. */
+/** A model's opaque and transparent geometry, each at two levels of detail. */
 export interface Model {
   layers: { transparent: boolean; fine: BufferGeometry; coarse: BufferGeometry }[];
 }
@@ -40,7 +40,7 @@ export function modelOf(shapes: Shape[], meshes: Mesh[] = []): Model {
   const layers = [false, true].flatMap((transparent) => {
     const some = shapes.filter((shape) => opacityOf(shape) < 1 === transparent);
     const merged = (inDetail: boolean) =>
-      mergeGeometries(some.map((each) => dressed(each, bare(each, meshes, inDetail))));
+      mergeGeometries(some.map((each) => withAttributes(each, shapeGeometry(each, meshes, inDetail))));
     return some.length ? [{ transparent, fine: merged(true), coarse: merged(false) }] : [];
   });
   return { layers };
@@ -53,7 +53,7 @@ export function discardModel({ layers }: Model): void {
   }
 }
 
-function dressed(shape: Shape, geometry: BufferGeometry): BufferGeometry {
+function withAttributes(shape: Shape, geometry: BufferGeometry): BufferGeometry {
   geometry.deleteAttribute("uv");
   const count = geometry.getAttribute("position").count;
   if (!geometry.index) geometry.setIndex(Array.from({ length: count }, (_, index) => index));
@@ -68,9 +68,10 @@ function dressed(shape: Shape, geometry: BufferGeometry): BufferGeometry {
     .applyMatrix4(Pose.from([...shape.at, ...shape.rotation]).matrix());
 }
 
-function bare({ shape, size: [x, y, z], mesh }: Shape, meshes: Mesh[], inDetail: boolean): BufferGeometry {
+function shapeGeometry({ shape, size: [x, y, z], mesh }: Shape, meshes: Mesh[], inDetail: boolean): BufferGeometry {
   const facets = (x < 0.04 ? 12 : x < 0.15 ? 20 : 32) / (inDetail ? 1 : 2.5);
-  const [around, along] = [Math.ceil(facets), Math.ceil(facets / 2)];
+  const around = Math.ceil(facets);
+  const along = Math.ceil(facets / 2);
   switch (shape) {
     case "box": {
       const thinnest = Math.min(x, y, z);

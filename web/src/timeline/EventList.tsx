@@ -1,16 +1,16 @@
 import { useComputed, useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { EventRow, useReach } from "./EventRow";
-import { happenings } from "./time";
+import { EventRow, useScrubRange } from "./EventRow";
+import { logEntries } from "./time";
 
-const MOST_LISTED = 120;
+const MAX_LISTED = 120;
 
 export function EventList() {
   const everything = useSignal(false);
   const listed = useComputed(() =>
-    happenings.value.filter((each) => everything.value || each.notable).slice(-MOST_LISTED),
+    logEntries.value.filter((each) => everything.value || each.notable).slice(-MAX_LISTED),
   );
-  const { past, lost } = useReach(listed);
+  const { past, lost } = useScrubRange(listed);
 
   const list = useRef<HTMLOListElement>(null);
   useLayoutEffect(() => {

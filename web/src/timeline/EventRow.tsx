@@ -1,10 +1,10 @@
 import { type ReadonlySignal, useComputed } from "@preact/signals";
-import { send } from "../link/link";
+import { send } from "../net/connection";
 import { clockTime } from "../widgets/words";
 import { clock, colourOf, type Entry } from "./time";
 
-/** Of entries in the order of time: how many the clock has passed, and how many are too old to go back to. */
-export function useReach(entries: ReadonlySignal<Entry[]>): { past: number; lost: number } {
+/** Counts the entries, in time order, that the clock has passed and that are too old to scrub to. */
+export function useScrubRange(entries: ReadonlySignal<Entry[]>): { past: number; lost: number } {
   // Counts, so that a list is redrawn when the clock passes an entry, and not on every tick.
   const past = useComputed(() => {
     const { time = 0, latest = 0 } = clock.value ?? {};

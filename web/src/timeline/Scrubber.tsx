@@ -1,10 +1,10 @@
-import { stream } from "../link/link";
+import { sendThrottled } from "../net/connection";
 import { useHeld } from "../widgets/Slider";
 import { clamp, clockTime } from "../widgets/words";
-import { clock, colourOf, happenings, timeScale } from "./time";
+import { clock, colourOf, logEntries, timeScale } from "./time";
 
 const KEY_STEP_S = 1;
-const MOST_MARKS = 160;
+const MAX_MARKS = 160;
 const LANES = [
   { name: "Senses", kinds: ["felt", "world"] },
   { name: "Reflexes", kinds: ["withdrawal", "startle", "brace"] },
@@ -22,7 +22,7 @@ export function Scrubber({ lanes = LANES }: { lanes?: Lanes }) {
   const scrub = (wanted: number) => {
     const moment = clamp(wanted, earliest, latest);
     hold(moment);
-    stream({ type: "Scrub", time: moment });
+    sendThrottled({ type: "Scrub", time: moment });
   };
   const stepWithArrows = (event: KeyboardEvent) => {
     const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
@@ -30,7 +30,7 @@ export function Scrubber({ lanes = LANES }: { lanes?: Lanes }) {
     event.preventDefault();
     scrub(shown + direction * KEY_STEP_S * timeScale.value);
   };
-  const marks = happenings.value.filter((each) => each.time >= earliest).slice(-MOST_MARKS);
+  const marks = logEntries.value.filter((each) => each.time >= earliest).slice(-MAX_MARKS);
   return (
     <div class="scrubber">
       <div class="lane-names" aria-hidden="true">

@@ -1,11 +1,11 @@
-import { send } from "../link/link";
+import { send } from "../net/connection";
 import { Button } from "../widgets/Button";
 import { clockTime } from "../widgets/words";
 import { EventList } from "./EventList";
 import { type Lanes, Scrubber } from "./Scrubber";
 import { clock, jumpBack, paused, speed, step, togglePause } from "./time";
 
-/** The clock's controls, the past that can be returned to, and the list of events. */
+/** The playback controls, the scrubber and the list of events. */
 export function Timeline({ speeds, lanes }: { speeds: readonly number[]; lanes?: Lanes }) {
   return (
     <section class="timeline panel" aria-label="Timeline">

@@ -1,10 +1,10 @@
-// A world's clock and what has happened in it.
+// A world's clock and event log.
 import { computed, signal } from "@preact/signals";
-import { latest, on, send } from "../link/link";
+import { latest, on, send } from "../net/connection";
 import type { LogEntry } from "../protocol.gen";
 import type { Shortcut } from "../widgets/shortcuts";
 
-const MOST_KEPT = 600;
+const MAX_KEPT = 600;
 const SLOW_MOTION = 0.25;
 const JUMP_S = 2;
 
@@ -13,14 +13,14 @@ export type Entry = LogEntry & { id: number };
 export const clock = latest("Clock", 80);
 export const paused = computed(() => clock.value?.paused ?? false);
 export const speed = computed(() => clock.value?.speed ?? 1);
-/** 1, or more in a world whose time flies, and which therefore keeps more than a minute of its past. */
+/** Stretches time spans on the page: 1, or more if the world's history is longer than a minute. */
 export const timeScale = computed(() => Math.max(1, ((clock.value?.latest ?? 0) - (clock.value?.earliest ?? 0)) / 60));
-export const happenings = signal<Entry[]>([]);
+export const logEntries = signal<Entry[]>([]);
 
 let nextId = 0;
 on("Timeline", (news) => {
-  const fresh = news.happenings.map((happening) => ({ ...happening, id: nextId++ }));
-  happenings.value = [...(news.replaces ? [] : happenings.value), ...fresh].slice(-MOST_KEPT);
+  const fresh = news.happenings.map((entry) => ({ ...entry, id: nextId++ }));
+  logEntries.value = [...(news.replaces ? [] : logEntries.value), ...fresh].slice(-MAX_KEPT);
 });
 
 const TONES: Record<string, string> = {

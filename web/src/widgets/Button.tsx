@@ -6,13 +6,13 @@ interface Props {
   onClick: () => void;
   shortcut?: string;
   /** The label is written out beside the icon. */
-  worded?: boolean;
+  showLabel?: boolean;
   pressed?: boolean;
   disabled?: boolean;
   class?: string;
 }
 
-export function Button({ icon, label, onClick, shortcut, worded, pressed, disabled, class: extra = "" }: Props) {
+export function Button({ icon, label, onClick, shortcut, showLabel, pressed, disabled, class: extra = "" }: Props) {
   return (
     <button
       type="button"
@@ -24,7 +24,7 @@ export function Button({ icon, label, onClick, shortcut, worded, pressed, disabl
       onClick={onClick}
     >
       <Icon name={icon} />
-      {worded && <span>{label}</span>}
+      {showLabel && <span>{label}</span>}
     </button>
   );
 }

@@ -1,4 +1,4 @@
-import { connection, latest } from "../link/link";
+import { connection, latest } from "../net/connection";
 import { percent } from "./words";
 
 const compiling = latest("Compiling");

@@ -1,10 +1,10 @@
 import { useState } from "preact/hooks";
 
-const LONGEST_NAME = 60;
+const MAX_NAME_LENGTH = 60;
 
 interface Props {
   label: string;
-  /** Names that are in use: the button then says that it replaces. */
+  /** Names in use. For one of these, the button says that saving replaces it. */
   taken: readonly string[];
   onSave: (name: string) => void;
 }
@@ -22,7 +22,7 @@ export function NameForm({ label, taken, onSave }: Props) {
         type="text"
         aria-label={label}
         placeholder={label}
-        maxLength={LONGEST_NAME}
+        maxLength={MAX_NAME_LENGTH}
         value={typed}
         onInput={({ currentTarget }) => setTyped(currentTarget.value)}
       />

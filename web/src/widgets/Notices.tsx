@@ -1,11 +1,11 @@
 import { signal } from "@preact/signals";
-import { connection, latest, on } from "../link/link";
+import { connection, latest, on } from "../net/connection";
 import type { Notice } from "../protocol.gen";
 import { Button } from "./Button";
 import { percent } from "./words";
 
 const SHOWN_MS = { info: 4000, warning: 8000, error: 15000 };
-const MOST_SHOWN = 3;
+const MAX_SHOWN = 3;
 const KEEPING_UP = 0.9;
 
 const notices = signal<Notice[]>([]);
@@ -13,7 +13,7 @@ const pace = latest("Pace");
 
 export function notify(level: Notice["level"], text: string): void {
   const notice: Notice = { type: "Notice", level, text };
-  notices.value = [...notices.value.filter((other) => other.text !== text), notice].slice(-MOST_SHOWN);
+  notices.value = [...notices.value.filter((other) => other.text !== text), notice].slice(-MAX_SHOWN);
   setTimeout(() => dismiss(notice), SHOWN_MS[level]);
 }
 

@@ -5,7 +5,7 @@ const HOLD_MS = 1200;
 const STEP = 0.01;
 const NEVER = "never";
 
-/** The server's value, but for a moment after each change the user's own, so that a control does not snap back. */
+/** Returns the server's value, or for a moment after a change the user's, so that a control does not snap back. */
 export function useHeld(value: number): [number, (value: number) => void] {
   const [held, hold] = useState<number | null>(null);
   useEffect(() => {

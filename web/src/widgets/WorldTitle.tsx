@@ -2,7 +2,7 @@ import { Icon } from "./Icon";
 
 const WORLDS = { sandbox: "Sandbox", being: "Pixel world" };
 
-/** Which world this is, and the way to the other. */
+/** The current world's name, with a link to the other world. */
 export function WorldTitle({ of }: { of: keyof typeof WORLDS }) {
   return (
     <>

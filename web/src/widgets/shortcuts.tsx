@@ -8,7 +8,7 @@ export interface Shortcut {
 
 const KEY_NAMES: Record<string, string> = { " ": "Space", Escape: "Esc" };
 
-/** Returns what stops the listening. Keys that the focused control needs are left to it. */
+/** Listens for shortcuts, and returns a function that stops. Keys that the focused control needs are left to it. */
 export function listenFor(shortcuts: readonly Shortcut[]): () => void {
   // A button that was clicked keeps the focus, but whoever then presses Space means the shortcut.
   let focusedByPointer = false;

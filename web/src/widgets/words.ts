@@ -34,7 +34,8 @@ const twoDigits = (count: number) => String(Math.floor(count)).padStart(2, "0");
 /** "2:05.3", then "1:02:05" after an hour, and "3d 01:02" after a day. */
 export function clockTime(seconds: number): string {
   const tenths = Math.round(seconds * 10);
-  const [hours, minutes] = [Math.floor(tenths / 36000), twoDigits((tenths / 600) % 60)];
+  const hours = Math.floor(tenths / 36000);
+  const minutes = twoDigits((tenths / 600) % 60);
   if (hours >= 24) return `${Math.floor(hours / 24)}d ${twoDigits(hours % 24)}:${minutes}`;
   if (hours >= 1) return `${hours}:${minutes}:${twoDigits((tenths / 10) % 60)}`;
   return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;

@@ -92,4 +92,5 @@ class State:
             name: replace(each, due=dict(each.due), lured=dict(each.lured)) for name, each in self.objects.items()
         }
         rest = {each.name: copy(getattr(self, each.name)) for each in fields(self)}
-        return State(**rest | {"objects": objects})
+        rest["objects"] = objects
+        return State(**rest)

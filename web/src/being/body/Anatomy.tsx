@@ -1,4 +1,4 @@
-// The being in cutaway. Everything that moves is drawn from its present phases, so it stays true when paused or scrubbed.
+// A cutaway diagram of the being. It is drawn from the current phases, so it stays right when paused or scrubbed.
 import { inspection } from "../../inspect/watch";
 import type { Being } from "../../protocol.gen";
 import { paused, speed } from "../../timeline/time";
@@ -7,7 +7,7 @@ import { Gut } from "./Gut";
 import { Brain, Heart, Lungs, Muscles, Vessels } from "./organs";
 import { Face, Outline } from "./outside";
 
-const FASTEST_SHOWN = 4; // beyond this speed, the rhythms would only flicker
+const MAX_ANIMATED_SPEED = 4; // beyond this speed, the rhythms would only flicker
 const LEVELS = ["oxygen", "glucose", "activity"] as const;
 const GAUGE_WIDTH = 44;
 const GAUGES: Record<string, { x: number; y: number; leader: string }> = {
@@ -18,11 +18,11 @@ const GAUGES: Record<string, { x: number; y: number; leader: string }> = {
   stomach: { x: 200, y: 250, leader: "M196 260h-10l-18-20" },
 };
 
-/** For an audience it is `bare`, with no gauges. */
+/** `bare` leaves out the gauges, for presentation mode. */
 export function Anatomy({ of, bare }: { of: Being; bare?: boolean }) {
   const organs = inspection.value?.organs ?? [];
   const activityOf = (name: string) => (of.alive ? (organs.find((each) => each.name === name)?.activity ?? 0) : 0);
-  const rhythmic = of.alive && (paused.value || speed.value <= FASTEST_SHOWN);
+  const rhythmic = of.alive && (paused.value || speed.value <= MAX_ANIMATED_SPEED);
   // A breath brings its oxygen as the phase wraps, which is therefore when the lungs are full.
   const filled = rhythmic && of.airway === "clear" ? 0.5 + 0.5 * Math.cos(2 * Math.PI * of.breath_phase) : 0.3;
   return (

@@ -1,16 +1,16 @@
-// The being at a glance, always beside the world.
+// The panel beside the world, with the being's close-up, state, diagram and main readings.
 import type { Being } from "../../protocol.gen";
 import { Icon } from "../../widgets/Icon";
 import { Meter } from "../../widgets/Meter";
 import { clockTime, inWords } from "../../widgets/words";
 import { being } from "../state";
 import { duration } from "../words";
-import type { CrispCanvas } from "../world/CrispCanvas";
 import { cameraOn } from "../world/camera";
+import type { PixelCanvas } from "../world/PixelCanvas";
 import { Viewport } from "../world/Viewport";
 import { Anatomy } from "./Anatomy";
 
-const CLOSE_UP_PIXELS = 66; // the least of the world that it shows, from top to bottom
+const CLOSE_UP_PIXELS = 66; // the least height of the world that the close-up shows
 const NO_AIR = { water: "Under water", soil: "Buried", held: "Holding its breath" };
 
 export function Vitals() {
@@ -31,7 +31,7 @@ export function Vitals() {
   );
 }
 
-function aimAtBeing({ room }: CrispCanvas) {
+function aimAtBeing({ room }: PixelCanvas) {
   const { x = 0, y = 0, height = 0 } = being.peek() ?? {};
   return cameraOn(room, { x, y: y - height / 2 - 5 }, Math.max(1, Math.floor(room.height / CLOSE_UP_PIXELS)));
 }

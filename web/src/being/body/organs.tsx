@@ -56,7 +56,7 @@ export function Lungs({ filled, blocked }: { filled: number; blocked: boolean })
   );
 }
 
-/** With no phase, it is still. Each beat sends a pulse down every vessel. */
+/** The heart, which is still if `phase` is null. */
 export function Heart({ phase }: { phase: number | null }) {
   const lubDub = phase === null ? 0 : Math.exp(-7 * phase) + 0.45 * Math.exp(-(((phase - 0.33) / 0.07) ** 2));
   return (

@@ -1,6 +1,6 @@
 // What each of the seven stages changed in the beat that was stepped.
 import { effect, signal } from "@preact/signals";
-import { on } from "../../link/link";
+import { on } from "../../net/connection";
 import type { BeatStages, Change } from "../../protocol.gen";
 import { clockTime, inWords } from "../../widgets/words";
 import { stepBeat } from "../actions";
@@ -22,7 +22,7 @@ on("BeatStages", (news) => {
   stepped.value = news;
 });
 effect(() => {
-  if (name.value) stepped.value = null; // it was another being's
+  if (name.value) stepped.value = null; // the stepped beat was another being's
 });
 
 export function Beat() {

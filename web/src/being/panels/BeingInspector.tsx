@@ -24,12 +24,12 @@ export function BeingInspector() {
     <aside class="inspector panel" aria-label="Inspector">
       {who !== null && (
         <Tabs label="Views of the being" names={views} chosen={chosen} onChoose={showView}>
-          {chosen === "Organs" && <Live view={Insides} />}
+          {chosen === "Organs" && <Live view={OrgansTab} />}
           {chosen === "Plots" && <History />}
           {chosen === "Beat" && <Beat />}
           {chosen === "Log" && <Log />}
           {chosen === "Talk" && <Chat who={who} />}
-          {chosen === "Nerves" && <Live view={Nerves} />}
+          {chosen === "Nerves" && <Live view={NervesTab} />}
           {chosen === "Inject" && <Inject who={who} />}
           {chosen === "Tune" && <Tune who={who}>{null}</Tune>}
         </Tabs>
@@ -38,7 +38,7 @@ export function BeingInspector() {
   );
 }
 
-function Insides({ of }: { of: Inspection }) {
+function OrgansTab({ of }: { of: Inspection }) {
   return (
     <>
       <Organs of={of} />
@@ -56,7 +56,7 @@ function Insides({ of }: { of: Inspection }) {
   );
 }
 
-function Nerves({ of }: { of: Inspection }) {
+function NervesTab({ of }: { of: Inspection }) {
   return (
     <>
       <Layers of={of} />

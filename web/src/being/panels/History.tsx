@@ -2,7 +2,7 @@
 import { computed, effect, signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { type Chart, Plot } from "../../inspect/Plots";
-import { connection, latest, on, send } from "../../link/link";
+import { connection, latest, on, send } from "../../net/connection";
 import type { SeriesInfo } from "../../protocol.gen";
 import { Button } from "../../widgets/Button";
 import { inWords } from "../../widgets/words";
@@ -80,7 +80,7 @@ export function History() {
         <Button
           icon="save"
           label="Export CSV"
-          worded
+          showLabel
           onClick={() => send({ type: "ExportHistory", seconds: span.value })}
         />
       </div>

@@ -1,10 +1,10 @@
 // Every transition with its reason, newest first.
 import { useComputed, useSignal } from "@preact/signals";
-import { EventRow, useReach } from "../../timeline/EventRow";
-import { happenings } from "../../timeline/time";
+import { EventRow, useScrubRange } from "../../timeline/EventRow";
+import { logEntries } from "../../timeline/time";
 import { Choice } from "../../widgets/Choice";
 
-const MOST_LISTED = 200;
+const MAX_LISTED = 200;
 const FILTERS = {
   everything: () => true,
   changes_of_state: (kind: string) => kind === "state",
@@ -16,9 +16,9 @@ type Filter = keyof typeof FILTERS;
 export function Log() {
   const filter = useSignal<Filter>("everything");
   const listed = useComputed(() =>
-    happenings.value.filter(({ kind }) => FILTERS[filter.value](kind)).slice(-MOST_LISTED),
+    logEntries.value.filter(({ kind }) => FILTERS[filter.value](kind)).slice(-MAX_LISTED),
   );
-  const { past, lost } = useReach(listed);
+  const { past, lost } = useScrubRange(listed);
   const choose = (wanted: Filter) => {
     filter.value = wanted;
   };

@@ -1,14 +1,14 @@
-// The world on the page, and pointing at it with a mouse or the keys.
+// The world's canvas, with mouse and keyboard input.
 import { signal } from "@preact/signals";
 import { presenting } from "../../present/Presentation";
 import { clamp } from "../../widgets/words";
 import { goTo, poke } from "../actions";
 import { layout } from "../layout";
 import { being } from "../state";
-import type { CrispCanvas } from "./CrispCanvas";
+import { land, worldSize } from "./assets";
 import { type Camera, cameraFor, type Point, zoomToFill } from "./camera";
-import { Loupe } from "./Loupe";
-import { land, worldSize } from "./scenery";
+import { Magnifier } from "./Magnifier";
+import type { PixelCanvas } from "./PixelCanvas";
 import { Viewport } from "./Viewport";
 
 const KEY_STRIDE = 8;
@@ -20,20 +20,23 @@ const ARROWS: Record<string, Point> = {
 };
 
 const pointed = signal<(Point & { byKeys: boolean }) | null>(null);
-let view: { crisp: CrispCanvas; camera: Camera } | null = null;
+let view: { pixelCanvas: PixelCanvas; camera: Camera } | null = null;
 
-function aim(crisp: CrispCanvas): Camera {
+function aim(pixelCanvas: PixelCanvas): Camera {
   const world = worldSize.peek();
-  const zoom = presenting.peek() ? zoomToFill(crisp.room, world) : layout.peek().zoom;
+  const zoom = presenting.peek() ? zoomToFill(pixelCanvas.room, world) : layout.peek().zoom;
   const at = pointed.peek();
-  view = { crisp, camera: cameraFor(crisp.room, world, zoom, at?.byKeys ? at : (being.peek() ?? { x: 0, y: 0 })) };
+  view = {
+    pixelCanvas,
+    camera: cameraFor(pixelCanvas.room, world, zoom, at?.byKeys ? at : (being.peek() ?? { x: 0, y: 0 })),
+  };
   return view.camera;
 }
 
 function pixelUnder({ clientX, clientY }: MouseEvent): Point | null {
   if (!view) return null;
   const { corner, zoom } = view.camera;
-  const at = view.crisp.fromWindow(clientX, clientY);
+  const at = view.pixelCanvas.fromWindow(clientX, clientY);
   const [x, y] = [Math.floor((at.x - corner.x) / zoom), Math.floor((at.y - corner.y) / zoom)];
   return x >= 0 && y >= 0 && x < worldSize.value.width && y < worldSize.value.height ? { x, y } : null;
 }
@@ -41,7 +44,7 @@ function pixelUnder({ clientX, clientY }: MouseEvent): Point | null {
 function placeOf({ x, y }: Point): Point | null {
   if (!view) return null;
   const { corner, zoom } = view.camera;
-  return view.crisp.toWindow(corner.x + (x + 0.5) * zoom, corner.y + (y + 0.5) * zoom);
+  return view.pixelCanvas.toWindow(corner.x + (x + 0.5) * zoom, corner.y + (y + 0.5) * zoom);
 }
 
 function choose(at: Point | null): void {
@@ -105,7 +108,7 @@ function Pointer() {
   return (
     <>
       {at.byKeys && <span class="crosshair" style={{ left: `${place.x}px`, top: `${place.y}px` }} />}
-      <Loupe at={at} beside={place} />
+      <Magnifier at={at} beside={place} />
     </>
   );
 }

@@ -1,7 +1,8 @@
-// All of the picture that stands still.
-import { contextOf } from "./CrispCanvas";
+// Draws the static layers behind and in front of the being.
+
+import { colourOfCell, type Land, type Sheet } from "./assets";
 import type { ShownLayers } from "./layers";
-import { colourOfCell, type Land, type Sheet } from "./scenery";
+import { contextOf } from "./PixelCanvas";
 
 const HIDING_ALPHA = 200;
 const CHEQUER = { size: 8, colours: ["#232834", "#2c3240"] } as const;
@@ -14,7 +15,7 @@ function lookOf(land: Land, layer: Land["foreground"], shown: ShownLayers): Canv
   return shown["Cell types"] ? cellMap(land, layer.cells).canvas : layer.picture;
 }
 
-export function behindTheBeing(land: Land, shown: ShownLayers): HTMLCanvasElement {
+export function drawBackLayers(land: Land, shown: ShownLayers): HTMLCanvasElement {
   const pen = blankCanvas(land.width, land.height);
   fillChequered(pen, CHEQUER.size, ...CHEQUER.colours);
   if (shown.Far && !shown["Cell types"]) pen.drawImage(land.far, 0, 0);
@@ -22,7 +23,7 @@ export function behindTheBeing(land: Land, shown: ShownLayers): HTMLCanvasElemen
   return pen.canvas;
 }
 
-export function beforeTheBeing(land: Land, shown: ShownLayers) {
+export function drawFrontLayer(land: Land, shown: ShownLayers) {
   const pen = blankCanvas(land.width, land.height);
   if (shown.Foreground) pen.drawImage(lookOf(land, land.foreground, shown), 0, 0);
   const { data } = pen.getImageData(0, 0, land.width, land.height);
@@ -32,7 +33,7 @@ export function beforeTheBeing(land: Land, shown: ShownLayers) {
   };
 }
 
-/** Every other pixel of a sheet, to show a being through whatever has been painted over it. */
+/** Returns a sprite sheet with every other pixel clear, to show the being through the foreground. */
 export function ghostOf({ picture, frames }: Sheet) {
   const pen = blankCanvas(picture.width, picture.height);
   fillChequered(pen, 1, "#000000", "transparent");

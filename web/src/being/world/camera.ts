@@ -1,5 +1,5 @@
 // Which part of the world a canvas shows, and how large.
-import type { Box, CrispCanvas } from "./CrispCanvas";
+import type { Box, PixelCanvas } from "./PixelCanvas";
 
 export interface Point {
   x: number;
@@ -13,14 +13,14 @@ export interface Camera {
 }
 
 const MARGIN = 72; // of world pixels, kept in view around the being
-const MOST_CROPPED = 0.13;
+const MAX_CROPPED = 0.13;
 
-/** A projector is better filled at the cost of the world's edges: 1920 wide is just short of double size. */
+/** Returns a zoom that fills the screen, cropping the edges a little: 1920 wide is just short of double size. */
 export function zoomToFill(room: Box, world: { width: number; height: number }): number {
-  return Math.max(1, Math.floor(Math.min(room.width / world.width, room.height / world.height) / (1 - MOST_CROPPED)));
+  return Math.max(1, Math.floor(Math.min(room.width / world.width, room.height / world.height) / (1 - MAX_CROPPED)));
 }
 
-/** Centred and fixed. Only a world that overflows its room slides, and no further than keeps `subject` in view. */
+/** Returns a centred camera. It scrolls only if the world overflows, and only to keep `subject` in view. */
 export function cameraFor(room: Box, world: { width: number; height: number }, zoom: number, subject: Point): Camera {
   const along = (start: number, length: number, size: number, at: number) => {
     const spare = length - size * zoom;
@@ -39,7 +39,7 @@ export function cameraOn(room: Box, centre: Point, zoom: number): Camera {
   return { corner: { x: along(room.x, room.width, centre.x), y: along(room.y, room.height, centre.y) }, zoom };
 }
 
-export function project({ context, room }: CrispCanvas, world: HTMLCanvasElement, { corner, zoom }: Camera): void {
+export function project({ context, room }: PixelCanvas, world: HTMLCanvasElement, { corner, zoom }: Camera): void {
   context.save();
   context.beginPath();
   context.rect(room.x, room.y, room.width, room.height);

@@ -1,10 +1,10 @@
-// The world as it now looks, one pixel to a pixel. The stage, the close-up and the loupe all magnify this.
+// Composites the world at its native size. The stage, the close-up and the magnifier all scale this picture.
 import { computed } from "@preact/signals";
 import type { Being, Fruit } from "../../protocol.gen";
 import { being } from "../state";
-import { beforeTheBeing, behindTheBeing, blankCanvas, ghostOf } from "./backdrop";
+import { cellAt, type Land, land, type Sheet, sheet } from "./assets";
+import { blankCanvas, drawBackLayers, drawFrontLayer, ghostOf } from "./backdrop";
 import { shownLayers } from "./layers";
-import { cellAt, type Land, land, type Sheet, sheet } from "./scenery";
 
 type Frames = Pick<Sheet, "frames"> & { picture: CanvasImageSource };
 
@@ -18,14 +18,15 @@ const FLAG = [...PENNANT, ...Array<string>(12).fill("owo")].map((row) => row.pad
 const still = computed(() => {
   const now = land.value;
   if (!now) return null;
-  const [behind, before] = [behindTheBeing(now, shownLayers.value), beforeTheBeing(now, shownLayers.value)];
+  const behind = drawBackLayers(now, shownLayers.value);
+  const before = drawFrontLayer(now, shownLayers.value);
   return { land: now, behind, before, pen: blankCanvas(now.width, now.height) };
 });
 const ghost = computed(() => sheet.value && ghostOf(sheet.value));
 
 const ripenessOf = ({ ripeness }: Fruit) => Math.floor(ripeness * (RIPENING.length - 1));
 
-/** Most views change nothing that can be seen, and so need no drawing. */
+/** A key of all that is visible, so that a view which changes nothing causes no redraw. */
 const pose = computed(() => {
   const { x, y, facing, frame, effect_frame, goal_x, fruit = [] } = being.value ?? {};
   return [x, y, facing, frame, effect_frame, goal_x, fruit.map((each) => [each.x, each.y, ripenessOf(each)])].join();
@@ -72,7 +73,7 @@ function drawFrame(pen: CanvasRenderingContext2D, from: Frames | null, { x, y, f
   pen.resetTransform();
 }
 
-/** Draws a little picture, a letter to a pixel, standing on a place. */
+/** Draws character art, a letter to a pixel, with its bottom centre at (x, y). */
 function stamp(
   pen: CanvasRenderingContext2D,
   rows: string[],
@@ -90,7 +91,7 @@ function stamp(
   });
 }
 
-/** The surface of the soil in a column: above this row if that is buried, and otherwise below. */
+/** Returns the soil's surface in a column: above row `y` if that is buried, and otherwise below it. */
 function groundNear(land: Land, x: number, y: number): number {
   const isSoil = (row: number) => cellAt(land, "foreground", x, row).name === "Soil";
   let row = y;

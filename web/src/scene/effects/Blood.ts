@@ -1,10 +1,10 @@
 // Stylised blood: bright beads that leave a wound with the pulse, and flat pools where they land.
 import type { Vector3 } from "three";
 import { centreOf, type Figure } from "../figure/figure";
-import { flow, scatter, seedOf, TINTS, thrown } from "./particles";
+import { ballistic, emit, scatter, seedOf, TINTS } from "./particles";
 import type { Sprites } from "./Sprites";
 
-const MOST_POOLS = 400;
+const MAX_POOLS = 400;
 const POOL_EVERY_S = 0.25;
 const MERGE_WITHIN_M = 0.09;
 const WIDEST_POOL_M = 0.5;
@@ -32,7 +32,7 @@ export class Blood {
   drawPools(sprites: Sprites, time: number): void {
     for (const { at, radius, grownFrom, born } of this.pools) {
       const spread = Math.min((time - born) / SPREAD_S, 1);
-      if (spread >= 0) sprites.lay("disc", at, grownFrom + (radius - grownFrom) * spread, TINTS.pool);
+      if (spread >= 0) sprites.addFlat("disc", at, grownFrom + (radius - grownFrom) * spread, TINTS.pool);
     }
   }
 
@@ -45,13 +45,13 @@ export class Blood {
         const name = `${figure.name} ${piece.segment.region} ${index}`;
         const outward = wound.clone().sub(centre).normalize();
         const pulse = 0.5 + 0.5 * Math.exp(-3 * (figure.puppet?.beat_phase ?? 1));
-        flow(time, Math.ceil(2 + 20 * bleeding), 0.5, seedOf(name), (age, own) => {
+        emit(time, Math.ceil(2 + 20 * bleeding), 0.5, seedOf(name), (age, own) => {
           const velocity = scatter(own)
             .multiplyScalar(0.6)
             .add(outward)
             .multiplyScalar(0.4 + bleeding);
-          const at = thrown(wound, velocity.setZ(velocity.z + 1.6 * bleeding), age * 0.5);
-          sprites.put("disc", at, (0.012 + 0.014 * bleeding) * pulse * (1.2 - 0.5 * age), TINTS.blood);
+          const at = ballistic(wound, velocity.setZ(velocity.z + 1.6 * bleeding), age * 0.5);
+          sprites.addBillboard("disc", at, (0.012 + 0.014 * bleeding) * pulse * (1.2 - 0.5 * age), TINTS.blood);
         });
         this.drip(name, wound, bleeding, time);
       });
@@ -72,7 +72,7 @@ export class Blood {
     // One pool in every second or so is kept under its successor, for a scrub back to find.
     if (stays && Math.floor(time) === Math.floor(last.born) && this.pools.includes(last)) Object.assign(last, pool);
     else {
-      this.pools = [...this.pools, pool].slice(-MOST_POOLS);
+      this.pools = [...this.pools, pool].slice(-MAX_POOLS);
       this.lastPools.set(name, pool);
     }
   }

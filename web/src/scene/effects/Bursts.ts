@@ -1,10 +1,10 @@
 // The brief effects that the server announces: blasts, shots, splashes and the like.
 import { Vector3 } from "three";
 import type { Effect } from "../../protocol.gen";
-import { blend, chance, scatter, TINTS, thrown } from "./particles";
+import { ballistic, blend, hash01, scatter, TINTS } from "./particles";
 import type { Form, Sprites, Tint } from "./Sprites";
 
-const MOST_KEPT = 200;
+const MAX_KEPT = 200;
 
 interface Burst {
   kind: Effect["kind"];
@@ -21,15 +21,15 @@ type Draw = (sprites: Sprites, burst: Burst, age: number) => void;
 const eased = (age: number) => 1 - (1 - age) ** 3;
 
 function each(burst: Burst, count: number, draw: (away: Vector3, luck: number) => void): void {
-  for (let index = 0; index < count; index++) draw(scatter(burst.seed + index * 3.1), chance(burst.seed - index));
+  for (let index = 0; index < count; index++) draw(scatter(burst.seed + index * 3.1), hash01(burst.seed - index));
 }
 
 function spray(form: Form, tint: Tint, count: number, speed: number, radius: number): Draw {
   return (sprites, burst, age) =>
     each(burst, count, (away, luck) => {
       const velocity = away.addScaledVector(burst.direction, 0.6).multiplyScalar(speed);
-      const at = thrown(burst.at, velocity.setZ(velocity.z + 0.6 * speed), age * STYLES[burst.kind].seconds);
-      sprites.put(form, at, radius * (0.5 + luck) * (1 - age * age), tint);
+      const at = ballistic(burst.at, velocity.setZ(velocity.z + 0.6 * speed), age * STYLES[burst.kind].seconds);
+      sprites.addBillboard(form, at, radius * (0.5 + luck) * (1 - age * age), tint);
     });
 }
 
@@ -38,7 +38,13 @@ function puffs(tint: Tint, rise: number): Draw {
     each(burst, 8, (away, luck) => {
       const size = Math.min(Math.max(burst.size, 0.15), 0.8);
       const at = away.multiplyScalar(size * eased(age)).add(burst.at);
-      sprites.put("glow", at.setZ(at.z + rise * age), size * (0.5 + 0.6 * luck + age * 0.6), tint, 0.8 * (1 - age));
+      sprites.addBillboard(
+        "glow",
+        at.setZ(at.z + rise * age),
+        size * (0.5 + 0.6 * luck + age * 0.6),
+        tint,
+        0.8 * (1 - age),
+      );
     });
 }
 
@@ -53,21 +59,21 @@ const blast: Draw = (sprites, burst, age) => {
       .add(at);
     return centre.setZ(centre.z + 0.7 * radius + age);
   };
-  sprites.put("ring", at, size * eased(quick), TINTS.white, 0.7 * (1 - quick), true);
+  sprites.addBillboard("ring", at, size * eased(quick), TINTS.white, 0.7 * (1 - quick), true);
   each(burst, 18, (away, luck) => {
     const radius = size * (0.12 + 0.14 * luck) * eased(age);
-    sprites.put("glow", billow(away, size * 0.42 * eased(age), radius), radius * 1.3, TINTS.smoke, 1 - age);
+    sprites.addBillboard("glow", billow(away, size * 0.42 * eased(age), radius), radius * 1.3, TINTS.smoke, 1 - age);
   });
   [TINTS.ember, TINTS.orange, TINTS.yellow, TINTS.core].forEach((tint, coat) => {
     const heat = Math.min(age * (1.9 + coat * 0.35), 1);
     each(burst, 34, (away, luck) => {
       const radius = size * (0.05 + 0.06 * luck) * (1 - 0.15 * coat) * Math.min(0.5 + heat * 5, 1) * (1 - heat ** 2);
       const centre = billow(away, size * (0.33 - 0.045 * coat) * eased(heat), radius);
-      sprites.put("disc", centre, radius, blend(tint, TINTS.yellow, 0.45 * luck - 0.3 * heat), 0.85);
+      sprites.addBillboard("disc", centre, radius, blend(tint, TINTS.yellow, 0.45 * luck - 0.3 * heat), 0.85);
     });
   });
   SHRAPNEL(sprites, burst, age);
-  sprites.put("glow", at.clone().setZ(at.z + size * 0.2), size * 0.55, TINTS.core, 1 - age * 5);
+  sprites.addBillboard("glow", at.clone().setZ(at.z + size * 0.2), size * 0.55, TINTS.core, 1 - age * 5);
 };
 
 const SHRAPNEL = spray("star", TINTS.yellow, 28, 7, 0.07);
@@ -75,15 +81,15 @@ const SHRAPNEL = spray("star", TINTS.yellow, 28, 7, 0.07);
 const shot: Draw = (sprites, { at, direction }, age) => {
   for (let index = 0; index < 80; index++) {
     const along = at.clone().addScaledVector(direction, -0.02 * index);
-    sprites.put("disc", along, 0.012, TINTS.core, (1 - age) * (1 - index / 80));
+    sprites.addBillboard("disc", along, 0.012, TINTS.core, (1 - age) * (1 - index / 80));
   }
-  sprites.put("star", at.clone().addScaledVector(direction, -0.15), 0.3 * (1 - age), TINTS.core);
+  sprites.addBillboard("star", at.clone().addScaledVector(direction, -0.15), 0.3 * (1 - age), TINTS.core);
 };
 
 function ripples(count: number, tint: Tint, largest: number): Draw {
   return (sprites, { at }, age) => {
     for (let index = 0; index < count; index++) {
-      sprites.put("ring", at, largest * eased(age) * (1 - index / count), tint, 0.9 * (1 - age));
+      sprites.addBillboard("ring", at, largest * eased(age) * (1 - index / count), tint, 0.9 * (1 - age));
     }
   };
 }
@@ -108,10 +114,10 @@ export class Bursts {
   add({ kind, at, direction, size }: Effect, time: number): void {
     const heading = new Vector3(...(direction ?? [0, 0, 0])).normalize();
     const burst = { kind, at: new Vector3(...at), direction: heading, size, born: time, seed: Math.random() * 100 };
-    this.bursts = [...this.bursts, burst].slice(-MOST_KEPT);
+    this.bursts = [...this.bursts, burst].slice(-MAX_KEPT);
   }
 
-  /** Old ones are kept, so that a scrub back finds them. Playing on from there forgets those that came later. */
+  /** Drops the bursts after `time`. Finished ones are otherwise kept, for a scrub back to show. */
   forgetAfter(time: number): void {
     this.bursts = this.bursts.filter(({ born }) => born <= time);
   }

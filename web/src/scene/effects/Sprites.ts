@@ -10,8 +10,8 @@ import {
   type Vector3Like,
 } from "three";
 
-const MOST_SPRITES = 6000;
-const FLOATS_A_SPRITE = 10;
+const MAX_SPRITES = 6000;
+const FLOATS_PER_SPRITE = 10;
 const FORMS = { disc: 0, glow: 1, ring: 2, flame: 3, star: 4 };
 
 export type Form = keyof typeof FORMS;
@@ -46,8 +46,8 @@ void main() {
 }`;
 
 export class Sprites extends Mesh<InstancedBufferGeometry, ShaderMaterial> {
-  private readonly floats = new Float32Array(MOST_SPRITES * FLOATS_A_SPRITE);
-  private readonly buffer = new InstancedInterleavedBuffer(this.floats, FLOATS_A_SPRITE).setUsage(DynamicDrawUsage);
+  private readonly floats = new Float32Array(MAX_SPRITES * FLOATS_PER_SPRITE);
+  private readonly buffer = new InstancedInterleavedBuffer(this.floats, FLOATS_PER_SPRITE).setUsage(DynamicDrawUsage);
 
   constructor() {
     const material = { vertexShader: VERTEX, fragmentShader: FRAGMENT, transparent: true, depthWrite: false };
@@ -69,15 +69,15 @@ export class Sprites extends Mesh<InstancedBufferGeometry, ShaderMaterial> {
     this.buffer.needsUpdate = true;
   }
 
-  /** One that faces the camera. Later ones cover earlier ones. */
-  put(form: Form, at: Vector3Like, radius: number, tint: Tint, opacity = 1, lying = false): void {
-    if (this.geometry.instanceCount === MOST_SPRITES || radius <= 0 || opacity <= 0) return;
+  /** Adds a sprite that faces the camera. Later sprites cover earlier ones. */
+  addBillboard(form: Form, at: Vector3Like, radius: number, tint: Tint, opacity = 1, lying = false): void {
+    if (this.geometry.instanceCount === MAX_SPRITES || radius <= 0 || opacity <= 0) return;
     const numbers = [at.x, at.y, at.z, radius, ...tint, Math.min(opacity, 1), FORMS[form], Number(lying)];
-    this.floats.set(numbers, this.geometry.instanceCount++ * FLOATS_A_SPRITE);
+    this.floats.set(numbers, this.geometry.instanceCount++ * FLOATS_PER_SPRITE);
   }
 
-  /** One that lies on the surface at `at`. */
-  lay(form: Form, { x, y, z }: Vector3Like, radius: number, tint: Tint, opacity = 1): void {
-    this.put(form, { x, y, z: z + 0.012 }, radius, tint, opacity, true);
+  /** Adds a sprite that lies flat on the surface at `at`. */
+  addFlat(form: Form, { x, y, z }: Vector3Like, radius: number, tint: Tint, opacity = 1): void {
+    this.addBillboard(form, { x, y, z: z + 0.012 }, radius, tint, opacity, true);
   }
 }

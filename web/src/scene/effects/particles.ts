@@ -17,25 +17,26 @@ export const TINTS = {
   marker: [1, 0.66, 0.2],
 } as const satisfies Record<string, Tint>;
 
-/** The same number in 0..1 for the same seed. */
-export function chance(seed: number): number {
+/** Hashes a seed to a number in 0..1. */
+export function hash01(seed: number): number {
   const noise = Math.sin(seed * 12.9898) * 43758.5453;
   return noise - Math.floor(noise);
 }
 
 /** A point in the unit ball, the same for the same seed. */
 export function scatter(seed: number): Vector3 {
-  const [bearing, height] = [chance(seed) * 2 * Math.PI, chance(seed + 0.37) * 2 - 1];
+  const bearing = hash01(seed) * 2 * Math.PI;
+  const height = hash01(seed + 0.37) * 2 - 1;
   const across = Math.sqrt(1 - height * height);
   const point = new Vector3(across * Math.cos(bearing), across * Math.sin(bearing), height);
-  return point.multiplyScalar(Math.cbrt(chance(seed + 0.71)));
+  return point.multiplyScalar(Math.cbrt(hash01(seed + 0.71)));
 }
 
 export const seedOf = (name: string): number =>
   [...name].reduce((sum, each) => (sum * 31 + each.charCodeAt(0)) % 997, 7);
 
 /** A steady flow of `count` particles. Each is drawn with its age in 0..1, and a seed that lasts its life. */
-export function flow(
+export function emit(
   time: number,
   count: number,
   life: number,
@@ -43,12 +44,12 @@ export function flow(
   draw: (age: number, seed: number) => void,
 ) {
   for (let index = 0; index < count; index++) {
-    const lives = time / life + chance(seed + index);
+    const lives = time / life + hash01(seed + index);
     draw(lives % 1, seed + index * 7.13 + (Math.floor(lives) % 64) * 1.77);
   }
 }
 
-export function thrown(from: Vector3, velocity: Vector3, seconds: number): Vector3 {
+export function ballistic(from: Vector3, velocity: Vector3, seconds: number): Vector3 {
   const at = from.clone().addScaledVector(velocity, seconds);
   return at.setZ(at.z - 4.9 * seconds * seconds);
 }

@@ -1,11 +1,11 @@
 // A figure is anything made of regions that is drawn: a puppet, a severed limb, or the preview of a new puppet.
 import { Quaternion, Vector3 } from "three";
-import { bytesOf } from "../../link/bytes";
+import { bytesOf } from "../../net/bytes";
 import type { LimbState, PuppetState, Segment, SortEntry } from "../../protocol.gen";
 import { Pose, UP } from "../poses";
 
 const RIG_HEIGHT_M = 1.75;
-const MARKS_A_REGION = 5;
+const MARKS_PER_REGION = 5;
 const LIMB_ROOTS: Record<string, string> = {
   arm_l: "upper_arm_l",
   arm_r: "upper_arm_r",
@@ -27,7 +27,7 @@ export interface Figure {
   name: string;
   colour: string;
   height: number;
-  /** Of the rig's lengths. */
+  /** The factor on the rig's lengths. */
   scale: number;
   girth: number;
   pieces: Piece[];
@@ -39,11 +39,12 @@ const plain = (segment: Segment, pose: Pose): Piece => ({ segment, pose, marks: 
 
 export function puppetFigure(puppet: PuppetState, poses: Pose[], rig: Segment[]): Figure {
   const { name, colour, height, girth, missing } = puppet;
-  const [scale, bytes] = [height / RIG_HEIGHT_M, bytesOf(puppet.marks)];
+  const scale = height / RIG_HEIGHT_M;
+  const bytes = bytesOf(puppet.marks);
   const pieces = rig.flatMap((segment, index): Piece[] => {
     const pose = poses[index];
     if (!pose || missing.includes(segment.region)) return [];
-    const mark = (offset: number) => (bytes[index * MARKS_A_REGION + offset] ?? 0) / 255;
+    const mark = (offset: number) => (bytes[index * MARKS_PER_REGION + offset] ?? 0) / 255;
     const marks = { pain: mark(0), bruise: mark(1), cut: mark(2), burn: mark(3), bleeding: mark(4) };
     const stumps = rig
       .filter((child) => child.parent === segment.region && missing.includes(child.region))
@@ -56,15 +57,17 @@ export function puppetFigure(puppet: PuppetState, poses: Pose[], rig: Segment[])
 
 export function limbFigure(limb: LimbState, poses: Pose[], rig: Segment[]): Figure {
   const pieces = limb.regions.flatMap((region, index) => {
-    const [segment, pose] = [rig.find((each) => each.region === region), poses[index]];
+    const segment = rig.find((each) => each.region === region);
+    const pose = poses[index];
     return segment && pose ? [{ ...plain(segment, pose), stumps: index === 0 ? [pose.at] : [] }] : [];
   });
   return { ...limb, scale: limb.height / RIG_HEIGHT_M, pieces };
 }
 
-/** A sort standing at rest. */
+/** Returns a figure of a sort, standing in the rest pose. */
 export function restingFigure(sort: SortEntry, rig: Segment[], at: Vector3, facing: number): Figure {
-  const [scale, rotation] = [sort.height / RIG_HEIGHT_M, new Quaternion().setFromAxisAngle(UP, facing)];
+  const scale = sort.height / RIG_HEIGHT_M;
+  const rotation = new Quaternion().setFromAxisAngle(UP, facing);
   const jointOf = (segment: Segment | undefined): Vector3 =>
     segment
       ? new Vector3(...segment.joint_in_parent).add(jointOf(rig.find(({ region }) => region === segment.parent)))

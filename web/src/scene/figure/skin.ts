@@ -1,6 +1,6 @@
 // Varnished wood that shows what the puppet feels: pain throbs, blood loss drains it grey, and strain flushes it.
 import { MeshPhongMaterial } from "three";
-import { spliced, worldTime } from "../shading";
+import { patchShader, worldTime } from "../shading";
 import { FACE_GLSL } from "./face";
 
 /** Each instance has these four vec4s, in this order. */
@@ -46,7 +46,7 @@ const SURFACE_GLSL = /* glsl */ `
 `;
 
 export function skinMaterial(): MeshPhongMaterial {
-  return spliced(
+  return patchShader(
     new MeshPhongMaterial({ specular: 0x303030, shininess: 36 }),
     {
       name: "skin",

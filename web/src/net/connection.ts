@@ -1,11 +1,11 @@
-// The one connection to the server. It comes back by itself, and the server then greets it afresh.
+// The WebSocket to the server. It reconnects by itself, and the server then sends its greeting again.
 import { type ReadonlySignal, signal } from "@preact/signals";
 import type { Command, Message } from "../protocol.gen";
 
 type MessageOf<Type> = Extract<Message, { type: Type }>;
 
 const FIRST_RETRY_MS = 250;
-const LONGEST_RETRY_MS = 2000;
+const MAX_RETRY_MS = 2000;
 const STREAM_EVERY_MS = 40;
 
 export const connection = signal<"opening" | "compiling" | "open" | "lost">("opening");
@@ -26,18 +26,18 @@ export function connect(retryMs = FIRST_RETRY_MS): void {
   socket.onclose = () => {
     const delay = connection.value === "open" ? FIRST_RETRY_MS : retryMs;
     connection.value = "lost";
-    setTimeout(() => connect(Math.min(delay * 2, LONGEST_RETRY_MS)), delay);
+    setTimeout(() => connect(Math.min(delay * 2, MAX_RETRY_MS)), delay);
   };
 }
 
-/** Nothing is kept for later while the connection is down: it would act on a world that has moved on. */
+/** Sends a command. It is dropped while the connection is down, since the world will have moved on. */
 export function send(command: Command): void {
   sendWaiting();
   if (socket?.readyState === WebSocket.OPEN && connection.peek() !== "compiling") socket.send(JSON.stringify(command));
 }
 
-/** For drags and sliders, which outrun the server's limit: of each burst, only the last is sent. */
-export function stream(command: Command): void {
+/** Sends only the last command of each burst, for drags and sliders that would exceed the rate limit. */
+export function sendThrottled(command: Command): void {
   if (waiting && waiting.type !== command.type) sendWaiting();
   if (!waiting) setTimeout(sendWaiting, STREAM_EVERY_MS);
   waiting = command;
@@ -53,7 +53,7 @@ export function on<Type extends Message["type"]>(type: Type, listener: (message:
   listeners.set(type, [...(listeners.get(type) ?? []), listener]);
 }
 
-/** The last message of a type. `everyMs` spares the panels from redrawing as often as the server speaks. */
+/** Returns a signal of the last message of a type. `everyMs` throttles it, to limit redraws. */
 export function latest<Type extends Message["type"]>(type: Type, everyMs = 0): ReadonlySignal<MessageOf<Type> | null> {
   const shown = signal<MessageOf<Type> | null>(null);
   let newest: MessageOf<Type> | null = null;

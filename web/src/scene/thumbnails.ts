@@ -2,7 +2,7 @@
 import { Color, Fog, PerspectiveCamera, Scene, Sphere, Vector3, type WebGLRenderer } from "three";
 import type { Segment, SortEntry } from "../protocol.gen";
 import { Daylight } from "./Daylight";
-import { Figures } from "./figure/Figures";
+import { FigureRenderer } from "./figure/FigureRenderer";
 import { restingFigure } from "./figure/figure";
 import { Prop } from "./Prop";
 import { UP } from "./poses";
@@ -12,28 +12,29 @@ const TILE_PIXELS = 128;
 const FIELD_OF_VIEW_RAD = 0.4;
 const TILE_COLOUR = "#4a5466";
 
-export type Sitter = { sort: SortEntry } | { model: Model };
+export type Subject = { sort: SortEntry } | { model: Model };
 
-/** A picture for each sitter, as a data URL. It leaves the renderer's canvas at another size, and spoilt. */
-export function portraits(renderer: WebGLRenderer, rig: Segment[], sitters: Sitter[]): string[] {
+/** Renders each subject to a data URL. It resizes and overwrites the renderer's canvas. */
+export function renderThumbnails(renderer: WebGLRenderer, rig: Segment[], subjects: Subject[]): string[] {
   // The same lights and fog as the world's, so that no shader is compiled twice.
   const studio = Object.assign(new Scene(), { fog: new Fog(0, 500, 600), background: new Color(TILE_COLOUR) });
-  const [daylight, figures] = [new Daylight(), new Figures(12)];
+  const daylight = new Daylight();
+  const figures = new FigureRenderer(12);
   const camera = new PerspectiveCamera((FIELD_OF_VIEW_RAD * 180) / Math.PI, 1, 0.05, 100);
   camera.up.copy(UP);
-  daylight.suit(Math.PI * 1.1, "#ffffff", "#ffffff");
-  daylight.cover(new Vector3(), 1, 0);
+  daylight.setUp(Math.PI * 1.1, "#ffffff", "#ffffff");
+  daylight.fitShadows(new Vector3(), 1, 0);
   studio.add(daylight, figures);
 
   // All in one strip, since reading a canvas back is what takes the time.
-  const width = sitters.length * TILE_PIXELS;
+  const width = subjects.length * TILE_PIXELS;
   renderer.setDrawingBufferSize(width, TILE_PIXELS, 1);
   renderer.setScissorTest(true);
-  sitters.forEach((sitter, index) => {
-    const prop = "model" in sitter ? new Prop(sitter.model) : null;
+  subjects.forEach((subject, index) => {
+    const prop = "model" in subject ? new Prop(subject.model) : null;
     const frame = prop?.bounds.getBoundingSphere(new Sphere()) ?? new Sphere();
-    figures.show("sort" in sitter ? [restingFigure(sitter.sort, rig, new Vector3(), 0)] : [], 0);
-    if ("sort" in sitter) frame.set(new Vector3(0, 0, sitter.sort.height * 0.86), 0.32);
+    figures.show("sort" in subject ? [restingFigure(subject.sort, rig, new Vector3(), 0)] : [], 0);
+    if ("sort" in subject) frame.set(new Vector3(0, 0, subject.sort.height * 0.86), 0.32);
     prop?.setDetail(true);
     if (prop) studio.add(prop);
     const from = prop ? new Vector3(1, -0.9, 0.7) : new Vector3(1, -0.25, 0.08);
@@ -50,7 +51,7 @@ export function portraits(renderer: WebGLRenderer, rig: Segment[], sitters: Sitt
   const strip = copyOf(renderer.domElement, 0, width);
   figures.dispose();
   daylight.dispose();
-  return sitters.map((_, index) => copyOf(strip, index * TILE_PIXELS, TILE_PIXELS).toDataURL());
+  return subjects.map((_, index) => copyOf(strip, index * TILE_PIXELS, TILE_PIXELS).toDataURL());
 }
 
 function copyOf(source: HTMLCanvasElement, left: number, width: number): HTMLCanvasElement {

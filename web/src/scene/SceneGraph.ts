@@ -1,29 +1,29 @@
 // Everything in the 3D scene, brought up to date from the server's frames.
 import { Ray, Scene as ThreeScene, Vector3 } from "three";
 import type { Catalogue, Effect, Frame, ObjectEntry, Scene, Segment } from "../protocol.gen";
+import type { RenderQuality } from "./AdaptiveQuality";
 import { Daylight } from "./Daylight";
 import { Blood } from "./effects/Blood";
 import { Bursts } from "./effects/Bursts";
-import { drawElements } from "./effects/elements";
+import { drawEmitters } from "./effects/emitters";
+import { drawGoal, drawIndicators } from "./effects/indicators";
 import { TINTS } from "./effects/particles";
 import { Sprites } from "./effects/Sprites";
-import { drawGoal, drawSigns } from "./effects/signs";
-import { Figures } from "./figure/Figures";
+import { FigureRenderer } from "./figure/FigureRenderer";
 import { centreOf, type Figure, limbFigure, pieceOf, puppetFigure } from "./figure/figure";
 import { bloodShown } from "./figure/skin";
-import type { Finery } from "./Governor";
 import { Links } from "./Links";
 import { Props } from "./Props";
 import { type Hit, hitFigures, hitGround, hitLink, hitProp, nearest } from "./picking";
-import { Smoother } from "./poses";
-import { Surroundings } from "./Surroundings";
+import { PoseSmoother } from "./poses";
+import { SkyAndGround } from "./SkyAndGround";
 import { worldTime } from "./shading";
 
 const DOWN = new Vector3(0, 0, -1);
 
-/** What this tab adds to the world's own state. */
-export interface Extras {
-  finery: Finery;
+/** This tab's own display state, which is drawn along with the server's frame. */
+export interface DisplayState {
+  renderQuality: RenderQuality;
   withBlood: boolean;
   chosen: string | null;
   hovered: Hit | null;
@@ -34,26 +34,26 @@ export interface Extras {
   target: Vector3 | null;
 }
 
-export class Diorama extends ThreeScene {
+export class SceneGraph extends ThreeScene {
   readonly daylight = new Daylight();
-  readonly surroundings = new Surroundings();
+  readonly skyAndGround = new SkyAndGround();
   readonly props = new Props();
   figures: Figure[] = [];
   rig: Segment[] = [];
   private frame: Frame | null = null;
   private kinds = new Map<string, ObjectEntry>();
-  private readonly fine = new Figures(22);
-  private readonly coarse = new Figures(7);
+  private readonly fine = new FigureRenderer(22);
+  private readonly coarse = new FigureRenderer(7);
   private readonly links = new Links();
   private readonly sprites = new Sprites();
-  private readonly smoother = new Smoother();
+  private readonly smoother = new PoseSmoother();
   private readonly bursts = new Bursts();
   private readonly blood = new Blood((point) => this.surfaceUnder(point));
 
   constructor() {
     super();
-    this.fog = this.surroundings.fog;
-    this.add(this.daylight, this.surroundings, this.props, this.fine, this.coarse, this.links, this.sprites);
+    this.fog = this.skyAndGround.fog;
+    this.add(this.daylight, this.skyAndGround, this.props, this.fine, this.coarse, this.links, this.sprites);
   }
 
   setCatalogue(catalogue: Catalogue): void {
@@ -64,8 +64,8 @@ export class Diorama extends ThreeScene {
   setScene(scene: Scene): void {
     this.rig = scene.rig;
     this.props.setScene(scene);
-    this.surroundings.setScene(scene);
-    this.daylight.suit((scene.camera.azimuth * Math.PI) / 180, scene.sky, scene.ground);
+    this.skyAndGround.setScene(scene);
+    this.daylight.setUp((scene.camera.azimuth * Math.PI) / 180, scene.sky, scene.ground);
   }
 
   addEffect(effect: Effect, time: number): void {
@@ -78,12 +78,12 @@ export class Diorama extends ThreeScene {
   }
 
   /** Moves everything `share` of the way from where it was drawn to where `frame` has it. */
-  show(frame: Frame, share: number, time: number, extras: Extras): void {
+  show(frame: Frame, share: number, time: number, displayState: DisplayState): void {
     const { smoother, rig } = this;
-    const { hovered, preview, looseRope, finery } = extras;
+    const { hovered, preview, looseRope, renderQuality } = displayState;
     this.frame = frame;
     worldTime.value = time % 1000;
-    bloodShown.value = Number(extras.withBlood);
+    bloodShown.value = Number(displayState.withBlood);
     smoother.begin(share);
     this.figures = [
       ...frame.puppets.map((puppet) =>
@@ -91,13 +91,14 @@ export class Diorama extends ThreeScene {
       ),
       ...frame.limbs.map((limb) => limbFigure(limb, smoother.follow(`limb:${limb.name}`, limb.poses), rig)),
     ];
-    [this.fine.visible, this.coarse.visible] = [finery.inDetail, !finery.inDetail];
-    const mannequins = finery.inDetail ? this.fine : this.coarse;
+    this.fine.visible = renderQuality.inDetail;
+    this.coarse.visible = !renderQuality.inDetail;
+    const mannequins = renderQuality.inDetail ? this.fine : this.coarse;
     mannequins.show(preview ? [...this.figures, preview] : this.figures, time, (figure, { segment }) =>
       figure === preview ? 0.7 : Number(figure.name === hovered?.name && segment.region === hovered.region),
     );
     this.props.show(frame, smoother, hovered?.name);
-    this.props.setDetail(finery.inDetail);
+    this.props.setDetail(renderQuality.inDetail);
     const loose = looseRope && {
       name: "",
       kind: "rope" as const,
@@ -105,53 +106,56 @@ export class Diorama extends ThreeScene {
       end: looseRope[1].toArray(),
       length: 0,
     };
-    this.links.show(loose ? [...frame.links, loose] : frame.links, this.surroundings.groundHeight);
-    this.showEffects(frame, time, extras);
+    this.links.show(loose ? [...frame.links, loose] : frame.links, this.skyAndGround.groundHeight);
+    this.showEffects(frame, time, displayState);
   }
 
-  private showEffects(frame: Frame, time: number, { withBlood, chosen, target, finery }: Extras): void {
+  private showEffects(frame: Frame, time: number, { withBlood, chosen, target, renderQuality }: DisplayState): void {
     const { sprites } = this;
     sprites.begin();
-    if (finery.shadowPixels === 0) this.smudgeShadows();
+    if (renderQuality.shadowPixels === 0) this.drawBlobShadows();
     if (withBlood) this.blood.drawPools(sprites, time);
-    if (target) sprites.lay("ring", target, 0.3, TINTS.white, 0.9);
+    if (target) sprites.addFlat("ring", target, 0.3, TINTS.white, 0.9);
     for (const figure of this.figures) {
-      const [pelvis, goal] = [pieceOf(figure, "pelvis"), figure.puppet?.goal];
+      const pelvis = pieceOf(figure, "pelvis");
+      const goal = figure.puppet?.goal;
       const foot = pelvis && figure.name === chosen ? this.surfaceUnder(pelvis.pose.at) : null;
-      if (foot) sprites.lay("ring", foot, 0.42 * figure.scale, TINTS.white, 0.85);
+      if (foot) sprites.addFlat("ring", foot, 0.42 * figure.scale, TINTS.white, 0.85);
       if (goal) {
         const point = new Vector3(...goal);
         drawGoal(
           sprites,
           time,
           point,
-          foot ? this.surfaceUnder(point) : point.clone().setZ(this.surroundings.groundHeight),
+          foot ? this.surfaceUnder(point) : point.clone().setZ(this.skyAndGround.groundHeight),
           foot,
         );
       }
     }
     for (const state of frame.objects) {
-      const [kind, prop] = [this.kinds.get(state.kind), this.props.objects.get(state.name)];
-      if (kind && prop && (state.on || state.fire > 0)) drawElements(sprites, time, state, kind, prop);
+      const kind = this.kinds.get(state.kind);
+      const prop = this.props.objects.get(state.name);
+      if (kind && prop && (state.on || state.fire > 0)) drawEmitters(sprites, time, state, kind, prop);
     }
     for (const figure of this.figures) {
-      drawSigns(sprites, time, figure);
+      drawIndicators(sprites, time, figure);
       if (withBlood) this.blood.drawWounds(sprites, time, figure);
     }
     this.bursts.draw(sprites, time, withBlood);
   }
 
-  /** With no real shadows, a smudge under each puppet still stands it on the ground. */
-  private smudgeShadows(): void {
+  /** Draws a blob shadow under each puppet, for when shadow maps are off. */
+  private drawBlobShadows(): void {
     for (const figure of this.figures) {
       const pelvis = pieceOf(figure, "pelvis");
-      if (pelvis) this.sprites.lay("glow", this.surfaceUnder(pelvis.pose.at), 0.6, TINTS.smoke, 0.6);
+      if (pelvis) this.sprites.addFlat("glow", this.surfaceUnder(pelvis.pose.at), 0.6, TINTS.smoke, 0.6);
     }
   }
 
-  /** The middle of a puppet's region, or of an object. */
+  /** Returns the centre of a puppet's region, or of an object. */
   locate(name: string, region = "chest"): Vector3 | null {
-    const [figure, prop] = [this.figures.find((each) => each.name === name), this.props.objects.get(name)];
+    const figure = this.figures.find((each) => each.name === name);
+    const prop = this.props.objects.get(name);
     const piece = pieceOf(figure, region);
     if (figure && piece) return centreOf(piece, figure);
     return prop ? prop.localToWorld(prop.bounds.getCenter(new Vector3())) : null;
@@ -159,7 +163,7 @@ export class Diorama extends ThreeScene {
 
   pick(ray: Ray, among: { figures: boolean; links: boolean }): Hit | null {
     const { scenery, objects, movers } = this.props;
-    const { groundHeight } = this.surroundings;
+    const { groundHeight } = this.skyAndGround;
     const links = among.links ? (this.frame?.links ?? []).map((link) => hitLink(ray, link, groundHeight)) : [];
     const solids = [scenery, ...objects.values(), ...movers].map((prop) => hitProp(ray, prop));
     const figure = among.figures ? hitFigures(ray, this.figures) : null;
@@ -168,7 +172,7 @@ export class Diorama extends ThreeScene {
 
   private surfaceUnder(point: Vector3): Vector3 {
     const ray = new Ray(point.clone().setZ(point.z + 0.05), DOWN);
-    const hit = nearest(ray, [hitProp(ray, this.props.scenery), hitGround(ray, this.surroundings.groundHeight)]);
-    return hit?.point ?? point.clone().setZ(this.surroundings.groundHeight);
+    const hit = nearest(ray, [hitProp(ray, this.props.scenery), hitGround(ray, this.skyAndGround.groundHeight)]);
+    return hit?.point ?? point.clone().setZ(this.skyAndGround.groundHeight);
   }
 }

@@ -1,4 +1,4 @@
-// Draws any number of figures with one instanced mesh for each carved part.
+// Draws any number of figures, with one instanced mesh for each body part.
 import {
   Color,
   DynamicDrawUsage,
@@ -11,12 +11,12 @@ import {
 } from "three";
 import type { PuppetState } from "../../protocol.gen";
 import { Pose } from "../poses";
-import { carve, PARTS, type Part, REFERENCE_HEIGHT_M } from "./carving";
 import type { Figure, Piece } from "./figure";
+import { PARTS, type Part, partGeometry, REFERENCE_HEIGHT_M } from "./geometry";
 import { INSTANCE_ATTRIBUTES, SURFACE, skinMaterial } from "./skin";
 
-const MOST_OF_A_PART = 256;
-const FLOATS_AN_INSTANCE = INSTANCE_ATTRIBUTES.length * 4;
+const MAX_INSTANCES = 256;
+const FLOATS_PER_INSTANCE = INSTANCE_ATTRIBUTES.length * 4;
 const SURFACES: Partial<Record<Part, number>> = {
   head: SURFACE.face,
   chest: SURFACE.painted,
@@ -31,7 +31,7 @@ const STRAP_PAINT = [0.9, 0.2, 0.02];
 const TREMBLE_M = 0.007;
 const BLINK_EVERY_S = 4.3;
 
-export class Figures extends Group {
+export class FigureRenderer extends Group {
   private readonly batches = new Map<Part, { mesh: InstancedMesh; looks: InstancedInterleavedBuffer }>();
   private readonly scratch = new Matrix4();
 
@@ -40,20 +40,20 @@ export class Figures extends Group {
     super();
     const material = skinMaterial();
     for (const part of PARTS) {
-      const geometry = carve(part, part === "head" ? facets + 6 : facets);
-      const floats = new Float32Array(MOST_OF_A_PART * FLOATS_AN_INSTANCE);
-      const looks = new InstancedInterleavedBuffer(floats, FLOATS_AN_INSTANCE).setUsage(DynamicDrawUsage);
+      const geometry = partGeometry(part, part === "head" ? facets + 6 : facets);
+      const floats = new Float32Array(MAX_INSTANCES * FLOATS_PER_INSTANCE);
+      const looks = new InstancedInterleavedBuffer(floats, FLOATS_PER_INSTANCE).setUsage(DynamicDrawUsage);
       for (const [index, name] of INSTANCE_ATTRIBUTES.entries()) {
         geometry.setAttribute(name, new InterleavedBufferAttribute(looks, 4, index * 4));
       }
-      const mesh = new InstancedMesh(geometry, material, MOST_OF_A_PART);
+      const mesh = new InstancedMesh(geometry, material, MAX_INSTANCES);
       Object.assign(mesh, { castShadow: true, receiveShadow: true, frustumCulled: false, count: 0 });
       this.batches.set(part, { mesh, looks });
       this.add(mesh);
     }
   }
 
-  /** `glow` says how strongly to pick out a piece, as under the pointer. */
+  /** `glow` gives each piece's highlight, such as the one under the pointer. */
   show(figures: Figure[], time: number, glow: (figure: Figure, piece: Piece) => number = () => 0): void {
     for (const { mesh } of this.batches.values()) mesh.count = 0;
     for (const figure of figures) this.addFigure(figure, time, glow);
@@ -105,15 +105,15 @@ export class Figures extends Group {
 
   private addPart(part: Part, pose: Pose, scale: Vector3, looks: number[]): void {
     const batch = this.batches.get(part);
-    if (!batch || batch.mesh.count === MOST_OF_A_PART) return;
-    batch.looks.set(looks, batch.mesh.count * FLOATS_AN_INSTANCE);
+    if (!batch || batch.mesh.count === MAX_INSTANCES) return;
+    batch.looks.set(looks, batch.mesh.count * FLOATS_PER_INSTANCE);
     batch.mesh.setMatrixAt(batch.mesh.count++, pose.matrix(scale, this.scratch));
   }
 }
 
 const lungsFull = (puppet: PuppetState) => 0.5 - 0.5 * Math.cos(2 * Math.PI * puppet.breath_phase);
 
-/** How much the chest has swollen. It is larger than life, to be seen from across the room. */
+/** Returns how far the chest has swollen. It is exaggerated, to be seen from a distance. */
 function breathOf(puppet: PuppetState): number {
   return puppet.breath_depth > 0 ? (0.07 + 0.17 * puppet.breath_depth) * lungsFull(puppet) : 0;
 }

@@ -1,4 +1,4 @@
-// The shape of each region of an artist's jointed figure, in the region's own frame at the rig's reference height.
+// The mannequin's mesh for each region, in the region's own frame at the rig's reference height.
 import { BufferAttribute, BufferGeometry, CatmullRomCurve3, SphereGeometry, Vector3 } from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 
@@ -8,13 +8,13 @@ export const REFERENCE_HEIGHT_M = 1.741;
 type Slice = readonly [z: number, depth: number, width: number, forward?: number];
 type Ball = readonly [radius: number, x?: number, y?: number, z?: number];
 
-interface Carving {
+interface PartProfile {
   wood: Slice[][];
   joints: Ball[];
 }
 
 // biome-ignore format: a part reads best as rows of slices, from the bottom up
-const CARVINGS = {
+const PROFILES = {
   head: {
     wood: [
       [[0.028, 0, 0, 0.04], [0.04, 0.038, 0.034, 0.036], [0.08, 0.078, 0.07, 0.018], [0.14, 0.098, 0.088, 0.008],
@@ -73,19 +73,19 @@ const CARVINGS = {
   },
   stump: { wood: [], joints: [[0.052]] },
   strap: { wood: [[[-0.02, 0, 0], [-0.018, 0.056, 0.056], [0.018, 0.056, 0.056], [0.02, 0, 0]]], joints: [] },
-} satisfies Record<string, Carving>;
+} satisfies Record<string, PartProfile>;
 
-export type Part = keyof typeof CARVINGS;
-export const PARTS = Object.keys(CARVINGS) as Part[];
+export type Part = keyof typeof PROFILES;
+export const PARTS = Object.keys(PROFILES) as Part[];
 
 /** One part, with `around` facets to a slice. Its `joint` attribute is 1 on the ball joints. */
-export function carve(part: Part, around: number): BufferGeometry {
-  const { wood, joints }: Carving = CARVINGS[part];
+export function partGeometry(part: Part, around: number): BufferGeometry {
+  const { wood, joints }: PartProfile = PROFILES[part];
   const balls = joints.map(([radius, x = 0, y = 0, z = 0]) =>
     new SphereGeometry(radius, around, Math.ceil(around / 2)).translate(x, y, z).deleteAttribute("uv"),
   );
   return mergeGeometries([
-    ...wood.map((slices) => marked(turn(slices, around), 0)),
+    ...wood.map((slices) => marked(loft(slices, around), 0)),
     ...balls.map((ball) => marked(ball, 1)),
   ]);
 }
@@ -95,8 +95,8 @@ function marked(geometry: BufferGeometry, joint: number): BufferGeometry {
   return geometry.setAttribute("joint", new BufferAttribute(marks, 1));
 }
 
-/** A smooth skin through the slices, as if turned on a lathe. */
-function turn(slices: Slice[], around: number): BufferGeometry {
+/** Lofts a smooth surface through the slices. */
+function loft(slices: Slice[], around: number): BufferGeometry {
   const steps = (slices.length - 1) * Math.max(1, Math.floor(around / 7.5));
   const through = (points: Vector3[]) => new CatmullRomCurve3(points, false, "catmullrom", 0.4).getPoints(steps);
   const sizes = through(slices.map(([z, depth, width]) => new Vector3(depth, width, z)));
@@ -108,7 +108,8 @@ function turn(slices: Slice[], around: number): BufferGeometry {
       const angle = (2 * Math.PI * facet) / around;
       const [depth, width] = [Math.max(size.x, 1e-4), Math.max(size.y, 1e-4)];
       positions.push((centres[ring]?.x ?? 0) + depth * Math.cos(angle), width * Math.sin(angle), size.z);
-      const [here, next] = [ring * around + facet, ring * around + ((facet + 1) % around)];
+      const here = ring * around + facet;
+      const next = ring * around + ((facet + 1) % around);
       if (ring < steps) corners.push(here, next, next + around, here, next + around, here + around);
     }
   });

@@ -1,12 +1,12 @@
-// The layers and the sprite sheet, decoded.
+// Decodes the land's layers and the sprite sheet.
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
-import { bytesOf } from "../../link/bytes";
-import { latest } from "../../link/link";
+import { bytesOf } from "../../net/bytes";
+import { latest } from "../../net/connection";
 import type { Landscape, SpriteSheet } from "../../protocol.gen";
 import { notify } from "../../widgets/Notices";
 
 const USUAL_SIZE = { width: 1024, height: 512 };
-// Those of the palette file, so that the view of cell types looks like the maps that people paint.
+// The palette file's colours, so that the view of cell types looks like the maps that people paint.
 const CELL_COLOURS: Record<string, string> = {
   Soil: "#996633",
   Water: "#3399ff",
@@ -43,7 +43,7 @@ async function decodeSheet(news: SpriteSheet) {
 export type Land = Awaited<ReturnType<typeof decodeLand>>;
 export type Sheet = Awaited<ReturnType<typeof decodeSheet>>;
 
-/** The last stays on show while the next is decoded, and one that is overtaken meanwhile is dropped. */
+/** Decodes each message. The last result stays until the next is ready, and a stale one is dropped. */
 function decoded<News, Result>(news: ReadonlySignal<News | null>, decode: (news: News) => Promise<Result>) {
   const result = signal<Result | null>(null);
   news.subscribe(async (fresh) => {

@@ -14,11 +14,11 @@ import {
 } from "three";
 import type { Scene } from "../protocol.gen";
 import { isGround } from "./Props";
-import { type Splice, spliced } from "./shading";
+import { patchShader, type ShaderPatch } from "./shading";
 
 const RADIUS_M = 240;
 
-const METRE_GRID: Splice = {
+const METRE_GRID: ShaderPatch = {
   name: "ground",
   varyings: "varying vec2 vGround;",
   vertex: "vGround = (modelMatrix * vec4(position, 1.0)).xy;",
@@ -29,11 +29,11 @@ const METRE_GRID: Splice = {
   `,
 };
 
-export class Surroundings extends Group {
+export class SkyAndGround extends Group {
   readonly fog = new Fog(0xffffff);
   private readonly ground = new Mesh(
     new CircleGeometry(RADIUS_M, 24),
-    spliced(new MeshLambertMaterial(), METRE_GRID, {}),
+    patchShader(new MeshLambertMaterial(), METRE_GRID, {}),
   );
   private readonly sky = new Mesh(
     new SphereGeometry(RADIUS_M, 16, 32).rotateX(Math.PI / 2),
@@ -43,7 +43,7 @@ export class Surroundings extends Group {
   constructor() {
     super();
     this.ground.receiveShadow = true;
-    // Last of the opaque things, so that what is hidden of them is never shaded.
+    // Drawn after the other opaque meshes, so that their hidden pixels are never shaded.
     this.ground.renderOrder = 1;
     this.sky.renderOrder = 2;
     this.add(this.ground, this.sky);

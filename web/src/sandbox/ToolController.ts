@@ -1,31 +1,31 @@
-// The player's hand: turns pointing, pressing and letting go into commands, by the tool in use.
+// Turns pointing, clicking and dragging into commands for the current tool.
 import { effect } from "@preact/signals";
 import { Plane, Vector3 } from "three";
 import { watched } from "../inspect/watch";
-import { send, stream } from "../link/link";
+import { send, sendThrottled } from "../net/connection";
 import { presenting } from "../present/Presentation";
 import type { Strike } from "../protocol.gen";
-import type { Diorama, Extras } from "../scene/Diorama";
-import type { Orbit, Pixel } from "../scene/Orbit";
+import type { OrbitCamera, Pixel } from "../scene/OrbitCamera";
 import { type Hit, spotOf } from "../scene/picking";
+import type { DisplayState, SceneGraph } from "../scene/SceneGraph";
 import { notify } from "../widgets/Notices";
 import { goalKind, posture, pull, strength, tool, turns } from "./state";
 import type { ToolName } from "./tools";
 
 const FLICK_MS = 120;
-const SLOWEST_THROW = 2.5; // metres a second
-const FASTEST_THROW = 25;
+const MIN_THROW_SPEED = 2.5; // metres a second
+const MAX_THROW_SPEED = 25;
 const PUSH_STEP_M = 0.25;
 
-export class Hand {
+export class ToolController {
   hovered: Hit | null = null;
   private pointer: Pixel | null = null;
   private held: { plane: Plane; trail: { at: Vector3; when: number }[] } | null = null;
   private ropeStart: { hit: Hit; offset: Vector3 } | null = null;
 
   constructor(
-    private readonly diorama: Diorama,
-    private readonly orbit: Orbit,
+    private readonly graph: SceneGraph,
+    private readonly orbit: OrbitCamera,
   ) {
     effect(() => {
       tool.value;
@@ -42,14 +42,14 @@ export class Hand {
     if (this.held) this.drag();
   }
 
-  /** Things move under a pointer that stands still, so this is called for every picture. */
+  /** Picks what is under the pointer. Call it on every frame, since objects move under a still pointer. */
   update(): void {
     const { pointer } = this;
     const among = { figures: typeof tool.value === "string", links: tool.value === "delete" };
-    this.hovered = pointer && !this.held ? this.diorama.pick(this.orbit.rayThrough(pointer), among) : null;
+    this.hovered = pointer && !this.held ? this.graph.pick(this.orbit.rayThrough(pointer), among) : null;
   }
 
-  extras(): Pick<Extras, "hovered" | "looseRope" | "target"> {
+  displayState(): Pick<DisplayState, "hovered" | "looseRope" | "target"> {
     const { hovered } = this;
     const start = this.tiedEnd();
     const aims = tool.value === "goal" ? hovered?.what !== "puppet" : typeof tool.value !== "string";
@@ -66,7 +66,7 @@ export class Hand {
     return { ...tool.value, at: this.hovered.point, facing: Math.atan2(Math.sin(bearing), Math.cos(bearing)) };
   }
 
-  /** Takes hold of a thing, for `pointAt` to drag. */
+  /** Starts a drag, which `pointAt` continues. */
   grab(hit: Hit): void {
     // An upright plane, so that up on the screen lifts. Seen from above, it tips over to face the camera.
     const facing = this.orbit.camera.getWorldDirection(new Vector3());
@@ -88,7 +88,7 @@ export class Hand {
     const [first, last] = [recent[0], recent.at(-1)];
     const seconds = first && last ? (last.when - first.when) / 1000 : 0;
     const flick = first && last && seconds > 0.01 ? last.at.clone().sub(first.at).divideScalar(seconds) : new Vector3();
-    const velocity = flick.length() > SLOWEST_THROW ? flick.clampLength(0, FASTEST_THROW - 0.01).toArray() : null;
+    const velocity = flick.length() > MIN_THROW_SPEED ? flick.clampLength(0, MAX_THROW_SPEED - 0.01).toArray() : null;
     send({ type: "Release", velocity });
     this.held = null;
   }
@@ -101,7 +101,8 @@ export class Hand {
   }
 
   private apply(using: ToolName, hit: Hit): void {
-    const [spot, name] = [spotOf(hit), hit.name];
+    const spot = spotOf(hit);
+    const name = hit.name;
     if (using === "goal") this.setGoal(hit);
     else if (using === "rope") this.tie(hit);
     else if (using === "shoot") this.strike(using, hit);
@@ -119,7 +120,9 @@ export class Hand {
   }
 
   private setGoal(hit: Hit): void {
-    const [who, kind, point] = [watched.value, goalKind.value, hit.point.toArray()];
+    const who = watched.value;
+    const kind = goalKind.value;
+    const point = hit.point.toArray();
     if (hit.what === "puppet" && hit.name) {
       watched.value = hit.name;
       const objective = { kind, point, region: hit.region ?? "hand_r", pull: pull.value };
@@ -127,7 +130,7 @@ export class Hand {
     } else if (who === null || kind === "hold") {
       notify("info", kind === "hold" ? "Click the part that it should hold still." : "Click a puppet first.");
     } else {
-      const away = (hand: string) => this.diorama.locate(who, hand)?.distanceTo(hit.point) ?? Infinity;
+      const away = (hand: string) => this.graph.locate(who, hand)?.distanceTo(hit.point) ?? Infinity;
       const region = away("hand_l") < away("hand_r") ? "hand_l" : "hand_r";
       send({ type: "Want", who, objective: { kind, point, region, pull: pull.value } });
     }
@@ -139,22 +142,22 @@ export class Hand {
     this.ropeStart = start ? null : { hit, offset: hit.point.clone().sub(this.middleOf(hit)) };
   }
 
-  /** The first end of a rope goes along with what it is tied to. */
+  /** Returns the first end of an unfinished rope, which follows what it is tied to. */
   private tiedEnd(): Hit | null {
     const start = this.ropeStart;
     return start && { ...start.hit, point: this.middleOf(start.hit).add(start.offset) };
   }
 
   private middleOf({ name, region, point }: Hit): Vector3 {
-    return (name ? this.diorama.locate(name, region) : null) ?? point.clone();
+    return (name ? this.graph.locate(name, region) : null) ?? point.clone();
   }
 
   private drag(): void {
     const { held, pointer } = this;
     const at = held && pointer && this.orbit.rayThrough(pointer).intersectPlane(held.plane, new Vector3());
     if (!at) return;
-    at.setZ(Math.max(at.z, this.diorama.surroundings.groundHeight + 0.02)).clampLength(0, 900);
+    at.setZ(Math.max(at.z, this.graph.skyAndGround.groundHeight + 0.02)).clampLength(0, 900);
     held.trail = [...held.trail.slice(-20), { at, when: performance.now() }];
-    stream({ type: "Drag", to: at.toArray() });
+    sendThrottled({ type: "Drag", to: at.toArray() });
   }
 }

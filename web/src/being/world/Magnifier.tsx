@@ -1,16 +1,16 @@
-import type { CrispCanvas } from "./CrispCanvas";
+import { cellAt, colourOfCell, land } from "./assets";
 import { cameraOn, type Point } from "./camera";
-import { cellAt, colourOfCell, land } from "./scenery";
+import type { PixelCanvas } from "./PixelCanvas";
 import { Viewport } from "./Viewport";
 
 const MAGNIFIED = 8;
 const LAYERS = { Foreground: "foreground", Background: "background" } as const;
 
-/** One pixel, magnified among its neighbours, with its cell types. It keeps to the side that has the room. */
-export function Loupe({ at, beside }: { at: Point; beside: Point }) {
+/** Magnifies a pixel and shows its cell types, on the side of the pointer that has more room. */
+export function Magnifier({ at, beside }: { at: Point; beside: Point }) {
   const world = land.value;
   if (!world) return null;
-  const aim = ({ room }: CrispCanvas) => cameraOn(room, at, Math.round(MAGNIFIED * devicePixelRatio));
+  const aim = ({ room }: PixelCanvas) => cameraOn(room, at, Math.round(MAGNIFIED * devicePixelRatio));
   const across = beside.x < innerWidth / 2 ? { left: `${beside.x}px` } : { right: `${innerWidth - beside.x}px` };
   return (
     <div class="loupe panel" role="status" aria-label="Pixel" style={{ ...across, top: `${beside.y}px` }}>

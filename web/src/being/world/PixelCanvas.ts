@@ -1,6 +1,6 @@
 // A canvas whose every pixel is one pixel of the screen, whatever the zoom or the device pixel ratio.
 
-const LONGEST_STRIDE = 100;
+const MAX_STRIDE = 100;
 
 export interface Box {
   x: number;
@@ -13,7 +13,7 @@ export interface Box {
 function strideAt(ratio: number): number {
   const miss = (stride: number) => Math.abs(stride * ratio - Math.round(stride * ratio));
   let best = 1;
-  for (let stride = 2; stride <= LONGEST_STRIDE; stride++) if (miss(stride) < miss(best) - 1e-4) best = stride;
+  for (let stride = 2; stride <= MAX_STRIDE; stride++) if (miss(stride) < miss(best) - 1e-4) best = stride;
   return best;
 }
 
@@ -21,7 +21,7 @@ function strideAt(ratio: number): number {
  * A browser resamples a canvas unless its edges fall on whole pixels of both kinds. So this one overhangs its
  * holder, out to the nearest such edges, and `room` is the part of it that the holder covers.
  */
-export class CrispCanvas {
+export class PixelCanvas {
   readonly context: CanvasRenderingContext2D;
   /** In the canvas's pixels. */
   room: Box = { x: 0, y: 0, width: 0, height: 0 };
@@ -35,7 +35,7 @@ export class CrispCanvas {
     this.context = contextOf(canvas);
   }
 
-  /** Follows the holder. True if it had to, which wipes the picture. */
+  /** Resizes the canvas to its holder. Returns true if it changed, which clears the picture. */
   fit(): boolean {
     const { left, top, right, bottom } = this.holder.getBoundingClientRect();
     const ratio = devicePixelRatio;

@@ -17,8 +17,8 @@ export interface Pixel {
   y: number;
 }
 
-/** A camera that circles a point. Input moves what is wanted, and the view eases after it. */
-export class Orbit {
+/** A camera that orbits a point. Input moves `wanted`, and `shown` eases toward it. */
+export class OrbitCamera {
   readonly camera = new PerspectiveCamera(FIELD_OF_VIEW_DEG, 1, 0.15, 300);
   readonly wanted = {
     centre: new Vector3(0, 0, 1),
@@ -54,7 +54,7 @@ export class Orbit {
     this.wanted.elevation = clamp(this.wanted.elevation - down * 0.005, -STEEPEST_RAD, 0.3);
   }
 
-  /** Slides over the ground, by pixels. */
+  /** Pans over the ground by a drag in pixels. */
   pan(right: number, down: number): void {
     const { centre, azimuth, distance } = this.wanted;
     const metres = (2 * distance * Math.tan(degToRad(FIELD_OF_VIEW_DEG / 2))) / this.height;
@@ -91,7 +91,7 @@ export class Orbit {
     return new Ray(this.camera.position.clone(), far.sub(this.camera.position).normalize());
   }
 
-  /** Null behind the camera. */
+  /** Projects a point to the screen. Returns null for one behind the camera. */
   pixelOf(point: Triple): Pixel | null {
     const { x, y, z } = new Vector3(...point).project(this.camera);
     return z < 1 ? { x: ((x + 1) / 2) * this.width, y: ((1 - y) / 2) * this.height } : null;
