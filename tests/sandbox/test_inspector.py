@@ -2,6 +2,8 @@ import pytest
 from sandbox.player import TAB, Player
 
 import lodur
+import lodur.debug
+from lodur.content.documents import Objective
 from lodur_harness.server.protocol.inspector import (
     Inject,
     Inspection,
@@ -15,7 +17,7 @@ from lodur_harness.server.protocol.inspector import (
 )  # fmt: skip
 from lodur_harness.server.protocol.scene import Catalogue
 from lodur_harness.server.protocol.shared import Scrub
-from lodur_harness.server.protocol.tools import Delete, SaveSort, Undo
+from lodur_harness.server.protocol.tools import Delete, LoadLevel, SaveLevel, SaveSort, Undo, Want
 
 
 def test_a_burn_shows_in_the_body_map_every_layer_and_the_plots(player):
@@ -56,6 +58,31 @@ def test_every_stimulus_that_is_offered_is_felt(player):
     assert {each.cause for each in player.timeline} >= {"touch", "impact", "heat", "near", *named}
 
 
+def test_every_declared_kind_of_stimulus_is_offered_and_taken_at_both_ends_of_its_slider(player):
+    joe = player.puppet(sort="Dummy", posture="supine")
+    offered = player.last(Vocabulary).stimulus_kinds
+    assert [each.name for each in offered] == list(lodur.debug.declarations().stimuli)
+    for each in offered:
+        for amount in (each.amount.low, each.amount.high) if each.amount else (1.0,):
+            player.do(Inject(joe.name, each.name, "forearm_l", amount))
+
+
+def test_every_declared_objective_is_offered_put_into_words_and_kept_in_a_level(player):
+    name = player.puppet().name
+    offered = player.last(Vocabulary).objectives
+    assert [each.name for each in offered] == list(lodur.debug.declarations().objectives)
+    words = {}
+    for each in offered:
+        player.do(Watch(name), Want(name, Objective(each.name, (1.0, 2.0, 1.0), "hand_l")))
+        wanted = player.world.simulation.crowd[name].objective
+        player.do(SaveLevel("Wanting"), LoadLevel("Wanting"))
+        assert player.world.simulation.crowd[name].objective == wanted
+        words[each.name] = player.view(Inspection).objective
+    assert words["go_to"] == "get to (1.0, 2.0)"
+    assert words["reach"] == "reach out with the left hand"
+    assert words["hold"] == "hold the left hand still"
+
+
 def test_a_tuned_puppet_is_saved_as_a_sort_that_outlives_the_server(player, tmp_path):
     joe, other = player.puppet(sort="Jumpy"), player.puppet(y=2.0, sort="Jumpy")
     player.do(Watch(joe.name), Tune(joe.name, "resolve", 0.95), Tune(joe.name, "pain_weight", 0.1, "hand_r"))
@@ -91,6 +118,7 @@ def test_blood_that_is_set_low_shows_as_pallor(player):
         (Tune("Joe", "courage", 1.0), "Unknown parameter 'courage'"),
         (Tune("Joe", "reaction_s", 99.0), "between 0.02 and 5"),
         (Tune("Joe", "reaction_s", 1.0, "hand_r"), "must be a finite number"),
+        (Inject("Joe", "tickle"), "Unknown stimulus 'tickle'. Choose from: touch"),
         (Inject("Joe", "heat", "tail"), "Unknown region 'tail'"),
         (Inject("Joe", "named", name="whisper"), "Choose from: gunshot"),
         (SetVariable("Joe", "alive", 0.0), "cannot be set"),

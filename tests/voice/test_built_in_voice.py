@@ -130,13 +130,13 @@ def test_a_bad_message_is_refused_and_leaves_no_line(visitor, who, text, reason)
 
 
 def test_a_flood_is_refused_and_history_is_bounded(visitor, monkeypatch):
-    monkeypatch.setattr(chat, "IN_SECONDS", 1e9)
+    monkeypatch.setattr(chat, "RATE_WINDOW_S", 1e9)
     for _ in range(chat.MOST_MESSAGES):
         visitor.say("Hi")
     with pytest.raises(ValueError, match="Wait a little"):
         visitor.say("Hi")
 
-    monkeypatch.setattr(chat, "IN_SECONDS", 0)
+    monkeypatch.setattr(chat, "RATE_WINDOW_S", 0)
     for count in range(MAX_LINES):
         visitor.say(f"Hi {count}")
     kept = visitor.chat.lines("Pip")

@@ -17,11 +17,12 @@ class Reading(Generic[T]):
 
     def __init__(
         self, kind: Literal["flag", "number", "by_region"], field: str, meaning: str, convert: Callable[[Any], T],
-        scale: float = 1.0, most: float = inf, unit: str = "",
+        scale: float = 1.0, most: float = inf, unit: str = "", vital: bool = False,
     ) -> None:  # fmt: skip
         self.kind, self.field, self.meaning = kind, field, meaning
         self.scale, self.most = scale, most
         self.unit = unit  # a number with none is a share, 0..1
+        self.vital = vital  # an inspector shows it as a meter, and plots it
         self._convert = convert
         self.__doc__ = f"{meaning}."
 
@@ -40,9 +41,11 @@ def _flag(field: str, meaning: str) -> Reading[bool]:
     return Reading("flag", field, meaning, bool)
 
 
-def _number(field: str, meaning: str, scale: float = 1.0, most: float = inf, unit: str = "") -> Reading[float]:
+def _number(
+    field: str, meaning: str, scale: float = 1.0, most: float = inf, unit: str = "", vital: bool = False
+) -> Reading[float]:
     convert = float if (scale, most) == (1.0, inf) else lambda value: min(float(value) * scale, most)
-    return Reading("number", field, meaning, convert, scale, most, unit)
+    return Reading("number", field, meaning, convert, scale, most, unit, vital)
 
 
 def _by_region(field: str, meaning: str, unit: str = "") -> Reading[dict[str, float]]:
@@ -62,19 +65,23 @@ class Readings:
     airway_blocked = _flag("airway_blocked", "Whether its breaths bring no oxygen")
     resolve = _number("resolve", "Its strength of will, 0..1")
     pull = _number("pull", "How badly it wants its objective, 0..1")
-    pain = _number("pain", "Its pain as felt, 0..1")
-    shock = _number("shock", "How deep in shock it is, 0..1")
-    adrenaline = _number("adrenaline", "Its adrenaline, 0..1")
-    strain = _number("strain", "The effort of holding a reflex down: 0 none .. 1 the breaking point")
+    pain = _number("pain", "Its pain as felt, 0..1", vital=True)
+    shock = _number("shock", "How deep in shock it is, 0..1", vital=True)
+    adrenaline = _number("adrenaline", "Its adrenaline, 0..1", vital=True)
+    strain = _number("strain", "The effort of holding a reflex down: 0 none .. 1 the breaking point", vital=True)
     daze = _number("daze", "Its daze from blows to the head: 0 clear .. 1 knocked out", most=1.0)
     vigour = _number("vigour", "What the whole body has left, 0..1. It sets the pace of a crawl")
-    fatigue = _number("fatigue", "Its fatigue: 0 fresh .. 1 spent")
+    fatigue = _number("fatigue", "Its fatigue: 0 fresh .. 1 spent", vital=True)
     breathlessness = _number("breathlessness", "How far it is out of breath: 0 at ease .. 1 gasping")
-    blood = _number("blood", "Its blood, as a share of the full volume")
+    blood = _number("blood", "Its blood, as a share of the full volume", vital=True)
     blood_pressure = _number("blood_pressure", "Its blood pressure, as a share of the normal")
     bleeding = _number("bleeding_ml_s", "What all its wounds bleed, in ml a second before tempo", unit="ml/s")
-    heart_bpm = _number("beat_rate", "Its heartbeats a minute. Tempo never scales them", scale=60.0, unit="/min")
-    breaths_per_minute = _number("breath_rate", "Its breaths a minute. Tempo never scales them", 60.0, unit="/min")
+    heart_bpm = _number(
+        "beat_rate", "Its heartbeats a minute. Tempo never scales them", scale=60.0, unit="/min", vital=True
+    )
+    breaths_per_minute = _number(
+        "breath_rate", "Its breaths a minute. Tempo never scales them", 60.0, unit="/min", vital=True
+    )
     beat_phase = _number("beat_phase", "Runs from 0 to 1 between heartbeats, for animation")
     breath_phase = _number("breath_phase", "Runs from 0 to 1 between breaths, for animation")
     tempo = _number("tempo", "How much faster than life its slow physiology runs", unit="×")

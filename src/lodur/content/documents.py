@@ -8,7 +8,7 @@ Limits are checked on decoding. A document made in code is checked by passing it
 
 from collections import Counter
 from itertools import chain
-from typing import Annotated, Any, ClassVar, Literal, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, TypeAlias, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -16,6 +16,7 @@ from msgspec import Meta, Struct
 import lodur
 from lodur.content.behaviours import Behaviour
 from lodur.content.values import UPRIGHT, Colour, Name, Part, Point, Rotation, Share, Text, known
+from lodur.core.model.objectives import OBJECTIVE_TABLE
 
 MOST_PUPPETS = 32  # in a level, as are the next three
 MOST_OBJECTS = 96
@@ -90,8 +91,15 @@ class ObjectDocument(Document, frozen=True):
             raise ValueError(f"The object {self.name!r} may have each behaviour only once.")
 
 
+_OBJECTIVES = {each.name: each for each in OBJECTIVE_TABLE}
+if TYPE_CHECKING:
+    ObjectiveName: TypeAlias = str
+else:
+    ObjectiveName = Literal[tuple(_OBJECTIVES)]
+
+
 class Objective(Struct, frozen=True):
-    kind: Literal["go_to", "reach", "hold"]
+    kind: ObjectiveName
     point: Point = (0.0, 0.0, 0.0)  # for go_to and reach
     region: str = "hand_r"  # for reach and hold
     pull: Share = 1.0
@@ -99,10 +107,9 @@ class Objective(Struct, frozen=True):
     def __post_init__(self) -> None:
         self.wanted()
 
-    def wanted(self) -> lodur.GoTo | lodur.Reach | lodur.Hold:
-        if self.kind == "go_to":
-            return lodur.GoTo(self.point)
-        return lodur.Reach(self.region, self.point) if self.kind == "reach" else lodur.Hold(self.region)
+    def wanted(self) -> lodur.Objective:
+        kind = _OBJECTIVES[self.kind]
+        return kind.python_class(**{name: getattr(self, name) for name in ("point", "region") if name in kind.fields})
 
 
 class Pose(Struct, frozen=True):

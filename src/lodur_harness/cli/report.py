@@ -7,7 +7,7 @@ import math
 from typing import TYPE_CHECKING
 
 from lodur_harness.cli.terminal import console
-from lodur_harness.trace.captions import QUIET_KINDS, describe
+from lodur_harness.trace.captions import describe, is_frequent
 
 if TYPE_CHECKING:
     from lodur_harness.scenarios import Run
@@ -18,7 +18,7 @@ def print_timeline(run: Run) -> None:
     out.print(f"{run.name}, seed {run.seed}, {run.time:.2f} s", style="bold")
     width = max((len(event.kind) for event in run.events), default=0)
     for event in run.events:
-        quiet = event.kind in QUIET_KINDS
+        quiet = is_frequent(event)
         # A quiet event's words already give its cause.
         details = ", ".join(filter(None, [None if quiet else event.cause, event.source]))
         words = describe(event) + (f" ({details})" if details else "")

@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from lodur_harness.trace.captions import describe
+from lodur_harness.trace.captions import declared, describe
 
 if TYPE_CHECKING:
     from lodur import Event
 
 SHEET_FRAMES = 12
-FLINCHES = ("severed", "withdrawal", "brace", "startle")  # most telling first
-TURNING_POINTS = ("died", "passed_out", "resolve_broke", "gave_up", "arrived", "woke")
+_KINDS = sorted(declared().events.values(), key=lambda kind: -kind.importance)
+FLINCHES = [kind.name for kind in _KINDS if kind.sudden]
+TURNING_POINTS = [kind.name for kind in _KINDS if not (kind.sudden or kind.frequent)]
 AROUND_FLINCH_S = (-0.05, 0.1, 0.25, 0.5)
 FLINCH_S = 0.6
 TOGETHER_S = 0.1

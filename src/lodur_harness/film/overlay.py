@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PIL import Image, ImageDraw
 
 from lodur_harness.film.text import BACKGROUND, TEXT_COLOUR, font, shortened
-from lodur_harness.trace.captions import QUIET_KINDS, describe
+from lodur_harness.trace.captions import describe, is_frequent
 from lodur_harness.trace.readings import Vitals
 
 if TYPE_CHECKING:
@@ -43,14 +43,14 @@ def annotate(image: Image.Image, title: str, time: float, crowd: Sequence[Vitals
     # In a corner, because the middle of the frame is where the feet are.
     for line, event in enumerate(reversed(captioned(news, time))):
         words = shortened(describe(event), 13, image.width - 4 * MARGIN)
-        colour = TEXT_COLOUR if event.kind in QUIET_KINDS else HIGHLIGHT
+        colour = TEXT_COLOUR if is_frequent(event) else HIGHLIGHT
         draw_label(pen, words, MARGIN, image.height - MARGIN - 21 - 23 * line, 13, colour)
 
 
 def captioned(news: Sequence[Event], time: float) -> list[Event]:
     """The latest events, oldest first. Feelings and behaviours never crowd out a reflex."""
     latest = {describe(event): event for event in news if time - CAPTION_S < event.time <= time + 1e-9}
-    kept = sorted(latest.values(), key=lambda event: (event.kind not in QUIET_KINDS, event.time))
+    kept = sorted(latest.values(), key=lambda event: (not is_frequent(event), event.time))
     return sorted(kept[-MAX_CAPTIONS:], key=lambda event: event.time)
 
 

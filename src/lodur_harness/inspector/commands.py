@@ -4,13 +4,10 @@ import lodur
 import lodur.debug
 from lodur.content.behaviours import Treatment
 from lodur.content.values import known
+from lodur_harness.inspector.stimuli import inject
 from lodur_harness.server.protocol.inspector import Inject, SetVariable, Treat, Tune
 
-STIMULI = ("gunshot", "explosion", "scream", "electric_shock", "cut", "shot")
 FULL_TRANSFUSION_ML = 2000.0
-NEAR_M = 1.0
-HEAT_S = 1.0
-SOURCE = "the player"
 _BONES = {"arm": ("upper_arm", "forearm", "hand"), "leg": ("thigh", "shin", "foot")}
 LIMB_REGIONS = {limb: tuple(bone + limb[-2:] for bone in _BONES[limb[:-2]]) for limb in lodur.LIMBS}
 
@@ -24,7 +21,7 @@ def apply(crowd: lodur.Crowd, command: Inject | SetVariable | Treat | Tune) -> s
     character = crowd[command.who]
     match command:
         case Inject():
-            character.feel(_stimulus(command), command.seconds or (HEAT_S if command.stimulus == "heat" else None))
+            inject(character, command)
             return f"Stimulate {character.name}"
         case SetVariable():
             lodur.debug.set_variable(character, command.variable, command.value)
@@ -79,19 +76,3 @@ def _bleeding_limbs(character: lodur.Character) -> list[str]:
     return [
         limb for limb in lodur.LIMBS if limb in (*wounded, *character.lost_limbs) and limb not in character.tourniquets
     ]
-
-
-def _stimulus(command: Inject) -> lodur.Touch | lodur.Impact | lodur.Heat | lodur.Near | lodur.Named:
-    region = command.region
-    amount = command.amount
-    direction = command.direction
-    match command.stimulus:
-        case "touch":
-            return lodur.Touch(region, direction=direction, source=SOURCE)
-        case "impact":
-            return lodur.Impact(region, amount, direction=direction, source=SOURCE)
-        case "heat":
-            return lodur.Heat(region, amount, direction=direction, source=SOURCE)
-        case "near":
-            return lodur.Near(region, NEAR_M, amount, direction=direction, source=SOURCE)
-    return lodur.Named(command.name, region=region, intensity=amount, direction=direction, source=SOURCE)

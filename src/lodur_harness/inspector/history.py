@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 import lodur
 from lodur_harness.server.protocol.inspector import Plots
 from lodur_harness.server.protocol.shared import LogEntry
-from lodur_harness.trace.captions import QUIET_KINDS, REPEAT_S, describe, newsworthy
+from lodur_harness.trace.captions import REPEAT_S, declared, describe, is_frequent, newsworthy
 
 MAX_SNAPSHOTS = 200
 FRAMES_PER_SNAPSHOT = 12  # 40 s at 60 frames a second
@@ -15,8 +15,9 @@ SAMPLES = 450
 FRAMES_PER_SAMPLE = 6
 PLOTTED_SAMPLES = 300  # samples
 MAX_LOG_ENTRIES = 1000
-SERIES = ("heart_bpm", "pain", "strain", "adrenaline", "shock", "blood")
-IDLE_BEHAVIOURS = ("stand", "lie", "look", "pass_out", "dead")  # dull, or told by an event of their own
+VITALS = tuple(name for name, reading in declared().readings.items() if reading.vital)
+# Changes to these are not worth a caption. Those that are slack have events of their own.
+IDLE_BEHAVIOURS = {name for name, each in declared().behaviours.items() if each.resting or each.minor or each.slack}
 _EPSILON_S = 1e-6
 
 M = TypeVar("M")
@@ -46,13 +47,13 @@ class History(Generic[M]):
 
     def sample(self, crowd: lodur.Crowd) -> None:
         if not self._samples or crowd.time >= self._samples[-1][0] + FRAMES_PER_SAMPLE * self._frame_s - _EPSILON_S:
-            rows = {who.name: [*(getattr(who, name) for name in SERIES), who.organs.brain.oxygen] for who in crowd}
+            rows = {who.name: [*(getattr(who, name) for name in VITALS), who.organs.brain.oxygen] for who in crowd}
             self._samples.append((crowd.time, rows))
 
     def plots(self, who: str, until: float) -> Plots:
         rows = [(time, *found[who]) for time, found in self._samples if who in found and time <= until + _EPSILON_S]
-        columns = [[round(row[index], 3) for row in rows[-PLOTTED_SAMPLES:]] for index in range(len(SERIES) + 2)]
-        return Plots(who, columns[0], dict(zip((*SERIES, "brain_oxygen"), columns[1:], strict=True)))
+        columns = [[round(row[index], 3) for row in rows[-PLOTTED_SAMPLES:]] for index in range(len(VITALS) + 2)]
+        return Plots(who, columns[0], dict(zip((*VITALS, "brain_oxygen"), columns[1:], strict=True)))
 
     def add_log_entries(self, log_entries: Iterable[LogEntry]) -> list[LogEntry]:
         """Adds entries to the log, and returns those that do not repeat a recent one."""
@@ -82,6 +83,6 @@ class History(Generic[M]):
 
 
 def log_entry(event: lodur.Event, source: str | None) -> LogEntry:
-    is_quiet = event.cause in IDLE_BEHAVIOURS if event.kind == "behaviour" else event.kind in QUIET_KINDS
+    is_quiet = event.cause in IDLE_BEHAVIOURS if event.kind == "behaviour" else is_frequent(event)
     notable = not is_quiet and bool(newsworthy([event]))
     return LogEntry(event.time, event.who, event.kind, event.region, event.cause, source, describe(event), notable)

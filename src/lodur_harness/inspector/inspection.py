@@ -3,19 +3,24 @@
 import lodur
 import lodur.debug
 from lodur.body import Rig
-from lodur_harness.inspector.commands import STIMULI
+from lodur_harness.inspector.history import VITALS
 from lodur_harness.inspector.layers import layers, summary, words_for
+from lodur_harness.inspector.stimuli import stimulus_infos
 from lodur_harness.server.protocol.inspector import (
+    EventInfo,
     Inspection,
+    ObjectiveInfo,
     OrganState,
     ParameterInfo,
     RegionState,
     Tuning,
     VariableState,
+    VitalInfo,
     Vocabulary,
 )
+from lodur_harness.trace.captions import declared
 
-VITALS = ("pain", "shock", "adrenaline", "strain", "blood", "fatigue", "heart_bpm", "breaths_per_minute", "bleeding")
+NUMBERS = [name for name, reading in declared().readings.items() if reading.kind == "number"]
 _MUSCLES = {region: [joint.muscle for joint in Rig().joints if joint.region == region] for region in lodur.REGIONS}
 _MUSCLES["pelvis"] = _MUSCLES["abdomen"]  # the pelvis has no joint of its own
 
@@ -24,10 +29,23 @@ def vocabulary() -> Vocabulary:
     resolve = ParameterInfo("resolve", "drive", "Strength of will", 0.0, 1.0, [])
     parameters = [
         ParameterInfo(each.name, layer, each.meaning, each.low, each.high, list(each.labels))
-        for layer, declared in lodur.Species.parameters().items()
-        for each in declared
+        for layer, in_layer in lodur.Species.parameters().items()
+        for each in in_layer
     ]
-    return Vocabulary(list(lodur.REGIONS), list(lodur.LIMBS), list(STIMULI), [resolve, *parameters])
+    tables = declared()
+    return Vocabulary(
+        regions=list(lodur.REGIONS),
+        limbs=list(lodur.LIMBS),
+        stimuli=list(tables.named_stimuli),
+        parameters=[resolve, *parameters],
+        stimulus_kinds=stimulus_infos(),
+        objectives=[
+            ObjectiveInfo(name, each.label, "point" in each.fields, list(each.regions))
+            for name, each in tables.objectives.items()
+        ],
+        events=[EventInfo(name, each.layer, each.minor, each.outcome) for name, each in tables.events.items()],
+        vitals=[VitalInfo(name, tables.readings[name].unit) for name in VITALS],
+    )
 
 
 def tuning(character: lodur.Character, born_as: lodur.Species, born_resolve: float) -> Tuning:
@@ -49,7 +67,7 @@ def inspect(crowd: lodur.Crowd, character: lodur.Character, sort: str) -> Inspec
         behaviour=why.behaviour,
         objective=words_for(character.objective),
         pull=character.pull,
-        vitals={name: getattr(character, name) for name in VITALS},
+        vitals={name: getattr(character, name) for name in NUMBERS},
         regions=_regions(character, crowd.missing[character.slot].tolist(), variables),
         organs=[
             OrganState(name, each.oxygen, each.glucose, each.activity)

@@ -2,7 +2,7 @@
 
 import lodur
 from lodur_harness.server.protocol.inspector import Layer, Signal
-from lodur_harness.trace.captions import BEHAVIOURS, part_in_words
+from lodur_harness.trace.captions import declared, part_in_words
 
 SKIN_CELSIUS = (33.0, 70.0)  # the range of the skin's meter
 FLAT_OUT_EFFORT = 0.25
@@ -25,7 +25,7 @@ def layers(character: lodur.Character, why: lodur.Why, effort: float) -> list[La
     feelings = [_signal(name, getattr(character, name)) for name in ("pain", "strain", "adrenaline", "shock")]
     will = [_signal("will", why.will), _signal("will spent", why.will_spent)]
     ranked = sorted(why.weights, key=lambda name: (-why.weights[name], -why.scores[name]))[:3]
-    busy = sum(weight for name, weight in why.weights.items() if name not in ("stand", "lie", "pass_out", "dead"))
+    busy = sum(why.weights[name] for name, each in declared().behaviours.items() if not (each.resting or each.slack))
     exertion = _signal("effort", effort / FLAT_OUT_EFFORT)
     return [
         Layer("perception", _peak(perception), perception),
@@ -43,7 +43,7 @@ def layers(character: lodur.Character, why: lodur.Why, effort: float) -> list[La
 def summary(character: lodur.Character, why: lodur.Why) -> str:
     if not character.alive:
         return f"{character.name} is dead, of {_plain(character.cause_of_death or 'unknown causes')}."
-    doing = BEHAVIOURS.get(why.behaviour, f"starts to {_plain(why.behaviour)}")
+    doing = declared().behaviours[why.behaviour].caption
     sentences = [f"{character.name} {doing}." if character.conscious else f"{character.name} is unconscious."]
     if character.conscious and character.objective:
         sentences.append(f"It wants to {words_for(character.objective)}.")
@@ -66,14 +66,15 @@ def summary(character: lodur.Character, why: lodur.Why) -> str:
 
 
 def words_for(objective: lodur.Objective | None) -> str | None:
-    match objective:
-        case lodur.GoTo(point):
-            return f"get to ({point[0]:.1f}, {point[1]:.1f})"
-        case lodur.Reach(region):
-            return f"reach out with {part_in_words(region)}"
-        case lodur.Hold(region):
-            return f"hold {part_in_words(region)} still"
-    return None
+    if objective is None:
+        return None
+    x, y, _ = getattr(objective, "point", (0.0, 0.0, 0.0))
+    part = part_in_words(getattr(objective, "region", None))
+    return declared().objectives[objective_name(objective)].wish.format(part=part, x=x, y=y)
+
+
+def objective_name(objective: lodur.Objective) -> str:
+    return next(name for name, kind in declared().objectives.items() if isinstance(objective, kind.python_class))
 
 
 def _signal(name: str, level: float, text: str | None = None) -> Signal:

@@ -95,10 +95,10 @@ class RandomPlayer:
             yield wire.Release(self._rng.choice((None, None, self._vector(20))))
 
     def _want(self) -> Move:
-        kind = self._rng.choice(("go_to", "reach", "hold"))
+        kind = self._rng.choice(self.vocabulary.objectives)
         hand = self._rng.choice(("hand_l", "hand_r"))
         who = self._who()
-        yield wire.Want(who, Objective(kind, self._point(kind == "reach"), hand))  # type: ignore[arg-type]
+        yield wire.Want(who, Objective(kind.name, self._point(bool(kind.regions)), hand))
         yield self._rng.choice((wire.SetPull(who, self._rng.random()), 2.0, wire.Want(self._who(), None)))
 
     def _link(self) -> Move:
@@ -121,10 +121,11 @@ class RandomPlayer:
         who = self._who()
         parameter = rng.choice(self.vocabulary.parameters)
         value = rng.choice((parameter.low, parameter.high, rng.uniform(parameter.low, parameter.high)))
-        stimulus = rng.choice(get_args(Inject.__annotations__["stimulus"]))
+        stimulus = rng.choice(self.vocabulary.stimulus_kinds)
+        amount = rng.uniform(stimulus.amount.low, stimulus.amount.high) if stimulus.amount else 1.0
         yield Watch(rng.choice((who, None)))
         yield Tune(who, parameter.name, value)
-        yield Inject(who, stimulus, rng.choice(lodur.REGIONS), rng.uniform(0, 1 if stimulus == "named" else 200))
+        yield Inject(who, stimulus.name, rng.choice(lodur.REGIONS), amount)
         yield Treat(who, rng.choice(get_args(Treatment)))
 
     def _rewind(self) -> Move:

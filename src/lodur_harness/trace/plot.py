@@ -8,7 +8,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lodur_harness.trace.captions import QUIET_KINDS, describe, newsworthy
+from lodur_harness.trace.captions import describe, is_frequent, newsworthy
 from lodur_harness.trace.files import atomic_output
 from lodur_harness.trace.readings import Trace
 
@@ -43,7 +43,7 @@ def write_plot(trace: Trace, path: Path) -> None:
         draw_events(axes[0], rows)
         for panel, (name, curves) in zip(axes[1:], panels.items(), strict=True):
             draw_curves(panel, name, curves)
-        guides = [event.time for event in events if event.kind not in QUIET_KINDS][:MAX_GUIDE_LINES]
+        guides = [event.time for event in events if not is_frequent(event)][:MAX_GUIDE_LINES]
         for panel in axes:
             panel.spines[["top", "right"]].set_visible(False)
             for time in guides:
@@ -72,13 +72,13 @@ def event_rows(events: list[Event]) -> dict[str, list[Event]]:
     rows: dict[str, list[Event]] = defaultdict(list)
     for event in events:
         rows[describe(event)].append(event)
-    kept = sorted(rows, key=lambda words: rows[words][0].kind in QUIET_KINDS)[:MAX_EVENT_ROWS]
+    kept = sorted(rows, key=lambda words: is_frequent(rows[words][0]))[:MAX_EVENT_ROWS]
     return {words: row for words, row in rows.items() if words in kept}
 
 
 def draw_events(panel: Axes, rows: dict[str, list[Event]]) -> None:
     for height, events in enumerate(rows.values()):
-        colour = "0.45" if events[0].kind in QUIET_KINDS else "tab:red"
+        colour = "0.45" if is_frequent(events[0]) else "tab:red"
         times = [event.time for event in events]
         panel.plot(times, [height] * len(times), "o", color=colour, markersize=5, clip_on=False)
     panel.set_yticks(range(len(rows)), [words[:60] for words in rows])

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from lodur_harness.scenarios import Run
 
+# The columns of `lodur run --trace`, which other programs read. A scenario adds its own as probes.
 READINGS = ("pain", "shock", "adrenaline", "strain", "blood", "heart_bpm")
 
 

@@ -3,7 +3,7 @@
 from statistics import fmean
 
 import lodur
-from lodur_harness.trace.captions import part_in_words
+from lodur_harness.trace.captions import is_bad, part_in_words
 from lodur_harness.voice.host import Situation
 
 NOTICEABLE = 0.1  # of a feeling that runs from 0 to 1
@@ -13,7 +13,6 @@ TRACE_OF_FOOD = 0.01
 TRICKLE_ML_S = 0.1
 RESTING_ACTIVITY = 0.25
 RECENT_LOG_ENTRIES = 30
-GRAVE_KINDS = ("severed", "passed_out", "resolve_broke")
 
 
 def identity(character: lodur.Character, situation: Situation) -> str:
@@ -138,7 +137,7 @@ def memories(character: lodur.Character, situation: Situation, most: int) -> lis
     own = [each for each in situation.happenings if each.who == character.name and each.time <= situation.time]
     recent = own[-RECENT_LOG_ENTRIES:]
     # The last entry is always included. Of the rest, serious ones come first, and then recent ones.
-    ranks = [(each is own[-1], each.kind in GRAVE_KINDS, each.notable, index) for index, each in enumerate(recent)]
+    ranks = [(each is own[-1], is_bad(each.kind), each.notable, index) for index, each in enumerate(recent)]
     told = [recent[index] for index in sorted(rank[-1] for rank in sorted(ranks)[-most:])]
     return [f"{duration(situation.time - each.time)} ago: {each.caption.rstrip('.')}" for each in told]
 

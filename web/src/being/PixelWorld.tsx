@@ -21,11 +21,7 @@ import { TopBar } from "./TopBar";
 import { Stage } from "./world/Stage";
 
 const SPEEDS = [0.25, 1, 4, 30, 200, 1000];
-const LANES = [
-  { name: "Setup", kinds: ["player", "trial"] },
-  { name: "State", kinds: ["state"] },
-  { name: "Body", kinds: [] },
-];
+const LANES = [{ name: "Setup", kinds: ["player", "trial"] }, { name: "State", kinds: ["state"] }, { name: "Body" }];
 
 export function PixelWorld() {
   useEffect(() => {

@@ -2,8 +2,8 @@ import type { Inspection, RegionState } from "../protocol.gen";
 import { Meter } from "../widgets/Meter";
 import { inWords, percent } from "../widgets/words";
 import { BodyMap, type Shade } from "./BodyMap";
+import { shareVitals } from "./watch";
 
-const VITALS = ["pain", "strain", "adrenaline", "shock", "fatigue", "blood"];
 const WARM_CELSIUS = 35;
 const COOL_CELSIUS = 30;
 const SHADED_CELSIUS = 20;
@@ -63,7 +63,7 @@ export function Body({ of }: { of: Inspection }) {
           shade={by(({ strength }) => share("good", strength))}
         />
       </div>
-      {VITALS.map((name) => (
+      {shareVitals.value.map((name) => (
         <Meter key={name} label={inWords(name)} level={of.vitals[name] ?? 0} tone={name} />
       ))}
       <h3>Injuries</h3>

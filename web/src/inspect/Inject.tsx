@@ -6,14 +6,6 @@ import { Slider } from "../widgets/Slider";
 import { inWords } from "../widgets/words";
 import { inspection, vocabulary } from "./watch";
 
-const AMOUNTS = {
-  touch: null,
-  impact: { label: "Impulse, N s", low: 0, high: 100, usual: 20 },
-  heat: { label: "Heat, °C", low: -40, high: 600, usual: 120 },
-  near: { label: "Speed, m/s", low: 0, high: 30, usual: 10 },
-  named: { label: "Intensity", low: 0, high: 1, usual: 1 },
-};
-const UNNAMED = ["touch", "impact", "heat", "near"] as const;
 const TREATMENTS = ["tourniquet", "painkiller", "adrenaline", "blood", "food", "heal"] as const;
 
 export function Inject({ who }: { who: string }) {
@@ -40,19 +32,17 @@ function Stimulus({ who }: { who: string }) {
   const [region, setRegion] = useState("hand_r");
   const [amounts, setAmounts] = useState<Record<string, number>>({});
   const [seconds, setSeconds] = useState(0);
-  const stimulus = UNNAMED.find((each) => each === name) ?? "named";
-  const scale = AMOUNTS[stimulus];
+  const { stimulus_kinds: kinds = [], stimuli: named = [], regions = [] } = vocabulary.value ?? {};
+  const options = kinds.flatMap((each) => (each.takes_name ? named : [each.name]));
+  const kind = kinds.find((each) => (each.takes_name ? named.includes(name) : each.name === name));
+  const stimulus = kind?.name ?? name;
+  const scale = kind?.amount;
   const amount = amounts[stimulus] ?? scale?.usual ?? 1;
   const inject = () => send({ type: "Inject", who, stimulus, name, region, amount, seconds: seconds || null });
   return (
     <>
-      <Choice
-        label="Stimulus"
-        value={name}
-        options={[...UNNAMED, ...(vocabulary.value?.stimuli ?? [])]}
-        onChange={setName}
-      />
-      <Choice label="Region" value={region} options={vocabulary.value?.regions ?? []} onChange={setRegion} />
+      <Choice label="Stimulus" value={name} options={options} onChange={setName} />
+      <Choice label="Region" value={region} options={regions} onChange={setRegion} />
       {scale && (
         <Slider
           key={stimulus}

@@ -1,8 +1,8 @@
-import { effect, type ReadonlySignal } from "@preact/signals";
+import { computed, effect, type ReadonlySignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
 import { clockTime, inWords } from "../widgets/words";
-import { plots } from "./watch";
+import { plots, shareVitals } from "./watch";
 
 export interface Chart {
   title: string;
@@ -19,16 +19,23 @@ const ROUND_SECONDS = [
   ...[1, 2, 3, 6, 12, 24, 48, 120, 240, 720].map((hours) => hours * 3600),
 ];
 
-const CHARTS: Chart[] = [
-  {
-    title: "Heart",
-    tones: { heart_bpm: "pain" },
-    range: (_, low, high) => [Math.min(50, low ?? 50), Math.max(120, (high ?? 0) + 5)],
-    digits: 0,
-  },
-  { title: "Drive", tones: { pain: "pain", strain: "strain", adrenaline: "adrenaline" }, range: [0, 1.02], digits: 2 },
-  { title: "Life", tones: { blood: "blood", brain_oxygen: "oxygen", shock: "shock" }, range: [0, 1.02], digits: 2 },
-];
+const HEART: Chart = {
+  title: "Heart",
+  tones: { heart_bpm: "pain" },
+  range: (_, low, high) => [Math.min(50, low ?? 50), Math.max(120, (high ?? 0) + 5)],
+  digits: 0,
+};
+const LIFE: Chart = {
+  title: "Life",
+  tones: { blood: "blood", brain_oxygen: "oxygen", shock: "shock" },
+  range: [0, 1.02],
+  digits: 2,
+};
+
+const charts = computed((): Chart[] => {
+  const others = shareVitals.value.filter((name) => !(name in LIFE.tones));
+  return [HEART, { ...LIFE, title: "Drive", tones: Object.fromEntries(others.map((name) => [name, name])) }, LIFE];
+});
 
 const themed = (tone: string) => getComputedStyle(document.documentElement).getPropertyValue(`--${tone}`);
 const usualName = (series: string) => (series === "heart_bpm" ? "Beats a minute" : inWords(series));
@@ -36,7 +43,7 @@ const usualName = (series: string) => (series === "heart_bpm" ? "Beats a minute"
 export function Plots() {
   return (
     <div class="plots">
-      {CHARTS.map((chart) => (
+      {charts.value.map((chart) => (
         <figure key={chart.title} aria-label={`Plot: ${chart.title}`}>
           <Plot chart={chart} source={plots} />
         </figure>
@@ -99,7 +106,7 @@ function optionsFor({ tones, range, digits, nameOf = usualName }: Chart): uPlot.
       ...Object.entries(tones).map(
         ([name, tone], index): uPlot.Series => ({
           label: nameOf(name),
-          stroke: themed(tone),
+          stroke: themed(tone) || themed("accent"),
           width: 1.75,
           pxAlign: 0,
           points: { show: false },

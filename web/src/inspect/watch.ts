@@ -10,6 +10,11 @@ function ofWatched<About extends { who: string }>(news: ReadonlySignal<About | n
 }
 
 export const vocabulary = latest("Vocabulary");
+/** The names of the vitals that run from 0 to 1. */
+export const shareVitals = computed(() =>
+  (vocabulary.value?.vitals ?? []).filter(({ unit }) => !unit).map(({ name }) => name),
+);
+export const eventKinds = computed(() => new Map(vocabulary.value?.events.map((kind) => [kind.name, kind])));
 export const inspection = ofWatched(latest("Inspection", 60));
 export const plots = ofWatched(latest("Plots", 60));
 export const tuning = ofWatched(latest("Tuning"));

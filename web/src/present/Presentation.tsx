@@ -1,13 +1,12 @@
 import { computed, signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { watched } from "../inspect/watch";
+import { eventKinds, watched } from "../inspect/watch";
 import type { LogEntry } from "../protocol.gen";
 import { clock, logEntries, timeScale } from "../timeline/time";
 import type { Shortcut } from "../widgets/shortcuts";
 
 const CAPTION_S = 4;
 const MAX_CAPTIONS = 2;
-const FLINCHES = ["startle", "brace"]; // so frequent that they give way to anything else
 
 export const presenting = signal(false);
 
@@ -23,7 +22,7 @@ export const captioned = computed(() => {
   const since = now - CAPTION_S * timeScale.value;
   const recent = logEntries.value.filter(({ notable, time }) => notable && time <= now && time > since);
   const inFocus = recent.filter(({ who, kind }) => watched.value === null || who === watched.value || kind === "world");
-  const weight = ({ kind }: LogEntry) => Number(!FLINCHES.includes(kind));
+  const weight = ({ kind }: LogEntry) => Number(!eventKinds.value.get(kind)?.minor);
   const kept = inFocus.toSorted((a, b) => weight(a) - weight(b)).slice(-MAX_CAPTIONS);
   return inFocus.filter((each) => kept.includes(each));
 });

@@ -1,7 +1,7 @@
 // Turns pointing, clicking and dragging into commands for the current tool.
 import { effect } from "@preact/signals";
 import { Plane, Vector3 } from "three";
-import { watched } from "../inspect/watch";
+import { vocabulary, watched } from "../inspect/watch";
 import { send, sendThrottled } from "../net/connection";
 import { presenting } from "../present/Presentation";
 import type { Strike } from "../protocol.gen";
@@ -119,20 +119,23 @@ export class ToolController {
     send({ type: "Strike", tool: using, spot: spotOf(hit), direction, strength: strength.value });
   }
 
+  /** An objective with a point is given to the inspected puppet. One without is given to the puppet that is clicked. */
   private setGoal(hit: Hit): void {
     const who = watched.value;
-    const kind = goalKind.value;
-    const point = hit.point.toArray();
+    const info = vocabulary.value?.objectives.find(({ name }) => name === goalKind.value);
+    if (!info) return;
+    const objective = { kind: info.name, point: hit.point.toArray(), pull: pull.value };
     if (hit.what === "puppet" && hit.name) {
       watched.value = hit.name;
-      const objective = { kind, point, region: hit.region ?? "hand_r", pull: pull.value };
-      if (kind === "hold") send({ type: "Want", who: hit.name, objective });
-    } else if (who === null || kind === "hold") {
-      notify("info", kind === "hold" ? "Click the part that it should hold still." : "Click a puppet first.");
+      if (!info.has_point) send({ type: "Want", who: hit.name, objective: { ...objective, region: hit.region } });
+    } else if (!info.has_point) {
+      notify("info", "Click a part of a puppet.");
+    } else if (who === null) {
+      notify("info", "Click a puppet first.");
     } else {
-      const away = (hand: string) => this.graph.locate(who, hand)?.distanceTo(hit.point) ?? Infinity;
-      const region = away("hand_l") < away("hand_r") ? "hand_l" : "hand_r";
-      send({ type: "Want", who, objective: { kind, point, region, pull: pull.value } });
+      const away = (region: string) => this.graph.locate(who, region)?.distanceTo(hit.point) ?? Number.MAX_VALUE;
+      const [region] = info.regions.toSorted((a, b) => away(a) - away(b));
+      send({ type: "Want", who, objective: { ...objective, region } });
     }
   }
 

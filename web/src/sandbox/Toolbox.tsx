@@ -1,3 +1,4 @@
+import { vocabulary } from "../inspect/watch";
 import { Choice } from "../widgets/Choice";
 import { Icon } from "../widgets/Icon";
 import { Slider } from "../widgets/Slider";
@@ -6,7 +7,6 @@ import { Palette } from "./Palette";
 import { catalogue, chooseTool, goalKind, type Placing, posture, pull, strength, tool } from "./state";
 import { TOOL_NAMES, TOOLS, TOOLS_WITH_STRENGTH } from "./tools";
 
-const GOALS = { go_to: "Go there", reach: "Reach for it", hold: "Hold a part still" } as const;
 const POSTURES = { stand: "Standing", supine: "On its back", prone: "Face down" } as const;
 
 const keysOf = <Key extends string>(record: Record<Key, string>) => Object.keys(record) as Key[];
@@ -42,6 +42,7 @@ export function Toolbox() {
 
 function Options() {
   const chosen = tool.value;
+  const objectives = vocabulary.value?.objectives ?? [];
   return (
     <div class="tool-options">
       {typeof chosen === "string" && chosen !== "goal" && (
@@ -58,8 +59,8 @@ function Options() {
           <Choice
             label="Wants to"
             value={goalKind.value}
-            options={keysOf(GOALS)}
-            words={(kind) => GOALS[kind]}
+            options={objectives.map(({ name }) => name)}
+            words={(kind) => objectives.find(({ name }) => name === kind)?.label ?? kind}
             onChange={into(goalKind)}
           />
           <Slider label="Pull" value={pull.value} onChange={into(pull)} />

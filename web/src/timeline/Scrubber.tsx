@@ -1,3 +1,4 @@
+import { eventKinds } from "../inspect/watch";
 import { sendThrottled } from "../net/connection";
 import { useHeld } from "../widgets/Slider";
 import { clamp, clockTime } from "../widgets/words";
@@ -5,16 +6,21 @@ import { clock, colourOf, logEntries, timeScale } from "./time";
 
 const KEY_STEP_S = 1;
 const MAX_MARKS = 160;
-const LANES = [
-  { name: "Senses", kinds: ["felt", "world"] },
-  { name: "Reflexes", kinds: ["withdrawal", "startle", "brace"] },
-  { name: "Will", kinds: [] }, // and all else
+const LANES: Lanes = [
+  { name: "Senses", layer: "perception", kinds: ["world"] },
+  { name: "Reflexes", layer: "reflex" },
+  { name: "Will" },
 ];
 
-export type Lanes = readonly { name: string; kinds: readonly string[] }[];
+/** A lane holds the library's events of one `layer`, and a world's own `kinds`. The last lane takes all the rest. */
+export type Lanes = readonly { name: string; layer?: string; kinds?: readonly string[] }[];
 
 export function Scrubber({ lanes = LANES }: { lanes?: Lanes }) {
-  const laneOf = (kind: string) => lanes.findIndex(({ kinds }) => kinds.length === 0 || kinds.includes(kind));
+  const laneOf = (kind: string) =>
+    lanes.findIndex(
+      ({ layer, kinds }, index) =>
+        index === lanes.length - 1 || kinds?.includes(kind) || (layer && layer === eventKinds.value.get(kind)?.layer),
+    );
   const { time, earliest, latest } = clock.value ?? { time: 0, earliest: 0, latest: 0 };
   const [shown, hold] = useHeld(time);
   const span = Math.max(latest - earliest, 1e-6);

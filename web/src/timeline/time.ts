@@ -1,7 +1,8 @@
 // A world's clock and event log.
 import { computed, signal } from "@preact/signals";
+import { eventKinds } from "../inspect/watch";
 import { latest, on, send } from "../net/connection";
-import type { LogEntry } from "../protocol.gen";
+import type { EventInfo, LogEntry } from "../protocol.gen";
 import type { Shortcut } from "../widgets/shortcuts";
 
 const MAX_KEPT = 600;
@@ -23,25 +24,19 @@ on("Timeline", (news) => {
   logEntries.value = [...(news.replaces ? [] : logEntries.value), ...fresh].slice(-MAX_KEPT);
 });
 
-const TONES: Record<string, string> = {
-  withdrawal: "strain",
-  startle: "adrenaline",
-  brace: "adrenaline",
-  resolve_broke: "pain",
-  severed: "pain",
-  died: "pain",
-  passed_out: "shock",
-  gave_up: "shock",
-  woke: "good",
-  arrived: "good",
-  behaviour: "oxygen",
-  state: "oxygen",
-  player: "accent",
-  trial: "accent",
-  hunger: "glucose",
-};
+// The pixel world's own kinds of entry. The colour of a library event follows from its declaration.
+const WORLD_TONES: Record<string, string> = { state: "oxygen", player: "accent", trial: "accent", hunger: "glucose" };
 
-export const colourOf = ({ kind }: LogEntry): string => `var(--${TONES[kind] ?? "muted"})`;
+function toneOf({ layer, minor, outcome }: EventInfo): string {
+  if (outcome) return outcome === "bad" ? "pain" : "good";
+  if (layer === "reflex") return minor ? "adrenaline" : "strain";
+  return layer === "perception" ? "muted" : "oxygen";
+}
+
+export function colourOf({ kind }: LogEntry): string {
+  const declared = eventKinds.value.get(kind);
+  return `var(--${declared ? toneOf(declared) : (WORLD_TONES[kind] ?? "muted")})`;
+}
 
 export const togglePause = () => send({ type: "Pause", paused: !paused.value });
 export const step = () => send({ type: "Step" });

@@ -16,6 +16,7 @@ class Behaviour(NamedTuple):
     added_pose: str | None = None  # the name of a species parameter
     parameters: tuple[Parameter, ...] = ()  # the species parameters that only this behaviour reads
     resting: bool = False  # what a character does when it has nothing to do
+    minor: bool = False  # too slight to caption for an audience
     involuntary: bool = False  # takes over with no reaction time
     slack: bool = False  # no muscle works
     pursuing: bool = False  # serves the objective, so a new objective has already paid its reaction time
@@ -40,7 +41,7 @@ def _declare(name: str, caption: str, doing: str, **properties: Any) -> int:
 
 STAND = _declare("stand", "stands", "standing", resting=True, stays_erect=True)
 LIE = _declare("lie", "lies still", "lying still", resting=True)
-LOOK = _declare("look", "turns to look", "turning to look", stays_erect=True, watches_threat=True)
+LOOK = _declare("look", "turns to look", "turning to look", minor=True, stays_erect=True, watches_threat=True)
 HOLD = _declare("hold", "holds still", "holding still", pursuing=True, uses_hands=True, watches_threat=True)
 REACH = _declare("reach", "reaches out", "reaching out", pursuing=True, uses_hands=True, watches_threat=True)
 WRITHE = _declare("writhe", "writhes", "writhing", suffering=True, grounded=True, hands_on_wound=True)

@@ -16,6 +16,8 @@ class ObjectiveKind(NamedTuple):
     fields: tuple[str, ...]  # those that it has, of region, point and crawling
     regions: tuple[str, ...]  # that it accepts
     region_word: str  # what its region is called, in errors and in C#
+    label: str  # in a menu
+    wish: str  # completes "Joe wants to ...", with {part} for the region and {x} and {y} for the point
 
 
 NO_OBJECTIVE = 0
@@ -39,10 +41,12 @@ class Objective:
 _Class = TypeVar("_Class", bound=type[Objective])
 
 
-def _declare(name: str, regions: tuple[str, ...] = (), region_word: str = "region") -> Callable[[_Class], _Class]:
+def _declare(
+    name: str, label: str, wish: str, regions: tuple[str, ...] = (), region_word: str = "region"
+) -> Callable[[_Class], _Class]:
     def declare(cls: _Class) -> _Class:
         names = tuple(each.name for each in fields(cls))
-        cls._kind = ObjectiveKind(name, len(OBJECTIVE_TABLE) + 1, cls, names, regions, region_word)
+        cls._kind = ObjectiveKind(name, len(OBJECTIVE_TABLE) + 1, cls, names, regions, region_word, label, wish)
         OBJECTIVE_TABLE.append(cls._kind)
         return cls
 
@@ -53,7 +57,7 @@ def _number_of(cls: type[Objective]) -> int:
     return next(each.number for each in OBJECTIVE_TABLE if each.python_class is cls)
 
 
-@_declare("hold", REGIONS)
+@_declare("hold", "Hold a part still", "hold {part} still", REGIONS)
 @dataclass(frozen=True)
 class Hold(Objective):
     """Keep a region where it is now, whatever it feels."""
@@ -61,7 +65,7 @@ class Hold(Objective):
     region: str
 
 
-@_declare("reach", HANDS, "hand")
+@_declare("reach", "Reach for it", "reach out with {part}", HANDS, "hand")
 @dataclass(frozen=True)
 class Reach(Objective):
     """Put the middle of a hand at a point in the world, and keep it there."""
@@ -70,7 +74,7 @@ class Reach(Objective):
     point: Vector
 
 
-@_declare("go_to")
+@_declare("go_to", "Go there", "get to ({x:.1f}, {y:.1f})")
 @dataclass(frozen=True)
 class GoTo(Objective):
     """Get to a point on the ground: on its feet if it can, unless told to crawl."""

@@ -15,12 +15,22 @@ HOTTEST_CELSIUS = 10_000.0
 MOST_QUANTITIES = 3
 
 
+class Typical(NamedTuple):
+    """The range and the starting value that an inspector offers for a quantity."""
+
+    label: str
+    low: float
+    high: float
+    value: float
+
+
 class Quantity(NamedTuple):
     """One number of a stimulus."""
 
     low: float
     high: float
     meaning: str
+    typical: Typical | None = None
     default: float | None = None
 
 
@@ -107,7 +117,7 @@ class Impact(Stimulus):
     """A blow. It is felt; any push that goes with it is the host's to apply."""
 
     region: str
-    newton_seconds: Annotated[float, Quantity(0, LARGEST, "How hard")]
+    newton_seconds: Annotated[float, Quantity(0, LARGEST, "How hard", Typical("Impulse, N s", 0, 100, 20))]
 
 
 @_declare(lasts=True)
@@ -116,7 +126,7 @@ class Heat(Stimulus):
     """Something hot or cold. With `view` below 1 it radiates, filling that share of the skin's view."""
 
     region: str
-    celsius: Annotated[float, Quantity(-ZERO_CELSIUS_K, HOTTEST_CELSIUS, "How hot")]
+    celsius: Annotated[float, Quantity(-ZERO_CELSIUS_K, HOTTEST_CELSIUS, "How hot", Typical("Heat, °C", -40, 600, 120))]
     view: Annotated[float, Quantity(0, 1, "1 for contact, or the share of the skin's view that it fills")] = 1.0
 
 
@@ -127,7 +137,9 @@ class Near(Stimulus):
 
     region: str
     metres: Annotated[float, Quantity(0, LARGEST, "How far")]
-    speed: Annotated[float, Quantity(-LARGEST, LARGEST, "How fast it closes, in m/s")] = 0.0
+    speed: Annotated[
+        float, Quantity(-LARGEST, LARGEST, "How fast it closes, in m/s", Typical("Speed, m/s", 0, 30, 10))
+    ] = 0.0
 
 
 @_declare()

@@ -3,7 +3,7 @@
 from lodur_harness.being.playback.time_series import TimeSeries, readings
 from lodur_harness.being.simulation.body import TICKS_PER_SECOND
 from lodur_harness.being.simulation.life import Life, Snapshot
-from lodur_harness.inspector.history import MAX_SNAPSHOTS, SERIES, History
+from lodur_harness.inspector.history import MAX_SNAPSHOTS, VITALS, History
 from lodur_harness.server.protocol.inspector import Plots
 
 PLOTTED_S = 30
@@ -32,7 +32,7 @@ class LifeHistory(History[Snapshot]):
 
     def plots(self, who: str, until: float) -> Plots:
         times, series = self.time_series.window(PLOTTED_S, self.now)
-        shown = {name: series[name] for name in SERIES} | {"brain_oxygen": series["brain.oxygen"]}
+        shown = {name: series[name] for name in VITALS} | {"brain_oxygen": series["brain.oxygen"]}
         return Plots(who, times, shown)
 
     def until(self, time: float) -> "LifeHistory":

@@ -12,13 +12,17 @@ from numpy.typing import NDArray
 
 import lodur
 from lodur.content.being import SavedSamples
+from lodur_harness.inspector.history import VITALS
+from lodur_harness.trace.captions import declared
 
 PERIODS_S = (1, 10, 120, 3600)  # each a multiple of the last
 SAMPLES = 720  # for each period: 12 minutes, 2 hours, a day and 30 days
-VITALS = ("heart_bpm", "breaths_per_minute", "pain", "strain", "adrenaline", "shock", "blood", "fatigue")
 ORGANS = ("brain", "heart", "lung", "stomach", "muscle")
-SERIES = (*VITALS, "food", *(f"{organ}.{level}" for organ in ORGANS for level in ("oxygen", "glucose", "activity")))
-UNITS = {"heart_bpm": "beats a minute", "breaths_per_minute": "breaths a minute", "food": "helpings"}
+ORGAN_SERIES = tuple(f"{organ}.{level}" for organ in ORGANS for level in ("oxygen", "glucose", "activity"))
+# The exported CSV file keeps the columns of the first release in their order. Any newer vital comes after them.
+_FIRST_COLUMNS = ("heart_bpm", "breaths_per_minute", "pain", "strain", "adrenaline", "shock", "blood", "fatigue")
+SERIES = tuple(dict.fromkeys((*_FIRST_COLUMNS, "food", *ORGAN_SERIES, *VITALS)))
+UNITS = {name: declared().readings[name].unit for name in VITALS} | {"food": "helpings"}
 _VALUE = "<f4"
 
 Sample: TypeAlias = tuple[int, bytes]  # the second at which the sample ends, and a value for each series
@@ -27,7 +31,8 @@ Sample: TypeAlias = tuple[int, bytes]  # the second at which the sample ends, an
 def readings(character: lodur.Character) -> list[float]:
     organs = character.organs
     levels = [level for organ in organs for level in (organ.oxygen, organ.glucose, organ.activity)]
-    return [*(getattr(character, name) for name in VITALS), sum(organs.stomach.track) + organs.stomach.waiting, *levels]
+    others = dict(zip(ORGAN_SERIES, levels, strict=True), food=sum(organs.stomach.track) + organs.stomach.waiting)
+    return [others[name] if name in others else getattr(character, name) for name in SERIES]
 
 
 class TimeSeries:

@@ -21,11 +21,12 @@ from lodur_harness.being.simulation.terrain import Terrain
 from lodur_harness.being.sprites import MOUTH_HEIGHT
 from lodur_harness.server.protocol.being import State, TrialName
 from lodur_harness.server.protocol.shared import LogEntry
+from lodur_harness.trace.captions import declared
 
 MEAL_TICKS = 150
 MIN_PACE = 0.4
 JUMPS_AT = ("startle", "withdrawal")
-SUFFERING = ("writhe", "curl_up")
+SUFFERING = {name for name, each in declared().behaviours.items() if each.suffering and each.grounded}
 LOW_STATES = ("sitting", "unconscious", "dead")  # in these states the mouth is at half its standing height
 _STOPS = {"arrived": "it has arrived", "blocked": "a wall is in the way"}
 _VERBS = {

@@ -8,12 +8,12 @@ from lodur_harness.being.simulation import autonomy, orchard, trials
 from lodur_harness.being.simulation.body import TICKS_PER_SECOND
 from lodur_harness.being.simulation.life import Life
 from lodur_harness.inspector.history import IDLE_BEHAVIOURS, log_entry
+from lodur_harness.trace.captions import is_bad
 
 POLL_TICKS = 30  # between polls of the core's events
 FAST_POLL_TICKS = 3  # between polls of the core's events
 FAST_POLL_S = 3  # of fast polling after a command, so that the being responds at once
 AFTER_DEATH_S = 5
-CAPTIONED_WITH_CAUSE = ("passed_out", "died")
 
 
 def run(life: Life, ticks: int, each_second: Callable[[Life], None]) -> None:
@@ -43,7 +43,7 @@ def poll(life: Life) -> None:
     for event in events:
         if not (event.kind == "behaviour" and event.cause in IDLE_BEHAVIOURS):
             found = log_entry(event, event.source)
-            why = event.cause if event.kind in CAPTIONED_WITH_CAUSE else None
+            why = event.cause if is_bad(event.kind) else None
             caption = f"{found.caption}, from {why.replace('_', ' ')}" if why else found.caption
             life.log_entries.append(replace(found, time=life.time, caption=caption))
     life.sync_with_core(events)

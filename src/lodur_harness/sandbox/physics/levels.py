@@ -6,6 +6,7 @@ import lodur
 from lodur.content import ContentStore, LevelDocument, PuppetDocument, SpeciesDocument
 from lodur.content.documents import Anchor, Camera, Link, Objective, PlacedObject, PlacedPuppet, differences
 from lodur.mujoco import Stage
+from lodur_harness.inspector.layers import objective_name
 from lodur_harness.sandbox.physics.model import Room, level_spec, reserve
 from lodur_harness.sandbox.physics.spawning import add_object, add_puppet, ground_under, is_switched, pose_of
 from lodur_harness.sandbox.physics.state import Attachment, SandboxObject
@@ -84,14 +85,11 @@ def _placed_puppet(physics: PhysicsWorld, character: lodur.Character) -> PlacedP
 
 
 def _objective(character: lodur.Character) -> Objective | None:
-    match character.objective:
-        case lodur.GoTo(point):
-            return Objective("go_to", point, pull=character.pull)
-        case lodur.Reach(region, point):
-            return Objective("reach", point, region, character.pull)
-        case lodur.Hold(region):
-            return Objective("hold", region=region, pull=character.pull)
-    return None
+    objective = character.objective
+    if objective is None:
+        return None
+    fields = {name: value for name, value in vars(objective).items() if name in Objective.__struct_fields__}
+    return Objective(objective_name(objective), pull=character.pull, **fields)
 
 
 def _anchor(physics: PhysicsWorld, end: Attachment) -> Anchor | None:

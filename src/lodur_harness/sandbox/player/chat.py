@@ -10,32 +10,11 @@ from lodur_harness.sandbox.physics.world import PhysicsWorld
 from lodur_harness.sandbox.recording.inputs import Asked
 from lodur_harness.sandbox.simulation.physical import PhysicsSimulation
 from lodur_harness.sandbox.simulation.playback import Playback
+from lodur_harness.trace.captions import declared
 from lodur_harness.voice import Request, Situation, Verb
 
 WALK_REQUEST_M = 2.0
 OVERHEAD = 0.35  # of the puppet's height, above the shoulder
-DOING = {
-    "stand": "standing",
-    "lie": "lying still",
-    "look": "turning to look",
-    "hold": "holding still",
-    "reach": "reaching out",
-    "writhe": "writhing",
-    "clutch": "clutching a wound",
-    "curl_up": "curled up",
-    "roll_over": "rolling over",
-    "crawl": "crawling",
-    "fall": "falling",
-    "get_up": "getting up",
-    "walk": "walking",
-    "limp": "limping",
-    "hop": "hopping on one leg",
-    "stagger": "staggering",
-    "step_off": "hurrying off a hot floor",
-    "back_away": "backing away",
-    "sag": "about to collapse",
-    "animate": "going about my business",
-}
 
 
 class SandboxChatHost:
@@ -51,7 +30,7 @@ class SandboxChatHost:
     def situation(self, who: str) -> Situation:
         playback = self._playback()
         puppet = self.character(who)
-        doing = DOING.get(puppet.behaviour, f"trying to {puppet.behaviour.replace('_', ' ')}")
+        doing = declared().behaviours[puppet.behaviour].doing
         if goal := words_for(puppet.objective):
             doing += f", and wanting to {goal}"
         return Situation(

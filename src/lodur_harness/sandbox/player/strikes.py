@@ -3,7 +3,8 @@
 import numpy as np
 
 import lodur
-from lodur_harness.inspector.commands import SOURCE, limb_of
+from lodur_harness.inspector.commands import limb_of
+from lodur_harness.inspector.stimuli import SOURCE
 from lodur_harness.sandbox.objects import blast, fire, water
 from lodur_harness.sandbox.objects.queries import sound
 from lodur_harness.sandbox.physics.links import world_point

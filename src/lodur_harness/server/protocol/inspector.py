@@ -5,6 +5,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta, Struct
 
 from lodur.content.behaviours import Treatment
+from lodur.content.documents import ObjectiveName
 from lodur.content.values import Name, Point, Share
 from lodur_harness.server.protocol.shared import Wire
 
@@ -35,13 +36,13 @@ class SetVariable(Wire):
 
 
 class Inject(Wire):
-    """Make it feel something. `amount` is °C for heat, N s for impact, m/s for near and 0..1 for named."""
+    """Give a stimulus. `amount` is the number that its `StimulusInfo` describes, such as °C for heat."""
 
     who: Name
-    stimulus: Literal["touch", "impact", "heat", "near", "named"]
+    stimulus: Name  # one of `Vocabulary.stimulus_kinds`
     region: Name = "chest"
     amount: Number = 1.0
-    seconds: Annotated[float, Meta(gt=0, le=600)] | None = None  # None is an instant, or a second of heat
+    seconds: Annotated[float, Meta(gt=0, le=600)] | None = None  # None is an instant, or a second of one that lasts
     name: Name = "gunshot"  # for named: one of `Vocabulary.stimuli`
     direction: Point | None = None  # toward where it comes from
 
@@ -64,13 +65,53 @@ class ParameterInfo(Struct):
     labels: list[str]  # the regions or muscles that each have a value; empty for a single number
 
 
+class AmountInfo(Struct):
+    """The slider for `Inject.amount`."""
+
+    label: str
+    low: float
+    high: float
+    usual: float
+
+
+class StimulusInfo(Struct):
+    name: str
+    takes_name: bool  # one of `Vocabulary.stimuli`
+    amount: AmountInfo | None
+
+
+class ObjectiveInfo(Struct):
+    name: ObjectiveName
+    label: str
+    has_point: bool
+    regions: list[str]  # those that it accepts; empty if it takes none
+
+
+class EventInfo(Struct):
+    name: str
+    layer: str
+    minor: bool  # its caption gives way to any other
+    outcome: Literal["bad", "good"] | None
+
+
+class VitalInfo(Struct):
+    """A reading that is shown as a meter, and plotted."""
+
+    name: str
+    unit: str  # empty for 0..1
+
+
 class Vocabulary(Wire):
     """News, once, in the greeting: the names that the library declares."""
 
     regions: list[str]  # the order of everything that is by region
     limbs: list[str]
-    stimuli: list[str]
+    stimuli: list[str]  # the named ones
     parameters: list[ParameterInfo]
+    stimulus_kinds: list[StimulusInfo]
+    objectives: list[ObjectiveInfo]
+    events: list[EventInfo]
+    vitals: list[VitalInfo]
 
 
 class Tuning(Wire):
@@ -133,7 +174,7 @@ class Inspection(Wire):
     behaviour: str
     objective: str | None  # in words
     pull: float
-    vitals: dict[str, float]  # pain, shock, adrenaline, strain, blood, fatigue, heart_bpm, breaths_per_minute, bleeding
+    vitals: dict[str, float]  # every reading that is one number
     regions: list[RegionState]
     organs: list[OrganState]
     stomach_track: list[float]
@@ -150,7 +191,7 @@ class Plots(Wire):
 
     who: str
     times: list[float]
-    series: dict[str, list[float]]  # heart_bpm; then, all 0..1: pain, strain, adrenaline, shock, blood, brain_oxygen
+    series: dict[str, list[float]]  # each of `Vocabulary.vitals`, and brain_oxygen
 
 
 InspectorCommand: TypeAlias = Watch | Tune | SetVariable | Inject | Treat
