@@ -95,7 +95,7 @@ def test_a_document_with_a_wrong_value_under_a_right_checksum_is_reported_or_pla
             return
         world.join(1)
         world.step()
-        assert world.play.crowd.time > 0
+        assert world.simulation.crowd.time > 0
 
 
 SPOT = tools.Spot((0.0, 0.0, 1.0), "Joe", "hand_r")

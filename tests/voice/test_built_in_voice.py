@@ -131,7 +131,7 @@ def test_a_bad_message_is_refused_and_leaves_no_line(visitor, who, text, reason)
 
 def test_a_flood_is_refused_and_history_is_bounded(visitor, monkeypatch):
     monkeypatch.setattr(chat, "RATE_WINDOW_S", 1e9)
-    for _ in range(chat.MOST_MESSAGES):
+    for _ in range(chat.MAX_MESSAGES):
         visitor.say("Hi")
     with pytest.raises(ValueError, match="Wait a little"):
         visitor.say("Hi")

@@ -82,7 +82,7 @@ def test_a_server_that_sends_only_comments_times_out(model):
 
 
 def test_a_whole_reply_has_a_deadline_too(visitor, model, monkeypatch):
-    monkeypatch.setattr(completion, "WHOLE_REPLY_PATIENCES", 0.002)
+    monkeypatch.setattr(completion, "WHOLE_REPLY_TIMEOUTS", 0.002)
     model.will_stream(words("I"), Event())
     assert "in all" in fault_told_to(visitor)
 

@@ -111,7 +111,7 @@ def test_a_reply_can_be_cut_short_and_what_was_said_is_still_paid_for(visitor, m
 
 
 def test_only_so_many_replies_are_on_their_way_at_once(visitor, model):
-    for count in range(chat.MOST_REPLIES):
+    for count in range(chat.MAX_REPLIES):
         model.will_stream(Event())
         visitor.say("Hi", visitor.crowd.spawn(f"Other {count}").name)
     with pytest.raises(ValueError, match="already giving"):

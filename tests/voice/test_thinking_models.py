@@ -164,7 +164,7 @@ def test_a_model_that_is_still_thinking_at_the_deadline_is_said_to_be(visitor, m
     model.will_stream(words("<think>Hmm"), Event())
     visitor.say("Hi")
     until(lambda: visitor.chat._replies["Pip"][0].progress.tokens)
-    monkeypatch.setattr(completion, "WHOLE_REPLY_PATIENCES", 0)
+    monkeypatch.setattr(completion, "WHOLE_REPLY_TIMEOUTS", 0)
     visitor.hear_out()
     assert "It was thinking. Raise --chat-timeout" in visitor.lines[-2].text
 
