@@ -5,6 +5,7 @@ import lodur
 import lodur.debug
 from lodur.content.documents import Objective
 from lodur_harness.server.protocol.inspector import (
+    AmountInfo,
     Inject,
     Inspection,
     Plots,
@@ -62,6 +63,8 @@ def test_every_declared_kind_of_stimulus_is_offered_and_taken_at_both_ends_of_it
     joe = player.puppet(sort="Dummy", posture="supine")
     offered = player.last(Vocabulary).stimulus_kinds
     assert [each.name for each in offered] == list(lodur.debug.declarations().stimuli)
+    # `Named` declares no typical range, so its slider comes from its limits.
+    assert next(each.amount for each in offered if each.takes_name) == AmountInfo("Intensity", 0, 1, 1)
     for each in offered:
         for amount in (each.amount.low, each.amount.high) if each.amount else (1.0,):
             player.do(Inject(joe.name, each.name, "forearm_l", amount))

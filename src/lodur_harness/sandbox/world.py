@@ -35,7 +35,7 @@ from lodur_harness.voice import Chat, Endpoint, Request
 SPEEDS = (0.05, 2.0)
 FULL_ROOM = Room()
 SCENARIO_HINT = "Click a puppet to look inside it. You can interfere, and scrub back."
-# These change nothing in the run, begin another, or are recorded by their effects.
+# Commands that are not recorded: they change nothing, begin another run, or are recorded by their effects.
 UNRECORDED = (Watch, SaveLevel, SaveSort, SaveRecording, LoadLevel, Launch, Say, Hush)
 
 

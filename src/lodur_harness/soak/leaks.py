@@ -10,7 +10,7 @@ import psutil
 QUARTERS = 4
 LEAK_MB = 3.0  # from each quarter of a run to the next
 LEAK_ROWS = 8
-# These fill up to a limit of their own, which takes longer than a soak. They leak only if they pass it.
+# Collections with a limit of their own, which takes longer than a soak to reach. They leak only if they pass it.
 CAPPED = {
     "Labels.texts": 10_000,
     "Labels._numbers": 10_000,

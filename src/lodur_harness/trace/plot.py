@@ -68,7 +68,7 @@ def panels_of(trace: Trace) -> dict[str, Curves]:
 
 
 def event_rows(events: list[Event]) -> dict[str, list[Event]]:
-    """One row for each thing that happened, in order. If there are too many, the quiet ones go first."""
+    """Groups events into a row for each caption, in order. If there are too many, frequent kinds are dropped first."""
     rows: dict[str, list[Event]] = defaultdict(list)
     for event in events:
         rows[describe(event)].append(event)

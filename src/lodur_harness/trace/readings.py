@@ -14,7 +14,7 @@ READINGS = ("pain", "shock", "adrenaline", "strain", "blood", "heart_bpm")
 
 @dataclass(frozen=True, slots=True)
 class Vitals:
-    """One character at one instant."""
+    """One character's behaviour and readings in one frame."""
 
     who: str
     behaviour: str

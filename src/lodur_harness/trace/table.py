@@ -10,7 +10,7 @@ FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
 def write_table(trace: Trace, path: Path) -> None:
-    """One row for each character on each frame."""
+    """Writes a trace as CSV, with one row for each character on each frame."""
     readings = trace.reading_names()
     probes = trace.probe_names()
     own_columns = ["time", "who", "behaviour", *readings]

@@ -88,7 +88,7 @@ class Completion:
         except httpx.HTTPError:
             fault = "The connection to the model was cut."
         except Exception as error:
-            # Its text and its traceback could quote the request's headers.
+            # The error's text and traceback could quote the request's headers, and so the key.
             fault = f"Asking the model failed with {type(error).__name__}."
         finally:
             asking.cancel()

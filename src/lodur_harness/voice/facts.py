@@ -53,7 +53,7 @@ def hunger(character: lodur.Character) -> str:
 
 def heart(character: lodur.Character) -> str:
     drivers = character.heart_drivers
-    # These two count toward the resting rate as well, and only the rest is a reason.
+    # Muscle and brain activity also make up the resting rate, so only their excess is a reason.
     resting = {
         name: RESTING_ACTIVITY / max(getattr(character.organs, name).activity, 1e-9) for name in ("muscle", "brain")
     }

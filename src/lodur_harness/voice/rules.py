@@ -38,7 +38,7 @@ def answer(
         r"an? (ai|llm|model|bot|robot)|language model|real|rule\w*": "My words come from simple rules, not a model.",
         r"help|what can (you|i)": guide,
     }
-    # These are common words, so they count only when nothing more exact was asked.
+    # Small talk uses common words, so it counts only when no topic matched.
     small_talk = {
         r"how (are|do) you|hows it going|feel\w*|you (ok|okay|all right|alright|well|happy|dying)|wrong|need": (
             facts.overall(character)

@@ -9,7 +9,7 @@ from lodur_harness.server.protocol.chat import MAX_LINES, ChatLine
 class Transcript:
     def __init__(self, lines: Iterable[ChatLine] = ()) -> None:
         self.lines = deque(lines, maxlen=MAX_LINES)
-        self._later: list[ChatLine] = []  # said after the moment that the world is scrubbed back to
+        self._later: list[ChatLine] = []  # lines after the time that the world is scrubbed back to
 
     @property
     def next_number(self) -> int:

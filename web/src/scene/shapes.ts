@@ -19,7 +19,7 @@ const ENDLESS_M = 200;
 const BEVEL_M = 0.018;
 const THINNEST_BEVELLED_M = 0.03;
 
-// How much grain, gloss and glow each has. Gloss above 1 also mirrors the sky.
+// The grain, gloss and glow of each finish. Gloss above 1 also mirrors the sky.
 const FINISHES: Record<Shape["finish"], [number, number, number]> = {
   matte: [0, 0.08, 0],
   gloss: [0, 1, 0],

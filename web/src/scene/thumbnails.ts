@@ -26,7 +26,7 @@ export function renderThumbnails(renderer: WebGLRenderer, rig: Segment[], subjec
   daylight.fitShadows(new Vector3(), 1, 0);
   studio.add(daylight, figures);
 
-  // All in one strip, since reading a canvas back is what takes the time.
+  // All thumbnails are rendered in one strip, since reading a canvas back is what takes the time.
   const width = subjects.length * TILE_PIXELS;
   renderer.setDrawingBufferSize(width, TILE_PIXELS, 1);
   renderer.setScissorTest(true);

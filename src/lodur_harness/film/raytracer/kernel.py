@@ -1,4 +1,4 @@
-"""How the ray tracer is compiled and cached."""
+"""Decorators that compile the ray tracer's kernels, and cache them on disk."""
 
 import zlib
 from collections.abc import Callable

@@ -18,7 +18,7 @@ EDGE_SAMPLES = ((0.125, 0.375), (0.375, 0.875), (0.625, 0.125), (0.875, 0.625))
 
 @kernel
 def colour_at(view: View, x: float, y: float) -> Vector:
-    """What the camera sees at a point of the picture, as red, green and blue out of 255."""
+    """Returns the colour at a point of the picture, as red, green and blue out of 255."""
     ray = unit(plus(plus(view.top_left, view.pixel_right, x), view.pixel_down, y))
     grid = view.screen
     cell = int(y) // TILE_PIXELS * grid.columns + int(x) // TILE_PIXELS

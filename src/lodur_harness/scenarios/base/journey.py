@@ -16,7 +16,7 @@ def flag(x: float, y: float) -> str:
 
 
 class Journey:
-    """How far a body is from its goal, frame by frame."""
+    """Records a body's distance from its goal on each frame."""
 
     def __init__(self, goal: tuple[float, float]) -> None:
         self._goal = np.array(goal)

@@ -28,7 +28,7 @@ Span: TypeAlias = Annotated[float, Meta(ge=1, le=1e9)]  # seconds, back from now
 
 
 class Feed(Wire):
-    """One helping of 1.0. A being that is full, unconscious or dead refuses, with a `Notice`."""
+    """Feed the being one helping of 1.0. If it is full, unconscious or dead, it refuses with a `Notice`."""
 
 
 class SendTo(Wire):

@@ -16,7 +16,7 @@ ROOT = inks("3d2733 7d553f a3764d c29562")
 LEAVES = inks("173a40 1e4f45 286846 3a8546 58a347 82bf4c b3d95f dcec86")
 BLOSSOM = inks("e8849a ffd3d6 ffe27a")
 LEAF_MARKS = ["..111 .1111 1111. 111..", "111.. 1111. .1111 ..111", ".111. 11111 .111. ..1..", ".11. 1111 1111 .11."]
-# From, a point that it bends toward, to, and its radius at each end.
+# Each bough's start, Bézier control point and end, and its radius at each end.
 BOUGHS = [
     ((240, 392), (256, 320), (238, 262), 21, 15),
     ((240, 280), (222, 236), (172, 214), 13, 7),
