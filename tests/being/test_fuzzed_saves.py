@@ -21,11 +21,13 @@ def test_a_being_with_any_one_value_wrong_is_refused_or_lives(meadow_folder, dat
     try:
         player = BeingPlayer(meadow_folder)
     except ValueError as error:
-        assert "being" in str(error) and "\n" not in str(error)
+        assert "being" in str(error)
+        assert "\n" not in str(error)
         return
     try:
         player.send("WatchHistory", seconds=60)
         player.wait(0.1)
-        assert player.being.name == "Embla" and 0 <= player.who.blood <= 1
+        assert player.being.name == "Embla"
+        assert 0 <= player.who.blood <= 1
     finally:
         player.world.close()

@@ -85,7 +85,8 @@ def test_a_first_run_never_overwrites_a_file(tmp_path):
     written = create_world(tmp_path)
 
     assert all((tmp_path / name).read_bytes() == own for name in ("foreground.png", "sprites.png", "cell-types.gpl"))
-    assert "far.png" in written and "sprites.json" not in written
+    assert "far.png" in written
+    assert "sprites.json" not in written
     assert read_land(tmp_path).solid.all(), "our pond does not belong in somebody's own picture"
     assert create_world(tmp_path) == []
 
@@ -183,7 +184,8 @@ def test_check_passes_a_good_world_and_notes_where_picture_and_map_disagree(fold
     paint(folder / "foreground.png", UNDERGROUND, (0, 0, 0, 0))
     assert main(["world", "check", str(folder)]) == 0
     said = capsys.readouterr().out
-    assert "pixel (500, 480) has a cell type where foreground.png is clear" in said and "good world" in said
+    assert "pixel (500, 480) has a cell type where foreground.png is clear" in said
+    assert "good world" in said
 
 
 def test_check_gives_one_line_to_each_wrong_file(folder, capsys):

@@ -37,7 +37,9 @@ def test_a_layer_saved_by_renaming_replaces_the_land_and_leaves_the_sprites(worl
 
     after = wait_for(world, lambda reading: not reading.land.solid.any())
 
-    assert after is world.now and after.sprites is before.sprites and after.land.digest != before.land.digest
+    assert after is world.now
+    assert after.sprites is before.sprites
+    assert after.land.digest != before.land.digest
     assert world.poll() is None
 
 
@@ -46,7 +48,8 @@ def test_a_half_written_layer_keeps_the_last_good_land_until_it_is_whole(world):
     (world.folder / "foreground.png").write_bytes(ERASED[:-40])
     half = wait_for(world, lambda reading: reading.problems)
     assert half.land is good
-    assert half.problems[0].startswith("foreground.png") and "half written" in half.problems[0]
+    assert half.problems[0].startswith("foreground.png")
+    assert "half written" in half.problems[0]
 
     (world.folder / "foreground.png").write_bytes(ERASED)
     assert not wait_for(world, lambda reading: not reading.problems).land.solid.any()
@@ -57,7 +60,8 @@ def test_wrong_sprites_keep_the_last_good_ones_and_do_not_hold_up_the_land(world
     (world.folder / "sprites.json").unlink()
     (world.folder / "foreground.png").write_bytes(ERASED)
     reading = wait_for(world, lambda reading: not reading.land.solid.any())
-    assert reading.sprites is good and reading.problems == ("sprites.json: it is missing.",)
+    assert reading.sprites is good
+    assert reading.problems == ("sprites.json: it is missing.",)
 
 
 def test_polling_does_not_wait_for_a_file_that_is_being_read(world, monkeypatch):

@@ -59,10 +59,12 @@ def test_our_being_stands_on_its_feet_and_is_never_cut_off(ours):
     alpha = decode_png(ours.picture)[..., 3]
     for f in ours.frames:
         cel = alpha[f.y : f.y + f.height, f.x : f.x + f.width]
-        assert cel.any() and not (cel[0].any() or cel[:, 0].any() or cel[:, -1].any())
+        assert cel.any()
+        assert not (cel[0].any() or cel[:, 0].any() or cel[:, -1].any())
     f = ours.frame_at("standing", 0)
     rows = np.flatnonzero(alpha[f.y : f.y + f.height, f.x : f.x + f.width].any(axis=1)) + f.top
-    assert rows[-1] == -1 and BODY_HEIGHT <= len(rows) <= BODY_HEIGHT + 12
+    assert rows[-1] == -1
+    assert BODY_HEIGHT <= len(rows) <= BODY_HEIGHT + 12
 
 
 def test_the_dead_fall_once_and_then_lie_still(ours):
@@ -157,7 +159,8 @@ def test_a_real_sheet_with_two_tags_stands_in_for_the_rest(tmp_path):
     sprites = read_sprites(tmp_path)
     assert [sprites.frame_at("standing", seconds).x for seconds in (0.99, 1.01, 1.06)] == [0, 16, 0]
     assert played(sprites, "running", 5) == [32, 48, 64, 80, 32]
-    assert sprites.frame_at("dead", 1.01).x == 0 and sprites.frame_at("hungry", 0).width == 0
+    assert sprites.frame_at("dead", 1.01).x == 0
+    assert sprites.frame_at("hungry", 0).width == 0
     assert "sprites.json: no tag is named 'running', so it shows 'walk'." in sprites.notes
 
 

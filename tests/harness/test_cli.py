@@ -58,7 +58,8 @@ def test_help_loads_no_physics_compiler_or_plotting():
     )
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (result.returncode, result.stderr) == (0, "")
-    assert "demo" in result.stdout and "--film" in result.stdout
+    assert "demo" in result.stdout
+    assert "--film" in result.stdout
 
 
 def test_the_version_is_printed(lodur):
@@ -68,7 +69,8 @@ def test_the_version_is_printed(lodur):
 def test_run_with_no_name_lists_every_scenario_and_its_settings(lodur):
     listing = lodur("run").out
     for name, kind in scenarios.SCENARIOS.items():
-        assert name in listing and kind.summary in listing
+        assert name in listing
+        assert kind.summary in listing
         assert all(f"{key}=" in listing for key in kind.defaults)
     assert list(json.loads(lodur("run", "--json").out)["scenarios"]) == list(scenarios.SCENARIOS)
 
@@ -175,7 +177,8 @@ def test_a_folder_that_cannot_be_written_is_refused_before_the_run(lodur, rigged
 def test_filming_a_scenario_with_no_stage_suggests_a_plot(lodur, rigged):
     rigged(lambda run: setattr(run, "stage", None))
     result = lodur("run", "hot-plate", "--film", "f.mp4")
-    assert result.status == 2 and "--plot" in result.err
+    assert result.status == 2
+    assert "--plot" in result.err
 
 
 def test_a_blow_up_gets_one_line_and_status_1(lodur, rigged):

@@ -120,7 +120,8 @@ def test_a_ball_shows_through_a_glass_box_but_not_a_solid_one():
         return f'<geom type="box" size=".5 .5 .5" rgba="0 0 1 {alpha}"/>'
 
     red, _, blue = middle(picture(RED_BALL + box(0.3)))
-    assert red > 100 and blue > 60
+    assert red > 100
+    assert blue > 60
     assert middle(picture(RED_BALL + box(1)))[0] < 30
 
 

@@ -102,14 +102,19 @@ def test_a_bug_that_the_run_met_is_met_again_and_shown(tmp_path, lodur_replay, m
     with pytest.raises(KeyError):
         player.world.step()
     status, out, _ = lodur_replay(download(player))
-    assert status == 0 and out.startswith("Frame 7 (0.10 s): Traceback") and "KeyError: 'bug'" in out
+    assert status == 0
+    assert out.startswith("Frame 7 (0.10 s): Traceback")
+    assert "KeyError: 'bug'" in out
 
 
 def test_a_file_from_elsewhere_is_played_with_a_notice(recorded, lodur_replay):
     versions = replace(file.Versions.current(), mujoco="4.0.1", platform="Plan9 mips")
     status, out, errors = lodur_replay(file.pack(file.unpack(recorded)[0], versions))
-    assert status == 0 and "matched" in out
-    assert "MuJoCo 4.0.1 (this is " in errors and "Plan9 mips (this is " in errors and "may not replay" in errors
+    assert status == 0
+    assert "matched" in out
+    assert "MuJoCo 4.0.1 (this is " in errors
+    assert "Plan9 mips (this is " in errors
+    assert "may not replay" in errors
 
 
 def test_a_recording_stops_at_its_limit_says_so_and_still_replays(tmp_path, lodur_replay, monkeypatch):
@@ -119,7 +124,8 @@ def test_a_recording_stops_at_its_limit_says_so_and_still_replays(tmp_path, lodu
     player.puppet()
     assert "only the first part" in player.refusal(SaveRecording())
     status, out, errors = lodur_replay(download(player))
-    assert (status, out) == (0, "The replay matched: 5 frames and 0 inputs.\n") and "first part" in errors
+    assert (status, out) == (0, "The replay matched: 5 frames and 0 inputs.\n")
+    assert "first part" in errors
 
 
 def test_a_replay_can_be_filmed(recorded, lodur_replay, tmp_path):
@@ -146,7 +152,8 @@ DAMAGE = {
 @pytest.mark.parametrize("cause", DAMAGE)
 def test_a_damaged_file_gets_one_line_and_status_2(recorded, lodur_replay, cause):
     status, out, errors = lodur_replay(DAMAGE[cause](recorded))
-    assert (status, out, errors.count("\n")) == (2, "", 1) and cause in errors
+    assert (status, out, errors.count("\n")) == (2, "", 1)
+    assert cause in errors
 
 
 def test_a_small_file_that_unpacks_to_a_huge_one_is_refused_within_the_limit_s_memory():

@@ -22,7 +22,9 @@ def test_a_short_soak_does_everything_and_finds_nothing(capsys):
     assert main(["soak", "--minutes", "0.7", "--seed", "2", "--json"]) == 0
     report = json.loads(capsys.readouterr().out)
     assert (report["passed"], report["faults"], report["blow_ups"]) == (True, [], [])
-    assert report["minutes"] >= 0.7 and report["blasts"] and report["severings"]
+    assert report["minutes"] >= 0.7
+    assert report["blasts"]
+    assert report["severings"]
     assert {"Place", "Delete", "Drag", "Want", "SaveLevel", "LoadLevel", "Undo", "Scrub"} <= set(report["commands"])
 
 
@@ -75,4 +77,5 @@ def test_memory_that_creeps_up_is_a_leak_and_memory_that_settles_or_spikes_is_no
 
 @pytest.mark.parametrize("minutes", ["0", "-1", "nan", "1e9"])
 def test_a_length_that_makes_no_sense_is_refused(minutes, capsys):
-    assert main(["soak", "--minutes", minutes]) == 2 and "--minutes must be" in capsys.readouterr().err
+    assert main(["soak", "--minutes", minutes]) == 2
+    assert "--minutes must be" in capsys.readouterr().err

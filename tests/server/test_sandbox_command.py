@@ -49,7 +49,8 @@ def test_lodur_alone_reads_the_same_environment_as_the_sandbox_command(command, 
     assert main([*command, "--port", "0", "--no-browser"]) == 130
     assert served == [(Endpoint(url, "tiny", "k", 5), 0, "open-sesame", True)]
     monkeypatch.setenv("LODUR_CHAT_TIMEOUT", "soon")
-    assert main(command) == 2 and "LODUR_CHAT_TIMEOUT" in capfd.readouterr().err
+    assert main(command) == 2
+    assert "LODUR_CHAT_TIMEOUT" in capfd.readouterr().err
 
 
 def test_the_manual_s_client_places_a_puppet(launch, capsys, monkeypatch):
