@@ -51,7 +51,7 @@ function Stimulus({ who }: { who: string }) {
           onChange={(value) => setAmounts({ ...amounts, [stimulus]: value })}
         />
       )}
-      <Slider label="Keep up for, s" value={seconds} high={60} onChange={setSeconds} />
+      <Slider label="Duration, s" value={seconds} high={60} onChange={setSeconds} />
       <button type="button" class="button primary wide" onClick={inject}>
         Inject
       </button>

@@ -19,6 +19,7 @@ const ROUND_SECONDS = [
   ...[1, 2, 3, 6, 12, 24, 48, 120, 240, 720].map((hours) => hours * 3600),
 ];
 
+const SERIES_PER_CHART = 3; // as many as fit in a legend
 const HEART: Chart = {
   title: "Heart",
   tones: { heart_bpm: "pain" },
@@ -34,7 +35,12 @@ const LIFE: Chart = {
 
 const charts = computed((): Chart[] => {
   const others = shareVitals.value.filter((name) => !(name in LIFE.tones));
-  return [HEART, { ...LIFE, title: "Drive", tones: Object.fromEntries(others.map((name) => [name, name])) }, LIFE];
+  const drive = Array.from({ length: Math.ceil(others.length / SERIES_PER_CHART) }, (_, index) => {
+    const names = others.slice(index * SERIES_PER_CHART, (index + 1) * SERIES_PER_CHART);
+    const tones = Object.fromEntries(names.map((name) => [name, name]));
+    return { ...LIFE, title: index === 0 ? "Drive" : `Drive ${index + 1}`, tones };
+  });
+  return [HEART, ...drive, LIFE];
 });
 
 const themed = (tone: string) => getComputedStyle(document.documentElement).getPropertyValue(`--${tone}`);
