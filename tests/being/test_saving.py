@@ -8,9 +8,8 @@ from being.player import BeingPlayer
 from msgspec.structs import replace
 
 import lodur.debug
-from lodur.content.being import BeingDocument
-from lodur.content.being_file import BeingFile
-from lodur.content.envelopes import seal, unseal
+from lodur.content.being import BeingDocument, BeingFile
+from lodur.content.envelopes import from_envelope, to_envelope
 from lodur.content.store_file import StoreFile
 from lodur_harness.being.world import PixelWorld
 from lodur_harness.server.protocol.being import Ancestors
@@ -76,7 +75,7 @@ def test_a_new_being_keeps_the_whole_record_of_the_old_one(player):
     assert fates == [("Ask", "died of starvation"), ("../Bo", "was replaced while alive")]
     assert (player.being.alive, player.log) == (True, ["Lif is born"])
     (envelope,) = StoreFile(player.folder / "lives" / "0001.cc").read().values()
-    assert unseal(envelope, "being", "Ask").log[-1].caption == "Ask lies dead: it died of starvation"
+    assert from_envelope(envelope, "being", "Ask").log[-1].caption == "Ask lies dead: it died of starvation"
 
 
 def test_a_second_world_on_the_same_folder_is_refused_until_the_first_closes(player):
@@ -118,7 +117,7 @@ def test_a_being_from_a_newer_release_is_refused_and_kept(meadow_folder):
     class Future(BeingDocument, frozen=True):
         VERSION = 2
 
-    envelope = seal(Future("Ask"))
+    envelope = to_envelope(Future("Ask"))
     StoreFile(meadow_folder / "being.cc").overwrite({(envelope.type, envelope.key): envelope})
     before = (meadow_folder / "being.cc").read_bytes()
     with pytest.raises(ValueError, match="newer Lodur"):

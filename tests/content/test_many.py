@@ -24,7 +24,7 @@ def store(tmp_path, monkeypatch):
     """Each save dawdles first, so that writers who do not hold the lock have all read before any saves."""
     put = ContentStore.put
     monkeypatch.setattr(ContentStore, "put", lambda *arguments: time.sleep(0.1) or put(*arguments))
-    monkeypatch.setattr(store_file, "LOCK_PATIENCE_S", 60)
+    monkeypatch.setattr(store_file, "LOCK_TIMEOUT_S", 60)
     monkeypatch.setenv("LODUR_DATA", str(tmp_path / "data"))
     return ContentStore()
 

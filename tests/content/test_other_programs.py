@@ -13,8 +13,7 @@ import pytest
 from cultcache_py import CultCache, SingleFileMessagePackBackingStore, define_database_entry_type
 
 from lodur.content import ContentStore, DamagedStoreError, LevelDocument, PuppetDocument, read_documents
-from lodur.content.being import BeingDocument
-from lodur.content.being_file import BeingFile
+from lodur.content.being import BeingDocument, BeingFile
 from lodur_harness.cli import main
 
 RELEASED = Path(__file__).parents[1] / "promises" / "c955800"

@@ -41,7 +41,7 @@ def in_a_child(work):
 
 def plant(file, slots, version):
     """A puppet as another release would have saved it."""
-    today = envelopes.seal(PuppetDocument(slots[0]))
+    today = envelopes.to_envelope(PuppetDocument(slots[0]))
     name = f"lodur.puppet.v{version}"
     entry = replace(today.catalog_entry, schema_id=name, schema_version=name, compatible_schema_ids=(name,))
     planted = replace(today, payload=msgspec.msgpack.encode(slots), schema_id=name, catalog_entry=entry)
@@ -88,7 +88,7 @@ def test_writers_that_race_lose_nothing(store):
 
 
 def test_a_writer_that_never_lets_go_gets_the_next_one_a_message(store, tmp_path, monkeypatch):
-    monkeypatch.setattr(store_file, "LOCK_PATIENCE_S", 0.05)
+    monkeypatch.setattr(store_file, "LOCK_TIMEOUT_S", 0.05)
     with FileLock(tmp_path / "content.cc.lock"), pytest.raises(ValueError, match="Another program is writing"):
         store.put(PuppetDocument("Hero"))
 
@@ -189,7 +189,7 @@ def test_another_cultcache_program_may_rewrite_our_documents(store, file):
 
 
 def test_a_document_of_an_unknown_type_survives_every_rewrite(store, file):
-    today = envelopes.seal(PuppetDocument("Hero"))
+    today = envelopes.to_envelope(PuppetDocument("Hero"))
     SingleFileMessagePackBackingStore(file).push(replace(today, type="game.quest", schema_id=None, catalog_entry=None))
     (quest,) = SingleFileMessagePackBackingStore(file).pull_all()
     store.put(PuppetDocument("Hero"))

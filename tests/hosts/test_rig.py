@@ -7,7 +7,7 @@ from hosts.suite import each_host
 
 import lodur
 from lodur.body import PdRagdoll, Rig, Tracker
-from lodur.motion.kinematics import posed
+from lodur.motion.kinematics import forward_kinematics
 
 JOINTS = Rig().joints
 LOWEST, HIGHEST = np.array([joint.range_rad for joint in JOINTS]).T
@@ -54,7 +54,7 @@ def test_each_muscle_turns_its_segment_about_the_rig_s_axis_and_in_its_order(hos
     wanted[0] = np.where(CLEAR_POSE, CLEAR_POSE, chance.uniform(0.15, 0.3, len(JOINTS)) * (LOWEST, HIGHEST)[end])
     world.play(1)
     parts, pelvis = world.parts("joe"), world.part("joe", "pelvis")
-    origins, axes = posed(wanted[:1], pelvis.origin, pelvis.axes)
+    origins, axes = forward_kinematics(wanted[:1], pelvis.origin, pelvis.axes)
     assert np.array([part.origin for part in parts]) == pytest.approx(origins[0], abs=0.003)
     assert np.array([part.axes for part in parts]) == pytest.approx(axes[0], abs=0.01)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from lodur import REGIONS
 from lodur.core.model.anatomy import JOINT_IN_PARENT
-from lodur.motion.rotations import about
+from lodur.motion.rotations import axis_rotations
 from motion.mannequin import clip_of, seen
 
 
@@ -132,9 +132,9 @@ NAMINGS = {
 }
 AXES = {
     "y up": np.array([[0.0, 1, 0], [0, 0, 1], [1, 0, 0]]),
-    "z up": about((0, 0, 1), -np.pi / 2),
-    "x up": about((0, 1, 0), np.pi / 2),
-    "y down": about((1, 0, 0), np.pi / 2),
+    "z up": axis_rotations((0, 0, 1), -np.pi / 2),
+    "x up": axis_rotations((0, 1, 0), np.pi / 2),
+    "y down": axis_rotations((1, 0, 0), np.pi / 2),
 }
 _RESTS = {"T": {"shoulder_out": 90}, "A": {"shoulder_out": 45, "hip_out": 20}, "arms down": {}, "odd": {}}
 
@@ -174,7 +174,7 @@ def _euler_degrees(rotations, order):
     i, j, k = ("XYZ".index(axis) for axis in order)
     sign = 1 if (j - i) % 3 == 1 else -1
     first = np.arctan2(-sign * rotations[:, j, k], rotations[:, k, k])
-    rest = about(np.eye(3)[i], -first) @ rotations
+    rest = axis_rotations(np.eye(3)[i], -first) @ rotations
     second, third = np.arctan2(sign * rest[:, i, k], rest[:, k, k]), np.arctan2(sign * rest[:, j, i], rest[:, j, j])
     return np.degrees([first, second, third])
 
@@ -187,11 +187,15 @@ def bvh_text(
         poses = [clip.pose_at(frame / rate) for frame in range(round(clip.seconds * rate) + 1)]
         clip = type(clip)(*zip(*poses, strict=True))
     rows, posed = _joints(naming), seen(clip)
-    to_file = AXES[axes] @ about((0, 0, 1), facing)
+    to_file = AXES[axes] @ axis_rotations((0, 0, 1), facing)
     own_axes = AXES[axes] @ seen(clip_of(1, **_RESTS[rest])).rotations[0]
     if rest == "odd":  # as when an exporter drops the joints' orientations: each limb's axes point anywhere
         turns = np.random.default_rng(1).uniform(-3, 3, (3, 16))[:, [0, 1, 2, 3, 4, 4, 4, 7, 7, 7, *range(10, 16)]]
-        own_axes = about((1, 0, 0), turns[0]) @ about((0, 1, 0), turns[1]) @ about((0, 0, 1), turns[2])
+        own_axes = (
+            axis_rotations((1, 0, 0), turns[0])
+            @ axis_rotations((0, 1, 0), turns[1])
+            @ axis_rotations((0, 0, 1), turns[2])
+        )
     world = to_file @ posed.rotations @ own_axes.swapaxes(1, 2)
     lines, columns = ["HIERARCHY"], []
 

@@ -16,8 +16,8 @@ from sandbox.player import Player
 import lodur
 from lodur.body import Tracker
 from lodur.content import ContentStore, DamagedStoreError, PuppetDocument
-from lodur.content.being_file import BeingFile
-from lodur.content.envelopes import unseal
+from lodur.content.being import BeingFile
+from lodur.content.envelopes import from_envelope
 from lodur.content.store_file import StoreFile
 from lodur.core.model import motions
 from lodur.mujoco import Stage
@@ -88,7 +88,7 @@ def test_a_being_and_its_ancestor_keep_every_value(released):
         assert_holds(file.read(), stored_in(folder / "being.cc")["being/Embla"])
         assert file.repair is None
     (envelope,) = StoreFile(folder / "lives" / "0001.cc").read().values()
-    assert_holds(unseal(envelope, "being", "Ask"), stored_in(folder / "lives" / "0001.cc")["being/Ask"])
+    assert_holds(from_envelope(envelope, "being", "Ask"), stored_in(folder / "lives" / "0001.cc")["being/Ask"])
 
 
 def test_a_being_lives_on_in_its_world_whose_files_are_left_as_they_are(released):

@@ -8,7 +8,7 @@ from http.client import HTTPConnection
 import pytest
 from being.player import lay_meadow
 
-from lodur.content.being_file import BeingFile
+from lodur.content.being import BeingFile
 from lodur_harness.cli import main
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses signals")

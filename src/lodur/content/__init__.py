@@ -1,7 +1,10 @@
 """Species, puppets, objects and levels, kept as versioned CultCache documents. Importing this imports no engine."""
 
 from lodur.content.documents import Document, LevelDocument, ObjectDocument, PuppetDocument, SpeciesDocument
-from lodur.content.store import ContentStore, read_documents
+from lodur.content.envelopes import json_schemas
+from lodur.content.fields import as_fields, describe_error, edited
+from lodur.content.references import check_self_contained, dependencies
+from lodur.content.store import ContentStore, data_folder, read_documents
 from lodur.content.store_file import DamagedStoreError
 
 __all__ = [
@@ -12,5 +15,12 @@ __all__ = [
     "ObjectDocument",
     "PuppetDocument",
     "SpeciesDocument",
+    "as_fields",
+    "check_self_contained",
+    "data_folder",
+    "dependencies",
+    "describe_error",
+    "edited",
+    "json_schemas",
     "read_documents",
 ]

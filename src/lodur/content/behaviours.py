@@ -26,10 +26,10 @@ class Heats(_Behaviour, frozen=True):
 class Burns(_Behaviour, frozen=True):
     """It catches fire from flames, hot things and blasts, and passes the fire on."""
 
-    lit: bool = False  # from the start
-    seconds: Period | None = 25.0  # until it has burnt away; None is never
-    catch_s: Period = 1.0  # in another's flames before it catches
-    reach: Reach = 0.35  # of its flames, beyond its own sides
+    lit: bool = False  # whether it starts alight
+    seconds: Period | None = 25.0  # how long it burns; None is for ever
+    catch_s: Period = 1.0  # how long it takes to catch fire from another's flames
+    reach: Reach = 0.35  # how far its flames reach beyond its sides
     celsius: Celsius = 450.0  # less than a real flame, since its glow is reckoned as that of a solid
 
 
@@ -37,14 +37,14 @@ class Douses(_Behaviour, frozen=True):
     """While it is on, it wets everything in reach. Wet things do not burn or heat, and they carry a shock."""
 
     reach: Reach = 1.5
-    bursts: bool = False  # once only, when it hits something, and it is then gone
+    bursts: bool = False  # it douses once, when it hits something, and is then gone
 
 
 class Cuts(_Behaviour, frozen=True):
     """Its active parts wound what they strike, the deeper the faster. They cut ropes too."""
 
     severity: Share = 0.6
-    sever_speed: Speed = 5.0  # from which it takes off a limb
+    sever_speed: Speed = 5.0  # the speed from which it severs a limb
 
 
 class Launches(_Behaviour, frozen=True):
@@ -86,7 +86,7 @@ class Treats(_Behaviour, frozen=True):
     """It is used up on the first puppet that it touches and can help."""
 
     treatment: Treatment = "heal"
-    amount: Share = 1.0  # of a full dose, a full helping or two litres
+    amount: Share = 1.0  # the share of a full dose, a full helping or two litres
 
 
 class Lures(_Behaviour, frozen=True):

@@ -1,84 +1,91 @@
-"""A saved being. Like every document, it only ever gains fields, each with a default."""
+"""A pixel world's saved being: its document, its file, and the lock that makes one server its only writer."""
 
-from typing import Annotated, Literal, TypeAlias
+from pathlib import Path
 
-from msgspec import Meta, Struct
+from filelock import FileLock, Timeout
 
-from lodur.content.documents import Document, Parameters
-from lodur.content.values import Name, Share
+from lodur.content.being_document import (
+    BeingDocument,
+    EarlierLife,
+    SavedBody,
+    SavedFruit,
+    SavedHappening,
+    SavedLine,
+    SavedSamples,
+)
+from lodur.content.envelopes import from_envelope, record_address, to_envelope
+from lodur.content.store_file import DamagedStoreError, Envelopes, StoreFile
 
-Seconds: TypeAlias = Annotated[float, Meta(ge=0, le=1e12)]
-Pixel: TypeAlias = Annotated[int, Meta(ge=0, le=65535)]
+__all__ = [
+    "BeingDocument",
+    "BeingFile",
+    "EarlierLife",
+    "SavedBody",
+    "SavedFruit",
+    "SavedHappening",
+    "SavedLine",
+    "SavedSamples",
+]
 
-
-class SavedBody(Struct, frozen=True):
-    variables: dict[str, float]  # by their names in `lodur.debug`
-    tuning: Parameters = {}  # how it differs from the species `being`
-    resolve: Share = 0.5
-    conscious: bool = True
-    cause_of_death: str | None = None
-
-
-class SavedFruit(Struct, frozen=True):
-    x: Pixel
-    y: Pixel
-    budded_s: float
-
-
-class SavedSamples(Struct, frozen=True):
-    """History at one coarseness. Both arrays are little-endian."""
-
-    period_s: Annotated[int, Meta(ge=1)]
-    series: list[str]
-    times: bytes  # 64-bit integers
-    values: bytes  # 32-bit floats: for each time, one for each series
+_TYPE = record_address(BeingDocument.KIND, "")[0]
 
 
-class SavedHappening(Struct, frozen=True):
-    time: Seconds
-    who: str
-    kind: str
-    region: str | None
-    cause: str | None
-    source: str | None
-    caption: str
-    notable: bool
+class BeingFile:
+    """A world folder's `being.cc`. It locks the folder until `close`, or until the process ends in any way."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self._file = folder, StoreFile(folder / "being.cc")
+        self.repair: str | None = None  # a message for the user, if `read` had to restore the backup
+        self._lock = FileLock(folder / "server.lock", timeout=0, thread_local=False)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            self._lock.acquire()
+        except Timeout:
+            raise ValueError(f"Another server is running the world in {folder}. Use that one, or stop it.") from None
+        except FileExistsError:
+            raise ValueError(f"{folder} is a file, and a world is a folder.") from None
+        except OSError as error:
+            raise ValueError(f"Cannot keep a world in {folder}: {(error.strerror or str(error)).lower()}.") from None
+
+    def read(self) -> BeingDocument | None:
+        """The being, or None in a new world. A damaged file is set aside, and its backup is read in its place."""
+        try:
+            return _being_in(self._file.read())
+        except DamagedStoreError as damage:
+            try:
+                kept = self._file.restore_backup()
+            except ValueError:
+                raise damage from None
+        self.repair = f"{self._file.path} was damaged, so the save before it is in use. The damaged file is {kept}."
+        return _being_in(self._file.read())
+
+    def write(self, being: BeingDocument) -> None:
+        def change(envelopes: Envelopes) -> None:
+            for place in [place for place in envelopes if place[0] == _TYPE]:
+                del envelopes[place]
+            envelopes.update(_as_envelopes(being))
+
+        self._file.rewrite(change)
+
+    def archive(self, being: BeingDocument) -> None:
+        """Keep a whole life under `lives/`, numbered from 1. A record that is already there is never replaced."""
+        number = len(being.ancestors) + 1
+        while (path := self.folder / "lives" / f"{number:04}.cc").exists():
+            number += 1
+        StoreFile(path).overwrite(_as_envelopes(being))
+
+    def close(self) -> None:
+        self._lock.release()
 
 
-class SavedLine(Struct, frozen=True):
-    number: int
-    time: Seconds
-    speaker: Literal["player", "rules", "model", "note"]
-    text: str
-    model: str = ""
-    tokens: int = 0
-    is_estimate: bool = False
+def _as_envelopes(being: BeingDocument) -> Envelopes:
+    return {record_address(being.KIND, being.name): to_envelope(being)}
 
 
-class EarlierLife(Struct, frozen=True):
-    name: Name
-    age_s: Seconds
-    fate: str
-    born: str  # in ISO 8601, as is the next
-    ended: str
-
-
-class BeingDocument(Document, frozen=True):
-    """The one being of a pixel world. Times are from its birth, and places are pixels from the top left."""
-
-    KIND = "being"
-
-    born: str = ""
-    time_s: Seconds = 0.0
-    died_s: Seconds | None = None
-    body: SavedBody = SavedBody({})
-    x: Pixel = 0
-    y: Pixel = 0
-    facing: Literal[-1, 1] = 1
-    is_sitting: bool = False
-    autonomy: bool = False
-    fruit: list[SavedFruit] = []  # noqa: RUF012 (msgspec copies an empty default)
-    history: list[SavedSamples] = []  # noqa: RUF012
-    log: list[SavedHappening] = []  # noqa: RUF012
-    conversation: list[SavedLine] = []  # noqa: RUF012
-    ancestors: list[EarlierLife] = []  # noqa: RUF012
+def _being_in(envelopes: Envelopes) -> BeingDocument | None:
+    for (kind, key), envelope in envelopes.items():
+        if kind == _TYPE:
+            being = from_envelope(envelope, BeingDocument.KIND, key.partition("/")[2])
+            assert isinstance(being, BeingDocument)
+            return being
+    return None

@@ -26,28 +26,28 @@ def with_checksum(envelope: CultCacheEnvelope) -> CultCacheEnvelope:
         when = datetime.fromisoformat(envelope.stored_at).astimezone(UTC)
     except (ValueError, TypeError, OverflowError):
         when = datetime.now(UTC)
-    return replace(envelope, stored_at=_checked_date(envelope, when.isoformat()[:19]))
+    return replace(envelope, stored_at=_date_with_checksum(envelope, when.isoformat()[:19]))
 
 
-def first_damaged(envelopes: Iterable[CultCacheEnvelope], record: CultCacheEnvelope | None) -> str | None:
+def first_damaged_key(envelopes: Iterable[CultCacheEnvelope], record: CultCacheEnvelope | None) -> str | None:
     """The key of a record that fails its own checksum, or the one that the checksum `record` lists for it."""
     rows = msgspec.msgpack.decode(record.payload, type=list[tuple[str, str, str, int]]) if record else []
     listed = {(kind, key, stored_at): checksum for kind, key, stored_at, checksum in rows}
     for each in envelopes:
         checksum = listed.get((each.type, each.key, each.stored_at))
-        if (checksum is not None and checksum != zlib.crc32(each.payload)) or _fails_its_date(each):
+        if (checksum is not None and checksum != zlib.crc32(each.payload)) or _fails_own_checksum(each):
             return each.key
     return None
 
 
-def _fails_its_date(envelope: CultCacheEnvelope) -> bool:
+def _fails_own_checksum(envelope: CultCacheEnvelope) -> bool:
     # The C# runtime encodes every record again when it saves, and keeps the dates, but under schema ids of its own.
     if not (envelope.schema_id or "").startswith("lodur."):
         return False
     found = _CHECKED_DATE.fullmatch(envelope.stored_at)
-    return found is not None and envelope.stored_at != _checked_date(envelope, found[1])
+    return found is not None and envelope.stored_at != _date_with_checksum(envelope, found[1])
 
 
-def _checked_date(envelope: CultCacheEnvelope, second: str) -> str:
+def _date_with_checksum(envelope: CultCacheEnvelope, second: str) -> str:
     checksum = zlib.crc32(envelope.payload, zlib.crc32(f"{envelope.type}\n{envelope.key}\n{second}\n".encode()))
     return f"{second}.{checksum % 10**9:09}-00:00"

@@ -1,7 +1,9 @@
-"""What a designer keeps: species, sorts of puppet, objects and levels.
+"""The documents that a designer edits: species, sorts of puppet, objects and levels.
 
 A document is stored as an array, so its fields are only ever appended to, each with a default. Everything
 inside one is stored by field name. Any other change raises the document's `VERSION` and needs a migration.
+
+The docstring of a stored class is its description in the schema, whose hash is in every store.
 
 Limits are checked on decoding. A document made in code is checked by passing it through `checked`.
 """
@@ -18,7 +20,7 @@ from lodur.content.behaviours import Behaviour
 from lodur.content.values import UPRIGHT, Colour, Name, Part, Point, Rotation, Share, Text, known
 from lodur.core.model.objectives import OBJECTIVE_TABLE
 
-MOST_PUPPETS = 32  # in a level, as are the next three
+MOST_PUPPETS = 32  # this limit and the next three are for a level
 MOST_OBJECTS = 96
 MOST_LINKS = 32
 MOST_SCENERY = 512
@@ -63,7 +65,7 @@ class PuppetDocument(Document, frozen=True):
 
     species: Name = "human"  # a species document
     resolve: Share = 0.5
-    frozen: bool = False  # its drive stands still
+    frozen: bool = False  # its drive does not change
     tempo: Annotated[float, Meta(ge=0.01, le=100)] = 1.0  # how much faster than life it bleeds and tires
     height: Annotated[float, Meta(ge=0.9, le=2.5)] = 1.75  # metres
     weight: Annotated[float, Meta(ge=6, le=500)] | None = None  # kilograms; None suits the height
@@ -127,11 +129,11 @@ class PlacedPuppet(Struct, frozen=True, omit_defaults=True):
     at: Point = (0.0, 0.0, 0.0)  # the ground under it
     facing: Annotated[float, Meta(ge=-7, le=7)] = 0.0  # radians from +x
     posture: Posture = "stand"
-    pose: Pose | None = None  # exactly how it was left, in place of the three above
+    pose: Pose | None = None  # an exact pose, which overrides `at`, `facing` and `posture`
     objective: Objective | None = None
     lost_limbs: tuple[str, ...] = ()
     tourniquets: tuple[str, ...] = ()
-    resolve: Share | None = None  # these two hold live tuning, over its sort's own
+    resolve: Share | None = None  # this and `parameters` override its sort's
     parameters: Parameters = {}
 
     def __post_init__(self) -> None:

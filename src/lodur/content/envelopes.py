@@ -1,4 +1,4 @@
-"""Documents into CultCache envelopes and back, by versioned schemas."""
+"""Converts documents to CultCache envelopes and back, by versioned schemas."""
 
 import hashlib
 import json
@@ -12,7 +12,7 @@ import msgspec
 from cultcache_py import CultCacheEnvelope, CultCacheSchemaCatalogMember, DocumentDefinition, define_document_type
 from msgspec import inspect
 
-from lodur.content.being import BeingDocument
+from lodur.content.being_document import BeingDocument
 from lodur.content.checksums import with_checksum
 from lodur.content.documents import KINDS, Document
 
@@ -32,15 +32,20 @@ _CLR_SCALARS: dict[type[inspect.Type], str] = {
 }
 
 
-def address(kind: str, name: str) -> tuple[str, str]:
+def record_address(kind: str, name: str) -> tuple[str, str]:
     """A document's type and key. The key has the kind too, since a store sorts and indexes records by key alone."""
     return f"lodur.{kind}", f"{kind}/{name}"
 
 
-def identity(envelope: CultCacheEnvelope) -> tuple[str, str] | None:
+def document_key(envelope: CultCacheEnvelope) -> tuple[str, str] | None:
     """The kind and name of a document, or None if its type is not one of ours."""
     kind = envelope.type.removeprefix("lodur.")
     return (kind, envelope.key.removeprefix(f"{kind}/")) if kind in KINDS and kind != envelope.type else None
+
+
+def json_schemas() -> dict[str, dict[str, Any]]:
+    """The JSON Schema of each kind of stored document, by kind."""
+    return {name: schema(kind) for name, kind in STORED_KINDS.items()}
 
 
 def schema(kind: type[Document]) -> dict[str, Any]:
@@ -52,18 +57,18 @@ def schema(kind: type[Document]) -> dict[str, Any]:
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", "$id": _schema_id(kind), **found}
 
 
-def seal(document: Document) -> CultCacheEnvelope:
+def to_envelope(document: Document) -> CultCacheEnvelope:
     definition = _definition(type(document))
     entry = definition.catalog_entry()
-    type_name, key = address(document.KIND, document.name)
+    type_name, key = record_address(document.KIND, document.name)
     payload = definition.encode_payload(document)
     return CultCacheEnvelope.create(
         type=type_name, key=key, payload=payload, schema_id=entry.schema_id, catalog_entry=entry
     )
 
 
-def as_saved(envelope: CultCacheEnvelope) -> CultCacheEnvelope:
-    """With today's catalog entry and a checksum, whoever wrote it. What this release does not know is left alone."""
+def for_saving(envelope: CultCacheEnvelope) -> CultCacheEnvelope:
+    """The envelope with today's catalog entry and a checksum. One of an unknown type or version is left alone."""
     kind = _KINDS_BY_TYPE.get(envelope.type)
     if kind is None or _version(envelope) > kind.VERSION:
         return envelope
@@ -73,7 +78,7 @@ def as_saved(envelope: CultCacheEnvelope) -> CultCacheEnvelope:
     return with_checksum(envelope)
 
 
-def unseal(envelope: CultCacheEnvelope, kind_name: str, name: str) -> Document:
+def from_envelope(envelope: CultCacheEnvelope, kind_name: str, name: str) -> Document:
     """The document in today's form, or a `ValueError` that says why it cannot be used."""
     refuse_newer(envelope, kind_name, name)
     kind, payload = STORED_KINDS[kind_name], envelope.payload
@@ -83,7 +88,7 @@ def unseal(envelope: CultCacheEnvelope, kind_name: str, name: str) -> Document:
                 raise ValueError(f"there never was a version {version}")
             payload = msgspec.msgpack.encode(MIGRATIONS[kind_name, version](msgspec.msgpack.decode(payload)))
         document = _definition(kind).decode_payload(_with_defaults(payload, kind))
-        if address(kind_name, document.name)[1] != envelope.key:
+        if record_address(kind_name, document.name)[1] != envelope.key:
             raise ValueError(f"its key is {envelope.key!r}, but its name is {document.name!r}")
     except (ValueError, TypeError, LookupError, RecursionError, msgspec.MsgspecError) as error:
         raise ValueError(f"The {kind_name} {name!r} cannot be read: {error}") from None
@@ -100,7 +105,7 @@ def refuse_newer(envelope: CultCacheEnvelope, kind_name: str, name: str) -> None
 
 
 def _with_defaults(payload: bytes, kind: type[Document]) -> bytes:
-    """Other CultCache programs write nil in a slot that they have no value for."""
+    """Fills nil slots with their defaults. Other CultCache programs write nil where they have no value."""
     slots = msgspec.msgpack.decode(payload, type=list[Any])
     if None not in slots:
         return payload
@@ -148,7 +153,7 @@ def _definition(kind: type[Document]) -> DocumentDefinition[Document]:
 
 
 def _clr_name(slot: inspect.Type) -> str:
-    """The C# reader refuses a slot unless this is, letter for letter, its name for the type of its own member."""
+    """A slot's .NET type name. The C# reader refuses a slot unless this exactly matches its own member's type."""
     match slot:
         case inspect.LiteralType(values=[first, *_]):
             return _clr_name(inspect.type_info(type(first)))

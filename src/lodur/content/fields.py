@@ -1,4 +1,4 @@
-"""A document as a person reads and edits it: by field name, whatever slots it is stored in."""
+"""Reads and edits a document by field name, whatever slots it is stored in."""
 
 import base64
 import re
@@ -14,7 +14,7 @@ D = TypeVar("D", bound=Document)
 
 
 def as_fields(value: Any) -> Any:
-    """Plain dicts and lists that JSON can hold, with every default spelt out."""
+    """A document as plain dicts and lists that JSON can hold, with every default spelt out."""
     match value:
         case msgspec.Struct():
             config = value.__struct_config__
@@ -30,25 +30,25 @@ def as_fields(value: Any) -> Any:
 
 
 def edited(document: D, changes: Mapping[str, Any]) -> D:
-    """A checked copy. A key is a path such as `parts.0.colour`; the index just past a list's end adds to it."""
+    """A changed and checked copy. A key is a path such as `parts.0.colour`; the index past a list's end appends."""
     fields, kind = as_fields(document), type(document)
     for path, value in changes.items():
         _assign(fields, path.split("."), value)
     try:
-        _refuse_strays(fields, dict.fromkeys(kind.__struct_fields__))
+        _refuse_unknown_fields(fields, dict.fromkeys(kind.__struct_fields__))
         result = msgspec.convert(list(fields.values()), kind)
-        _refuse_strays(fields, as_fields(result))
+        _refuse_unknown_fields(fields, as_fields(result))
     except (ValueError, RecursionError) as error:
-        raise ValueError(f"That is not a valid {kind.KIND}: {explain(error, kind)}") from None
+        raise ValueError(f"That is not a valid {kind.KIND}: {describe_error(error, kind)}") from None
     return result
 
 
-def explain(error: Exception, kind: type[Document] | None = None) -> str:
-    """msgspec's complaint, with its patterns in words and its paths as `edited` takes them."""
-    complaint, _, path = str(error).partition(" - at `$")
-    if complaint.startswith("Expected `str` matching regex"):
-        is_colour = "'^#" in complaint
-        complaint = (
+def describe_error(error: Exception, kind: type[Document] | None = None) -> str:
+    """msgspec's validation error, with its patterns in words and its paths as `edited` takes them."""
+    message, _, path = str(error).partition(" - at `$")
+    if message.startswith("Expected `str` matching regex"):
+        is_colour = "'^#" in message
+        message = (
             'Expected a colour such as "#3f8fb0"'
             if is_colour
             else "Expected a name on one line, with no space at either end"
@@ -56,13 +56,8 @@ def explain(error: Exception, kind: type[Document] | None = None) -> str:
     steps = re.findall(r"[^.\[\]`]+", path)
     if kind and steps and steps[0].isdigit():
         steps[0] = kind.__struct_fields__[int(steps[0])]
-    complaint = complaint.replace("`", "").rstrip(".")
-    return f"{'.'.join(steps)}: {complaint}." if steps else f"{complaint}."
-
-
-def printable(text: str) -> str:
-    """A stranger's words, with nothing in them that a terminal would obey."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
+    message = message.replace("`", "").rstrip(".")
+    return f"{'.'.join(steps)}: {message}." if steps else f"{message}."
 
 
 def _assign(holder: Any, path: list[str], value: Any) -> None:
@@ -80,13 +75,13 @@ def _assign(holder: Any, path: list[str], value: Any) -> None:
         holder[step] = value
 
 
-def _refuse_strays(given: Any, kept: Any) -> None:
-    """Decoding passes over a field that it does not know, which would swallow a slip of the fingers."""
+def _refuse_unknown_fields(given: Any, kept: Any) -> None:
+    """Decoding ignores an unknown field, which would hide a misspelt name."""
     if isinstance(given, dict) and isinstance(kept, dict):
         for key, value in given.items():
             if key not in kept:
                 checks.index_of("field", key, kept)
-            _refuse_strays(value, kept[key])
+            _refuse_unknown_fields(value, kept[key])
     elif isinstance(given, list) and isinstance(kept, list):
         for pair in zip(given, kept, strict=True):
-            _refuse_strays(*pair)
+            _refuse_unknown_fields(*pair)

@@ -23,7 +23,7 @@ _COUNTS = ("nbody", "njnt", "ngeom", "nu", "neq", "ntendon", "nflex", "nmeshvert
 
 
 def level_from_mjcf(path: str | PathLike[str], name: str | None = None) -> LevelDocument:
-    """A level that needs no file: includes are written out, and meshes, textures and terrain are carried inside.
+    """Import a self-contained level: includes are written out, and meshes, textures and terrain are carried inside.
 
     It is named after its file, unless given a name.
     """
@@ -38,7 +38,7 @@ def level_from_mjcf(path: str | PathLike[str], name: str | None = None) -> Level
             raise ValueError("MuJoCo cannot write all of it back out as one file.")
     except (OSError, ValueError, mujoco.FatalError, ElementTree.ParseError) as error:
         raise ValueError(f"The level {file} cannot be carried in a store: {' '.join(str(error).split())}") from None
-    level = LevelDocument(_fit_for_a_name(file.stem), camera=_overlooking(original), mjcf=mjcf, assets=assets)
+    level = LevelDocument(_name_from(file.stem), camera=_overview_camera(original), mjcf=mjcf, assets=assets)
     return edited(level, {} if name is None else {"name": name})
 
 
@@ -75,11 +75,11 @@ def _flattened(spec: mujoco.MjSpec) -> tuple[str, dict[str, bytes]]:
     return ElementTree.tostring(root, encoding="unicode"), {key: files[inner] for inner, key in keys.items()}
 
 
-def _overlooking(model: mujoco.MjModel) -> Camera:
+def _overview_camera(model: mujoco.MjModel) -> Camera:
     x, y, z = np.clip(model.stat.center, -FARTHEST_M, FARTHEST_M - 1).tolist()
     distance = float(np.clip(1.5 * model.stat.extent, NEAREST_CAMERA_M, FARTHEST_M))
     return Camera(look_at=(x, y, max(z, 0.8)), distance=distance)
 
 
-def _fit_for_a_name(stem: str) -> str:
+def _name_from(stem: str) -> str:
     return "".join(filter(str.isprintable, stem))[:60].strip() or "Imported"

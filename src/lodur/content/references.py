@@ -1,4 +1,4 @@
-"""What a document points to: other documents, and never a file on the machine."""
+"""A document's references. It may refer to other documents, but never to a file on the machine."""
 
 from collections.abc import Iterator
 from xml.etree import ElementTree
@@ -9,8 +9,8 @@ from lodur.content.documents import Document, LevelDocument, ObjectDocument, Pup
 FOLDER_ATTRIBUTES = ("meshdir", "texturedir", "assetdir")
 
 
-def needs(document: Document) -> list[tuple[str, str]]:
-    """The documents that it cannot do without, each as its kind and name."""
+def dependencies(document: Document) -> list[tuple[str, str]]:
+    """The documents that this one refers to, each as its kind and name."""
     match document:
         case PuppetDocument():
             return [("species", document.species)]
@@ -23,7 +23,7 @@ def needs(document: Document) -> list[tuple[str, str]]:
 
 
 def check_self_contained(document: Document) -> None:
-    """A level may come from a stranger, and MuJoCo would open any file that it names."""
+    """Refuses a level whose MJCF names a file that it does not carry, since MuJoCo would open any file."""
     if not (isinstance(document, LevelDocument) and document.mjcf):
         return
     try:
@@ -43,5 +43,5 @@ def check_self_contained(document: Document) -> None:
 
 
 def file_attributes(root: ElementTree.Element) -> Iterator[tuple[ElementTree.Element, str]]:
-    """`file`, and the `fileup` and so on of a cube's faces."""
+    """Each attribute that names a file: `file`, and a cube map's `fileup` and so on."""
     return ((each, name) for each in root.iter() for name, value in each.items() if name.startswith("file") and value)

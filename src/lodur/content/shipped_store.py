@@ -4,21 +4,21 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from lodur.content.envelopes import address, seal
+from lodur.content.envelopes import record_address, to_envelope
 from lodur.content.shipped import shipped_documents
 from lodur.content.store_file import DamagedStoreError, Envelopes, StoreFile
 
 
-def shipped_through(folder: Path) -> Envelopes:
-    """Read from a store in the folder, which is written again whenever it differs from the declarations."""
+def load_shipped(folder: Path) -> Envelopes:
+    """The shipped documents, from the folder's `shipped.cc`, which is rewritten if it differs from the code."""
     try:
-        return _through(StoreFile(folder / "shipped.cc"))
+        return _synced(StoreFile(folder / "shipped.cc"))
     except ValueError:  # a game's folder may be read-only, or hold a store in a newer format
         with TemporaryDirectory() as scratch:
-            return _through(StoreFile(Path(scratch) / "shipped.cc"))
+            return _synced(StoreFile(Path(scratch) / "shipped.cc"))
 
 
-def _through(file: StoreFile) -> Envelopes:
+def _synced(file: StoreFile) -> Envelopes:
     declared = _declared()
     try:
         stored = file.read()
@@ -38,4 +38,4 @@ def _contents(envelopes: Envelopes) -> dict[tuple[str, str], object]:
 
 @cache
 def _declared() -> Envelopes:
-    return {address(each.KIND, each.name): seal(each) for each in shipped_documents()}
+    return {record_address(each.KIND, each.name): to_envelope(each) for each in shipped_documents()}

@@ -1,4 +1,4 @@
-"""The content store: a user's documents, lying over the shipped ones."""
+"""The content store: a user's documents, which override the shipped ones."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -21,11 +21,11 @@ from lodur.content.documents import (
     SpeciesDocument,
     checked,
 )
-from lodur.content.envelopes import address, identity, refuse_newer, seal, unseal
+from lodur.content.envelopes import document_key, from_envelope, record_address, refuse_newer, to_envelope
 from lodur.content.fields import edited
-from lodur.content.references import check_self_contained, needs
-from lodur.content.shelf import Key, Shelf
-from lodur.content.shipped_store import shipped_through
+from lodur.content.index import DocumentIndex, Key
+from lodur.content.references import check_self_contained, dependencies
+from lodur.content.shipped_store import load_shipped
 from lodur.content.store_file import Envelopes, StoreFile
 from lodur.core.model.build import checked_build
 
@@ -35,30 +35,30 @@ Folder: TypeAlias = str | PathLike[str] | None
 class ContentStore:
     """The documents in `folder`, which by default is `$LODUR_DATA`, or else the user's own data folder.
 
-    It sees other programs' saves as they happen. `borrowed` documents lie over the rest, and are not saved
+    It sees other programs' saves as they happen. `borrowed` documents override the rest, and are not saved
     until something that needs them is. A name is the same name whether its accents are composed or not.
     """
 
     def __init__(self, folder: Folder = None, borrowed: Iterable[Document] = ()) -> None:
         self._file = _own_file(folder)
         self.folder = self._file.path.parent
-        self._borrowed = Shelf({(each.KIND, each.name): _valid(each) for each in borrowed})
+        self._borrowed = DocumentIndex({(each.KIND, each.name): _validated(each) for each in borrowed})
         self._stamp: tuple[int, ...] | None = self._file.stamp()
-        self._decoder = _Decoder()
-        self._own = self._decoder.shelve(self._file.read())
+        self._decoder = _CachingDecoder()
+        self._own = self._decoder.decode(self._file.read())
         self._damage: list[str] = []
-        self._shipped = _Decoder().shelve(shipped_through(self.folder))
+        self._shipped = _CachingDecoder().decode(load_shipped(self.folder))
         self._all = self._shipped | self._own | self._borrowed
 
     def names(self, kind: str) -> list[str]:
-        """Of the usable documents: the shipped ones in their own order, then the user's."""
+        """The names of the usable documents: the shipped ones in their own order, then the user's."""
         checks.index_of("kind of content", kind, KINDS)
-        return [each.name for each in self._shelf().documents() if kind == each.KIND]
+        return [each.name for each in self._current().documents() if kind == each.KIND]
 
     def has(self, kind: str, name: str) -> bool:
         """Whether `get` would give a document."""
         checks.index_of("kind of content", kind, KINDS)
-        return isinstance(self._shelf().find(kind, name), Document)
+        return isinstance(self._current().find(kind, name), Document)
 
     @overload
     def get(self, kind: Literal["species"], name: str) -> SpeciesDocument: ...
@@ -72,7 +72,7 @@ class ContentStore:
     def get(self, kind: str, name: str) -> Document: ...
     def get(self, kind: str, name: str) -> Document:
         checks.index_of("kind of content", kind, KINDS)
-        return self._shelf().take(kind, name)
+        return self._current().require(kind, name)
 
     def traits(self, puppet: str) -> dict[str, Any]:
         """A sort of puppet, ready for `stage.spawn(name, **traits)` or `crowd.spawn`."""
@@ -81,7 +81,7 @@ class ContentStore:
         return {"species": self.get("species", sort.species).species(), **build}
 
     def origin(self, kind: str, name: str) -> Literal["shipped", "changed", "own"]:
-        """`changed` is the user's document in place of a shipped one."""
+        """Where a document comes from. `changed` is the user's document in place of a shipped one."""
         key = kind, self.get(kind, name).name
         if key not in self._shipped:
             return "own"
@@ -89,7 +89,7 @@ class ContentStore:
 
     def problems(self) -> list[str]:
         """Why each document that `names` leaves out cannot be used, and any damage since the store was opened."""
-        return self._shelf().problems() + self._damage
+        return self._current().problems() + self._damage
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -100,44 +100,46 @@ class ContentStore:
 
     def put(self, *documents: Document) -> None:
         """Save all of them or none, each in place of any with its kind and name."""
-        given = {(each.KIND, each.name): _valid(each) for each in documents}
+        given = {(each.KIND, each.name): _validated(each) for each in documents}
 
         def change(envelopes: Envelopes) -> None:
-            shelf = self._shipped | self._decoder.shelve(envelopes)
-            new = _as_spelt_on(shelf, given)
-            shelf |= Shelf(new)
+            index = self._shipped | self._decoder.decode(envelopes)
+            new = _with_stored_spellings(index, given)
+            index |= DocumentIndex(new)
             waiting = list(new.values())
             while waiting:
                 document = waiting.pop()
-                for need in needs(document):
-                    if shelf.find(*need) is None and self._borrowed.find(*need):
-                        loan = self._borrowed.take(*need)
-                        shelf[loan.KIND, loan.name] = loan
-                        waiting.append(loan)
-                    shelf.take(*need)
-                place = address(document.KIND, document.name)
+                for need in dependencies(document):
+                    if index.find(*need) is None and self._borrowed.find(*need):
+                        borrowed = self._borrowed.require(*need)
+                        index[borrowed.KIND, borrowed.name] = borrowed
+                        waiting.append(borrowed)
+                    index.require(*need)
+                place = record_address(document.KIND, document.name)
                 if place in envelopes:
                     refuse_newer(envelopes[place], document.KIND, document.name)
-                envelopes[place] = seal(document)
+                envelopes[place] = to_envelope(document)
 
         self._save(change)
         self._borrowed = self._borrowed.without({self._borrowed.spelling(*key) for key in given})
         self._stamp = None
 
     def delete(self, kind: str, name: str) -> None:
-        """Delete one of the user's documents. A shipped one that it lay over shows again."""
+        """Delete one of the user's documents. A shipped one that it overrode is then in use again."""
         checks.index_of("kind of content", kind, KINDS)
 
         def change(envelopes: Envelopes) -> None:
-            own = self._decoder.shelve(envelopes)
+            own = self._decoder.decode(envelopes)
             if (key := own.spelling(kind, name)) not in own:
-                (self._shipped | own).take(kind, name)
+                (self._shipped | own).require(kind, name)
                 raise ValueError(f"The {kind} {name!r} ships with Lodur. It can be changed, but not deleted.")
             left = own.without({key})
-            users = [each for each in left.documents() if any(own.spelling(*need) == key for need in needs(each))]
+            users = [
+                each for each in left.documents() if any(own.spelling(*need) == key for need in dependencies(each))
+            ]
             if users and key not in self._shipped:
                 raise ValueError(f"The {users[0].KIND} {users[0].name!r} needs the {kind} {name!r}. Change that first.")
-            for place in [place for place, each in envelopes.items() if identity(each) == key]:
+            for place in [place for place, each in envelopes.items() if document_key(each) == key]:
                 del envelopes[place]
 
         self._save(change)
@@ -151,41 +153,41 @@ class ContentStore:
         with self.locked():
             self._file.rewrite(change)
 
-    def _shelf(self) -> Shelf:
+    def _current(self) -> DocumentIndex:
         if (stamp := self._file.stamp()) != self._stamp:
             try:
-                self._own, self._damage = self._decoder.shelve(self._file.read()), []
+                self._own, self._damage = self._decoder.decode(self._file.read()), []
             except ValueError as error:  # a running game plays on with what it last read, and cannot save
                 self._damage = [str(error)]
             self._all, self._stamp = self._shipped | self._own | self._borrowed, stamp
         return self._all
 
 
-class _Decoder:
+class _CachingDecoder:
     """Remembers the records that it last read, so that a save to a large store decodes only what has changed."""
 
     def __init__(self) -> None:
         self._known: dict[tuple[object, ...], Document | str] = {}
 
-    def shelve(self, envelopes: Envelopes) -> Shelf:
-        shelf = Shelf({})
+    def decode(self, envelopes: Envelopes) -> DocumentIndex:
+        index = DocumentIndex({})
         known: dict[tuple[object, ...], Document | str] = {}
         for each in envelopes.values():
-            if key := identity(each):
+            if key := document_key(each):
                 record = (each.type, each.key, each.catalog_entry and each.catalog_entry.schema_version, each.payload)
-                shelf[key] = known[record] = self._known.get(record) or _decoded(each, key)
+                index[key] = known[record] = self._known.get(record) or _decoded(each, key)
         self._known = known
-        return shelf
+        return index
 
 
 def read_documents(file: str | PathLike[str]) -> list[Document]:
     """Lodur's documents in any CultCache file, which is only read."""
     if not Path(file).exists():
         raise ValueError(f"There is no file {file}.")
-    shelf = _Decoder().shelve(StoreFile(Path(file)).read())
-    if problems := shelf.problems():
+    index = _CachingDecoder().decode(StoreFile(Path(file)).read())
+    if problems := index.problems():
         raise ValueError(problems[0])
-    return shelf.documents()
+    return index.documents()
 
 
 def data_folder(folder: Folder = None) -> Path:
@@ -201,11 +203,11 @@ def _own_file(folder: Folder) -> StoreFile:
     return StoreFile(data_folder(folder) / "content.cc")
 
 
-def _valid(document: Document) -> Document:
+def _validated(document: Document) -> Document:
     try:
         document = checked(document)
     except ValueError:
-        edited(document, {})  # raises the same complaint, with the field's name in place of its slot
+        edited(document, {})  # raises the same error, with the field's name in place of its slot
         raise
     check_self_contained(document)
     if isinstance(document, PuppetDocument):
@@ -218,16 +220,16 @@ def _valid(document: Document) -> Document:
 
 def _decoded(envelope: CultCacheEnvelope, key: Key) -> Document | str:
     try:
-        return _valid(unseal(envelope, *key))
+        return _validated(from_envelope(envelope, *key))
     except ValueError as error:
         return str(error)
 
 
-def _as_spelt_on(shelf: Shelf, documents: dict[Key, Document]) -> dict[Key, Document]:
-    """A document takes the place and the spelling of its namesake, unless another of these already does."""
+def _with_stored_spellings(index: DocumentIndex, documents: dict[Key, Document]) -> dict[Key, Document]:
+    """Gives each document the spelling of the stored one that it replaces, unless another of them has that."""
     spelt: dict[Key, Document] = {}
     for key, document in documents.items():
-        theirs = shelf.spelling(*key)
+        theirs = index.spelling(*key)
         if theirs in documents or theirs in spelt:
             spelt[key] = document
         else:

@@ -16,11 +16,11 @@ from boltons.fileutils import atomic_save
 from cultcache_py import CultCacheEnvelope, SingleFileMessagePackBackingStore
 from filelock import FileLock, Timeout
 
-from lodur.content.checksums import CHECKSUM_RECORD, first_damaged
-from lodur.content.envelopes import as_saved
+from lodur.content.checksums import CHECKSUM_RECORD, first_damaged_key
+from lodur.content.envelopes import for_saving
 
 LARGEST_STORE_BYTES = 64 * 2**20
-LOCK_PATIENCE_S = 5.0
+LOCK_TIMEOUT_S = 5.0
 STORE_FORMAT = "cultcache.store.v1"
 # After the heads of a MessagePack array and a string. Nothing is assumed of what a later format puts behind it.
 _HEADER = re.compile(rb".{2,10}?(cultcache\.store\.v([1-9][0-9]*)(?:\.[a-z-]+)*)", re.DOTALL)
@@ -42,11 +42,13 @@ class StoreFile:
         self._locking_thread: int | None = None
 
     def read(self) -> Envelopes:
-        """What the file holds; nothing, if there is no file."""
+        """The file's envelopes, or none if there is no file."""
         try:
             return _load(self.path)
         except DamagedStoreError as error:
-            raise DamagedStoreError(f"The store {self.path} cannot be opened: {error}. {self._advice()}") from None
+            raise DamagedStoreError(
+                f"The store {self.path} cannot be opened: {error}. {self._recovery_advice()}"
+            ) from None
 
     def rewrite(self, change: Callable[[Envelopes], None]) -> None:
         """Let `change` edit the newest contents, then save them. If anything fails, the file stays as it was."""
@@ -78,7 +80,7 @@ class StoreFile:
             return kept
 
     def stamp(self) -> tuple[int, ...]:
-        """Changes whenever the file does."""
+        """A value that changes whenever the file does."""
         try:
             status = self.path.stat()
         except OSError:
@@ -95,7 +97,7 @@ class StoreFile:
             with self._explaining_failure():
                 self.path.parent.mkdir(parents=True, exist_ok=True)
                 # The system drops this lock when its holder dies, so a killed writer blocks nobody.
-                held.enter_context(FileLock(self._beside("lock"), timeout=LOCK_PATIENCE_S))
+                held.enter_context(FileLock(self._beside("lock"), timeout=LOCK_TIMEOUT_S))
             self._locking_thread = threading.get_ident()
             try:
                 yield
@@ -125,7 +127,7 @@ class StoreFile:
         if not all(kind and key for kind, key in envelopes):
             raise ValueError("A document needs a type and a key.")
         draft = self._beside("draft")
-        SingleFileMessagePackBackingStore(draft).push_all([as_saved(each) for each in envelopes.values()])
+        SingleFileMessagePackBackingStore(draft).push_all([for_saving(each) for each in envelopes.values()])
         if draft.stat().st_size > LARGEST_STORE_BYTES:
             raise ValueError(f"{self.path} would pass {LARGEST_STORE_BYTES >> 20} MB, so nothing was saved.")
         return draft.read_bytes()
@@ -140,7 +142,7 @@ class StoreFile:
         for ending in ("draft", "draft.tmp", "draft.copy"):
             self._beside(ending).unlink(missing_ok=True)
 
-    def _advice(self) -> str:
+    def _recovery_advice(self) -> str:
         if self._has_good_backup():
             return f"The save before it is whole, in {self.backup.name}; `lodur content restore` brings that back."
         if header := _newer_format(self.backup):
@@ -171,7 +173,7 @@ def _load(path: Path) -> Envelopes:
         try:
             envelopes = {(each.type, each.key): each for each in SingleFileMessagePackBackingStore(path).pull_all()}
             record = envelopes.pop(CHECKSUM_RECORD, None)
-            damaged = first_damaged(envelopes.values(), record)
+            damaged = first_damaged_key(envelopes.values(), record)
         except (ValueError, TypeError, LookupError, AttributeError, OverflowError):
             raise DamagedStoreError("it is damaged, or is not a CultCache store") from None
     except OSError as error:
@@ -194,7 +196,7 @@ def _newer_format(path: Path) -> str | None:
 
 
 def _refuse_newer_format(path: Path) -> None:
-    """Such a file is not damaged, so this is no `DamagedStoreError`: nothing may roll it back."""
+    """Raises a plain `ValueError`. A newer file is not damaged, and nothing may roll it back."""
     if header := _newer_format(path):
         raise ValueError(
             f"The store {path} is in the format {header}, and this Lodur reads {STORE_FORMAT}. "

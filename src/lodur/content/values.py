@@ -1,4 +1,4 @@
-"""The small, limited values that documents and messages are made of. Their limits also refuse NaN."""
+"""The small, bounded value types that documents and messages are made of. Their limits also refuse NaN."""
 
 import unicodedata
 from collections.abc import Collection, Iterable
@@ -37,8 +37,8 @@ class Part(Struct, frozen=True, omit_defaults=True):
     rotation: Rotation = UPRIGHT
     colour: Colour = "#9aa0a6"
     finish: Finish = "matte"
-    solid: bool = True  # otherwise things pass through it
-    active: bool = False  # the business end: what is hot, sharp or live. It lights up while its object is on
+    solid: bool = True  # if not, things pass through it
+    active: bool = False  # whether this part is the hot, sharp or live one. It lights up while its object is on
 
     def __post_init__(self) -> None:
         if sum(each * each for each in self.rotation) < 0.25:
@@ -51,6 +51,7 @@ def composed(name: str) -> str:
 
 
 def known(what: str, names: Iterable[str], choices: Collection[str]) -> None:
+    """Raises a `ValueError` that lists the choices, unless every name is one of them."""
     for name in names:
         if name not in choices:
             advice = f"Choose from: {', '.join(choices)}." if choices else "There are none."

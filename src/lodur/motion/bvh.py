@@ -1,4 +1,4 @@
-"""The BVH format: a tree of joints, then a line of channel values for each frame."""
+"""Parses the BVH format: a tree of joints, then a line of channel values for each frame."""
 
 import math
 import re
@@ -13,7 +13,7 @@ from lodur.motion.rotations import Floats
 
 MAX_BYTES = 64 * 2**20
 MAX_LINE_CHARACTERS = 200_000
-MAX_LINES = 120_000  # that are not blank
+MAX_LINES = 120_000  # not counting blank ones
 MAX_HEADER_WORDS = 100_000
 MAX_JOINTS = 2_000  # with end sites
 MAX_DEPTH = 64
@@ -47,7 +47,7 @@ class Bvh:
     def rotation_columns(self) -> list[int]:
         return [column for joint in self.joints for channel, column in joint.columns.items() if channel >= 3]
 
-    def lineage(self, joint: int) -> list[int]:
+    def ancestry(self, joint: int) -> list[int]:
         """A joint, its parent, and so on to the root."""
         line = []
         while joint != NO_PARENT:
@@ -119,7 +119,7 @@ class _Reader:
         return self.fault(f"expected {wanted}, but found {word[:40]!r}" if word else f"the file ends before {wanted}")
 
     def word(self) -> str:
-        """Empty at the end of the file. Colons only decorate the keywords of the motion."""
+        """The next word, or "" at the end of the file. Colons only decorate the keywords of the motion."""
         while self._words or self._next_line():
             if (word := self._words.pop()) != ":":
                 return word
@@ -168,7 +168,7 @@ class _Reader:
 
 
 def _plain(numbers: str) -> str:
-    """Exporters write decimal commas in some locales. None groups thousands."""
+    """Normalises decimal commas and minus signs, which some locales use. No exporter groups thousands."""
     return numbers.replace(",", ".").replace("−", "-")
 
 

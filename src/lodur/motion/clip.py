@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lodur.core.model.anatomy import MUSCLE_COUNT
-from lodur.motion.kinematics import posed
+from lodur.motion.filters import FRAME_RATE
+from lodur.motion.kinematics import forward_kinematics
 from lodur.motion.rotations import Floats, length, rotations_of, unit
-from lodur.motion.signals import FRAME_RATE
 
 __all__ = ["FRAME_RATE", "Clip", "Pose"]
 
@@ -63,4 +63,4 @@ class Clip:
 
     def joint_positions(self) -> Floats:
         """(n, 16, 3): where each of `lodur.REGIONS` hangs on its parent, in the world."""
-        return posed(self.angles, self.root_position, rotations_of(self.root_rotation))[0]
+        return forward_kinematics(self.angles, self.root_position, rotations_of(self.root_rotation))[0]

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lodur.motion.filters import Mask, interpolated_gaps, spans
 from lodur.motion.rotations import Floats, dot, length
-from lodur.motion.sense import Tracks
-from lodur.motion.signals import Mask, bridged, spans
+from lodur.motion.validation import Tracks
 
 LONGEST_DROPOUT_S = 0.25  # interpolating across a longer one would invent a step
 _TELEPORT_M, _TELEPORT_M_S = 0.15, 8.0  # the pelvis moves farther than the sum of these in a frame
@@ -37,9 +37,11 @@ class Timing(NamedTuple):
         return self.first_row + frame * self.stride + 1
 
 
-def find_dropouts(at: Tracks, is_unposed: Mask, timing: Timing) -> tuple[slice, Mask]:
+def find_dropouts(positions: Tracks, is_unposed: Mask, timing: Timing) -> tuple[slice, Mask]:
     """The frames to keep, and which of those are lost. `is_unposed` marks the frames whose rotations are all zero."""
-    lost = _blank_frames(at, is_unposed, timing.frame_time_s) | _displaced_frames(at["pelvis"], timing.frame_time_s)
+    lost = _blank_frames(positions, is_unposed, timing.frame_time_s) | _displaced_frames(
+        positions["pelvis"], timing.frame_time_s
+    )
     if lost.all():
         return slice(0, len(lost)), ~lost
     found = np.flatnonzero(~lost)
@@ -58,7 +60,7 @@ def filled_in(track: Floats, lost: Mask) -> Floats:
     """The track with its lost frames interpolated linearly."""
     if not lost.any():
         return track
-    return np.asarray(np.apply_along_axis(bridged, 0, track, ~lost))
+    return np.asarray(np.apply_along_axis(interpolated_gaps, 0, track, ~lost))
 
 
 def check_no_vertical_teleport(pelvis: Floats, up: Floats, timing: Timing) -> None:
@@ -71,12 +73,12 @@ def check_no_vertical_teleport(pelvis: Floats, up: Floats, timing: Timing) -> No
             )
 
 
-def _blank_frames(at: Tracks, is_unposed: Mask, frame_time_s: float) -> Mask:
+def _blank_frames(positions: Tracks, is_unposed: Mask, frame_time_s: float) -> Mask:
     """Runs of the rest pose that the body snaps into or out of. A motion may also pass through that pose smoothly."""
     blank = np.zeros_like(is_unposed)
     for span in spans(is_unposed):
         edges = np.array([edge for edge in (span.start, span.stop) if 0 < edge < len(blank)], int)
-        snap_m = max(length(track[edges] - track[edges - 1]).max(initial=0) for track in at.values())
+        snap_m = max(length(track[edges] - track[edges - 1]).max(initial=0) for track in positions.values())
         blank[span] = snap_m > _POSE_SNAP_M + _POSE_SNAP_M_S * frame_time_s
     return blank
 

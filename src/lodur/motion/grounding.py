@@ -1,4 +1,4 @@
-"""Keeps the whole rig on top of the floor. Its limbs are longer, stouter or stiffer than a performer's."""
+"""Keeps the whole rig out of the floor. Its limbs are longer, stouter or stiffer than a performer's."""
 
 from itertools import product
 
@@ -6,11 +6,11 @@ import numpy as np
 
 from lodur.core.model import anatomy
 from lodur.core.model.anatomy import HIGHEST_RAD, LOWEST_RAD, MUSCLE_REGION, MUSCLE_TABLE, REGIONS
-from lodur.motion.clearance import CAPSULES
 from lodur.motion.feet import SOLE
-from lodur.motion.kinematics import posed
-from lodur.motion.rotations import UP, Floats, about, turned
-from lodur.motion.signals import envelope, ramp, smoothed
+from lodur.motion.filters import smoothed, smoothstep, upper_envelope
+from lodur.motion.kinematics import forward_kinematics
+from lodur.motion.rotations import UP, Floats, axis_rotations, rotated
+from lodur.motion.self_collision import CAPSULES
 
 _TOLERATED_M = 0.012  # a clip that never sinks this far is left as it is
 _CLOSE_ENOUGH_M = 0.003
@@ -18,12 +18,14 @@ _RESTING_M = 0.1  # a part that is lower than this rests on the floor
 _PASSES = 14
 _MOST_STEP_RAD = 0.15
 # How readily each muscle gives way, in square radians. Legs give only in their own plane, so that they do not cross.
-_YIELDING = {
+_COMPLIANCE_BY_MUSCLE = {
     **{"waist_bend": 0.5, "chest_bend": 0.5, "neck_bend": 2.0, "neck_lean": 1.0},
     **{"shoulder_flex": 1.0, "shoulder_out": 1.0, "shoulder_twist": 0.3, "elbow": 2.0, "wrist_flex": 8.0},
     **{"hip_flex": 1.0, "knee": 1.0, "ankle_flex": 4.0},
 }
-_COMPLIANCE = np.array([_YIELDING.get(name.removesuffix("_l").removesuffix("_r"), 0.0) for name in anatomy.MUSCLES])
+_COMPLIANCE = np.array(
+    [_COMPLIANCE_BY_MUSCLE.get(name.removesuffix("_l").removesuffix("_r"), 0.0) for name in anatomy.MUSCLES]
+)
 # And how readily the body rises, in square metres.
 _RISE_ON_LEGS, _RISE_ON_ARMS = 0.01, 0.3
 _BELOW_KNEES = [index for index, region in enumerate(REGIONS) if region.startswith(("shin", "foot"))]
@@ -48,9 +50,9 @@ def _spheres(region: int) -> tuple[float, Floats]:
     return radius, np.array(ends)
 
 
-def on_the_floor(angles: Floats, hips: Floats, pelvis: Floats) -> tuple[Floats, Floats]:
+def resolve_floor_penetration(angles: Floats, hips: Floats, pelvis: Floats) -> tuple[Floats, Floats]:
     """The angles and the hips, changed as little as will bring each part that sinks up to the floor."""
-    heights = _lowest_points(*posed(angles, hips, pelvis))[..., 2]
+    heights = _lowest_points(*forward_kinematics(angles, hips, pelvis))[..., 2]
     hover = np.percentile(heights.min(axis=1), 10)
     off_its_feet = np.percentile(np.delete(heights, _BELOW_KNEES, axis=1).min(axis=1), 10) < hover + _RESTING_M
     if off_its_feet and hover > _TOLERATED_M:
@@ -58,11 +60,11 @@ def on_the_floor(angles: Floats, hips: Floats, pelvis: Floats) -> tuple[Floats, 
     if heights.min() > -_TOLERATED_M:
         return angles, hips
     # Legs or a trunk that rest on the floor should stay there, so the arms give way. In a handstand the body rises.
-    resting = ramp(np.delete(heights, [anatomy.HEAD, *_ARMS], axis=1).min(axis=1), 3 * _RESTING_M, _RESTING_M)
+    resting = smoothstep(np.delete(heights, [anatomy.HEAD, *_ARMS], axis=1).min(axis=1), 3 * _RESTING_M, _RESTING_M)
     rise = _RISE_ON_ARMS + resting * (_RISE_ON_LEGS - _RISE_ON_ARMS)
     given_angles, given_hips = angles, hips
     for _ in range(_PASSES):
-        origins, rotations = posed(angles, hips, pelvis)
+        origins, rotations = forward_kinematics(angles, hips, pelvis)
         points = _lowest_points(origins, rotations)
         if points[..., 2].min() > -_CLOSE_ENOUGH_M:
             break
@@ -75,10 +77,10 @@ def on_the_floor(angles: Floats, hips: Floats, pelvis: Floats) -> tuple[Floats, 
     return angles, hips
 
 
-def lifted_clear(angles: Floats, hips: Floats, pelvis: Floats) -> Floats:
+def lifted_above_floor(angles: Floats, hips: Floats, pelvis: Floats) -> Floats:
     """The hips, raised wherever something is still under the floor."""
-    depths = np.maximum(-_lowest_points(*posed(angles, hips, pelvis))[..., 2].min(axis=1), 0)
-    return hips + envelope(depths, 6)[:, None] * UP if depths.max() > _TOLERATED_M else hips
+    depths = np.maximum(-_lowest_points(*forward_kinematics(angles, hips, pelvis))[..., 2].min(axis=1), 0)
+    return hips + upper_envelope(depths, 6)[:, None] * UP if depths.max() > _TOLERATED_M else hips
 
 
 def _lowest_points(origins: Floats, rotations: Floats) -> Floats:
@@ -87,7 +89,7 @@ def _lowest_points(origins: Floats, rotations: Floats) -> Floats:
     for region in range(len(REGIONS)):
         radius, centres = _spheres(region)
         lowest = centres[(rotations[:, region, 2] @ centres.T).argmin(axis=1)]
-        points[:, region] = origins[:, region] + turned(rotations[:, region], lowest) - radius * UP
+        points[:, region] = origins[:, region] + rotated(rotations[:, region], lowest) - radius * UP
     return points
 
 
@@ -107,7 +109,7 @@ def _step(
         for muscle in np.flatnonzero(region == MUSCLE_REGION):
             axis = np.array(MUSCLE_TABLE[muscle].axis)
             slopes[:, muscle] = carries * np.cross(frame @ axis, point - origins[:, region])[:, 2]
-            frame = frame @ about(axis, angles[:, muscle])
+            frame = frame @ axis_rotations(axis, angles[:, muscle])
     slopes *= np.where(slopes > 0, angles < HIGHEST_RAD - 0.01, angles > LOWEST_RAD + 0.01)
     push = np.maximum(-point[:, 2], 0) / (slopes**2 @ _COMPLIANCE + rise)
     turns = push[:, None] * _COMPLIANCE * slopes

@@ -16,20 +16,20 @@ def length(vectors: Floats) -> Floats:
 
 
 def unit(vectors: Floats) -> Floats:
-    """Zero stays zero."""
+    """The vectors scaled to length 1. Zero stays zero."""
     return vectors / np.maximum(length(vectors), 1e-12)[..., None]
 
 
-def across(vectors: Floats, direction: Floats) -> Floats:
-    """What is left of the vectors without their part along a unit direction."""
+def perpendicular_part(vectors: Floats, direction: Floats) -> Floats:
+    """The vectors without their part along a unit direction."""
     return vectors - dot(vectors, direction)[..., None] * direction
 
 
-def turned(rotations: Floats, vectors: Floats) -> Floats:
+def rotated(rotations: Floats, vectors: Floats) -> Floats:
     return np.asarray(np.einsum("...ij,...j->...i", rotations, vectors))
 
 
-def seen_from(rotations: Floats, vectors: Floats) -> Floats:
+def unrotated(rotations: Floats, vectors: Floats) -> Floats:
     return np.asarray(np.einsum("...ji,...j->...i", rotations, vectors))
 
 
@@ -37,7 +37,7 @@ def relative(parent: Floats, child: Floats) -> Floats:
     return parent.swapaxes(-1, -2) @ child
 
 
-def about(axis: ArrayLike, angles: ArrayLike) -> Floats:
+def axis_rotations(axis: ArrayLike, angles: ArrayLike) -> Floats:
     """Rotations about one unit axis."""
     x, y, z = np.asarray(axis, float)
     crossing = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
@@ -48,7 +48,7 @@ def about(axis: ArrayLike, angles: ArrayLike) -> Floats:
 def frame_of(up: Floats, left: Floats) -> Floats:
     """The rotation with this up, and the nearest left. It is a rotation even if they are zero or parallel."""
     up = unit(up + 1e-9 * UP)
-    left = unit(across(across(left, up) + 1e-9 * (LEFT + 0.01 * FORWARD), up))
+    left = unit(perpendicular_part(perpendicular_part(left, up) + 1e-9 * (LEFT + 0.01 * FORWARD), up))
     return np.stack([np.cross(left, up), left, up], axis=-1)
 
 
@@ -58,7 +58,7 @@ def heading(rotations: Floats) -> Floats:
 
 
 def quaternions_of(rotations: Floats) -> Floats:
-    """As wxyz, each on the same side as the one before."""
+    """Quaternions as wxyz, each in the same hemisphere as the one before."""
     trace = np.trace(rotations, axis1=1, axis2=2)
     products = np.empty((len(rotations), 4, 4))  # four times the quaternion's outer product with itself
     products[:, 0, 0] = 1 + trace

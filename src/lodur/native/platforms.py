@@ -50,6 +50,11 @@ def platforms_named(names: list[str]) -> list[Platform]:
     return [PLATFORMS[name] for name in dict.fromkeys(chosen)]
 
 
+def cross_building_advice() -> str:
+    """How to install the compiler that builds for other platforms. Empty if it is installed."""
+    return "" if has_zig() else needs_extra("Building for Windows, macOS and Linux all at once", "export")
+
+
 def has_zig() -> bool:
     return find_spec("ziglang") is not None
 

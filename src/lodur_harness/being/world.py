@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 import lodur.debug
-from lodur.content.being_file import BeingFile
+from lodur.content.being import BeingFile
 from lodur_harness.being import commands, view
 from lodur_harness.being.land.folder import WorldFolder, create_world
 from lodur_harness.being.playback.playback import Playback

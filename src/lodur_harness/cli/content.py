@@ -38,7 +38,7 @@ def list_documents(
 ) -> None:
     """List the documents, and say which are yours."""
     from lodur.content import ContentStore
-    from lodur.content.fields import printable
+    from lodur_harness.text import printable
 
     store = ContentStore(data)
     rows = [
@@ -60,8 +60,7 @@ def list_documents(
 @app.command()
 def show(kind: Kind, name: Name, data: Data = None) -> None:
     """Print a document's fields, as JSON."""
-    from lodur.content import ContentStore
-    from lodur.content.fields import as_fields
+    from lodur.content import ContentStore, as_fields
 
     text = json.dumps(as_fields(ContentStore(data).get(kind, name)), indent=2)
     print(re.sub(r"\[\n[-+0-9.e,\s]+\]", lambda numbers: json.dumps(json.loads(numbers[0])), text))
@@ -78,10 +77,9 @@ def set_fields(
     data: Data = None,
 ) -> None:
     """Change a document's fields, or make a new one like another."""
-    from lodur.content import ContentStore
-    from lodur.content.assignments import parse_assignment
-    from lodur.content.fields import edited
+    from lodur.content import ContentStore, edited
     from lodur.content.values import composed
+    from lodur_harness.cli.assignments import parse_assignment
 
     store = ContentStore(data)
     with store.locked():
@@ -149,11 +147,11 @@ def restore(data: Data = None) -> None:
 
 def schema(kind: AnyKind = None) -> None:
     """Print the JSON Schema of each kind of content."""
-    from lodur.content import envelopes
+    from lodur.content import json_schemas
     from lodur.content.values import known
 
-    known("kind of content", [kind] if kind is not None else [], envelopes.STORED_KINDS)
-    schemas = {name: envelopes.schema(each) for name, each in envelopes.STORED_KINDS.items()}
+    schemas = json_schemas()
+    known("kind of content", [kind] if kind is not None else [], schemas)
     print(json.dumps(schemas[kind] if kind else schemas, indent=2))
 
 

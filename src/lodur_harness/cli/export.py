@@ -29,11 +29,10 @@ def export(
     ] = None,
 ) -> None:
     """Build the native library, its C header, and the C# and Unity packages."""
-    from lodur._extras import needs_extra
     from lodur.content import ContentStore
     from lodur.native import exporting
     from lodur.native.files import rig_of
-    from lodur.native.platforms import has_zig, platforms_named
+    from lodur.native.platforms import cross_building_advice, platforms_named
 
     platforms = platforms_named(platform or [])
     rigs = dict(map(_read_rig, rig or []))
@@ -46,8 +45,8 @@ def export(
         rigs = {each.name: rig_of(each.height, each.weight) for each in puppets} | rigs
     exporting.export(folder, platforms, kinds, rigs, policies, lambda each: print(f"Building {each.name}", flush=True))
     print(f"Exported to {folder}. Start with examples/hot_stove.c, csharp/ or unity/.")
-    if not platform and not has_zig():
-        print(needs_extra("Building for Windows, macOS and Linux all at once", "export"))
+    if not platform and (advice := cross_building_advice()):
+        print(advice)
 
 
 def _read_rig(text: str) -> tuple[str, Rig]:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def open_pixel_world(folder: Path | None, data: Path | None, endpoint: Endpoint | None) -> World:
-    from lodur.content.store import data_folder
+    from lodur.content import data_folder
     from lodur_harness.being.world import PixelWorld
 
     world = PixelWorld(folder or data_folder(data) / "world", endpoint)

@@ -16,9 +16,9 @@ def replay(
     film: Annotated[Path | None, Option(metavar="FILE", help=FILM_HELP)] = None,
 ) -> None:
     """Play a recorded sandbox run again, and say whether it matches."""
-    from lodur.content.fields import printable
     from lodur_harness.sandbox.recording import replay as replaying
     from lodur_harness.sandbox.recording.file import read_recording
+    from lodur_harness.text import printable
 
     check_outputs(None, None, film)
     recording, versions = read_recording(file)

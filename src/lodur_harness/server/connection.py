@@ -8,7 +8,7 @@ from contextlib import suppress
 import msgspec
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from lodur.content.fields import explain
+from lodur.content import describe_error
 from lodur_harness.server.game_loop import GameLoop, encode
 from lodur_harness.server.protocol import Command
 from lodur_harness.server.protocol.shared import Notice
@@ -74,7 +74,7 @@ class CommandReader:
         try:
             command = _decode(message)
         except (msgspec.MsgspecError, ValueError, RecursionError) as error:
-            self._warn(f"A command was ignored: {explain(error):.300}")
+            self._warn(f"A command was ignored: {describe_error(error):.300}")
             return True
         if not self._tab.queue_command(command):
             self._warn_of_flood("This tab sent commands faster than the world can obey them.", now)

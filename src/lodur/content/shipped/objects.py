@@ -1,4 +1,4 @@
-"""The shipped objects that make trouble, and the plain ones."""
+"""The shipped hazards, and the plain props."""
 
 from math import cos, pi, sin
 

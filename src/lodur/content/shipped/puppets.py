@@ -3,7 +3,7 @@
 import lodur
 from lodur.content.documents import PuppetDocument, SpeciesDocument
 
-DRAMA = 4.0  # real bleeding takes minutes, and nobody watches a toy for that long
+TEMPO = 4.0  # real bleeding takes minutes, and nobody watches a toy for that long
 
 
 def _as_document(name: str, description: str) -> SpeciesDocument:
@@ -33,19 +33,19 @@ SPECIES = (
 )  # fmt: skip
 
 PUPPETS = (
-    PuppetDocument("Ordinary", "Reacts as most people would.", tempo=DRAMA),
+    PuppetDocument("Ordinary", "Reacts as most people would.", tempo=TEMPO),
     PuppetDocument(
         "Stoic", "Bears what others cannot, and keeps going.", "stoic", 1.0,
-        tempo=DRAMA, height=1.88, weight=92.0, colour="#56708f",
+        tempo=TEMPO, height=1.88, weight=92.0, colour="#56708f",
     ),
     PuppetDocument(
         "Jumpy", "Flinches at everything, every time.", "jumpy", 0.1,
-        tempo=DRAMA, height=1.68, weight=60.0, colour="#e8883a",
+        tempo=TEMPO, height=1.68, weight=60.0, colour="#e8883a",
     ),
     PuppetDocument(
         "Frail", "Wounds deeply, tires fast and faints early.", "frail", 0.35,
-        tempo=DRAMA, height=1.6, weight=50.0, colour="#a58bc4",
+        tempo=TEMPO, height=1.6, weight=50.0, colour="#a58bc4",
     ),
-    PuppetDocument("Giant", "Tall, and hard to move.", "human", 0.7, tempo=DRAMA, height=2.15, colour="#5f9e55"),
+    PuppetDocument("Giant", "Tall, and hard to move.", "human", 0.7, tempo=TEMPO, height=2.15, colour="#5f9e55"),
     PuppetDocument("Dummy", "A frozen drive: reflexes, but no pain or bleeding.", frozen=True, colour="#f2c230"),
 )  # fmt: skip

@@ -1,4 +1,4 @@
-"""The shipped objects that help."""
+"""The shipped objects that treat, feed or attract a puppet."""
 
 from lodur.content.behaviours import Douses, Lures, Treatment, Treats
 from lodur.content.documents import ObjectDocument

@@ -1,4 +1,4 @@
-"""A level with a long way down, and one with nothing in it."""
+"""Two shipped levels: a temple to fall from, and open ground."""
 
 from collections.abc import Iterator
 from math import pi

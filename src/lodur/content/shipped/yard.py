@@ -1,4 +1,4 @@
-"""The first level. Everything that happens in it follows from where things have been left."""
+"""The yard, the sandbox's first level. Nothing in it is scripted: its events follow from where its objects are."""
 
 from collections.abc import Iterator
 
@@ -25,7 +25,7 @@ from lodur.content.shipped.shapes import (
 from lodur.content.values import Part
 
 BRICK, COPING, PAVING, PLASTER = "#b9684c", "#e6dcc8", "#d8ccb4", "#efe2c6"
-HOOK = (0.2, 2.2, 3.7)  # that the wrecking ball hangs from
+HOOK = (0.2, 2.2, 3.7)  # the point that the wrecking ball hangs from
 
 
 def _walls() -> Iterator[Part]:

@@ -5,8 +5,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from lodur.content.being import BeingDocument
-from lodur.content.being_file import BeingFile
+from lodur.content.being import BeingDocument, BeingFile
 
 SAVE_EVERY_S = 2.0  # of wall time
 

@@ -2,8 +2,7 @@
 
 from datetime import UTC, datetime
 
-from lodur.content.being import BeingDocument, EarlierLife
-from lodur.content.being_file import BeingFile
+from lodur.content.being import BeingDocument, BeingFile, EarlierLife
 from lodur_harness.being.playback.history import LifeHistory
 from lodur_harness.being.playback.playback import Playback
 from lodur_harness.being.simulation.life import Life

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import mujoco
 
+from lodur.content import check_self_contained
 from lodur.content.documents import MOST_LINKS, MOST_OBJECTS, MOST_PUPPETS, LevelDocument
-from lodur.content.references import check_self_contained
 from lodur.mujoco import TIMESTEP_S
 from lodur_harness.sandbox.physics.forces import reserved_mouse_joints
 from lodur_harness.sandbox.physics.links import reserved_links

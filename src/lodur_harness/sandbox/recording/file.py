@@ -11,10 +11,11 @@ from typing import Annotated, Any, TypeAlias
 import msgspec
 from msgspec import Meta, Struct
 
+from lodur.content import describe_error
 from lodur.content.documents import MOST_LINKS, MOST_OBJECTS, MOST_PUPPETS
-from lodur.content.fields import explain, printable
 from lodur_harness.sandbox.recording.inputs import Defined, Input
 from lodur_harness.server.protocol.tools import Launch, LoadLevel
+from lodur_harness.text import printable
 
 FORMAT_VERSION = 1
 SUFFIX = ".replay"
@@ -121,4 +122,4 @@ def unpack(content: bytes) -> tuple[Recording, Versions]:
             raise ValueError(
                 f"This release cannot read it. Replay it with Lodur {versions.lodur}, which made it."
             ) from None
-        raise ValueError(f"It is damaged: {printable(explain(error)):.300}") from None
+        raise ValueError(f"It is damaged: {printable(describe_error(error)):.300}") from None

@@ -7,8 +7,7 @@ from contextlib import suppress
 import msgspec
 import numpy as np
 
-from lodur.content import ContentStore, Document
-from lodur.content.references import needs
+from lodur.content import ContentStore, Document, dependencies
 from lodur_harness.sandbox.physics.model import Room
 from lodur_harness.sandbox.recording import file
 from lodur_harness.sandbox.recording.inputs import Defined, Input, Stored
@@ -94,7 +93,7 @@ class Recorder:
             if (key := waiting.pop()) not in found:
                 with suppress(ValueError):  # the command that needs it will be refused
                     found[key] = self._store.get(*key)
-                    waiting += needs(found[key])
+                    waiting += dependencies(found[key])
         changed = [each for key, each in found.items() if self._defined.get(key) != each]
         self._defined |= found
         return Defined(list(map(Stored.of, changed)))

@@ -1,4 +1,4 @@
-"""What a joint's name says: which bone it may be, and on which side."""
+"""Parses a joint's name for the bone that it may be, and for its side."""
 
 import re
 from typing import NamedTuple
@@ -33,7 +33,7 @@ class Name(NamedTuple):
 
 
 def parse_name(name: str) -> Name:
-    """The longest known ending counts, so any prefix may come first, and "UpLeg" is no "Leg"."""
+    """The bone and side of a name. The longest known ending counts, so "UpLeg" is no "Leg"."""
     name = re.split("[:|]", name[-_LONGEST_NAME:])[-1]
     words = [word.lower() for word in _WORD.findall(name)]
     is_control = name.startswith("__") or not _CONTROLS.isdisjoint(words)

@@ -11,8 +11,8 @@ Key: TypeAlias = tuple[str, str]
 """A kind and a name."""
 
 
-class Shelf:
-    """By key: the document, or why it cannot be used.
+class DocumentIndex:
+    """Maps a key to its document, or to the reason why that cannot be used.
 
     A name is kept as it was saved, and is also found by any spelling that Unicode holds equal. A store may hold two
     such spellings side by side, so an exact match comes first.
@@ -29,17 +29,17 @@ class Shelf:
         self._spellings.setdefault((key[0], composed(key[1])), key)
 
     def __contains__(self, key: Key) -> bool:
-        """Spelt exactly so."""
+        """Whether a document has exactly this spelling."""
         return key in self._entries
 
-    def __or__(self, over: "Shelf") -> "Shelf":
-        return Shelf(self._entries | over._entries)
+    def __or__(self, over: "DocumentIndex") -> "DocumentIndex":
+        return DocumentIndex(self._entries | over._entries)
 
-    def without(self, keys: Container[Key]) -> "Shelf":
-        return Shelf({key: entry for key, entry in self._entries.items() if key not in keys})
+    def without(self, keys: Container[Key]) -> "DocumentIndex":
+        return DocumentIndex({key: entry for key, entry in self._entries.items() if key not in keys})
 
     def spelling(self, kind: str, name: str) -> Key:
-        """The key that is here for this name, or else the name's own."""
+        """The key under which a document of this name is stored, or else the key as it is given."""
         if not isinstance(name, str):
             return kind, ""  # which is no document's name
         key = kind, name
@@ -48,7 +48,8 @@ class Shelf:
     def find(self, kind: str, name: str) -> Document | str | None:
         return self._entries.get(self.spelling(kind, name))
 
-    def take(self, kind: str, name: str) -> Document:
+    def require(self, kind: str, name: str) -> Document:
+        """The document, or a `ValueError` that lists the choices or says why it is unusable."""
         found = self.find(kind, name)
         if found is None:
             checks.index_of(kind, name, (each for its, each in self._entries if its == kind))

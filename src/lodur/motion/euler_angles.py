@@ -8,12 +8,12 @@ from lodur.motion.rotations import Floats
 _CROSSING_RAD = np.radians(55)
 
 
-def as_left(rotations: Floats, side: float) -> Floats:
+def mirrored_to_left(rotations: Floats, side: float) -> Floats:
     mirror = np.array([1.0, side, 1.0])
     return np.asarray(rotations * np.outer(mirror, mirror))
 
 
-def in_range(muscle: int, angles: Floats) -> Floats:
+def clamped_angle(muscle: int, angles: Floats) -> Floats:
     """An angle out of range goes to the nearer end, whichever way round that is.
 
     Opposite the range, where the nearer end would flip, it passes through the middle instead.

@@ -45,24 +45,24 @@ def parse_assignment(assignment: str, document: Document) -> tuple[str, Any]:
 
 
 def _types_at(kind: type[Document], path: list[str]) -> list[inspect.Type]:
-    """All that the field may hold: a behaviour's fields depend on what it does, which may be changing too."""
+    """Every type that the field may have. A behaviour's fields depend on its `does`, which may be changing too."""
     types: list[inspect.Type] = [inspect.type_info(kind)]
     for step in path:
-        inner = [each for holder in types for each in _inside(holder, step)]
+        inner = [each for container in types for each in _inside(container, step)]
         types = [one for each in inner for one in (each.types if isinstance(each, inspect.UnionType) else [each])]
     return types
 
 
-def _inside(holder: inspect.Type, step: str) -> Iterator[inspect.Type]:
-    match holder:
+def _inside(container: inspect.Type, step: str) -> Iterator[inspect.Type]:
+    match container:
         case inspect.StructType():
-            yield from (field.type for field in holder.fields if field.name == step)
+            yield from (field.type for field in container.fields if field.name == step)
         case inspect.DictType():
-            yield holder.value_type
+            yield container.value_type
         case inspect.CollectionType():
-            yield holder.item_type
+            yield container.item_type
         case inspect.TupleType():
-            yield from holder.item_types
+            yield from container.item_types
 
 
 def _is_text(field: inspect.Type) -> bool:
@@ -72,7 +72,7 @@ def _is_text(field: inspect.Type) -> bool:
 
 
 def _as_text(text: str, types: Iterable[inspect.Type]) -> str | None:
-    """As it is typed, unless it is a JSON string, or `null` where the field may be empty."""
+    """The text as it is typed, unless it is a JSON string, or `null` where the field may be empty."""
     with suppress(ValueError, RecursionError):
         value = json.loads(text)
         if isinstance(value, str) or (value is None and any(isinstance(each, inspect.NoneType) for each in types)):
@@ -86,20 +86,20 @@ def _as_spelt_in(level: LevelDocument, name: str) -> str:
 
 
 def _literal(text: str) -> Any:
-    """JSON, or the same as Python writes it: `.9`, `+1`, `True`, `(0, 0, 1)`, `'text'`."""
+    """Parses JSON, or the same as Python writes it: `.9`, `+1`, `True`, `(0, 0, 1)`, `'text'`."""
     for number in (int, float):
         with suppress(ValueError):
             return number(text.replace("−", "-"))
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
-        complaint = str(error)
+        message = str(error)
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = _Constants().visit(ast.parse(text, mode="eval"))
         return json.loads(json.dumps(ast.literal_eval(tree)))  # which refuses a set, whose order is by chance
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
-        raise ValueError(complaint) from None
+        raise ValueError(message) from None
 
 
 class _Constants(ast.NodeTransformer):

@@ -1,4 +1,4 @@
-"""How far the mannequin's limbs, which are stouter than most performers', sink into each other."""
+"""Measures how deeply the mannequin's limbs overlap. They are thicker than most performers'."""
 
 from itertools import product
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lodur.core.model.anatomy import ANKLE_HEIGHT_M, FOREARM_M, REGIONS, SHIN_M, THIGH_M, UPPER_ARM_M
-from lodur.motion.rotations import Floats, dot, length, turned
+from lodur.motion.rotations import Floats, dot, length, rotated
 
 _MARGIN_M = 0.005
 
@@ -41,7 +41,7 @@ def overlap(origins: Floats, rotations: Floats, some: tuple[str, ...], others: t
     def placed(region: str) -> tuple[float, Floats, Floats]:
         radius, start, end = CAPSULES[region.removesuffix("_l").removesuffix("_r")]
         origin, rotation = origins[:, REGIONS.index(region)], rotations[:, REGIONS.index(region)]
-        return radius, origin + turned(rotation, np.array(start)), turned(rotation, np.subtract(end, start))
+        return radius, origin + rotated(rotation, np.array(start)), rotated(rotation, np.subtract(end, start))
 
     deepest = np.zeros(len(origins))
     for (radius, start, along), (other_radius, *other) in product(map(placed, some), map(placed, others)):
@@ -50,7 +50,7 @@ def overlap(origins: Floats, rotations: Floats, some: tuple[str, ...], others: t
 
 
 def _distance(start: Floats, along: Floats, other_start: Floats, other_along: Floats) -> Floats:
-    """Between the nearest points of two line segments."""
+    """The distance between two line segments."""
     apart = start - other_start
     a, b, c = dot(along, along), dot(along, other_along), dot(other_along, other_along)
     d, e = dot(along, apart), dot(other_along, apart)

@@ -5,21 +5,21 @@ from collections.abc import Collection
 import numpy as np
 
 from lodur.motion.bvh import NO_PARENT, Bvh, Joint
-from lodur.motion.rotations import Floats, about, length, turned
+from lodur.motion.rotations import Floats, axis_rotations, length, rotated
 
 
-def played(bvh: Bvh, joints: Collection[int], values: Floats) -> tuple[dict[int, Floats], dict[int, Floats]]:
+def joint_transforms(bvh: Bvh, joints: Collection[int], values: Floats) -> tuple[dict[int, Floats], dict[int, Floats]]:
     """These joints' positions and rotations. Others are kept only while a descendant needs them."""
-    needed = sorted({ancestor for joint in joints for ancestor in bvh.lineage(joint)})
+    needed = sorted({ancestor for joint in joints for ancestor in bvh.ancestry(joint)})
     last_child = {bvh.joints[index].parent: index for index in needed}
     world = {NO_PARENT: (np.zeros((len(values), 3)), np.broadcast_to(np.eye(3), (len(values), 3, 3)))}
     for index in needed:
         joint = bvh.joints[index]
         origin, rotation = world[joint.parent]
-        origin = origin + turned(rotation, _translation(joint, values))
+        origin = origin + rotated(rotation, _translation(joint, values))
         for channel, column in joint.columns.items():
             if channel >= 3:
-                rotation = rotation @ about(np.eye(3)[channel - 3], np.radians(values[:, column]))
+                rotation = rotation @ axis_rotations(np.eye(3)[channel - 3], np.radians(values[:, column]))
         world[index] = origin, rotation
         if last_child[joint.parent] == index and joint.parent not in joints:
             del world[joint.parent]
@@ -32,14 +32,14 @@ def other_origin(bvh: Bvh, pelvis: int, values: Floats) -> Floats:
     A body can go anywhere, so their size is weak evidence of whether they replace the offset or add to it.
     """
     origin = np.zeros(3)
-    for joint in (bvh.joints[index] for index in bvh.lineage(pelvis)):
+    for joint in (bvh.joints[index] for index in bvh.ancestry(pelvis)):
         if driven := [axis for axis in range(3) if axis in joint.columns]:
-            parent = played(bvh, [joint.parent], values[:1])[1][joint.parent][0]
+            parent = joint_transforms(bvh, [joint.parent], values[:1])[1][joint.parent][0]
             origin += parent[:, driven] @ joint.offset[driven] * (-1 if _replaces_offset(joint, values) else 1)
     return origin
 
 
-def toes_of(bvh: Bvh, foot: int) -> Joint | None:
+def toe_joint(bvh: Bvh, foot: int) -> Joint | None:
     """The foot's farthest child, since a heel may be among them."""
     children = [joint for joint in bvh.joints if joint.parent == foot]
     return max(children, key=lambda joint: float(length(joint.offset)), default=None)
@@ -55,7 +55,7 @@ def _translation(joint: Joint, values: Floats) -> Floats:
 
 
 def _replaces_offset(joint: Joint, values: Floats) -> bool:
-    """Some exporters' position channels replace the offset and others' add to it. Their size tells which."""
+    """Whether the position channels replace the offset or add to it. Exporters differ, and their size tells."""
     driven = [axis for axis in range(3) if axis in joint.columns]
     usual = np.median(values[:, [joint.columns[axis] for axis in driven]], axis=0)
     return bool(length(usual - joint.offset[driven]) < length(usual))
