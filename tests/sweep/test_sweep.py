@@ -168,7 +168,7 @@ def test_two_sweeps_cannot_share_a_folder(sweep):
 
 
 def test_machines_with_other_code_are_refused(sweep, monkeypatch):
-    monkeypatch.setattr(playing, "get_ready", lambda scenario: "another")
+    monkeypatch.setattr(playing, "warm_up", lambda scenario: "another")
     result = sweep(SMALL)
     assert (result.status, result.played, "Install the same on each" in result.err) == (2, 0, True)
 

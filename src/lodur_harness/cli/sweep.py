@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from lodur_harness.cli.run import Host, parse_settings
-from lodur_harness.cli.sweep_report import print_json, print_table, report_idle_seeds, report_trouble
+from lodur_harness.cli.sweep_report import print_json, print_table, report_failures, report_identical_seeds
 from lodur_harness.cli.terminal import FailureError, console
 from lodur_harness.trace.files import check_output
 
@@ -55,14 +55,14 @@ def sweep(
 
     console(stderr=True).print(f"Wrote {runs}, {summary.name} and {plot.name}")
     (print_json if as_json else print_table)(grid, points)
-    report_idle_seeds(grid, points)
-    report_trouble(grid, journal.outcomes)
+    report_identical_seeds(grid, points)
+    report_failures(grid, journal.outcomes)
     if failed := sum(point.failed for point in points):
         raise FailureError(f"{failed} of {len(journal.outcomes)} runs failed, and are not in the figures. See {runs}.")
 
 
 def parse_values(assignments: list[str]) -> dict[str, list[str]]:
-    """A key that is set twice gets the values of both."""
+    """Each key's values. A key that is set twice gets the values of both."""
     values: dict[str, list[str]] = {}
     for assignment in assignments:
         [(key, listed)] = parse_settings([assignment]).items()

@@ -13,11 +13,11 @@ if TYPE_CHECKING:
     from lodur_harness.sweep.grid import Trial
     from lodur_harness.sweep.trial import Outcome
 
-MOST_TROUBLES = 5
+MOST_FAILURES_SHOWN = 5
 
 
 def print_table(grid: Grid, points: list[Point]) -> None:
-    from lodur_harness.sweep.grid import in_words
+    from lodur_harness.sweep.grid import format_value
     from lodur_harness.sweep.summary import Statistics, measure_names
 
     any_failed = any(point.failed for point in points)
@@ -28,7 +28,7 @@ def print_table(grid: Grid, points: list[Point]) -> None:
             rows.append(
                 [
                     name if point is points[0] else "",
-                    *(in_words(point.settings[key]) for key in grid.axes),
+                    *(format_value(point.settings[key]) for key in grid.axes),
                     *("-" if each is None else f"{each:.4g}" for each in figures),
                     f"{count}/{grid.seeds}",
                     *[str(point.failed)] * any_failed,
@@ -49,16 +49,16 @@ def print_json(grid: Grid, points: list[Point]) -> None:
     print(json.dumps({"scenario": grid.scenario, "seeds": grid.seeds, "points": listed}, allow_nan=False))
 
 
-def report_idle_seeds(grid: Grid, points: list[Point]) -> None:
-    """A hundred copies of one run are no success rate."""
-    idle = sum(bool(point.measures) and all(each.sd == 0 for each in point.measures.values()) for point in points)
-    if idle:
-        console(stderr=True).print(f"At {idle} of {len(points)} grid points, every seed gave the same measures.")
+def report_identical_seeds(grid: Grid, points: list[Point]) -> None:
+    """Warns of grid points where every seed gave the same measures, since a rate there rests on one run."""
+    identical = sum(bool(point.measures) and all(each.sd == 0 for each in point.measures.values()) for point in points)
+    if identical:
+        console(stderr=True).print(f"At {identical} of {len(points)} grid points, every seed gave the same measures.")
 
 
-def report_trouble(grid: Grid, outcomes: Mapping[Trial, Outcome]) -> None:
-    """The first few failures and warnings, each with the command that plays it again."""
-    troubled = [(trial, each) for trial in grid.trials() if (each := outcomes[trial]).error or each.warning]
-    troubled.sort(key=lambda pair: not pair[1].error)
-    for trial, outcome in troubled[:MOST_TROUBLES]:
+def report_failures(grid: Grid, outcomes: Mapping[Trial, Outcome]) -> None:
+    """Prints the first few failures and warnings, each with the command that plays it again."""
+    failures = [(trial, each) for trial in grid.trials() if (each := outcomes[trial]).error or each.warning]
+    failures.sort(key=lambda pair: not pair[1].error)
+    for trial, outcome in failures[:MOST_FAILURES_SHOWN]:
         complain(f"`lodur run {grid.describe(trial)}`: {outcome.error or f'MuJoCo warns: {outcome.warning}'}")

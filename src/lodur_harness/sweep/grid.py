@@ -1,4 +1,4 @@
-"""Which runs a sweep holds."""
+"""The grid of settings and seeds that a sweep plays."""
 
 import itertools
 import math
@@ -50,7 +50,7 @@ class Grid:
         ]
 
     def trials(self) -> list[Trial]:
-        """Seed by seed, so that the time left is a fair guess from the start."""
+        """Every run, seed by seed, so that the estimate of the time left is fair from the start."""
         return [
             Trial(self.scenario, point, seed, self.host) for seed in range(1, self.seeds + 1) for point in self.points
         ]
@@ -62,12 +62,12 @@ class Grid:
         return [name for name, values in self.axes.items() if len(values) > 1]
 
     def describe(self, trial: Trial) -> str:
-        """As the arguments that make `lodur run` play it."""
+        """The arguments with which `lodur run` plays a trial."""
         changed = [(name, value) for name, value in trial.settings if value != self._declared[name].default]
-        words = [trial.scenario, *(f"--set {k}={in_words(v)}" for k, v in changed), f"--seed {trial.seed}"]
+        words = [trial.scenario, *(f"--set {k}={format_value(v)}" for k, v in changed), f"--seed {trial.seed}"]
         return " ".join(words + [f"--host {trial.host}"] * (trial.host != DEFAULT_HOST))
 
 
-def in_words(value: Value) -> str:
-    """Exact, so that two values never look alike."""
+def format_value(value: Value) -> str:
+    """A value as text, in full precision, so that two values never look alike."""
     return value if isinstance(value, str) else repr(value).removesuffix(".0")

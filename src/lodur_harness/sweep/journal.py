@@ -43,7 +43,7 @@ class Journal:
         self._database.close()
 
     def unfinished(self) -> list[Trial]:
-        """A failed run is among them, since the fault may have been the machine's."""
+        """The runs still to play. Failed ones are among them, since the fault may have been the machine's."""
         return [trial for trial in self._grid.trials() if trial not in self.outcomes or self.outcomes[trial].error]
 
     def record(self, trial: Trial, outcome: Outcome) -> None:
@@ -71,14 +71,14 @@ class Journal:
             if not execute("SELECT 1 FROM runs").fetchone():
                 execute("DELETE FROM code")
                 execute("INSERT INTO code VALUES (?)", [self._code])
-            self._take_runs()
+            self._load_runs()
             execute("COMMIT")
         except (sqlite3.Error, msgspec.DecodeError, TypeError) as error:
             if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
                 raise self._refusal("another sweep is running there") from None
             raise self._refusal(f"its journal is damaged or read-only ({error})") from None
 
-    def _take_runs(self) -> None:
+    def _load_runs(self) -> None:
         wanted = set(self._grid.trials())
         same_code = self._database.execute("SELECT fingerprint FROM code").fetchone() == (self._code,)
         for key, outcome in self._database.execute("SELECT trial, outcome FROM runs"):

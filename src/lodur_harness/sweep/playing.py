@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from lodur.training.workers import WorkerLostError, Workers
 from lodur_harness.sweep.journal import Journal
-from lodur_harness.sweep.trial import Outcome, fingerprint, get_ready, play
+from lodur_harness.sweep.trial import Outcome, fingerprint, play, warm_up
 
 
 def play_the_rest(journal: Journal, workers: Workers, after_each: Callable[[Outcome], None]) -> None:
@@ -12,10 +12,10 @@ def play_the_rest(journal: Journal, workers: Workers, after_each: Callable[[Outc
     if not trials:
         return
     try:
-        theirs = workers.on_each_machine(get_ready, trials[0])
+        theirs = workers.on_each_machine(warm_up, trials[0])
     except Exception as error:
-        last_words = str(error).strip().splitlines()[-1:]
-        raise ValueError(f"A machine cannot run Lodur. Is it installed on each? {' '.join(last_words)}") from error
+        last_line = str(error).strip().splitlines()[-1:]
+        raise ValueError(f"A machine cannot run Lodur. Is it installed on each? {' '.join(last_line)}") from error
     if set(theirs) != {fingerprint(trials[0].host)}:
         raise ValueError("The cluster has a different Lodur or MuJoCo from this machine. Install the same on each.")
     for index, result in workers.as_completed(play, trials):

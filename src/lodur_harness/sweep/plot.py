@@ -7,7 +7,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lodur_harness.sweep.grid import Grid, Value, in_words
+from lodur_harness.sweep.grid import Grid, Value, format_value
 from lodur_harness.sweep.summary import Point, Statistics, measure_names
 from lodur_harness.trace.files import atomic_output
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 COLUMNS = 3
 MOST_NAMED_LINES = 10  # as many as there are colours
-NOTHING = Statistics(math.nan, None, math.nan, math.nan, 0)
+NO_STATISTICS = Statistics(math.nan, None, math.nan, math.nan, 0)
 
 
 def write_plot(grid: Grid, points: list[Point], path: Path) -> None:
@@ -26,7 +26,7 @@ def write_plot(grid: Grid, points: list[Point], path: Path) -> None:
     across, *others = grid.varied() or [""]
     lines = defaultdict(list)
     for point in points:
-        lines[", ".join(f"{name}={in_words(point.settings[name])}" for name in others)].append(point)
+        lines[", ".join(f"{name}={format_value(point.settings[name])}" for name in others)].append(point)
     names = measure_names(points)
     columns = min(COLUMNS, len(names)) or 1
     rows = math.ceil(len(names) / columns) or 1
@@ -55,7 +55,9 @@ def _draw(panel: Axes, name: str, across: str, values: list[Value], lines: dict[
     scale = not isinstance(values[0], str)
     places = {value: index if isinstance(value, str) else value for index, value in enumerate(values)}
     for label, line in lines.items():
-        along = sorted((places[point.settings.get(across, "")], point.measures.get(name, NOTHING)) for point in line)
+        along = sorted(
+            (places[point.settings.get(across, "")], point.measures.get(name, NO_STATISTICS)) for point in line
+        )
         panel.errorbar(
             [place for place, _ in along],
             [float(f"{each.mean:.6g}") for _, each in along],  # or the axis would zoom in on rounding error
@@ -68,7 +70,7 @@ def _draw(panel: Axes, name: str, across: str, values: list[Value], lines: dict[
             capsize=2,
         )
     if not scale:
-        panel.set_xticks(range(len(values)), map(in_words, values), rotation=30, ha="right", rotation_mode="anchor")
+        panel.set_xticks(range(len(values)), map(format_value, values), rotation=30, ha="right", rotation_mode="anchor")
     # The same span in every panel, even where a measure is missing at one end.
     low, high = min(places.values()), max(places.values())
     margin = 0.05 * (high - low) if scale else 0.5

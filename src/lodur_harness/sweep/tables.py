@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from lodur_harness.sweep.grid import Grid, Trial, Value, in_words
+from lodur_harness.sweep.grid import Grid, Trial, Value, format_value
 from lodur_harness.sweep.summary import Point, Statistics, measure_names
 from lodur_harness.sweep.trial import Outcome
 from lodur_harness.trace.files import write_csv
@@ -47,4 +47,4 @@ def _write(rows: Iterable[Row], path: Path) -> None:
 def _cell(value: Value | None) -> str:
     if value is None:
         return ""
-    return as_text(value) if isinstance(value, str) else in_words(value)
+    return as_text(value) if isinstance(value, str) else format_value(value)

@@ -1,4 +1,4 @@
-"""What a worker does."""
+"""The functions that a sweep's workers run: playing one trial, and warming up a machine."""
 
 import hashlib
 import math
@@ -35,15 +35,15 @@ def play(trial: Trial) -> Outcome:
         mujoco.set_mju_user_warning(previous)
 
 
-def get_ready(trial: Trial) -> str:
-    """Compile a scenario's kernels into this machine's cache, and say which code it has."""
+def warm_up(trial: Trial) -> str:
+    """Compile a scenario's kernels into this machine's cache, and return its code's fingerprint."""
     with suppress(Exception):  # each run will meet the same fault, and record it
         scenarios.start(trial.scenario, host=trial.host).step()
     return fingerprint(trial.host)
 
 
 def fingerprint(host: str) -> str:
-    """Of all that decides a run's result: the library with its data, the scenarios and the engines' versions."""
+    """A hash of all that decides a run's result: the library and its data, the scenarios, the engines' versions."""
     digest = hashlib.sha256(mujoco.__version__.encode())
     for package in (lodur, scenarios):
         folder = Path(package.__path__[0])
