@@ -13,7 +13,12 @@ from mypy.types import AnyType, TypeOfAny
 sys.path.insert(1, str(Path(__file__).with_name("src")))  # mypy keeps the first place for itself
 
 ROW, ROWS = "lodur.jit.signatures.Row", "lodur.jit.signatures.Rows"
-MODULES_WITH_ROWS = ("lodur.core.state.rows", "lodur.body.tracking.record")
+MODULES_WITH_ROWS = (
+    "lodur.core.state.rows",
+    "lodur.body.tracking.record",
+    "lodur.host.sensing.records",
+    "lodur.host.sensing.landings",
+)
 
 
 def dtypes_in(module: str) -> dict[str, np.dtype]:

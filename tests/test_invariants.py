@@ -10,7 +10,7 @@ import pytest
 from playing import frames, of_kind, play, stage_with
 
 import lodur
-from lodur.body import JointDrives, Rig, Tracker
+from lodur.body import JointDrives, Rig
 from lodur_harness.bench.core import python_bytes_gained_a_tick
 
 
@@ -56,14 +56,16 @@ print(*sorted(written))
     )
 
 
-class LimpBody(Tracker):
+class LimpBody:
+    def fit(self, slot, rig):
+        pass
+
     def follow(self, targets, strengths):
-        return JointDrives(*(each * 0 for each in super().follow(targets, strengths)))
+        return JointDrives(targets, *np.zeros((4, *targets.shape)))
 
 
-def test_body_one_interface_nothing_moves_a_puppet_but_the_body(monkeypatch):
-    monkeypatch.setattr("lodur.mujoco.stage.Tracker", LimpBody)
-    stage = stage_with()
+def test_body_one_interface_nothing_moves_a_puppet_but_the_body():
+    stage = stage_with(body=LimpBody())
     joe = stage.spawn("joe")
     joe.feel(lodur.Heat("hand_r", celsius=200))
     events = play(stage, 2)

@@ -10,7 +10,7 @@ from math import radians
 
 import numpy as np
 
-from lodur.physx.engine import Entity, Pose, physx, sapien
+from lodur.physx.sapien_import import Entity, Pose, physx, sapien
 from lodur.physx.scene import new_scene
 
 

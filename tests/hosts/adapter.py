@@ -26,7 +26,7 @@ class Part(NamedTuple):
     axes: np.ndarray
     centre: np.ndarray  # of mass
     velocity: np.ndarray  # of that
-    spin: np.ndarray
+    angular: np.ndarray
     kilograms: float
     inertia: np.ndarray  # about its own axes
 
@@ -36,15 +36,16 @@ class World(ABC):
 
     name: str
     is_quick: bool  # enough to run every case of a test
+    has_contacts = True
     rewinds_exactly: bool
     rounding: float  # of a position or a speed that it copies
 
-    def __init__(self, *things, gravity=9.81, capacity=2):
-        self.stage = self.build(things, gravity, capacity)
+    def __init__(self, *things, gravity=9.81, capacity=2, body=None):
+        self.stage = self.build(things, gravity, capacity, body)
         self.crowd, self.spawn = self.stage.crowd, self.stage.spawn
 
     @abstractmethod
-    def build(self, things, gravity, capacity):
+    def build(self, things, gravity, capacity, body):
         """Return the stage."""
 
     @abstractmethod
@@ -60,7 +61,7 @@ class World(ABC):
         """Its body."""
 
     @abstractmethod
-    def throw(self, body, velocity, spin=(0, 0, 0), at=None):
+    def throw(self, body, velocity, angular=(0, 0, 0), at=None):
         """Set a free thing going, or a puppet or a loose limb by its top body."""
 
     @abstractmethod

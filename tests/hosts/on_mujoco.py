@@ -18,9 +18,9 @@ def _xml(thing):
 class MujocoWorld(World):
     name, is_quick, rewinds_exactly, rounding = "mujoco", True, True, 1e-9
 
-    def build(self, things, gravity, capacity):
+    def build(self, things, gravity, capacity, body):
         self._seen = None
-        return stage_with("".join(map(_xml, things)), f'<option gravity="0 0 {-gravity}"/>', capacity)
+        return stage_with("".join(map(_xml, things)), f'<option gravity="0 0 {-gravity}"/>', capacity, body)
 
     def step(self, pushes=()):
         for body, force, torque in pushes:
@@ -38,9 +38,9 @@ class MujocoWorld(World):
     def thing(self, name):
         return self.stage.data.body(name)
 
-    def throw(self, body, velocity, spin=(0, 0, 0), at=None):
+    def throw(self, body, velocity, angular=(0, 0, 0), at=None):
         joint = self.stage.data.joint(self.stage.model.body_jntadr[body.id])
-        joint.qvel[:] = *velocity, *(spin @ self.look(body).axes)
+        joint.qvel[:] = *velocity, *(angular @ self.look(body).axes)
         if at is not None:
             joint.qpos[:3] = at
 

@@ -2,7 +2,7 @@ import numpy as np
 from hosts.adapter import Part, World
 
 from lodur.physx import Stage, new_scene
-from lodur.physx.engine import Entity, Pose, physx
+from lodur.physx.sapien_import import Entity, Pose, physx
 
 MATERIAL = physx.PhysxMaterial(0.8, 0.8, 0.0)
 THING_MATERIAL = physx.PhysxMaterial(0.8, 0.8, 0.25)  # so that a ball comes off a body, and does not run down it
@@ -28,11 +28,11 @@ def add(scene, thing):
 class PhysxWorld(World):
     name, is_quick, rewinds_exactly, rounding = "physx", False, False, 1e-4
 
-    def build(self, things, gravity, capacity):
+    def build(self, things, gravity, capacity, body):
         self.scene = new_scene(gravity=(0, 0, -gravity))
         self.scene.add_ground(0, render=False, material=MATERIAL).name = "floor"
         self._things = {thing.name: add(self.scene, thing) for thing in things}
-        return Stage(self.scene, seed=1, capacity=capacity)
+        return Stage(self.scene, seed=1, capacity=capacity, body=body)
 
     def step(self, pushes=()):
         for _ in range(self.stage.substeps):
@@ -51,12 +51,12 @@ class PhysxWorld(World):
     def thing(self, name):
         return self._things[name]
 
-    def throw(self, body, velocity, spin=(0, 0, 0), at=None):
+    def throw(self, body, velocity, angular=(0, 0, 0), at=None):
         pose = body.entity_pose if at is None else Pose(at, body.entity_pose.q)
         if chain := getattr(body, "articulation", None):
-            chain.root_pose, chain.root_linear_velocity, chain.root_angular_velocity = pose, velocity, spin
+            chain.root_pose, chain.root_linear_velocity, chain.root_angular_velocity = pose, velocity, angular
         else:
-            body.entity_pose, body.linear_velocity, body.angular_velocity = pose, velocity, spin
+            body.entity_pose, body.linear_velocity, body.angular_velocity = pose, velocity, angular
 
     def carry(self, name, to):
         self._things[name].kinematic_target = Pose(to)

@@ -13,7 +13,7 @@ from playing import of_kind
 
 import lodur
 from lodur.physx import BlowUpError, Stage, new_scene
-from lodur.physx.engine import Entity, Pose, physx, sapien
+from lodur.physx.sapien_import import Entity, Pose, physx, sapien
 from lodur_harness.cli import main
 from lodur_harness.scenarios import SCENARIOS, start
 
@@ -70,6 +70,8 @@ def test_a_spawn_is_lifted_out_of_a_mesh_and_stands_in_its_hollow():
     triangles = np.array([(0, 2, 1), (1, 2, 3), (2, 4, 3), (3, 4, 5)], np.uint32)
     ground.attach(physx.PhysxCollisionShapeTriangleMesh(corners, triangles, (1, 1, 1), MATERIAL))
     world.scene.add_entity(Entity().add_component(ground))
+    assert world.stage.ground_height((4.5, 0, 9)) == pytest.approx(1.1)
+    assert world.stage.ray((0, 0, 1.1), (1, 0, 0)).normal == pytest.approx(np.array([-2, 0, 3]) / 13**0.5)
     joe = world.spawn("joe")
     assert world.part(joe, "pelvis").origin == pytest.approx((0, 0, 1.02), abs=0.025)
     assert world.play(0.5) == [] and joe.upright
@@ -80,6 +82,7 @@ def test_a_spawn_deep_in_a_convex_mesh_is_moved_out_of_it():
     corners = [(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 3)]
     boulder.attach(physx.PhysxCollisionShapeConvexMesh(corners, (1, 1, 1), MATERIAL))
     world.scene.add_entity(Entity().add_component(boulder))
+    assert [world.stage.ground_height((0.2, 0.1, z)) for z in (9, 2)] == pytest.approx([3, 0], abs=1e-5)
     joe = world.spawn("joe")
     assert 1.1 < np.abs(world.part(joe, "pelvis").origin[:2]).max() < 1.6 and world.play(0.1) == []
 
@@ -90,7 +93,7 @@ def test_clearing_the_scene_takes_the_loose_limbs_and_a_puppet_must_be_removed_t
     world.play(0.1)
     world.scene.clear()
     assert world.stage.loose_limbs() == []
-    with pytest.raises(ValueError, match="lodur/0 has left the scene"):
+    with pytest.raises(ValueError, match="puppet of 'joe' has left the world"):
         world.play(0.1)
     world.crowd.remove("joe")
     world.play(0.1)

@@ -27,7 +27,7 @@ def everything(world):
     return np.concatenate([*map(world.centres, world.crowd), others])
 
 
-@each_host()
+@each_host(needs_contacts=False)
 def test_the_same_inputs_give_the_same_run_whether_or_not_snapshots_are_taken(host):
     watched, unwatched = eventful(host), eventful(host)
     for _ in watched.frames(1):
@@ -62,7 +62,7 @@ def test_a_restored_stage_goes_on_as_it_did_whatever_happened_since(host, into):
         assert again == events and np.array_equal(everything(world), ending)
 
 
-@each_host()
+@each_host(needs_contacts=False)
 def test_a_snapshot_of_another_level_is_refused(host):
     world = eventful(host)
     before = world.stage.snapshot()
@@ -84,3 +84,25 @@ def test_a_puppet_that_blows_up_is_stopped_and_reported_and_the_rest_go_on(host,
     world.play(0.3)
     assert world.stage.blow_ups() == [] and kit.upright and joe.pain == 0
     assert world.part(joe, "pelvis").centre == pytest.approx(place, abs=0.05)
+
+
+@each_host(needs_contacts=False)
+def test_a_falling_body_and_its_limb_are_rewound_into_a_new_stage(host):
+    world, other = host(*PROPS), host(*PROPS)
+    world.spawn("joe", at=(0, 0, 30)).sever("arm_l")
+    world.play(0.3)
+    other.stage.restore(world.stage.snapshot())
+    assert other.play(0.3) == world.play(0.3)
+    assert everything(other) == pytest.approx(everything(world), abs=1e-9 if host.rewinds_exactly else 0.01)
+
+
+@each_host(needs_contacts=False)
+def test_a_floating_puppet_that_is_thrown_impossibly_fast_is_stopped_where_it_was(host):
+    world = host(gravity=0)
+    joe = world.spawn("joe", at=(0, 0, 3))
+    world.play(0.1)
+    place = world.part(joe, "pelvis").centre
+    world.throw(world.stage.body(joe, "pelvis"), (1e7, 0, 0), at=(1e7, 0, 0))
+    assert [each.who for each in world.stage.blow_ups()] == ["joe"]
+    world.play(0.1)
+    assert world.part(joe, "pelvis").centre == pytest.approx(place, abs=0.02)

@@ -49,7 +49,7 @@ def test_a_50_metre_a_second_projectile_is_felt(host, region, distance, fps):
     assert (region, "ball") in [(event.region, event.source) for event in felt]
 
 
-@each_host()
+@each_host(needs_contacts=False)
 def test_a_projectile_that_misses_is_not_felt(host):
     world = host(ball(0.02, 0.01))
     world.spawn("joe")
@@ -57,7 +57,7 @@ def test_a_projectile_that_misses_is_not_felt(host):
     assert world.play(0.2) == []
 
 
-@each_host()
+@each_host(needs_contacts=False)
 def test_a_ball_that_is_seen_coming_is_braced_against(host):
     world = host(ball(0.4, 0.1))
     world.spawn("joe")
@@ -127,3 +127,22 @@ def test_a_long_fall_wounds_and_a_careful_descent_does_not(host):
     world.crowd.remove(faller)
     world.play(2.5)
     assert kneeler.behaviour == "crawl" and kneeler.pain < 0.25 and kneeler.daze == 0
+
+
+@each_host(needs_contacts=False)
+def test_radiant_heat_warms_the_side_that_faces_it_and_a_flame_burns_what_is_inside(host):
+    world = host(Thing("fire", 0.25, (0, 1, 4), is_solid=False), gravity=0, capacity=3)
+    near, far = world.spawn("near", at=(0, 0, 3)), world.spawn("far", at=(0, -30, 3))
+    world.spawn("inside", at=(0, 1.3, 3))
+    world.stage.heat("fire", celsius=500)
+    withdrawals = of_kind(world.play(0.5), "withdrawal")
+    assert {(each.who, each.source) for each in withdrawals} == {("inside", "fire")}
+    assert near.skin_celsius["hand_l"] > near.skin_celsius["hand_r"] > far.skin_celsius["hand_l"] == 33
+
+
+@each_host(needs_contacts=False)
+def test_a_bullet_that_crosses_a_floating_body_between_two_frames_is_felt(host):
+    world = host(ball(0.02, 0.01), gravity=0)
+    joe = world.spawn("joe", at=(0, 0, 3))
+    launch(world, world.part(joe, "chest").centre - (2, 0, 0), (50, 0, 0))
+    assert ("chest", "ball") in [(event.region, event.source) for event in of_kind(world.play(0.2), "felt")]

@@ -39,7 +39,7 @@ def test_puppets_spawned_at_one_spot_or_in_a_wall_are_placed_clear(host, posture
     assert all(each.upright == (posture == "stand") for each in world.crowd)
 
 
-@each_host()
+@each_host(needs_contacts=False)
 def test_a_spawn_faces_and_stands_where_it_is_told(host):
     world = host(Thing("dais", (1, 1, 0.25), (3, 4, 0.25)))
     pelvis = world.part(world.spawn("joe", at=(3, 4, 0.5), facing=np.pi / 2), "pelvis")
@@ -49,10 +49,10 @@ def test_a_spawn_faces_and_stands_where_it_is_told(host):
     assert feet.origin[1] > 0.8 and world.part("kit", "chest").axes[2, 0] > 0.99
 
 
-@each_host()
+@each_host(needs_contacts=False)
 def test_a_spawn_with_no_room_anywhere_near_is_refused(host):
     world = host(Thing("rock", (9, 9, 9), (0, 0, 0)))
-    with pytest.raises(ValueError, match="no room for 'joe'"):
+    with pytest.raises(lodur.NoRoomError, match="no room for 'joe'"):
         world.spawn("joe")
     assert len(world.crowd) == 0 and world.spawn("joe", at=(12, 0, 0)).upright
 
@@ -72,7 +72,7 @@ def test_a_removed_puppet_leaves_the_world_and_its_slot_takes_another_build(host
     assert world.kilograms(kit) == pytest.approx(kit.weight)
 
 
-@each_host(fps=[30, 144, 1000], few=2)
+@each_host(fps=[30, 144, 1000], few=2, needs_contacts=False)
 def test_substeps_keep_the_physics_in_step_with_the_crowd(host, fps):
     world = host(Thing("clock", 0.1, (0, 0, 100), kilograms=1), gravity=1)
     for time in world.frames(0.5, fps):
@@ -89,6 +89,9 @@ MISTAKES = {
     "celsius must be a finite number": lambda stage: stage.heat("floor", celsius=np.nan),
     "Unknown region 'tail'": lambda stage: stage.body("joe", "tail"),
     "Unknown character 'kit'": lambda stage: stage.body("kit", "head"),
+    "direction must not be zero": lambda stage: stage.ray((0, 0, 1), (0, 0, 0)),
+    "reach must be between": lambda stage: stage.ray((0, 0, 1), (0, 0, 1), reach=-1),
+    "point must be a finite number": lambda stage: stage.ground_height((0, np.nan, 1)),
     "dt must be at least 0": lambda stage: stage.tick(-1),
     "dt must be at most": lambda stage: stage.tick(30),
     "not a snapshot of a stage": lambda stage: stage.restore(stage.crowd.snapshot()),
@@ -96,7 +99,7 @@ MISTAKES = {
 }
 
 
-@each_host()
+@each_host(needs_contacts=False)
 def test_a_mistake_is_named_and_changes_nothing(host):
     stage = host(capacity=1).stage
     stage.spawn("joe")
@@ -107,7 +110,7 @@ def test_a_mistake_is_named_and_changes_nothing(host):
         assert stage.snapshot() == before, message
 
 
-@each_host()
+@each_host(needs_contacts=False)
 def test_a_character_spawned_in_the_crowd_alone_has_no_body_and_does_no_harm(host):
     world = host()
     world.crowd.spawn("voice")
@@ -117,7 +120,20 @@ def test_a_character_spawned_in_the_crowd_alone_has_no_body_and_does_no_harm(hos
         world.stage.body("voice", "head")
 
 
-@each_host()
+@each_host(needs_contacts=False)
 def test_a_bad_capacity_is_refused(host):
     with pytest.raises(ValueError, match="capacity must be a whole number from 1 to 1024"):
         host(capacity=0)
+
+
+@each_host(needs_contacts=False)
+def test_a_spawn_takes_the_nearest_free_spot_until_the_stage_is_full(host):
+    world = host(Thing("wall", (0.3, 3, 2), (5, 0, 2)), capacity=4)
+    spots = {"first": (0, 0, 0), "second": (0, 0, 0), "walled": (5, 0, 0), "sunk": (0, 9, -0.1)}
+    found = [world.part(world.spawn(name, at=at), "pelvis").origin for name, at in spots.items()]
+    assert np.abs(np.array(found)[:, :2] - np.array([*spots.values()])[:, :2]).max() < 0.8
+    assert found[3][2] == pytest.approx(found[0][2], abs=0.003)
+    assert np.linalg.norm(found[1] - found[0]) > 0.2
+    assert abs(found[2][0] - 5) > 0.4
+    with pytest.raises(lodur.CrowdFullError):
+        world.spawn("fifth", at=(9, 9, 0))

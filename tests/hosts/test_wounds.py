@@ -11,11 +11,11 @@ LIMB_KG = {"arm": 73 * 0.0494, "leg": 73 * 0.1986}
 LOSSES = [*lodur.LIMBS, "leg_l+leg_r", "arm_l+leg_r", "+".join(lodur.LIMBS)]
 
 
-@each_host(limb=lodur.LIMBS)
+@each_host(limb=lodur.LIMBS, needs_contacts=False)
 def test_a_limb_comes_away_where_it_was_with_its_mass_and_speed(host, limb):
     world = host(gravity=0)
     joe = world.spawn("joe", at=(0, 0, 3), frozen=True)
-    world.throw(world.stage.body(joe, "pelvis"), (2, 0, 0), spin=(0.5, 1, 2))
+    world.throw(world.stage.body(joe, "pelvis"), (2, 0, 0), angular=(0.5, 1, 2))
     world.play(0.2)
     before = {region: world.part(joe, region) for region in lodur.REGIONS}
     joe.sever(limb)
@@ -23,7 +23,7 @@ def test_a_limb_comes_away_where_it_was_with_its_mass_and_speed(host, limb):
 
     (loose,) = world.stage.loose_limbs()
     for region, bone in zip(loose, map(world.look, loose.values()), strict=True):
-        for quantity in ("centre", "axes", "velocity", "spin"):
+        for quantity in ("centre", "axes", "velocity", "angular"):
             assert getattr(bone, quantity) == pytest.approx(getattr(before[region], quantity), abs=host.rounding)
         assert np.linalg.norm(bone.velocity) > 0.5
     assert sum(world.look(bone).kilograms for bone in loose.values()) == pytest.approx(LIMB_KG[limb[:3]])
@@ -75,7 +75,7 @@ def test_healing_puts_a_limb_back(host, limb):
     assert world.centres(joe)[:, 2].min() > 0
 
 
-@each_host()
+@each_host(needs_contacts=False)
 def test_when_there_are_too_many_loose_limbs_the_oldest_goes(host):
     world = host(capacity=1)
     for index, limb in enumerate(("arm_l", "arm_r", "arm_r", "leg_l", "leg_r")):
@@ -110,3 +110,16 @@ def test_a_puppet_that_falls_on_its_own_leg_crawls_off_it(host, height):
     joe.sever("leg_l")
     joe.want(lodur.GoTo((20, 0, 0)))
     assert any(world.part(joe, "pelvis").origin[0] > 1.5 for _ in world.frames(14))
+
+
+@each_host(needs_contacts=False)
+def test_healing_takes_back_only_the_healed_character_s_limbs(host):
+    world = host(gravity=0)
+    joe, kit = world.spawn("joe", at=(0, 0, 3)), world.spawn("kit", at=(3, 0, 3))
+    joe.sever("arm_l")
+    kit.sever("leg_r")
+    world.play(0.1)
+    joe.heal()
+    world.play(0.1)
+    assert [list(each) for each in world.stage.loose_limbs()] == [["thigh_r", "shin_r", "foot_r"]]
+    assert world.kilograms(joe) == pytest.approx(73)

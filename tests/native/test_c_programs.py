@@ -76,7 +76,7 @@ def test_a_c_compiler_lays_the_records_out_as_numpy_does(compile_c, tmp_path):
 def test_the_example_is_short_is_the_one_in_the_manual_and_holds_on_until_it_breaks(compile_c, export_folder):
     source = export_folder / "examples" / "hot_stove.c"
     assert len(source.read_text().splitlines()) < 60
-    assert source.read_text() in (Path(__file__).parents[2] / "docs" / "guides" / "hosts.md").read_text()
+    assert source.read_text() in (Path(__file__).parents[2] / "docs" / "guides" / "native.md").read_text()
     story = re.findall(r"([\d.]+) s  (\w+)", output_of(compile_c(source)).stdout)
     times = {kind: float(time) for time, kind in story}
     assert times["felt"] < 1 < 5 < times["resolve_broke"] < times["withdrawal"]

@@ -68,7 +68,7 @@ def test_the_wheel_serves_the_page_and_a_live_world_outside_the_checkout(site, t
 
 def test_the_wheel_films_a_flinch_in_a_user_s_level_and_says_once_that_it_is_compiling(site, tmp_path):
     (tmp_path / "own.xml").write_text('<mujoco><worldbody><geom type="plane" size="4 4 1"/></worldbody></mujoco>')
-    environment = environment_for(site, tmp_path / "cache", to_compile="lodur.mujoco.motors.*")
+    environment = environment_for(site, tmp_path / "cache", to_compile="lodur.mujoco.joints.*")
     later_levels = list(filter(Path.exists, PUBLIC_LEVELS)) or ["own.xml"]
 
     for index, level in enumerate(["own.xml", *later_levels]):

@@ -170,8 +170,8 @@ def test_a_stage_with_any_one_thing_wrong_is_refused_or_plays(stage, tmp_path_fa
         facts = data.draw(with_one_value_wrong(facts))
     elif block == 0:
         blocks[0] = with_field(blocks[0], "heaviest", -1)
-    elif block == 4:
-        blocks[4] = data.draw(tracker_with_one_thing_wrong(blocks[4]))
+    elif block == 1:
+        blocks[1] = data.draw(tracker_with_one_thing_wrong(blocks[1]))
     else:
         words, value = np.frombuffer(blocks[block], np.int64).copy(), data.draw(st.sampled_from([-1, 999, *ODD_FLOATS]))
         words.view(type(value))[data.draw(st.integers(0, len(words) - 1))] = value
@@ -192,6 +192,6 @@ def test_a_snapshot_of_a_stage_that_had_grown_is_refused_before_this_one_grows()
     for index in range(2):
         grown.spawn(f"extra {index}", at=(2 * index, 0, 0))
     facts, blocks = unseal("stage", grown._layout, grown.snapshot())
-    facts["asleep"][0], model = 1, stage.model
+    facts["engine"]["asleep"][0], model = 1, stage.model
     assert is_refused_whole(stage, stage.snapshot(), seal("stage", grown._layout, facts, blocks))
     assert stage.model is model

@@ -1,1 +1,20 @@
-"""What every binding to a physics engine shares. It imports no engine, and none of it is public."""
+"""The contract with a physics engine. Implement `Engine`, and a `Stage` runs characters in it."""
+
+from lodur.host.containment import BlowUp, BlowUpError
+from lodur.host.engine import Contacts, Engine, Geometry, LevelShape, ShapeHit
+from lodur.host.settings import FRICTION, TIMESTEP_S
+from lodur.host.stage import RayHit, Stage
+
+__all__ = [
+    "FRICTION",
+    "TIMESTEP_S",
+    "BlowUp",
+    "BlowUpError",
+    "Contacts",
+    "Engine",
+    "Geometry",
+    "LevelShape",
+    "RayHit",
+    "ShapeHit",
+    "Stage",
+]

@@ -2,7 +2,10 @@
 
 TIMESTEP_S = 1 / 180  # the coarsest that costs no behaviour anything
 FRICTION = 0.8  # of a puppet's skin
-COLLAPSE_S = 1.5  # a body that has only just gone limp is still for a moment, and must not sleep on its feet
+FASTEST_PUPPET = 1e4  # m/s or rad/s; a puppet that is any faster has blown up
+ALLOWED_OVERLAP_M = 0.002  # of a new puppet with what is already there
+LARGEST_CAPACITY = 1024
+DEFAULT_CAPACITY = 256
 
 # For PhysX, whether through SAPIEN or Unity.
 HINGE_SHARE = 1e-3  # of its segment's mass and inertia, for a link that only carries a hinge

@@ -1,45 +1,100 @@
-"""The frame of a stage, whichever engine it is on."""
+"""The stage: a crowd whose characters have bodies in an engine's world."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import NoReturn
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any, NoReturn, Protocol, Unpack, runtime_checkable
+
+import numpy as np
 
 from lodur.api.character import Character
-from lodur.api.crowd import Crowd, checked_frame
-from lodur.body import JointDrives, Tracker
+from lodur.api.crowd import Crowd, Traits, checked_frame
+from lodur.api.snapshot import label_count
+from lodur.body import Body, JointDrives, Rig, Tracker
 from lodur.common import checks
+from lodur.common.envelope import layout_of, refusing_damage, seal, unseal
 from lodur.core.entries.reports import HOTTEST_CELSIUS
-from lodur.core.model.clock import whole_steps
+from lodur.core.maths.vectors import Vector
+from lodur.core.model.anatomy import MUSCLE_COUNT, REGIONS
+from lodur.core.model.clock import LONGEST_FRAME_S, whole_steps
 from lodur.core.perception.heat import ZERO_CELSIUS_K
+from lodur.host.containment import BlowUp, BlowUpError, BlowUpLog
+from lodur.host.engine import Engine
+from lodur.host.limbs import limb_regions
+from lodur.host.placement import checked_spot, place
+from lodur.host.pool import PuppetPool
+from lodur.host.sensing.landings import LANDING
+from lodur.host.sensing.records import SHAPE
+from lodur.host.sensing.sensors import Sensors
+from lodur.host.sleep import update_sleep
 from lodur.host.step_count import StepCount
-
-LARGEST_CAPACITY = 1024
-UNRESERVED_CAPACITY = 256
+from lodur.jit import bind
 
 
-def checked_room(capacity: int | None) -> int:
-    return UNRESERVED_CAPACITY if capacity is None else checks.whole_number("capacity", capacity, 1, LARGEST_CAPACITY)
+@dataclass(frozen=True, slots=True)
+class RayHit:
+    """Where a ray met something solid."""
+
+    character: Character | None  # None for the level or a loose limb
+    region: str | None
+    point: Vector
+    normal: Vector
+    distance: float
 
 
-def checked_celsius(celsius: float | None) -> float | None:
-    return None if celsius is None else checks.number("celsius", celsius, -ZERO_CELSIUS_K, HOTTEST_CELSIUS)
+@runtime_checkable
+class _SensesJoints(Protocol):
+    """A body that, like the tracker, is told its puppets' states and the time before each frame."""
+
+    time: float
+
+    @property
+    def poses(self) -> np.ndarray: ...
+
+    @property
+    def speeds(self) -> np.ndarray: ...
 
 
-def no_body(character: Character) -> ValueError:
-    return ValueError(f"{character.name!r} has no body: it was spawned in the crowd, not the stage.")
+@runtime_checkable
+class _HasState(Protocol):
+    def snapshot(self) -> bytes: ...
+
+    def restore(self, state: bytes) -> None: ...
 
 
 def _no_lap(part: str) -> None:
     pass
 
 
-class BaseStage(ABC):
-    def __init__(self, crowd: Crowd, body: Tracker, how_to_step: str) -> None:
-        self.crowd, self._body = crowd, body
+class Stage:
+    """Puppets in the world of an `Engine`. The game calls `tick`, and then steps its physics `substeps` times.
+
+    `body` is any `lodur.body.Body` with room for the engine's capacity. By default it is the tracker, with the shipped
+    policies, or those in the folder `policies` from `lodur train`.
+    """
+
+    def __init__(
+        self, engine: Engine, seed: int = 0, policies: str | PathLike[str] | None = None, body: Body | None = None
+    ) -> None:
+        if not isinstance(engine, Engine):
+            raise ValueError(f"A stage needs a lodur.host.Engine, not {type(engine).__name__}.")
+        self._engine = engine
+        self.crowd = Crowd(engine.capacity, seed)
         self.substeps = 0
         """How many physics steps cover the frame just ticked."""
-        self._carry_s = 0.0
-        self._step_count = StepCount(how_to_step)
+        self._carry_s = self._stepped_s = 0.0
+        self._step_count, self._blow_ups = StepCount(engine.how_to_step), BlowUpLog()
+        self._pool = PuppetPool(engine, self.crowd)
+        self._sensors = Sensors(engine, self.crowd, self._pool)
+        self._may_sleep = np.zeros(engine.capacity, np.int64)
+        self._update_sleep = bind(update_sleep, self._pool.limp_s, self._may_sleep)
+        self._layout = layout_of(SHAPE.descr, LANDING.descr, type(engine).__name__, engine.snapshot_layout())
+
+        self._body = _checked_body(body, policies, engine.capacity)
+        self._sensing_body = self._body if isinstance(self._body, _SensesJoints) else None
+        self._joint_tables = _joint_tables(self._sensing_body, engine.capacity) if self._sensing_body else ()
+        self._checked_drives: JointDrives | None = None
+        self._follow_targets()  # so that a body of the wrong size is refused now
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("A stage cannot be copied or pickled. Make another of the same level, and restore a snapshot.")
@@ -51,48 +106,261 @@ class BaseStage(ABC):
         """
         dt = checked_frame(dt)
         self._catch_up()
-        step_s = self._step_s()
-        self._step_count.count(self.substeps, round(self._take_stepped_s() / step_s), step_s)
+        step_s = self._engine.step_s()
+        self._step_count.count(self.substeps, round(self._stepped_s / step_s), step_s)
+        self._stepped_s = 0.0
         lap("sense")
         self.crowd.tick(dt)
         lap("core")
         drives = self._follow_targets()
         lap("policy")
-        self._drive_motors(drives, dt)
+        self._drive(drives, dt)
         self.substeps, self._carry_s = whole_steps(self._carry_s + dt, step_s)
         lap("targets")
 
-    @abstractmethod
+    def spawn(
+        self,
+        name: str,
+        at: Vector = (0.0, 0.0, 0.0),
+        posture: str = "stand",
+        facing: float = 0.0,
+        **traits: Unpack[Traits],
+    ) -> Character:
+        """Add a character with the traits of `Crowd.spawn`, on the ground point `at` or the nearest free spot.
+
+        Raises `CrowdFullError` if every slot is taken, and `NoRoomError` if there is no free spot within 4 m.
+        """
+        at, facing = checked_spot(at, posture, facing)
+        self._catch_up()
+        character = self.crowd.spawn(name, **traits)
+        slot, rig = character.slot, Rig(character.height, character.weight)
+        try:
+            self._pool.bind(slot, int(self.crowd.serials[slot]), rig, self.crowd.missing[slot])
+            self._sensors.add_puppet(character)
+            place(self._engine, name, slot, at, posture, facing, character.targets)
+        except ValueError:
+            self.crowd.remove(character)
+            self._pool.remove_unbound()
+            raise
+        self._body.fit(slot, rig)
+        self._sensors.report_poses(np.array([slot]))
+        self._drive(self._follow_targets())
+        self._contain()
+        return character
+
+    def heat(self, thing: Any, celsius: float | None) -> None:
+        """Set the temperature of the level's shapes of this name. None makes them ordinary again."""
+        celsius = None if celsius is None else checks.number("celsius", celsius, -ZERO_CELSIUS_K, HOTTEST_CELSIUS)
+        self._catch_up()
+        self._sensors.heat(self._engine.find_shapes(thing), celsius)
+
+    def ray(self, origin: Vector, direction: Vector, reach: float | None = None) -> RayHit | None:
+        """The first solid thing that a ray enters, within `reach` metres. A shape that it starts inside is ignored."""
+        start, way = np.array(checks.vector("origin", origin)), np.array(checks.vector("direction", direction))
+        if not way.any():
+            raise ValueError("direction must not be zero.")
+        reach_m = np.inf if reach is None else checks.number("reach", reach, 0)
+        way /= np.abs(way).max()
+        way /= np.linalg.norm(way)
+        self._catch_up()
+        geometry = self._sensors.survey()
+        if not (hit := self._engine.cast_ray(start, way, reach_m, np.arange(len(geometry.shape_kind)))):
+            return None
+        character = next((each for each in self.crowd if each.slot == geometry.shape_slot[hit.row]), None)
+        region = REGIONS[geometry.shape_region[hit.row]] if character else None
+        point, normal = (start + hit.distance * way).tolist(), hit.normal.tolist()
+        return RayHit(character, region, tuple(point), tuple(normal), float(hit.distance))
+
+    def ground_height(self, point: Vector) -> float | None:
+        """The height of the level's first solid surface straight below a point. Puppets and limbs do not count."""
+        start = np.array(checks.vector("point", point))
+        self._catch_up()
+        self._sensors.survey()
+        return self._engine.ground_height(start, self._sensors.level_rows)
+
+    def body(self, character: Character | str, region: str) -> Any:
+        """The engine's own object for one of a character's regions."""
+        character = self.crowd[character]
+        if not self._pool.is_bound(character.slot):
+            raise ValueError(f"{character.name!r} has no body: it was spawned in the crowd, not the stage.")
+        checks.index_of("region", region, REGIONS)
+        return self._engine.body(character.slot, region)
+
+    def loose_limbs(self) -> list[dict[str, Any]]:
+        """Each severed limb, oldest first, as the engine's objects for its three regions."""
+        if self._engine.take_reset():
+            self._follow_reset()
+        removed = set(self._engine.removed())
+        return [
+            {region: self._engine.body(limb_id, region) for region in limb_regions(loose.limb)}
+            for limb_id, loose in self._pool.loose_limbs.items()
+            if limb_id not in removed
+        ]
+
+    def clear_loose_limbs(self) -> None:
+        """Take the severed limbs out of the world."""
+        self._catch_up()
+        self._pool.clear_loose_limbs()
+
+    def blow_ups(self) -> list[BlowUp]:
+        """Drain the blow-ups that were contained. Called straight after the steps, it mends one before it is drawn."""
+        self._contain(was_asked=True)
+        return self._blow_ups.drain()
+
+    def snapshot(self) -> bytes:
+        """The crowd, the body, loose limbs, heat, and the engine's state of all that moves."""
+        self._catch_up()
+        physics = self._engine.snapshot()
+        blobs = {name: value for name, value in physics.items() if isinstance(value, bytes)}
+        facts = self._pool.snapshot() | {"carry_s": self._carry_s, "substeps": self.substeps}
+        facts |= {"engine": {name: value for name, value in physics.items() if name not in blobs}}
+        facts |= {"blobs": list(blobs), "level": self._sensors.level_digest()}
+        body = self._body.snapshot() if isinstance(self._body, _HasState) else b""
+        blocks = [self.crowd.snapshot(), body, *self._sensors.snapshot(), *blobs.values()]
+        return seal("stage", self._layout, facts, blocks)
+
+    def restore(self, state: bytes) -> None:
+        """Rewind to a snapshot of this level. One that is refused changes nothing."""
+        facts, blocks = unseal("stage", self._layout, state)
+        with refusing_damage():
+            (crowd, body, shapes, landings, *blobs), level = blocks, facts["level"]
+            physics = facts["engine"] | dict(zip(facts["blobs"], blobs, strict=True))
+            carry_s = checks.number("carry_s", facts["carry_s"], 0, LONGEST_FRAME_S)
+            most_steps = int(2 * LONGEST_FRAME_S / self._engine.step_s())
+            substeps = checks.whole_number("substeps", facts["substeps"], 0, most_steps)
+        self._forget_removed()
+        if level != self._sensors.level_digest():
+            raise ValueError(
+                "This snapshot is of a level with other bodies. Put back those that it had, in their order."
+            )
+        if bool(body) != isinstance(self._body, _HasState):
+            raise ValueError(f"This snapshot is of a stage with another kind of body than {type(self._body).__name__}.")
+        labels = label_count(crowd)
+        with refusing_damage():
+            pool = self._pool.checked(facts)
+            sensed = self._sensors.checked(shapes, landings, labels, len(pool.puppets))
+        self._engine.check_snapshot(physics, [*sorted(pool.puppets), *pool.loose_limbs])
+
+        self._restore_crowd_and_body(crowd, body)
+        self._pool.restore(pool)
+        self._engine.restore(physics)
+        self._sensors.restore(*sensed)
+        if not body:
+            for slot, rig in self._pool.rigs.items():
+                self._body.fit(slot, rig)
+        self._carry_s, self.substeps, self._stepped_s = carry_s, substeps, 0.0
+        self._step_count.start_afresh()
+        self._drive(self._follow_targets())
+        self._contain(was_asked=True)
+        self._blow_ups.drain()
+
     def _catch_up(self) -> None:
         """Take in all that the game has done since the last call. Calling it twice changes nothing."""
-
-    @abstractmethod
-    def _take_stepped_s(self) -> float:
-        """How far the game has stepped the physics since this was last asked."""
-
-    @abstractmethod
-    def _read_joints(self) -> None:
-        """Fill in the tracker's poses and speeds."""
-
-    @abstractmethod
-    def _drive_motors(self, drives: JointDrives, dt: float = 0.0) -> None:
-        """Write the drives for a frame of this length."""
-
-    @abstractmethod
-    def _step_s(self) -> float:
-        """The length of one step of the physics."""
+        engine, pool = self._engine, self._pool
+        self._contain()
+        if engine.take_reset():
+            self._follow_reset()
+        if has_changed := pool.differs(pool.active_slots):
+            pool.remove_unbound()
+        if (stepped_s := engine.take_stepped_s()) > 0:
+            self._stepped_s += stepped_s
+            self._sensors.read(stepped_s)
+        if has_changed:
+            pool.match_limbs()
+            self._contain()
+        engine.follow_edits()
 
     def _follow_targets(self) -> JointDrives:
-        self._read_joints()
-        self._body.time = self.crowd.time
-        return self._body.follow(self.crowd.targets, self.crowd.strengths)
+        if body := self._sensing_body:
+            self._engine.read_states(self._pool.active_slots, *self._joint_tables)
+            body.time = self.crowd.time
+        drives = self._body.follow(self.crowd.targets, self.crowd.strengths)
+        if drives is not self._checked_drives:
+            self._checked_drives = _checked_drives(drives, self.crowd.capacity)
+        return drives
 
-    def _restore_minds(self, crowd: bytes, tracker: bytes) -> None:
+    def _drive(self, drives: JointDrives, dt: float = 0.0) -> None:
+        self._update_sleep(self._pool.active_slots, drives.least_nm, drives.most_nm, dt)
+        self._engine.drive(drives, self._may_sleep, dt)
+
+    def _contain(self, was_asked: bool = False) -> None:
+        if self._engine.removed():
+            self._forget_removed()
+        try:
+            stopped = self._engine.contain(self._pool.articulations, self.substeps, self._refit)
+        except BlowUpError as error:
+            raise BlowUpError(f"{error} The crowd's time is {self.crowd.time:.2f} s.") from None
+        if stopped:
+            names = {each.slot: each.name for each in self.crowd}
+            owners: list[str | None] = [names[each] for each in stopped if self._pool.is_bound(each)]
+            has_limb = any(each in self._pool.loose_limbs for each in stopped)
+            self._blow_ups.add(self.crowd.time, owners + [None] * has_limb, was_asked)
+
+    def _forget_removed(self) -> None:
+        """The game may destroy a loose limb, but a puppet only along with its character."""
+        for articulation in list(self._engine.removed()):
+            if self._pool.is_bound(articulation):
+                name = next(each.name for each in self.crowd if each.slot == articulation)
+                raise ValueError(f"The puppet of {name!r} has left the world. Remove its character from the crowd too.")
+            self._pool.remove(articulation)
+
+    def _refit(self, articulations: list[int]) -> None:
+        """These have been put somewhere at rest. What the body remembers of them would throw them again."""
+        for slot in articulations:
+            if rig := self._pool.rigs.get(slot):
+                self._body.fit(slot, rig)
+        self._drive(self._follow_targets())
+
+    def _follow_reset(self) -> None:
+        """The game has reset its world. Characters keep their wounds and their objectives."""
+        pool = self._pool
+        pool.clear_loose_limbs()
+        pool.remove_unbound()
+        pool.limp_s[:] = 0
+        self._sensors.forget_motion()
+        for slot in pool.active_slots.tolist():
+            self.crowd._restart_body(slot)
+        self._sensors.report_poses(pool.active_slots)
+        self._step_count.start_afresh()
+        self._refit(pool.articulations)
+
+    def _restore_crowd_and_body(self, crowd: bytes, body: bytes) -> None:
         """Both, or neither."""
+        if not isinstance(self._body, _HasState):
+            return self.crowd.restore(crowd)
         before = self._body.snapshot()
-        self._body.restore(tracker)
+        self._body.restore(body)
         try:
             self.crowd.restore(crowd)
         except ValueError:
             self._body.restore(before)
             raise
+
+
+def _checked_body(body: Body | None, policies: str | PathLike[str] | None, capacity: int) -> Body:
+    if body is None:
+        return Tracker(capacity, policies)
+    if policies is not None:
+        raise ValueError("policies is for the default body. With a body of your own, give it to that Tracker instead.")
+    if isinstance(body, type) or not all(callable(getattr(body, name, None)) for name in ("fit", "follow")):
+        raise ValueError(f"body must be an object with fit and follow, such as PdRagdoll({capacity}), not {body!r}.")
+    return body
+
+
+def _joint_tables(body: _SensesJoints, capacity: int) -> tuple[np.ndarray, ...]:
+    for name, width in (("poses", 7 + MUSCLE_COUNT), ("speeds", 6 + MUSCLE_COUNT)):
+        table = getattr(body, name)
+        if not (_is_table(table, capacity, width) and table.flags.carray):
+            raise ValueError(f"The body's {name} must be 64-bit floats of shape ({capacity}, {width}): a row a slot.")
+    return body.poses, body.speeds
+
+
+def _checked_drives(drives: JointDrives, capacity: int) -> JointDrives:
+    """Kernels read these with no check of their own."""
+    if not (isinstance(drives, JointDrives) and all(_is_table(each, capacity, MUSCLE_COUNT) for each in drives)):
+        raise ValueError(f"The body must return JointDrives of 64-bit floats, of shape ({capacity}, {MUSCLE_COUNT}).")
+    return drives
+
+
+def _is_table(value: object, rows: int, columns: int) -> bool:
+    return isinstance(value, np.ndarray) and value.shape == (rows, columns) and value.dtype == np.float64

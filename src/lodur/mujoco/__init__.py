@@ -1,7 +1,6 @@
 """Lodur's characters as puppets in a MuJoCo world that the game owns and steps."""
 
-from lodur.host.blow_ups import BlowUp, BlowUpError
-from lodur.host.settings import TIMESTEP_S
+from lodur.host import TIMESTEP_S, BlowUp, BlowUpError
 from lodur.mujoco.level_file import load_level
 from lodur.mujoco.stage import Stage
 

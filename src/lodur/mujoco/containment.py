@@ -1,4 +1,4 @@
-"""A puppet that blows up is stopped where it last was, and the rest of the world goes on.
+"""Stops a puppet that blows up where it last was, so that the rest of the world goes on.
 
 MuJoCo resets the whole world at the first NaN, and has to: with that turned off, its collision code can crash. So
 the state is kept as each frame begins. After a reset the frame is stepped again from there with the puppet at rest.
@@ -9,84 +9,72 @@ from collections.abc import Callable
 import mujoco
 import numpy as np
 
-from lodur.api.crowd import Crowd
-from lodur.common import checks
-from lodur.host.blow_ups import FASTEST_PUPPET, BlowUp, BlowUpError, Reports
+from lodur.host.containment import FASTEST_THING, blow_up_in, is_sound, is_within
 from lodur.jit import bind, entry
 from lodur.jit.signatures import Floats1, Int32View1
-from lodur.mujoco.cast import Cast
-from lodur.mujoco.rest import sleepers
+from lodur.mujoco.reserve import Reserve
+from lodur.mujoco.sleep import sleepers
 from lodur.mujoco.trees import qpos_trees
 
 MOST_TRIES = 16  # at one frame; each finds one more group of bodies that blew up
-_WHOLE_STATE = int(mujoco.mjtState.mjSTATE_INTEGRATION)
+WHOLE_STATE = int(mujoco.mjtState.mjSTATE_INTEGRATION)
+_FARTHEST = float(mujoco.mjMAXVAL)
 _BAD_POSITION, _BAD_SPEED, _BAD_ACCELERATION = _DIVERGED = tuple(
     int(getattr(mujoco.mjtWarning, f"mjWARN_BAD{name}")) for name in ("QPOS", "QVEL", "QACC")
 )
 
 
 class Containment:
-    def __init__(
-        self, crowd: Crowd, set_physics: Callable[[np.ndarray, list[int]], None], settle: Callable[[list[int]], None]
-    ) -> None:
-        self._crowd, self._set_physics, self._settle = crowd, set_physics, settle
-        self._reports = Reports()
-
-    def watch(self, cast: Cast) -> None:
-        self._cast, self._model, self._data = cast, (model := cast.model), (data := cast.data)
-        self._kept = np.empty(mujoco.mj_stateSize(model, _WHOLE_STATE))
+    def __init__(self, reserve: Reserve, set_physics: Callable[[np.ndarray, list[int]], None]) -> None:
+        self._reserve, self._set_physics = reserve, set_physics
+        self._model, self._data = model, data = reserve.model, reserve.data
+        self._kept = np.empty(mujoco.mj_stateSize(model, WHOLE_STATE))
         self._asleep, self._kept_asleep = data.tree_asleep, data.tree_asleep.copy()
         self._kept_qpos = self._kept[1 : 1 + model.nq]  # after the time
         self._qpos_tree = qpos_trees(model)
-        first = cast.puppets[0].id
-        self._farthest = np.where(self._qpos_tree >= first, checks.LARGEST, mujoco.mjMAXVAL)
-        self._fastest = np.where(model.dof_treeid >= first, FASTEST_PUPPET, checks.LARGEST / 2)
-        arguments = (data.warning.number, data.qpos, self._farthest, data.qvel, self._fastest)
-        self._is_sound = bind(_is_sound, *arguments)
+        first = reserve.puppets[0].span
+        self.is_sound = bind(
+            _is_all_sound, data.warning.number, data.qpos, data.qvel, first.qpos.start, first.dof.start
+        )
         self.keep()
 
     def keep(self) -> None:
         """Take the world as it stands for the last that was sound."""
-        mujoco.mj_getState(self._model, self._data, self._kept, _WHOLE_STATE)
+        mujoco.mj_getState(self._model, self._data, self._kept, WHOLE_STATE)
         self._kept_asleep[:] = self._asleep
 
-    def start_afresh(self) -> None:
-        self._forget_warnings()
-        self._reports.drain()
-        self.keep()
+    def was_reset_by_mujoco(self) -> bool:
+        return bool(self._data.warning.number[list(_DIVERGED)].any())
 
-    def check(self, substeps: int) -> None:
-        """Contain what has blown up. The game has not asked, so it is logged as well."""
-        if not self._is_sound():
-            self._reports.add(self._crowd.time, self._contain(substeps), was_asked=False)
+    def forget_warnings(self) -> None:
+        self._data.warning.number[list(_DIVERGED)] = 0
 
-    def drain(self, substeps: int) -> list[BlowUp]:
-        if not self._is_sound():
-            self._reports.add(self._crowd.time, self._contain(substeps), was_asked=True)
-        return self._reports.drain()
-
-    def _contain(self, substeps: int) -> list[str | None]:
-        """Returns whose bodies were stopped."""
+    def contain(self, by_tree: dict[int, int], substeps: int, on_stopped: Callable[[list[int]], None]) -> list[int]:
+        """`Engine.contain`, given the articulation that each tree is."""
         blamed: set[int] = set()
         for _ in range(MOST_TRIES):
-            was_reset = any(self._data.warning.number[list(_DIVERGED)])
+            was_reset = self.was_reset_by_mujoco()
             trees = self._undo_reset() if was_reset else self._put_back()
-            if trees <= blamed or not self._owners(trees):
+            if trees <= blamed or trees.isdisjoint(by_tree):
                 break
             blamed |= trees
-            self._settle(self._slots(trees))
+            on_stopped([each for tree, each in by_tree.items() if tree in trees])
             if was_reset:
                 mujoco.mj_step(self._model, self._data, substeps)
-            if self._is_sound():
-                return self._owners(blamed)
+            if self.is_sound():
+                return [each for tree, each in by_tree.items() if tree in blamed]
         body = self._model.body(self._model.tree_bodyadr[min(trees)])
-        raise BlowUpError(f"The physics blew up at {self._crowd.time:.2f} s, in the body {body.name or body.id!r}.")
+        raise blow_up_in(body.name or body.id)
 
     def _put_back(self) -> set[int]:
         """Mend the trees that have run wild since MuJoCo last looked. The others stay as they are."""
-        model, data = self._model, self._data
-        too_far, too_fast = ~(np.abs(data.qpos) <= self._farthest), ~(np.abs(data.qvel) <= self._fastest)
-        trees = {*self._qpos_tree[too_far].tolist(), *model.dof_treeid[too_fast].tolist()}
+        model, data, first = self._model, self._data, self._reserve.puppets[0].id
+        states = (
+            (data.qpos[self._qpos_tree == tree], data.qvel[model.dof_treeid == tree]) for tree in range(model.ntree)
+        )
+        trees = {
+            tree for tree, state in enumerate(states) if not (_is_level_sound if tree < first else is_sound)(*state)
+        }
         is_theirs = np.isin(self._qpos_tree, list(trees))
         data.qpos[is_theirs] = self._kept_qpos[is_theirs]
         self._stop(trees)
@@ -99,15 +87,15 @@ class Containment:
         warning = next(each for each in _DIVERGED if data.warning.number[each])
         tree_of = self._qpos_tree if warning == _BAD_POSITION else model.dof_treeid
         trees = {tree := int(tree_of[data.warning.lastinfo[warning]])}
-        mujoco.mj_setState(model, data, self._kept, _WHOLE_STATE)
+        mujoco.mj_setState(model, data, self._kept, WHOLE_STATE)
         if warning == _BAD_ACCELERATION:  # bodies that touch are solved as one, and MuJoCo names only the first
             mujoco.mj_fwdPosition(model, data)
             if data.nisland and (island := data.tree_island[tree]) >= 0:
                 trees = set(np.flatnonzero(data.tree_island == island).tolist())
         self._stop(trees)
-        mujoco.mj_getState(model, data, self._kept, _WHOLE_STATE)
-        self._set_physics(self._kept, sleepers(self._kept_asleep, self._cast.parked))
-        self._forget_warnings()
+        mujoco.mj_getState(model, data, self._kept, WHOLE_STATE)
+        self._set_physics(self._kept, sleepers(self._kept_asleep, self._reserve.parked))
+        self.forget_warnings()
         return trees
 
     def _stop(self, trees: set[int]) -> None:
@@ -119,24 +107,14 @@ class Containment:
         angles = model.jnt_qposadr[hinges]
         data.qpos[angles] = data.qpos[angles].clip(*model.jnt_range[hinges].T)
 
-    def _slots(self, trees: set[int]) -> list[int]:
-        return [slot for slot in self._cast.worn.tolist() if self._cast.puppets[slot].id in trees]
 
-    def _owners(self, trees: set[int]) -> list[str | None]:
-        cast = self._cast
-        name_by_slot = {each.slot: each.name for each in self._crowd}
-        has_limb = any(cast.spares[spare].id in trees for spare in cast.lost_limbs)
-        return [*map(name_by_slot.get, self._slots(trees)), *[None] * has_limb]
-
-    def _forget_warnings(self) -> None:
-        self._data.warning.number[list(_DIVERGED)] = 0
+@entry
+def _is_level_sound(qpos: Floats1, qvel: Floats1) -> bool:
+    return is_within(qpos, _FARTHEST) and is_within(qvel, FASTEST_THING)
 
 
 @entry
-def _is_sound(warnings: Int32View1, qpos: Floats1, farthest: Floats1, qvel: Floats1, fastest: Floats1) -> bool:
-    faults = warnings[_BAD_POSITION] + warnings[_BAD_SPEED] + warnings[_BAD_ACCELERATION]
-    for index in range(len(qpos)):
-        faults += not abs(qpos[index]) <= farthest[index]  # true of NaN as well
-    for index in range(len(qvel)):
-        faults += not abs(qvel[index]) <= fastest[index]
-    return bool(faults == 0)
+def _is_all_sound(warnings: Int32View1, qpos: Floats1, qvel: Floats1, level_qpos: int, level_dofs: int) -> bool:
+    has_diverged = warnings[_BAD_POSITION] + warnings[_BAD_SPEED] + warnings[_BAD_ACCELERATION] > 0
+    is_level_sound = _is_level_sound(qpos[:level_qpos], qvel[:level_dofs])
+    return bool(is_level_sound and is_sound(qpos[level_qpos:], qvel[level_dofs:]) and not has_diverged)

@@ -5,6 +5,7 @@ import warnings
 import mujoco
 import numpy as np
 
+from lodur.host import LevelShape
 from lodur.host.limbs import spare_count
 from lodur.mujoco.attachments import exclude_held_things, unposed_equalities
 from lodur.mujoco.mannequin import reserve_spec
@@ -34,6 +35,7 @@ class Level:
         self._references.check_without_puppets()
         self._options = options_for(self._spec, self.alone)
         self.keeps_trimmings = not spec.compiler.discardvisual
+        self.shapes = [_level_shape(self.alone, geom) for geom in range(self.alone.ngeom)]
         self.unposed_equalities = unposed_equalities(spec)
 
     def compile(self, slots: int) -> mujoco.MjModel:
@@ -69,6 +71,12 @@ def puppet_prefix(slot: int) -> str:
 
 def spare_prefix(index: int) -> str:
     return f"{PREFIX}spare{index}/"
+
+
+def _level_shape(model: mujoco.MjModel, geom: int) -> LevelShape:
+    body = model.geom_bodyid[geom]
+    can_move = model.body_treeid[body] >= 0 or model.body_mocapid[model.body_rootid[body]] >= 0
+    return LevelShape(geom, geom, model.geom(geom).name or model.body(body).name, bool(can_move))
 
 
 def _spares_of(slot: int) -> range:

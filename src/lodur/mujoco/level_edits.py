@@ -6,7 +6,7 @@ It does not wake a sleeping body whose support has moved or gone, and it works o
 import mujoco
 import numpy as np
 
-from lodur.mujoco.cast import Cast
+from lodur.mujoco.reserve import Reserve
 
 LARGEST_WATCHED_TERRAIN = 2**16  # points of height field; more would take too long to compare in every frame
 TOUCHING_M = 0.05
@@ -19,8 +19,8 @@ _FIXED, _AWAKE = int(mujoco.mjtSleepState.mjS_STATIC), int(mujoco.mjtSleepState.
 
 
 class LevelEdits:
-    def __init__(self, cast: Cast, level: mujoco.MjModel) -> None:
-        self._model, self._data = model, data = cast.model, cast.data
+    def __init__(self, reserve: Reserve, level: mujoco.MjModel) -> None:
+        self._model, self._data = model, data = reserve.model, reserve.data
         owners = dict.fromkeys((*_MOCAP, "eq_active"), data) | {"gravity": model.opt}
         rows = dict.fromkeys(_GEOM, level.ngeom) | dict.fromkeys(_BODY, level.nbody)
         rows["hfield_data"] = model.nhfielddata if model.nhfielddata <= LARGEST_WATCHED_TERRAIN else 0

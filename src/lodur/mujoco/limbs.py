@@ -50,9 +50,9 @@ def launch_spare(spare: Tree, limb: Span) -> None:
     model, data, span, top = spare.model, spare.data, spare.span, limb.body.start
     twist = np.empty(6)
     mujoco.mj_objectVelocity(model, data, mujoco.mjtObj.mjOBJ_XBODY, top, twist, False)
-    spin_in_bone = data.xmat[top].reshape(3, 3).T @ twist[:3]
+    angular_in_bone = data.xmat[top].reshape(3, 3).T @ twist[:3]
     data.qpos[span.qpos] = np.concatenate([data.xpos[top], data.xquat[top], data.qpos[limb.qpos][-3:]])
-    data.qvel[span.dof] = np.concatenate([twist[3:], spin_in_bone, data.qvel[limb.dof][-3:]])
+    data.qvel[span.dof] = np.concatenate([twist[3:], angular_in_bone, data.qvel[limb.dof][-3:]])
     spare.wake()
 
 

@@ -7,8 +7,8 @@ import mujoco
 
 from lodur.body import Rig, Segment
 from lodur.core.model.anatomy import REFERENCE_HEIGHT_M
-from lodur.host.sensing.views import SOLID
 from lodur.host.settings import FRICTION
+from lodur.host.shapes import SOLID
 
 SKIN_RGBA = (0.87, 0.72, 0.56, 1.0)
 CLOTH_RGBA = (0.20, 0.47, 0.62, 1.0)

@@ -6,29 +6,30 @@ import mujoco
 import numpy as np
 
 from lodur.core.maths.vectors import add, cross, length, load, load_quaternion, rotate, scale, store, subtract
-from lodur.host.sensing.geometry import PUPPET_RADIUS_M, toward_geom
+from lodur.host.sensing.landings import FIRM_S
+from lodur.host.shapes import PUPPET_RADIUS_M, toward_shape
 from lodur.jit import bind, entry
 from lodur.jit.signatures import Floats1, Floats2, Int32s1, Ints2
-from lodur.mujoco.cast import Cast
 from lodur.mujoco.rays import solid_hits
-from lodur.mujoco.softness import FIRM_S, contact_time_s
+from lodur.mujoco.reserve import Reserve
+from lodur.mujoco.softness import contact_time_s
 
-# The integrator gains energy on a spinning chain, and runs away past this turn in a step: 25 rad/s at 1/180 s.
+# The integrator gains energy on a rotating chain, and runs away past this turn in a step: 25 rad/s at 1/180 s.
 MOST_TURN_RAD = 0.14
 UNSWEPT_SPEED = 7.0  # any faster, and a limb can sink through a thin floor before its contact stops it
 _SPECULATIVE = int(mujoco.mjtEnableBit.mjENBL_SPECULATIVE)
 
 
 class SpeedLimits:
-    def __init__(self, cast: Cast, level: mujoco.MjModel) -> None:
-        self._model, self._data = model, data = cast.model, cast.data
+    def __init__(self, reserve: Reserve, level: mujoco.MjModel) -> None:
+        self._model, self._data = model, data = reserve.model, reserve.data
         self._options, self._level_sweeps = model.opt, bool(level.opt.enableflags & _SPECULATIVE)
-        self._level_geoms = count = level.ngeom
-        roots = [(tree.span.body.start, tree.span.qpos.start, tree.span.dof.start) for tree in cast.trees]
+        self._level_geoms = np.arange(level.ngeom)
+        roots = [(tree.span.body.start, tree.span.qpos.start, tree.span.dof.start) for tree in reserve.trees]
         self._roots = np.array(roots, np.int64)
         self._limit = bind(_limit, self._roots, data.qpos, data.qvel, data.xpos, data.subtree_com)
         shapes = (model.geom_type, model.geom_size, model.geom_aabb, data.geom_xpos, data.geom_xmat)
-        self._is_inside = np.zeros(count)
+        self._is_inside = np.zeros(level.ngeom)
         self._find_enclosing = bind(_find_enclosing, model.geom_contype, model.geom_conaffinity, *shapes)
         self.sweep(False)
 
@@ -89,5 +90,5 @@ def _find_enclosing(
     matrices: Floats2, point: Floats1, is_inside: Floats1,
 ) -> None:  # fmt: skip
     for geom in range(len(is_inside)):
-        gap = toward_geom(load(point), kinds[geom], sizes[geom], bounds[geom], positions[geom], matrices[geom])
+        gap = toward_shape(load(point), kinds[geom], sizes[geom], bounds[geom], positions[geom], matrices[geom])
         is_inside[geom] = (contype[geom] | conaffinity[geom]) != 0 and length(gap) < 1e-9

@@ -1,13 +1,12 @@
-"""PhysX's contacts. It tells only the impulse along the normal, and none of the friction."""
+"""Reads PhysX's contacts. SAPIEN gives only the impulse along the normal, and none of the friction."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from lodur.common.checks import LARGEST
-from lodur.host.sensing.contacts import Contacts
-from lodur.host.sensing.views import NOBODY
-from lodur.physx.engine import physx
+from lodur.host import Contacts
+from lodur.physx.sapien_import import sapien
 from lodur.physx.shapes import Shape, Shapes
 
 GONE = -1  # a shape that has left the scene; what it did is still felt
@@ -23,10 +22,10 @@ class Touch(NamedTuple):
     impulse: tuple[float, float, float]
 
 
-def touches(system: physx.PhysxCpuSystem) -> list[Touch]:
+def touches(scene: sapien.Scene) -> list[Touch]:
     """Call this straight after a step: SAPIEN's contacts point at freed memory once the game has removed a body."""
     found = []
-    for contact in system.get_contacts():
+    for contact in scene.physx_system.get_contacts():
         met, x, y, z = None, 0.0, 0.0, 0.0
         for point in contact.points:
             a, b, c = point.impulse.tolist()
@@ -39,10 +38,8 @@ def touches(system: physx.PhysxCpuSystem) -> list[Touch]:
 
 
 def contacts_of(found: list[Touch], shapes: Shapes) -> Contacts:
-    """Those between a puppet and anything else."""
-    row_of, slot_of = shapes.row_of.get, [*shapes.model.geom_slot.tolist(), NOBODY]
+    row_of = shapes.row_of.get
     rows = [(row_of(each.first, GONE), row_of(each.second, GONE), each[2:]) for each in found]
-    rows = [row for row in rows if slot_of[row[0]] != slot_of[row[1]]]
     rows.sort(key=lambda row: row[:2])  # SAPIEN's order is by address in memory, which differs from run to run
     vectors = np.array([row[2] for row in rows], np.float64).reshape(-1, 3, 3)
     vectors[:, 1:] = -vectors[:, 1:].clip(-LARGEST, LARGEST)  # a crush between hard things knows no limit

@@ -7,16 +7,16 @@ import numpy as np
 
 from lodur.body import Joint, Rig, Segment, Shape
 from lodur.core.model.anatomy import PARENT, REGIONS
-from lodur.host.blow_ups import FASTEST_PUPPET
 from lodur.host.limbs import GHOST_SHARE
-from lodur.host.sensing.views import SOLID
-from lodur.host.settings import HINGE_SHARE, PARTING_SPEED
-from lodur.physx.engine import Entity, Pose, physx, sapien
-from lodur.physx.motion import set_state, state_of
+from lodur.host.settings import FASTEST_PUPPET, HINGE_SHARE, PARTING_SPEED
+from lodur.host.shapes import SOLID
+from lodur.physx.sapien_import import Entity, Pose, physx, sapien
+from lodur.physx.state import from_joint_space, raw_state, set_raw_state, to_joint_space
 
 Link: TypeAlias = physx.PhysxArticulationLinkComponent
 
 POSITION_ITERATIONS, VELOCITY_ITERATIONS = 10, 1
+FIRST_FAMILY = 0x8000  # SAPIEN's collision ids from here up are Lodur's
 _AXES = {"y": (0.0, 1.0, 0.0), "z": (0.0, 0.0, 1.0)}
 
 
@@ -32,17 +32,23 @@ def free_of_drag(body: physx.PhysxRigidBodyComponent) -> None:
 
 
 class Mannequin:
-    """Some of a rig's segments, joined. The top one hangs free. `family` must be its own in the scene."""
+    """Some of a rig's segments, joined. The top one hangs free. `key` is its id as an articulation of the stage."""
 
-    def __init__(self, rig: Rig, segments: Sequence[Segment], name: str, family: int, friction: float) -> None:
-        self._name, self._family, self._material = name, family, physx.PhysxMaterial(friction, friction, 0.0)
+    def __init__(self, rig: Rig, segments: Sequence[Segment], name: str, key: int, friction: float) -> None:
+        self._name, self._family, self._material = (
+            name,
+            FIRST_FAMILY + key,
+            physx.PhysxMaterial(friction, friction, 0.0),
+        )
         self._weights: dict[str, list[tuple[Link, float, np.ndarray]]] = {}
         self._entities: list[Entity] = []
         self.links: dict[str, Link] = {}
         self.shapes: dict[str, physx.PhysxCollisionShape] = {}
         self._hinges: dict[str, physx.PhysxArticulationJoint] = {}
         regions = {segment.region for segment in segments}
-        self._grow(rig, segments, next(each for each in segments if each.parent not in regions), None)
+        top = next(each for each in segments if each.parent not in regions)
+        self._centre = top.centre_of_mass
+        self._grow(rig, segments, top, None)
         self.articulation = next(iter(self.links.values())).articulation
         self.articulation.name = name
         self.hinges = [self._hinges[joint.muscle] for joint in rig.joints if joint.muscle in self._hinges]
@@ -58,6 +64,12 @@ class Mannequin:
         order = self.articulation.active_joints
         self.dofs = np.array([order.index(hinge) for hinge in self.hinges])
 
+    def get_state(self) -> tuple[np.ndarray, np.ndarray]:
+        return to_joint_space(raw_state(self.articulation), self._centre, self.dofs)
+
+    def set_state(self, pose: np.ndarray, speed: np.ndarray) -> None:
+        set_raw_state(self.articulation, from_joint_space(pose, speed, self._centre, self.dofs))
+
     def is_in_scene(self) -> bool:
         return all(entity.scene is not None for entity in self._entities)
 
@@ -68,10 +80,10 @@ class Mannequin:
 
     def enter_again(self, scene: sapien.Scene) -> None:
         """So that PhysX forgets its contacts, and the pairs of shapes that it has ruled out for good."""
-        state = state_of(self.articulation)
+        state = raw_state(self.articulation)
         self.remove()
         self.add_to(scene)
-        set_state(self.articulation, state)
+        set_raw_state(self.articulation, state)
 
     def set_ghost(self, region: str, is_ghost: bool) -> None:
         """A ghost weighs next to nothing, and touches nothing."""

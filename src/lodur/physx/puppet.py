@@ -1,81 +1,80 @@
-"""One character's body: reading its joints, and writing their drives, which is all that Lodur ever does to it."""
+"""A character's articulation, whose drives are all that Lodur moves it by, and the articulation of a loose limb."""
 
 import numpy as np
 
 from lodur.body import JointDrives, Rig
-from lodur.core.model.anatomy import MUSCLE_COUNT, PELVIS, REGION_COUNT, REGIONS
-from lodur.host.settings import COLLAPSE_S, FRICTION, SLEEP_ENERGY
-from lodur.physx.engine import Pose
+from lodur.core.model.anatomy import (
+    LIMB_MUSCLE,
+    LIMB_ROOT,
+    LIMBS,
+    MUSCLE_COUNT,
+    MUSCLES_PER_LIMB,
+    REGION_COUNT,
+    REGIONS,
+)
+from lodur.host.limbs import LIMB_BODIES, LOOSE_HINGES, cut_short
+from lodur.host.settings import FRICTION, SLEEP_ENERGY
+from lodur.host.torque import centre_drives, find_torques
 from lodur.physx.mannequin import Mannequin
-from lodur.physx.motion import JOINTS, POSITION, ROTATION, SPIN, VELOCITY, state_of
+from lodur.physx.state import JOINTS, raw_state
 
-_UNLIMITED = float(np.finfo(np.float32).max)
+# PhysX takes the mean of two frictions. With more, a body that falls on its own leg stays stuck on it.
+LOOSE_FRICTION = 0.0
 
 
 class Puppet(Mannequin):
-    def __init__(self, rig: Rig, name: str, family: int, serial: int) -> None:
-        super().__init__(rig, rig.segments, name, family, FRICTION)
-        self.rig, self.serial = rig, serial
+    def __init__(self, rig: Rig, slot: int) -> None:
+        super().__init__(rig, rig.segments, f"lodur/{slot}", slot, FRICTION)
         self.missing = np.zeros(REGION_COUNT, np.int64)
         self.regions = [self.links[region] for region in REGIONS]
-        self._centre = np.array(rig.segments[PELVIS].centre_of_mass)
-        self._limits_nm = np.array([joint.torque_nm for joint in rig.joints]).T
         self._flesh = np.array([joint.damping for joint in rig.joints])
         self._armature = np.array([joint.armature for joint in rig.joints])
         self._drives = np.zeros((len(JointDrives._fields), MUSCLE_COUNT))
-        self._angles, self._speeds = np.zeros((2, MUSCLE_COUNT))
-        self._limp_s = 0.0
+        self._steady_nm, self._motors = np.zeros(MUSCLE_COUNT), np.zeros((MUSCLE_COUNT, 5))
+        self._may_sleep = False
 
-    def lose(self, missing: np.ndarray) -> None:
+    def set_missing(self, missing: np.ndarray) -> None:
         for region in np.flatnonzero(missing != self.missing).tolist():
             self.set_ghost(REGIONS[region], bool(missing[region]))
         self.missing[:] = missing
 
-    def read_joints(self, pose: np.ndarray, speed: np.ndarray) -> None:
-        """Into a row of the tracker's `poses` and one of its `speeds`."""
-        state = state_of(self.articulation)
-        self._angles, self._speeds = state[JOINTS:].reshape(2, -1)[:, self.dofs]
-        axes = Pose(q=state[ROTATION]).to_transformation_matrix()[:3, :3]
-        spin = state[SPIN] @ axes
-        (x, y, z), (a, b, c) = spin.tolist(), self._centre.tolist()
-        pose[:3], pose[3:7], pose[7:] = state[POSITION], state[ROTATION], self._angles
-        speed[:3] = state[VELOCITY] - axes @ (y * c - z * b, z * a - x * c, x * b - y * a)
-        speed[3:6], speed[6:] = spin, self._speeds
+    def limb_state(self, limb: int) -> np.ndarray:
+        """The raw state of a loose limb that is where this one is, and moves as it does."""
+        lower = self.dofs[LIMB_MUSCLE[limb] :][MUSCLES_PER_LIMB - LOOSE_HINGES : MUSCLES_PER_LIMB]
+        joints = raw_state(self.articulation)[JOINTS:].reshape(2, -1)[:, lower]
+        return np.concatenate([raw_state(self.regions[LIMB_ROOT[limb]]), joints.ravel()])
 
-    def efforts(self) -> np.ndarray:
-        """PhysX does not tell a drive's torque. It solves the drive's law for the end of a step, so this does too."""
-        target, stiffness, damping, least, most = self._drives
-        angles, speeds = self.articulation.qpos[self.dofs], self.articulation.qvel[self.dofs]
-        torques = np.minimum(np.maximum(stiffness * (target - angles) - damping * speeds, least), most)
-        return np.maximum(-torques / self._limits_nm[0], torques / self._limits_nm[1])  # type: ignore[no-any-return]
+    def torques(self) -> np.ndarray:
+        """PhysX does not report a drive's torque."""
+        angles, speeds = (each[self.dofs].astype(float) for each in (self.articulation.qpos, self.articulation.qvel))
+        find_torques(self._drives, angles, speeds, torques := np.empty(MUSCLE_COUNT))
+        return torques
 
-    def drive(self, drives: np.ndarray, dt: float) -> None:
-        """Takes its row of each of `JointDrives`, after `read_joints`, for a frame of this length."""
-        target, stiffness, damping, least, most = self._drives = drives
-        is_limp = least == most
-        if not is_limp.all():
-            self._limp_s = 0.0
-        elif self._limp_s >= COLLAPSE_S:
+    def drive(self, drives: np.ndarray, may_sleep: bool, dt: float) -> None:
+        """Takes its row of each of `JointDrives`, for a frame of this length."""
+        self._drives = drives
+        if may_sleep and self._may_sleep:
             return  # nothing has changed, and a write would wake it
-        else:
-            self._limp_s += dt
-        self.articulation.sleep_threshold = SLEEP_ENERGY if self._limp_s >= COLLAPSE_S else 0.0
-
-        # A joint has one drive, with one limit for both ways, and it must be the flesh's damper too. So a steady
-        # torque takes the middle of the range, and the drive, aimed at a speed that cancels it, gives the rest.
-        flesh_nm = np.minimum(self._flesh, 2 * self._armature / max(dt, 1e-9)) * self._speeds  # more would overshoot
-        middle = np.where(is_limp, 0.0, (least + most) / 2 - flesh_nm)
-        limit = np.where(is_limp, _UNLIMITED, (most - least) / 2)
-        damping = damping + self._flesh
+        self._may_sleep, self.articulation.sleep_threshold = may_sleep, SLEEP_ENERGY if may_sleep else 0.0
+        speeds = self.articulation.qvel[self.dofs].astype(float)
+        centre_drives(drives, speeds, self._flesh, self._armature, dt, self._steady_nm, self._motors)
         steady = np.empty(MUSCLE_COUNT, np.float32)
-        steady[self.dofs] = middle
+        steady[self.dofs] = self._steady_nm
         self.articulation.qf = steady
-        rows = np.array((stiffness, damping, limit, target, -middle / damping)).T.tolist()
-        for hinge, (spring, damper, most_nm, angle, speed) in zip(self.hinges, rows, strict=True):
-            hinge.set_drive_properties(spring, damper, most_nm)
+        for hinge, (stiffness, damping, most_nm, angle, speed) in zip(self.hinges, self._motors.tolist(), strict=True):
+            hinge.set_drive_properties(stiffness, damping, most_nm)
             hinge.set_drive_target(angle)
             hinge.set_drive_velocity_target(speed)
 
     def wake(self) -> None:
-        self._limp_s = 0.0
+        self._may_sleep = False
         self.articulation.root.wake_up()
+
+
+class LooseLimb(Mannequin):
+    def __init__(self, rig: Rig, limb: int, limb_id: int) -> None:
+        top, *rest = rig.segments[LIMB_ROOT[limb] :][:LIMB_BODIES]
+        radius, half_length, _ = top.shape.size
+        half_length, centre_z = cut_short(radius, half_length, top.shape.centre[2])
+        top = top._replace(shape=top.shape._replace(size=(radius, half_length, 0.0), centre=(0.0, 0.0, centre_z)))
+        super().__init__(rig, [top, *rest], f"lodur/loose/{LIMBS[limb]}", limb_id, LOOSE_FRICTION)

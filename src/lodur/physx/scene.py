@@ -3,7 +3,7 @@
 from lodur.common import checks
 from lodur.core.maths.vectors import Vector
 from lodur.host.settings import TIMESTEP_S
-from lodur.physx.engine import physx, sapien
+from lodur.physx.sapien_import import physx, sapien
 
 
 def new_scene(gravity: Vector = (0.0, 0.0, -9.81)) -> sapien.Scene:

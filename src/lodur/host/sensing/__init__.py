@@ -1,1 +1,1 @@
-"""Turn a host's shapes and contacts into the reports that a crowd takes."""
+"""Turns an engine's geometry and contacts into the reports that a crowd takes."""

@@ -13,7 +13,7 @@ import lodur
 import lodur.physx
 from lodur.physx import BlowUp
 from lodur.physx.contacts import touches
-from lodur.physx.engine import physx
+from lodur.physx.sapien_import import physx
 from lodur_harness.scenarios.hosts.on_mujoco import Host
 from lodur_harness.scenarios.hosts.physx_level import PhysxLevel
 from lodur_harness.scenarios.hosts.physx_ties import Tie
@@ -107,7 +107,7 @@ class PhysxHost(Host):
     def _copy_contacts(self) -> None:
         self._data.ncon, self._touching, copy = 0, set(), mujoco.MjContact()
         pair, point, normal = copy.geom, copy.pos, copy.frame[:3]
-        for touch in touches(self._level.scene.physx_system):
+        for touch in touches(self._level.scene):
             pair[:] = geoms = self._geoms[touch.second], self._geoms[touch.first]
             point[:], normal[:] = touch.point, touch.normal
             mujoco.mj_addContact(self._model, self._data, copy)

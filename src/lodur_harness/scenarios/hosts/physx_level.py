@@ -7,8 +7,8 @@ import numpy as np
 
 from lodur.host.settings import HINGE_SHARE
 from lodur.physx import new_scene
-from lodur.physx.engine import Entity, Pose, physx
 from lodur.physx.mannequin import along, free_of_drag
+from lodur.physx.sapien_import import Entity, Pose, physx
 from lodur_harness.scenarios.hosts.physx_shapes import shape_of
 
 _FREE, _BALL, _SLIDE = (int(getattr(mujoco.mjtJoint, f"mjJNT_{name}")) for name in ("FREE", "BALL", "SLIDE"))

@@ -6,8 +6,8 @@ import mujoco
 import numpy as np
 
 from lodur.host.settings import FRICTION
-from lodur.physx.engine import Pose, physx
 from lodur.physx.mannequin import along
+from lodur.physx.sapien_import import Pose, physx
 
 KIND = mujoco.mjtGeom
 BALL_POINTS = 60  # PhysX cooks no hull of more than 64

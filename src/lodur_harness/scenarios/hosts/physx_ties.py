@@ -6,7 +6,15 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from lodur.physx.motion import JOINTS, POSITION, ROTATION, SPIN, VELOCITY, set_state, state_of
+from lodur.physx.state import ANGULAR_VELOCITY as SPIN
+from lodur.physx.state import (
+    JOINTS,
+    POSITION,
+    ROTATION,
+    VELOCITY,
+)
+from lodur.physx.state import raw_state as state_of
+from lodur.physx.state import set_raw_state as set_state
 
 _FREE = int(mujoco.mjtJoint.mjJNT_FREE)
 

@@ -1,11 +1,16 @@
-"""How a host reports physics that has diverged."""
+"""Detects physics that has diverged, and reports the blow-ups that were contained."""
 
 import logging
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-FASTEST_PUPPET = 1e4  # m/s or rad/s; anything else may go as fast as the core can be told of
+from lodur.common.checks import LARGEST
+from lodur.host.settings import FASTEST_PUPPET
+from lodur.jit import Array, entry, kernel
+from lodur.jit.signatures import Floats1
+
+FASTEST_THING = LARGEST / 2  # a body of the game's may go as fast as the core can be told of
 MOST_REPORTS = 256
 
 
@@ -24,7 +29,11 @@ class BlowUp:
         return f"The physics of {self.who or 'a loose limb'} blew up at {self.time:.2f} s."
 
 
-class Reports:
+def blow_up_in(body: object) -> BlowUpError:
+    return BlowUpError(f"The physics blew up in the body {body!r}.")
+
+
+class BlowUpLog:
     """The blow-ups that the game has not yet drained."""
 
     def __init__(self) -> None:
@@ -42,3 +51,18 @@ class Reports:
         reports = list(self._waiting)
         self._waiting.clear()
         return reports
+
+
+@entry
+def is_sound(pose: Floats1, speed: Floats1) -> bool:
+    """Whether the state of a puppet or a loose limb has not blown up."""
+    return is_within(pose, LARGEST) and is_within(speed, FASTEST_PUPPET)
+
+
+@kernel
+def is_within(values: Array, most: float) -> bool:
+    """False for NaN as well."""
+    faults = 0
+    for index in range(len(values)):
+        faults += not abs(values[index]) <= most
+    return faults == 0

@@ -1,15 +1,14 @@
 """The blows of a landing or a crash, from the momentum that each segment lost in it.
 
-MuJoCo keeps only the forces of a frame's last step. They stand for the frame in a steady contact, but an impact is
-over in a step or two, so they would give three times its impulse or none of it. Which segment takes the impulse also
-depends on how deep that step happened to sink. So an impact is followed to its end, and then reported as one blow to
-each region. Until then its contacts are reported as touches.
+An engine such as MuJoCo keeps only the forces of a frame's last step. They stand for the frame in a steady contact, but
+an impact is over in a step or two, so they would give three times its impulse or none of it. Which segment takes the
+impulse also depends on how deep that step happened to sink. So an impact is followed to its end, and then reported as
+one blow to each region. Until then its contacts are reported as touches.
 """
 
 from math import sqrt
-from typing import Annotated, TypeAlias
+from typing import TypeAlias
 
-import mujoco
 import numpy as np
 
 from lodur.api.character import Character
@@ -17,15 +16,15 @@ from lodur.api.crowd import Crowd
 from lodur.core.maths.vectors import TINY, Vector, dot, load, scale, store
 from lodur.core.model.anatomy import PELVIS, REFERENCE_MASS_KG, REGION_COUNT
 from lodur.core.model.clock import STEP_S
-from lodur.host.sensing.geometry import rod_of
-from lodur.host.sensing.views import NOBODY, DataView, ModelView, velocity_at
-from lodur.jit import Array, Record, bind, entry, inline_kernel, kernel
-from lodur.jit.signatures import Floats2, Floats3, Ints1, Ints2, array_of
-from lodur.mujoco.softness import FIRM_S, contact_time_s
+from lodur.host.engine import NOBODY, Geometry
+from lodur.host.sensing.records import ShapeRecords, capsule_of, is_solid, velocity_at
+from lodur.jit import Array, bind, entry, inline_kernel, kernel
+from lodur.jit.signatures import Floats1, Floats3, Ints1, Ints2, Row, Rows
 
 IMPACT_SPEED = 1.5  # of the head or the trunk toward a surface, in m/s: a drop of 11 cm
 SHORTEST_S, LONGEST_S = 0.08, 0.25  # for which an impact is followed
 SAME_SURFACE = 0.7  # the cosine between two contacts' normals
+FIRM_S = 0.035  # a contact with a longer time constant cushions a landing
 SOFTEST_S = 0.15  # a contact with a longer time constant is spread over frames, so its forces can be trusted
 TOUCH_NS = 0.2  # what a contact keeps, so that it is still felt, and still counts as support
 CUSHION_S = 0.035  # a segment that would reach the surface this much later than the first takes half its own blow
@@ -47,7 +46,8 @@ LANDING = np.dtype(
             # Of the impact in progress
             ("age_s", "f8"),  # 0 if there is none
             ("is_over", "i8"),
-            ("geom", "i8"),  # that was hit
+            ("source", "i8"),  # that was hit
+            ("cushioning", "f8"),  # the share of the blow that the surface passes on
             ("normal_world", "f8", (3,)),
             ("surface_speed", "f8"),  # along the normal
             ("height_m", "f8", _REGIONS),  # over the surface, as it began
@@ -56,28 +56,33 @@ LANDING = np.dtype(
         ],
     )
 )
-LandingRows: TypeAlias = Annotated[Array, array_of(LANDING)]
+
+
+class LandingRow(Row):
+    DTYPE = "lodur.host.sensing.landings:LANDING"
+
+
+LandingRows: TypeAlias = Rows[LandingRow]
 
 
 class Landings:
-    def __init__(
-        self, crowd: Crowd, model: ModelView, data: DataView, compiled: mujoco.MjModel, geoms: np.ndarray
-    ) -> None:
-        self._crowd, self._model, self._compiled, self._geoms = crowd, model, compiled, geoms
-        self.rows = np.zeros(len(model.puppet_geoms), LANDING)
-        self._follow = bind(_follow_impacts, model, data, compiled.geom_solref, self.rows)
+    """`rows` holds a `LANDING` record for each slot."""
 
-    def follow(self, worn: np.ndarray, pairs: np.ndarray, vectors: np.ndarray, count: int, dt: float) -> None:
-        """Takes the rows of a `Contacts`, and turns those that are part of an impact into touches."""
-        if self._follow(worn, pairs, vectors, count, dt):
+    def __init__(self, crowd: Crowd, world: Geometry, shapes: np.ndarray, rows: np.ndarray) -> None:
+        self._crowd, self._world, self._rows = crowd, world, rows
+        self._follow = bind(_follow_impacts, world, shapes, rows)
+
+    def follow(self, slots: np.ndarray, pairs: np.ndarray, vectors: np.ndarray, times: np.ndarray, dt: float) -> None:
+        """Takes the fields of a `Contacts`, and turns those contacts that are part of an impact into touches."""
+        if self._follow(slots, pairs, vectors, times, dt):
             for character in self._crowd:
-                if character.slot < len(self.rows) and (me := self.rows[character.slot]).is_over:
+                if (me := self._rows[character.slot]).is_over:
                     self._report(character, self._blows(character.slot), dt)
                     me.age_s, me.is_over, me.readings = 0.0, 0, 1
 
     def _blows(self, slot: int) -> np.ndarray:
-        me, own = self.rows[slot], self._model.puppet_geoms[slot]
-        is_there, masses = self._model.geom_contype[own] != 0, self._model.body_mass[self._model.geom_bodyid[own]]
+        me, world, own = self._rows[slot], self._world, self._world.puppet_shapes[slot]
+        is_there, masses = world.is_solid()[own], world.body_mass[world.shape_body[own]]
         closing = me.surface_speed - me.velocity_world[me.latest] @ me.normal_world
         slowed = me.approach - np.clip(closing, 0, me.approach)
         # The rebound is a typical one, since the real one comes of how deep a step happened to sink.
@@ -87,41 +92,43 @@ class Landings:
         own_share = np.maximum(1 / (1 + (heights / (speed * CUSHION_S)) ** 2), me.has_touched)
         bearing = np.exp(-heights / BEARING_M) * is_there
         held_up = (lost * (1 - own_share)).sum() * speed / (speed + YIELDING_SPEED)
-        # The peak force of a contact falls in proportion to its time constant.
-        cushioned = min(FIRM_S / contact_time_s(self._compiled, me.geom), 1.0)
-        return cushioned * (lost * own_share + held_up * bearing / bearing.sum())  # type: ignore[no-any-return]
+        return me.cushioning * (lost * own_share + held_up * bearing / bearing.sum())  # type: ignore[no-any-return]
 
     def _report(self, character: Character, blows: np.ndarray, dt: float) -> None:
         slot, regions = character.slot, np.flatnonzero(blows > TOUCH_NS)
-        me, count = self.rows[slot], len(regions)
+        me, count = self._rows[slot], len(regions)
         # The core shares a long frame's impulse out over its steps, and each of them bears some.
         bearable_n = np.array(character.species.values["bearable_n"]) * character.weight / REFERENCE_MASS_KG
         blows += np.minimum(blows / STEP_S, bearable_n) * max(dt - STEP_S, 0.0)
-        sources = np.full(count, self._geoms["source"][me.geom])
+        sources = np.full(count, me.source)
         impulses = np.outer(blows[regions], me.normal_world)
         self._crowd.report_contacts(np.full(count, slot), regions, impulses, np.zeros(count), sources)
 
 
 @entry
 def _follow_impacts(
-    model: ModelView, data: DataView, solref: Floats2, landings: LandingRows, worn: Ints1, pairs: Ints2,
-    vectors: Floats3, count: int, dt: float,
+    world: Geometry, shapes: ShapeRecords, landings: LandingRows, slots: Ints1, pairs: Ints2, vectors: Floats3,
+    time_constants: Floats1, dt: float,
 ) -> bool:  # fmt: skip
-    """Whether any is over."""
-    for contact in range(count):
+    """Returns whether any impact is over."""
+    for contact in range(len(pairs)):
         for side in range(2):
-            part, other = pairs[contact, side], pairs[contact, 1 - side]
-            if min(part, other) >= 0 and model.geom_slot[part] != NOBODY and _stands_firm(model, solref, part, other):
-                normal = scale(load(vectors[contact, 1]), 1.0 if side else -1.0)
-                if _is_impact(model, data, landings[model.geom_slot[part]], part, other, vectors[contact], normal, dt):
+            part, other, time_s = pairs[contact, side], pairs[contact, 1 - side], time_constants[contact]
+            is_known = min(part, other) >= 0 and max(part, other) < len(shapes)
+            if is_known and world.shape_slot[part] != NOBODY and time_s <= SOFTEST_S and _is_firm(world, part, other):
+                me, normal = landings[world.shape_slot[part]], scale(load(vectors[contact, 1]), 1.0 if side else -1.0)
+                if me.age_s == 0.0:
+                    # The peak force of a contact falls in proportion to its time constant.
+                    me.source, me.cushioning = shapes[other].source, FIRM_S / max(time_s, FIRM_S)
+                if _is_impact(world, me, part, other, vectors[contact], normal, dt):
                     store(vectors[contact, 2], scale(load(vectors[contact, 1]), TOUCH_NS))
     is_any_over = False
-    for row in range(len(worn)):
-        me = landings[worn[row]]
+    for row in range(len(slots)):
+        me = landings[slots[row]]
         me.latest = 1 - me.latest
         for region in range(REGION_COUNT):
-            geom = model.puppet_geoms[worn[row], region]
-            _remember(model, data, me, region, geom)
+            shape = world.puppet_shapes[slots[row], region]
+            _remember(world, me, region, shape)
             if me.age_s > 0.0:
                 me.approach[region] = max(me.approach[region], _closing(me, 0, region))
         me.readings = min(me.readings + 1, 2)
@@ -133,22 +140,22 @@ def _follow_impacts(
 
 
 @inline_kernel
-def _remember(model: ModelView, data: DataView, me: Record, region: int, geom: int) -> None:
-    a, b, _ = rod_of(model, data, geom)
+def _remember(world: Geometry, me: LandingRow, region: int, shape: int) -> None:
+    a, b, _ = capsule_of(world, shape)
     store(me.ends_world[me.latest, region, 0], a)
     store(me.ends_world[me.latest, region, 1], b)
-    velocity = velocity_at(model, data, model.geom_bodyid[geom], load(data.geom_xpos[geom]))
+    velocity = velocity_at(world, world.shape_body[shape], load(world.shape_position[shape]))
     store(me.velocity_world[me.latest, region], velocity)
 
 
 @kernel
-def _closing(me: Record, reading: int, region: int) -> float:
+def _closing(me: LandingRow, reading: int, region: int) -> float:
     """A segment's speed toward the surface, at the last reading (0) or the one before (1)."""
     return float(me.surface_speed - dot(load(me.velocity_world[me.latest ^ reading, region]), load(me.normal_world)))
 
 
 @kernel
-def _trunk_closing(me: Record, reading: int) -> float:
+def _trunk_closing(me: LandingRow, reading: int) -> float:
     fastest = 0.0
     for region in range(PELVIS + 1):
         fastest = max(fastest, _closing(me, reading, region))
@@ -156,51 +163,43 @@ def _trunk_closing(me: Record, reading: int) -> float:
 
 
 @inline_kernel
-def _stands_firm(model: ModelView, solref: Array, part: int, other: int) -> bool:
-    """A lighter thing gives way, and its blow is found from its own path."""
-    body, own = model.geom_bodyid[other], model.body_rootid[model.geom_bodyid[part]]
-    is_heavy = model.body_subtreemass[model.body_rootid[body]] > model.body_subtreemass[own]
-    is_firm = model.body_treeid[body] < 0 or is_heavy
-    return bool(is_firm and model.geom_slot[other] == NOBODY and not _is_soft(solref[other]))
-
-
-@kernel
-def _is_soft(solref: Array) -> bool:
-    """MuJoCo takes a time constant, or a negative stiffness and damping."""
-    return bool(solref[0] > SOFTEST_S if solref[0] > 0.0 else -solref[1] < 2.0 / SOFTEST_S)
+def _is_firm(world: Geometry, part: int, other: int) -> bool:
+    """A thing that is lighter than the puppet gives way, and its blow is found from its own path."""
+    body, own = world.shape_body[other], world.body_root[world.shape_body[part]]
+    is_heavy = world.body_subtree_mass[world.body_root[body]] > world.body_subtree_mass[own]
+    return bool((world.body_tree[body] < 0 or is_heavy) and world.shape_slot[other] == NOBODY)
 
 
 @inline_kernel
 def _is_impact(
-    model: ModelView, data: DataView, me: Record, part: int, other: int, contact: Array, normal: Vector, dt: float
+    world: Geometry, me: LandingRow, part: int, other: int, contact: Array, normal: Vector, dt: float
 ) -> bool:
     """Whether a contact begins an impact, or is part of the one in progress."""
     if me.age_s == 0.0 and me.readings:
-        me.geom = other
-        me.surface_speed = dot(velocity_at(model, data, model.geom_bodyid[other], load(contact[0])), normal)
+        me.surface_speed = dot(velocity_at(world, world.shape_body[other], load(contact[0])), normal)
         store(me.normal_world, normal)
         # The first touch may have come and gone before the last reading, which then shows the body slowed.
         reading = int(me.readings > 1 and _trunk_closing(me, 1) > _trunk_closing(me, 0))
         if _trunk_closing(me, reading) > IMPACT_SPEED:
-            _begin(model, data, me, model.geom_slot[part], load(contact[0]), reading, dt)
+            _begin(world, me, world.shape_slot[part], load(contact[0]), reading, dt)
     if me.age_s == 0.0 or dot(normal, load(me.normal_world)) < SAME_SURFACE:
         return False
-    me.has_touched[model.geom_region[part]] = 1
+    me.has_touched[world.shape_region[part]] = 1
     return True
 
 
 @kernel
-def _begin(model: ModelView, data: DataView, me: Record, slot: int, point: Vector, reading: int, dt: float) -> None:
+def _begin(world: Geometry, me: LandingRow, slot: int, point: Vector, reading: int, dt: float) -> None:
     normal, ends, gap_m = load(me.normal_world), me.ends_world[me.latest ^ reading], np.inf
     for region in range(REGION_COUNT):
-        geom = model.puppet_geoms[slot, region]
+        shape = world.puppet_shapes[slot, region]
         low_m = min(dot(load(ends[region, 0]), normal), dot(load(ends[region, 1]), normal))
-        me.height_m[region] = low_m - rod_of(model, data, geom)[2] - dot(point, normal)
-        gap_m = min(gap_m, me.height_m[region] if model.geom_contype[geom] else np.inf)
+        me.height_m[region] = low_m - capsule_of(world, shape)[2] - dot(point, normal)
+        gap_m = min(gap_m, me.height_m[region] if is_solid(world, shape) else np.inf)
     if gap_m > (reading + 1) * dt * _trunk_closing(me, reading) + TELEPORT_M:
         return  # it could not have got there, so the game has moved it
     me.age_s = TINY
-    falling = max(-dot(load(model.gravity), normal), 0.0)
+    falling = max(-dot(load(world.gravity), normal), 0.0)
     for region in range(REGION_COUNT):
         closing = max(_closing(me, reading, region), 0.0)
         # It went on falling between the last reading and the surface.

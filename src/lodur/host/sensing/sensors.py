@@ -1,0 +1,206 @@
+"""Reads an engine's world once for each stretch of physics that the game has stepped, and reports it to the crowd."""
+
+from collections.abc import Callable, Hashable
+
+import numpy as np
+
+from lodur.api.character import Character
+from lodur.api.crowd import Crowd
+from lodur.api.labels import MOST_KEPT
+from lodur.common import checks
+from lodur.common.envelope import layout_of
+from lodur.core.entries.reports import HOTTEST_CELSIUS
+from lodur.core.model.anatomy import MUSCLE_COUNT, REGION_COUNT
+from lodur.core.perception.fields import NO_HEAT
+from lodur.core.perception.heat import ZERO_CELSIUS_K
+from lodur.core.state.ranges import HUGE, check_within
+from lodur.host.engine import Engine, Geometry
+from lodur.host.pool import PuppetPool
+from lodur.host.sensing.contacts import read_contacts
+from lodur.host.sensing.landings import LANDING, Landings
+from lodur.host.sensing.movers import read_movers
+from lodur.host.sensing.radiation import read_radiation
+from lodur.host.sensing.records import SHAPE
+from lodur.host.sensing.reports import Reports
+from lodur.host.settings import FASTEST_PUPPET
+from lodur.host.torque import find_efforts
+from lodur.jit import bind
+
+MOST_NAMED = MOST_KEPT // 2  # of a level's things; the rest of a crowd's names are left to the game
+LOOSE_LIMB = "severed limb"
+
+_NO_CONTACTS = np.zeros((0, 2), np.int64), np.zeros((0, 3, 3)), np.zeros(0)
+
+
+class Sensors:
+    def __init__(self, engine: Engine, crowd: Crowd, pool: PuppetPool) -> None:
+        self._engine, self._crowd, self._pool = engine, crowd, pool
+        self._efforts = np.zeros((crowd.capacity, MUSCLE_COUNT))
+        self._find_efforts = bind(find_efforts, pool.limits_nm, self._efforts)
+        self._reports: list[Callable[..., None]] = [crowd.report_contacts, crowd.report_heat, crowd.report_movers]
+        self._landing_rows = np.zeros(crowd.capacity, LANDING)
+        self._sources: dict[str, int] = {}
+        self._shapes = np.zeros(0, SHAPE)
+        self._rows_by_key: dict[Hashable, int] = {}
+        self._watched_for: np.ndarray | None = None  # the active slots for which `_watched` was made
+        self._take_geometry(engine.geometry())
+
+    def survey(self) -> Geometry:
+        """The engine's geometry. Shapes that have entered or left it are taken in."""
+        if (world := self._engine.geometry()) is not self._world:
+            self._take_geometry(world)
+        return world
+
+    def add_puppet(self, character: Character) -> None:
+        world = self.survey()
+        _check_geometry(world, self._pool.active_slots)
+        self._shapes["source"][world.puppet_shapes[character.slot]] = self._crowd.source_id(character)
+        self._landing_rows[character.slot] = 0
+
+    def heat(self, rows: list[int], celsius: float | None) -> None:
+        self.survey()
+        self._shapes["celsius"][rows] = NO_HEAT if celsius is None else celsius
+        self._find_heated()
+
+    def read(self, dt: float) -> None:
+        """Report the `dt` seconds that have just been stepped."""
+        engine, slots, world = self._engine, self._pool.active_slots, self.survey()
+        self.report_poses(slots)
+        movers, heated = self._movers, self._heated
+        pairs, vectors, times = engine.read_contacts(dt) or _NO_CONTACTS
+        count = len(pairs := checks.array("Contacts.pairs", pairs, (len(pairs), 2), np.int64))
+        vectors = checks.array("Contacts.vectors", vectors, (count, 3, 3))
+        if len(movers) or len(heated) or self._landings:
+            if self._watched_for is not slots:
+                self._watched = np.concatenate([movers, heated, world.puppet_shapes[slots].ravel()])
+                self._watched_for = slots
+            engine.update_geometry(self._watched)
+        if self._landings:
+            self._landings.follow(slots, pairs, vectors, checks.array("Contacts.time_constants", times, (count,)), dt)
+
+        if (most_rows := 2 * count + len(movers) + len(heated) * len(slots) * REGION_COUNT) > self._room:
+            self._make_room(2 * most_rows)
+        if len(movers):
+            self._read_movers(movers, slots, dt)
+        is_good = not count or self._read_contacts(pairs, vectors)
+        if len(heated):
+            self._read_radiation(heated, slots)
+        counts = self._counts.tolist()
+        self._counts.fill(0)
+        if not is_good:
+            raise ValueError(f"A contact names shape {pairs.max()}, and the geometry has {len(self._shapes)} shapes.")
+        for report, columns, rows in zip(self._reports, self._columns, counts, strict=True):
+            if rows:
+                report(*[column[:rows] for column in columns])
+
+    def report_poses(self, slots: np.ndarray) -> None:
+        positions, rotations, torques = self._engine.read_regions(slots)
+        self._find_efforts(slots, checks.array("torques", torques, (len(slots), MUSCLE_COUNT)))
+        self._crowd.report_poses(slots, positions, rotations, self._efforts[: len(slots)])
+
+    def forget_motion(self) -> None:
+        """Take the world as it now stands for one that has been still."""
+        world = self.survey()
+        self._engine.update_geometry(self._movers)
+        self._shapes["position"], self._shapes["velocity"], self._shapes["speed"] = world.shape_position, 0, 0
+        self._landing_rows[:] = 0
+
+    def level_digest(self) -> str:
+        """Tells a level from one with other shapes."""
+        self.survey()
+        return self._level_digest
+
+    def snapshot(self) -> list[bytes]:
+        self.survey()
+        return [self._shapes[self.level_rows].tobytes(), self._landing_rows[self._pool.active_slots].tobytes()]
+
+    def checked(self, saved_shapes: bytes, saved_landings: bytes, labels: int, puppets: int) -> tuple[np.ndarray, ...]:
+        """Call this under `refusing_damage`."""
+        shapes, landings = np.frombuffer(saved_shapes, SHAPE), np.frombuffer(saved_landings, LANDING)
+        if (len(shapes), len(landings)) != (len(self.level_rows), puppets):
+            raise ValueError("it senses another number of shapes or puppets")
+        check_within("a source", np.concatenate([shapes["source"], landings["source"]]), 0, labels - 1)
+        check_within("the puppet that a shape struck", shapes["struck_slot"], 0, self._crowd.capacity)
+        celsius = shapes["celsius"]
+        check_within("a shape's temperature", celsius[celsius != NO_HEAT], -ZERO_CELSIUS_K, HOTTEST_CELSIUS)
+        check_within("a shape's position", shapes["position"], -HUGE, HUGE)
+        for name in ("velocity", "speed"):
+            check_within(f"a shape's {name}", shapes[name], -checks.LARGEST, checks.LARGEST)
+        for name in LANDING.names or ():
+            check_within(f"a landing's {name}", landings[name], -checks.LARGEST, checks.LARGEST)
+        check_within("the latest reading of a landing", landings["latest"], 0, 1)
+        check_within("the cushioning of a landing", landings["cushioning"], 0, 1)
+        check_within("the normal of a landing", landings["normal_world"], -1.001, 1.001)
+        check_within("the speed of a landing", landings["approach"], 0, FASTEST_PUPPET * 2)
+        return shapes, landings
+
+    def restore(self, shapes: np.ndarray, landings: np.ndarray) -> None:
+        """Call this once the crowd, the pool and the engine have been restored."""
+        self._sources.clear()
+        self.survey()
+        self._name_articulations()
+        self._shapes[self.level_rows] = shapes
+        self._landing_rows[:] = 0
+        self._landing_rows[self._pool.active_slots] = landings
+        self._find_heated()
+
+    def _take_geometry(self, world: Geometry) -> None:
+        _check_geometry(world, self._pool.active_slots)
+        level, before = self._engine.level_shapes(), self._shapes
+        self.level_rows = np.array([each.row for each in level], np.int64)
+        check_within("The row of a level's shape", self.level_rows, 0, len(world.shape_kind) - 1)
+        self._engine.update_geometry(self.level_rows)
+        self._world, self._shapes = world, (shapes := np.zeros(len(world.shape_kind), SHAPE))
+        shapes["celsius"], shapes["position"] = NO_HEAT, world.shape_position
+        self._name_articulations()
+        for key, row, name, _ in level:
+            if key in self._rows_by_key:
+                shapes[row] = before[self._rows_by_key[key]]
+            shapes["source"][row] = self._source_of(name)
+        self._rows_by_key = {each.key: each.row for each in level}
+        self._level_digest = layout_of([each.name for each in level]).hex()
+        self._movers = np.array([each.row for each in level if each.can_move], np.int64)
+        self._find_heated()
+        is_sampled = self._engine.samples_contacts
+        self._landings = Landings(self._crowd, world, shapes, self._landing_rows) if is_sampled else None
+        self._make_room(256)
+
+    def _name_articulations(self) -> None:
+        """Overwrites the sources of the level's shapes too."""
+        sources = self._shapes["source"]
+        sources[:] = self._crowd.source_id(LOOSE_LIMB)
+        for character in self._crowd:
+            if character.slot in self._pool.rigs:
+                sources[self._world.puppet_shapes[character.slot]] = self._crowd.source_id(character)
+
+    def _source_of(self, name: str) -> int:
+        """A thing whose name cannot be shown is no source."""
+        if name not in self._sources and len(self._sources) < MOST_NAMED and name.strip() and name.isprintable():
+            self._sources[name] = self._crowd.source_id(name[: checks.LONGEST_NAME])
+        return self._sources.get(name, 0)
+
+    def _find_heated(self) -> None:
+        self._heated = np.flatnonzero(self._shapes["celsius"] != NO_HEAT)
+        self._watched_for = None
+
+    def _make_room(self, room: int) -> None:
+        reports = Reports.with_room(room)
+        self._room, self._counts, self._columns = room, reports.counts, reports.columns()
+        self._read_movers, self._read_contacts, self._read_radiation = (
+            bind(each, self._world, reports, self._shapes) for each in (read_movers, read_contacts, read_radiation)
+        )
+
+
+def _check_geometry(world: Geometry, slots: np.ndarray) -> None:
+    """Kernels check no bounds."""
+    shapes, bodies, reserved = len(world.shape_kind), len(world.body_root), len(world.puppet_shapes)
+    for name, table, model in zip(Geometry._fields, world, Geometry.allocate(0, 0, 0, (0, 0, 0)), strict=True):
+        shape = ({"shape": shapes, "body": bodies, "puppet": reserved}.get(name.split("_")[0], 3), *model.shape[1:])
+        if not (isinstance(table, np.ndarray) and (table.shape, table.dtype) == (shape, model.dtype)):
+            raise ValueError(f"Geometry.{name} must be an array of {model.dtype} with shape {shape}.")
+    check_within("Geometry.shape_body", world.shape_body, 0, bodies - 1)
+    check_within("Geometry.body_root", world.body_root, 0, bodies - 1)
+    check_within("Geometry.shape_slot", world.shape_slot, -1, reserved - 1)
+    check_within("Geometry.shape_region", world.shape_region[world.shape_slot >= 0], 0, REGION_COUNT - 1)
+    check_within("An active slot of the geometry", slots, 0, reserved - 1)
+    check_within("Geometry.puppet_shapes", world.puppet_shapes[slots], 0, shapes - 1)

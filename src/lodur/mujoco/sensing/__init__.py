@@ -1,1 +1,0 @@
-"""Read a stepped MuJoCo world into the reports that a crowd takes."""
