@@ -3,7 +3,6 @@ import json
 import pytest
 from PIL import Image
 
-from lodur.native.loading import load_library
 from lodur_harness.bench import frames, native, plot, scenes, timing
 from lodur_harness.bench.core import busy_crowd
 from lodur_harness.cli import main
@@ -77,7 +76,7 @@ def test_an_unknown_part_is_answered_with_the_choices(capsys):
 
 
 def test_the_native_library_is_timed_only_on_the_run_that_python_makes(export_folder, monkeypatch):
-    library = load_library(next(export_folder.glob("lib/*/*lodur.*")))
+    library = next(export_folder.glob("lib/*/*lodur.*"))
     assert [each.at_most for each in native.figures_of(library, 8) if each.value > 0] == [None, 1, 1]
     monkeypatch.setattr(native, "_TOLD", [[]])
     with pytest.raises(RuntimeError, match="did not repeat"):

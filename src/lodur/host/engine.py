@@ -156,6 +156,8 @@ class Engine(ABC):
     samples_contacts = False
     """True if an impulse is only the last step's force times the frame. The stage then measures landings itself."""
 
+    _is_trusted = False  # to report arrays of the right types and shapes, which saves checking them in every frame
+
     def __init__(self, capacity: int) -> None:
         self.capacity = checks.whole_number("capacity", capacity, 1, LARGEST_CAPACITY)
         """The most puppets at once."""

@@ -1,5 +1,7 @@
 """Reads the puppets' joints and bodies from MuJoCo's tables, and writes their motors, in one call for all."""
 
+from typing import Any
+
 import numpy as np
 
 from lodur.core.maths.vectors import load, store
@@ -22,12 +24,14 @@ class Joints:
         """Takes the fields of `JointDrives`. This is the only way in which Lodur moves a puppet."""
 
         self._tables = [np.zeros((slots, *shape)) for shape in [(REGION_COUNT, 3), (REGION_COUNT, 4), (MUSCLE_COUNT,)]]
+        self._filled = tuple(self._tables)
         self._read_regions = bind(_read_regions, reserve.at.body, data.xpos, data.xquat, forces, *self._tables)
 
-    def read_regions(self, slots: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def read_regions(self, slots: np.ndarray) -> tuple[Any, ...]:
         self._read_regions(slots)
-        count, (positions, rotations, torques) = len(slots), self._tables
-        return positions[:count], rotations[:count], torques[:count]
+        if len(slots) != len(self._filled[0]):
+            self._filled = tuple(table[: len(slots)] for table in self._tables)
+        return self._filled
 
 
 @entry

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Mapping, Sequence
+from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
@@ -10,12 +11,14 @@ from typing import TypeVar
 from lodur.api.species import SHIPPED, Species
 from lodur.body import Rig
 from lodur.body.tracker import policy_files
+from lodur.common import checks
+from lodur.core.model.build import checked_build
 from lodur.native.building import build_library, observation_limits
 from lodur.native.destination import Destination
 from lodur.native.files import rig_file, species_file
 from lodur.native.header import public_header
 from lodur.native.packages import write_packages
-from lodur.native.platforms import MACOS, MACOS_PLATFORMS, PLATFORMS, Platform
+from lodur.native.platforms import MACOS, MACOS_PLATFORMS, PLATFORMS, cross_building_advice, platforms_named
 from lodur.native.sources import BINDINGS, copy_folder
 from lodur.native.universal import universal
 
@@ -23,22 +26,27 @@ T = TypeVar("T")
 
 
 def export(
-    folder: Path,
-    platforms: Sequence[Platform],
-    species: Mapping[str, Species],
-    rigs: Mapping[str, Rig],
+    folder: str | PathLike[str],
+    platforms: Sequence[str] = (),
+    species: Mapping[str, Species] | None = None,
+    builds: Mapping[str, tuple[float, float | None]] | None = None,
     policies: Path | None = None,
-    on_build: Callable[[Platform], object] = lambda platform: None,
+    say: Callable[[str], object] = lambda line: None,
 ) -> None:
-    """An earlier export in the folder is replaced once the new one is whole. Other files are left alone."""
-    rigs = {"reference": Rig(), **rigs}
+    """Build the library, its header, and the C# and Unity packages, as `lodur export` does.
+
+    With no `platforms`, it builds all that this machine can. Each of `builds` is a height and a weight or None, and
+    becomes a rig. `say` is told of progress. An earlier export in the folder is replaced once the new one is whole.
+    """
+    targets = platforms_named(list(checks.names("platforms", platforms)))  # type: ignore[arg-type]
+    rigs = {"reference": Rig()} | {name: Rig(*checked_build(*build)) for name, build in (builds or {}).items()}
     contents = {
         "include/lodur.h": public_header().encode(),
-        **_files("species/{}.species", SHIPPED | dict(species), species_file),
+        **_files("species/{}.species", SHIPPED | dict(species or {}), species_file),
         **_files("rigs/{}.rig", rigs, rig_file),
         **_files("rigs/{}.json", rigs, _rig_text),
     }
-    destination = Destination(folder)
+    destination = Destination(Path(folder))
     limits = observation_limits(policies)
     contents |= {f"policies/{file.name}": file.read_bytes() for file in policy_files(policies)}
     destination.check(contents)
@@ -49,12 +57,14 @@ def export(
             (draft / name).parent.mkdir(exist_ok=True)
             (draft / name).write_bytes(content)
         copy_folder(BINDINGS / "c" / "examples", draft / "examples")
-        for platform in platforms:
-            on_build(platform)
+        for platform in targets:
+            say(f"Building {platform.name}")
             build_library(platform, limits, draft / "lib" / platform.name)
         _join_macos_libraries(draft / "lib")
         write_packages(draft)
         destination.take(draft)
+    if not platforms and (advice := cross_building_advice()):
+        say(advice)
 
 
 def _join_macos_libraries(folder: Path) -> None:

@@ -7,7 +7,6 @@ import numpy as np
 from lodur.api.species import Species, as_record
 from lodur.body import Rig, Segment
 from lodur.core.model.anatomy import NOWHERE, REGIONS
-from lodur.core.model.build import checked_build
 from lodur.native.api import ENUMS, LAYOUT, RECORDS
 
 SPECIES_TAG = b"LDRSPEC1"
@@ -17,10 +16,6 @@ CHECKSUM_FACTOR = 0x9E3779B97F4A7C15
 def species_file(species: Species) -> bytes:
     record: bytes = as_record(species).tobytes()
     return struct.pack("<8sqQ", SPECIES_TAG, LAYOUT, checksum_of(record)) + record
-
-
-def rig_of(height: float, weight: float | None) -> Rig:
-    return Rig(*checked_build(height, weight))
 
 
 def rig_file(rig: Rig) -> bytes:

@@ -24,7 +24,7 @@ def load_library(file: Path) -> ctypes.CDLL:
 
 
 def record(record_name: str, /, **values: Any) -> NDArray[Any]:
-    """Zeros, but for the values. One of an enumeration may be given by its word."""
+    """One of the C API's records, which is zero but for the values. One of an enumeration may be given by its word."""
     described = RECORDS[record_name]
     row, types = np.zeros((), described.dtype), {each.name: each.type for each in described.fields}
     for field, value in values.items():
@@ -33,10 +33,15 @@ def record(record_name: str, /, **values: Any) -> NDArray[Any]:
 
 
 class NativeCrowd:
-    """`call` passes the crowd first and arrays by address, and raises ValueError for a refusal."""
+    """A crowd in an exported library, for measuring and testing that. `library` is its file, or one that is loaded.
 
-    def __init__(self, library: ctypes.CDLL, capacity: int = 8, seed: int = 0, added_species: int = 0) -> None:
-        self.library = library
+    `call` passes the crowd first and arrays by address, and raises ValueError for a refusal.
+    """
+
+    record = staticmethod(record)
+
+    def __init__(self, library: ctypes.CDLL | Path, capacity: int = 8, seed: int = 0, added_species: int = 0) -> None:
+        self.library = library = library if isinstance(library, ctypes.CDLL) else load_library(library)
         config = record("Config", layout=LAYOUT, seed=seed, capacity=capacity, added_species=added_species)
         size, crowd = ctypes.c_size_t(), ctypes.c_void_p()
         library.crowd_bytes(config.ctypes.data, ctypes.byref(size))

@@ -12,7 +12,7 @@ from lodur.physx.shapes import Shape, Shapes
 GONE = -1  # a shape that has left the scene; what it did is still felt
 
 
-class Touch(NamedTuple):
+class ShapeContact(NamedTuple):
     """Two shapes that met in one step. The normal points toward the first, and so does the impulse."""
 
     first: Shape
@@ -22,8 +22,11 @@ class Touch(NamedTuple):
     impulse: tuple[float, float, float]
 
 
-def touches(scene: sapien.Scene) -> list[Touch]:
-    """Call this straight after a step: SAPIEN's contacts point at freed memory once the game has removed a body."""
+def get_contacts(scene: sapien.Scene) -> list[ShapeContact]:
+    """The shapes that met in the last step, without those that were only near.
+
+    Call this straight after the step: SAPIEN's contacts point at freed memory once the game has removed a body.
+    """
     found = []
     for contact in scene.physx_system.get_contacts():
         met, x, y, z = None, 0.0, 0.0, 0.0
@@ -33,11 +36,11 @@ def touches(scene: sapien.Scene) -> list[Touch]:
                 met, x, y, z = point, x + a, y + b, z + c
         if met:
             first, second = contact.shapes
-            found.append(Touch(first, second, met.position, met.normal, (x, y, z)))
+            found.append(ShapeContact(first, second, met.position, met.normal, (x, y, z)))
     return found
 
 
-def contacts_of(found: list[Touch], shapes: Shapes) -> Contacts:
+def contacts_of(found: list[ShapeContact], shapes: Shapes) -> Contacts:
     row_of = shapes.row_of.get
     rows = [(row_of(each.first, GONE), row_of(each.second, GONE), each[2:]) for each in found]
     rows.sort(key=lambda row: row[:2])  # SAPIEN's order is by address in memory, which differs from run to run

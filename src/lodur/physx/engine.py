@@ -16,7 +16,7 @@ from lodur.host.containment import FASTEST_THING, blow_up_in
 from lodur.host.limbs import LOOSE_HINGES, limb_of
 from lodur.host.settings import DEFAULT_CAPACITY
 from lodur.host.shapes import MESH, PUPPET_RADIUS_M
-from lodur.physx.contacts import Touch, contacts_of, touches
+from lodur.physx.contacts import ShapeContact, contacts_of, get_contacts
 from lodur.physx.mannequin import Link, Mannequin
 from lodur.physx.meshes import Mesh, wires
 from lodur.physx.puppet import LooseLimb, Puppet
@@ -36,14 +36,14 @@ class PhysxEngine(Engine):
         self._puppets: dict[int, Puppet] = {}
         self._articulations: dict[int, Mannequin] = {}  # the puppets and the loose limbs
         self._stepped_s = 0.0
-        self._touches: list[Touch] = []  # since the last reading
+        self._contacts: list[ShapeContact] = []  # since the last reading
         self._surveyed: Shapes | None = None
         self._mover_frames: dict[Shape, bytes] = {}
 
     def gather(self) -> None:
         """Take in one step of the physics."""
         self._stepped_s += self._system.timestep
-        self._touches += touches(self._scene)
+        self._contacts += get_contacts(self._scene)
 
     def add_puppet(self, slot: int, rig: Rig, missing: np.ndarray) -> None:
         self._puppets[slot] = puppet = Puppet(rig, slot)
@@ -97,7 +97,7 @@ class PhysxEngine(Engine):
 
     def read_contacts(self, dt: float) -> Contacts:
         shapes = self._shapes()
-        contacts, self._touches = contacts_of(self._touches, shapes), []
+        contacts, self._contacts = contacts_of(self._contacts, shapes), []
         pairs = contacts.pairs[(contacts.pairs >= 0).all(axis=1)]
         shapes.refresh_speeds(pairs[shapes.geometry.shape_slot[pairs[:, ::-1]] >= 0].tolist())
         return contacts
@@ -165,7 +165,7 @@ class PhysxEngine(Engine):
         with np.errstate(invalid="ignore", over="ignore"):
             stopped = super().contain(articulations, substeps, on_stopped)
         if stopped:
-            self._touches.clear()  # their impulses may be anything
+            self._contacts.clear()  # their impulses may be anything
         shapes = self._shapes()
         for body in dict.fromkeys(map(shapes.owner, shapes.movers)):
             sizes = np.abs(raw_state(body))
@@ -202,7 +202,7 @@ class PhysxEngine(Engine):
             set_raw_state(thing, saved)
         for puppet in self._puppets.values():
             puppet.wake()
-        self._stepped_s, self._touches = 0.0, []
+        self._stepped_s, self._contacts = 0.0, []
 
     def _add(self, articulation: int, mannequin: Mannequin) -> None:
         mannequin.add_to(self._scene)

@@ -20,12 +20,12 @@ FIRST_FAMILY = 0x8000  # SAPIEN's collision ids from here up are Lodur's
 _AXES = {"y": (0.0, 1.0, 0.0), "z": (0.0, 0.0, 1.0)}
 
 
-def along(axis: Sequence[float], at: Sequence[float] = (0.0, 0.0, 0.0)) -> Pose:
+def _along(axis: Sequence[float], at: Sequence[float] = (0.0, 0.0, 0.0)) -> Pose:
     """A frame with this for its x axis, which is PhysX's for a hinge and for a capsule."""
     return Pose(at, sapien.math.shortest_rotation((1.0, 0.0, 0.0), axis))
 
 
-def free_of_drag(body: physx.PhysxRigidBodyComponent) -> None:
+def _remove_drag(body: physx.PhysxRigidBodyComponent) -> None:
     """PhysX damps a new body, and holds a link under 10 m/s. Both are forces from nowhere."""
     body.linear_damping = body.angular_damping = 0.0
     body.max_linear_velocity = body.max_angular_velocity = FASTEST_PUPPET
@@ -121,12 +121,12 @@ class Mannequin:
         entity = Entity().add_component(link)
         entity.name, link.name = f"{self._name}/{name}", name
         self._entities.append(entity)
-        free_of_drag(link)
+        _remove_drag(link)
         link.max_depenetration_velocity = PARTING_SPEED
         if joint:
             hinge = self._hinges[joint.muscle] = link.joint
             hinge.type, hinge.name = "revolute_unwrapped", joint.muscle
-            hinge.pose_in_parent, hinge.pose_in_child = along(joint.axis, at), along(joint.axis)
+            hinge.pose_in_parent, hinge.pose_in_child = _along(joint.axis, at), _along(joint.axis)
             hinge.limit, hinge.armature, hinge.friction = joint.range_rad, [joint.armature], 0.0
             hinge.set_drive_properties(0.0, joint.damping)
         return link
@@ -138,5 +138,5 @@ def _collision_shape(shape: Shape, material: physx.PhysxMaterial) -> physx.Physx
         made.local_pose = Pose(shape.centre)
     else:
         made = physx.PhysxCollisionShapeCapsule(shape.size[0], shape.size[1], material)
-        made.local_pose = along(_AXES[shape.axis], shape.centre)
+        made.local_pose = _along(_AXES[shape.axis], shape.centre)
     return made

@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from lodur.common import checks
 from lodur.physx.sapien_import import Pose, physx
 
 Movable: TypeAlias = physx.PhysxArticulation | physx.PhysxRigidBodyComponent
@@ -36,6 +37,22 @@ def set_raw_state(thing: Movable, state: np.ndarray) -> None:
         thing.entity_pose = pose
         if not thing.kinematic:
             thing.linear_velocity, thing.angular_velocity = state[VELOCITY], state[ANGULAR_VELOCITY]
+
+
+def get_state(thing: Movable) -> tuple[np.ndarray, np.ndarray]:
+    """A body's or an articulation's pose and speed, laid out as in `lodur.host`, with the joints in PhysX's order."""
+    return to_joint_space(raw_state(thing), *_centre_and_dofs(thing))
+
+
+def set_state(thing: Movable, pose: np.ndarray, speed: np.ndarray) -> None:
+    """Teleport a body or an articulation to what `get_state` gave."""
+    centre, dofs = _centre_and_dofs(thing)
+    pose, speed = checks.array("pose", pose, (7 + len(dofs),)), checks.array("speed", speed, (6 + len(dofs),))
+    set_raw_state(thing, from_joint_space(pose, speed, centre, dofs))
+
+
+def _centre_and_dofs(thing: Movable) -> tuple[Sequence[float], np.ndarray]:
+    return getattr(thing, "root", thing).cmass_local_pose.p.tolist(), np.arange(getattr(thing, "dof", 0))
 
 
 def to_joint_space(state: np.ndarray, centre: Sequence[float], dofs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

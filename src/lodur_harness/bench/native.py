@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from ctypes import CDLL
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,14 +10,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lodur.native.building import build_library, observation_limits
-from lodur.native.loading import NativeCrowd, load_library, record
-from lodur.native.platforms import HERE, platforms_named
+from lodur.native import NativeCrowd, export
 from lodur_harness.bench.core import CROWD, FRAME_S, busy_crowd
 from lodur_harness.bench.figure import Figure
 
 TURNS = 60
 
+record = NativeCrowd.record
 _heat = partial(record, "Stimulus", kind="heat", view=1)
 # What `busy_crowd` tells each of its eight sorts.
 _TOLD: tuple[list[NDArray[Any]], ...] = (
@@ -37,15 +35,15 @@ _TOLD: tuple[list[NDArray[Any]], ...] = (
 
 
 def beside_python() -> list[Figure]:
-    try:
-        (platform,) = platforms_named([HERE])
-    except ValueError:
-        return []  # there is no C compiler, and the other figures need none
     with TemporaryDirectory(prefix="lodur-", ignore_cleanup_errors=True) as folder:
-        return figures_of(load_library(build_library(platform, observation_limits(), Path(folder))), CROWD)
+        try:
+            export(folder, ["here"])
+        except ValueError:
+            return []  # there is no C compiler, and the other figures need none
+        return figures_of(next(each for each in Path(folder).glob("lib/*/*") if each.suffix != ".lib"), CROWD)
 
 
-def figures_of(library: CDLL, size: int) -> list[Figure]:
+def figures_of(library: Path, size: int) -> list[Figure]:
     (native_s, python_s), (one_native_s, one_python_s) = (_tick_seconds(library, each) for each in (size, 1))
     return [
         Figure(
@@ -56,10 +54,10 @@ def figures_of(library: CDLL, size: int) -> list[Figure]:
     ]
 
 
-def _tick_seconds(library: CDLL, size: int) -> tuple[float, float]:
+def _tick_seconds(library: Path, size: int) -> tuple[float, float]:
     """The two take turns over the same frames, so that both meet the same noise."""
     natively, in_python = _busy_native_crowd(library, size), busy_crowd(size)
-    ticks = partial(library.tick, natively.address), in_python.tick
+    ticks = partial(natively.library.tick, natively.address), in_python.tick
     frames = max(5, 20 // size)
     times = np.array([[_timed(tick, frames) for tick in ticks] for _ in range(TURNS)])
     for twin in in_python:
@@ -78,7 +76,7 @@ def _timed(tick: Callable[[float], object], frames: int) -> float:
     return (time.thread_time() - start) / frames
 
 
-def _busy_native_crowd(library: CDLL, size: int) -> NativeCrowd:
+def _busy_native_crowd(library: Path, size: int) -> NativeCrowd:
     crowd = NativeCrowd(library, size, seed=1)
     for index in range(size):
         slot = crowd.spawn(f"character {index}", resolve=1.0)

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
-
-if TYPE_CHECKING:
-    from lodur.body import Rig
 
 Names = list[str] | None
 
@@ -30,28 +27,21 @@ def export(
 ) -> None:
     """Build the native library, its C header, and the C# and Unity packages."""
     from lodur.content import ContentStore
-    from lodur.native import exporting
-    from lodur.native.files import rig_of
-    from lodur.native.platforms import cross_building_advice, platforms_named
+    from lodur.native import export as export_library
 
-    platforms = platforms_named(platform or [])
-    rigs = dict(map(_read_rig, rig or []))
+    builds = dict(map(_read_build, rig or []))
     kinds = {}
     if species or puppet:
         store = ContentStore()
         puppets = [store.get("puppet", name) for name in puppet or []]
         names = [*(species or []), *(each.species for each in puppets)]
         kinds = {name: store.get("species", name).species() for name in names}
-        rigs = {each.name: rig_of(each.height, each.weight) for each in puppets} | rigs
-    exporting.export(folder, platforms, kinds, rigs, policies, lambda each: print(f"Building {each.name}", flush=True))
+        builds = {each.name: (each.height, each.weight) for each in puppets} | builds
+    export_library(folder, platform or [], kinds, builds, policies, lambda line: print(line, flush=True))
     print(f"Exported to {folder}. Start with examples/hot_stove.c, csharp/ or unity/.")
-    if not platform and (advice := cross_building_advice()):
-        print(advice)
 
 
-def _read_rig(text: str) -> tuple[str, Rig]:
-    from lodur.native.files import rig_of
-
+def _read_build(text: str) -> tuple[str, tuple[float, float | None]]:
     name, _, build = text.rpartition("=")
     try:
         height, *weight = map(float, build.split(","))
@@ -59,4 +49,4 @@ def _read_rig(text: str) -> tuple[str, Rig]:
             raise ValueError
     except ValueError:
         raise ValueError(f"--rig takes NAME=METRES or NAME=METRES,KG, such as child=1.3,28, not {text!r}.") from None
-    return name.strip(), rig_of(height, weight[0] if weight else None)
+    return name.strip(), (height, weight[0] if weight else None)

@@ -72,7 +72,7 @@ class Landings:
         self._crowd, self._world, self._rows = crowd, world, rows
         self._follow = bind(_follow_impacts, world, shapes, rows)
 
-    def follow(self, slots: np.ndarray, pairs: np.ndarray, vectors: np.ndarray, times: np.ndarray, dt: float) -> None:
+    def follow(self, slots: np.ndarray, pairs: np.ndarray, vectors: np.ndarray, times: Array, dt: float) -> None:
         """Takes the fields of a `Contacts`, and turns those contacts that are part of an impact into touches."""
         if self._follow(slots, pairs, vectors, times, dt):
             for character in self._crowd:

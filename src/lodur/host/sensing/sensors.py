@@ -1,6 +1,7 @@
 """Reads an engine's world once for each stretch of physics that the game has stepped, and reports it to the crowd."""
 
 from collections.abc import Callable, Hashable
+from functools import lru_cache
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from lodur.core.model.anatomy import MUSCLE_COUNT, REGION_COUNT
 from lodur.core.perception.fields import NO_HEAT
 from lodur.core.perception.heat import ZERO_CELSIUS_K
 from lodur.core.state.ranges import HUGE, check_within
-from lodur.host.engine import Engine, Geometry
+from lodur.host.engine import Contacts, Engine, Geometry
 from lodur.host.pool import PuppetPool
 from lodur.host.sensing.contacts import read_contacts
 from lodur.host.sensing.landings import LANDING, Landings
@@ -29,7 +30,7 @@ from lodur.jit import bind
 MOST_NAMED = MOST_KEPT // 2  # of a level's things; the rest of a crowd's names are left to the game
 LOOSE_LIMB = "severed limb"
 
-_NO_CONTACTS = np.zeros((0, 2), np.int64), np.zeros((0, 3, 3)), np.zeros(0)
+_NO_CONTACTS = Contacts(np.zeros((0, 2), np.int64), np.zeros((0, 3, 3)), np.zeros(0))
 
 
 class Sensors:
@@ -67,16 +68,16 @@ class Sensors:
         engine, slots, world = self._engine, self._pool.active_slots, self.survey()
         self.report_poses(slots)
         movers, heated = self._movers, self._heated
-        pairs, vectors, times = engine.read_contacts(dt) or _NO_CONTACTS
-        count = len(pairs := checks.array("Contacts.pairs", pairs, (len(pairs), 2), np.int64))
-        vectors = checks.array("Contacts.vectors", vectors, (count, 3, 3))
+        contacts = engine.read_contacts(dt) or _NO_CONTACTS
+        pairs, vectors, times = contacts if engine._is_trusted else _checked_contacts(contacts, engine.samples_contacts)
+        count = len(pairs)
         if len(movers) or len(heated) or self._landings:
             if self._watched_for is not slots:
                 self._watched = np.concatenate([movers, heated, world.puppet_shapes[slots].ravel()])
                 self._watched_for = slots
             engine.update_geometry(self._watched)
         if self._landings:
-            self._landings.follow(slots, pairs, vectors, checks.array("Contacts.time_constants", times, (count,)), dt)
+            self._landings.follow(slots, pairs, vectors, times, dt)
 
         if (most_rows := 2 * count + len(movers) + len(heated) * len(slots) * REGION_COUNT) > self._room:
             self._make_room(2 * most_rows)
@@ -89,13 +90,15 @@ class Sensors:
         self._counts.fill(0)
         if not is_good:
             raise ValueError(f"A contact names shape {pairs.max()}, and the geometry has {len(self._shapes)} shapes.")
-        for report, columns, rows in zip(self._reports, self._columns, counts, strict=True):
+        for table, rows in enumerate(counts):
             if rows:
-                report(*[column[:rows] for column in columns])
+                self._reports[table](*self._first_rows(table, rows))
 
     def report_poses(self, slots: np.ndarray) -> None:
         positions, rotations, torques = self._engine.read_regions(slots)
-        self._find_efforts(slots, checks.array("torques", torques, (len(slots), MUSCLE_COUNT)))
+        if not self._engine._is_trusted:
+            torques = checks.array("torques", torques, (len(slots), MUSCLE_COUNT))
+        self._find_efforts(slots, torques)
         self._crowd.report_poses(slots, positions, rotations, self._efforts[: len(slots)])
 
     def forget_motion(self) -> None:
@@ -185,10 +188,17 @@ class Sensors:
 
     def _make_room(self, room: int) -> None:
         reports = Reports.with_room(room)
-        self._room, self._counts, self._columns = room, reports.counts, reports.columns()
+        self._room, self._counts, columns = room, reports.counts, reports.columns()
+        self._first_rows = lru_cache(256)(lambda table, rows: [column[:rows] for column in columns[table]])
         self._read_movers, self._read_contacts, self._read_radiation = (
             bind(each, self._world, reports, self._shapes) for each in (read_movers, read_contacts, read_radiation)
         )
+
+
+def _checked_contacts(contacts: Contacts, is_sampled: bool) -> Contacts:
+    pairs = checks.array("Contacts.pairs", contacts.pairs, (-1, 2), np.int64)
+    times = checks.array("Contacts.time_constants", contacts.time_constants, (len(pairs),)) if is_sampled else None
+    return Contacts(pairs, checks.array("Contacts.vectors", contacts.vectors, (len(pairs), 3, 3)), times)
 
 
 def _check_geometry(world: Geometry, slots: np.ndarray) -> None:

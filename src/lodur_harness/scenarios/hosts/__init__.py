@@ -14,6 +14,7 @@ def host_named(name: str) -> type[Host]:
     if name == DEFAULT_HOST:
         return Host
     try:
+        import lodur.physx  # noqa: F401 (first, since it imports SAPIEN quietly, or says why it cannot)
         from lodur_harness.scenarios.hosts.on_physx import PhysxHost
     except ImportError as error:
         raise ValueError(str(error)) from None

@@ -8,15 +8,14 @@ from typing import Any
 
 import mujoco
 import numpy as np
+from sapien import physx
 
 import lodur
 import lodur.physx
-from lodur.physx import BlowUp
-from lodur.physx.contacts import touches
-from lodur.physx.sapien_import import physx
+from lodur.physx import BlowUp, get_contacts
 from lodur_harness.scenarios.hosts.on_mujoco import Host
 from lodur_harness.scenarios.hosts.physx_level import PhysxLevel
-from lodur_harness.scenarios.hosts.physx_ties import Tie
+from lodur_harness.scenarios.hosts.physx_mirror import Mirror
 
 
 class PhysxHost(Host):
@@ -29,13 +28,13 @@ class PhysxHost(Host):
         self.physx = lodur.physx.Stage(self._level.scene, seed, capacity, policies)
         self.crowd = self.physx.crowd
         self._touching: set[frozenset[int]] = set()
-        self._tie_up()
+        self._match_bodies()
 
     def spawn(self, name: str, at: tuple[float, float, float], **options: Any) -> lodur.Character:
         self._push()
         character = self.physx.spawn(name, at, **options)
         self.stage.spawn(name, at, **options)
-        self._tie_up()
+        self._match_bodies()
         return character
 
     def heat(self, geom: str, celsius: float | None) -> None:
@@ -47,10 +46,10 @@ class PhysxHost(Host):
         if self.crowd.missing.tobytes() != self.stage.crowd.missing.tobytes():
             for character in self.crowd:
                 for limb in character.lost_limbs:
-                    if limb not in (double := self.stage.crowd[character.name]).lost_limbs:
-                        double.sever(limb)
+                    if limb not in (mirrored := self.stage.crowd[character.name]).lost_limbs:
+                        mirrored.sever(limb)
             self.stage.tick(0.0)
-            self._tie_up()
+            self._match_bodies()
         return self.physx.substeps
 
     def step(self, steps: int = 1) -> None:
@@ -88,15 +87,15 @@ class PhysxHost(Host):
     def _push(self) -> None:
         """Hand PhysX what the scenario has written."""
         if self._data.qpos.tobytes() + self._data.qvel.tobytes() != self._pulled:
-            for tie in self._ties:
-                tie.push_if_changed()
+            for mirror in self._mirrors:
+                mirror.push_if_changed()
             self._pull()
 
     def _pull(self) -> None:
         model, data = self._model, self._data
         before = data.qvel.copy()
-        for tie in self._ties:
-            tie.pull()
+        for mirror in self._mirrors:
+            mirror.pull()
         self._pulled, after = data.qpos.tobytes() + data.qvel.tobytes(), data.qvel.copy()
         # As after MuJoCo's own step, bodies show the speeds that they had before it, and so how hard they hit.
         data.qvel[:] = before
@@ -107,22 +106,22 @@ class PhysxHost(Host):
     def _copy_contacts(self) -> None:
         self._data.ncon, self._touching, copy = 0, set(), mujoco.MjContact()
         pair, point, normal = copy.geom, copy.pos, copy.frame[:3]
-        for touch in touches(self._level.scene):
+        for touch in get_contacts(self._level.scene):
             pair[:] = geoms = self._geoms[touch.second], self._geoms[touch.first]
             point[:], normal[:] = touch.point, touch.normal
             mujoco.mj_addContact(self._model, self._data, copy)
             self._touching.add(frozenset(geoms))
 
-    def _tie_up(self) -> None:
-        """Match each of PhysX's bodies with its double."""
+    def _match_bodies(self) -> None:
+        """Match each of PhysX's bodies with the MuJoCo body that mirrors it."""
         model, level = self._model, self._level
         chains = [
             [(self.physx.body(each, region), self.body(each, region).id) for region in ("pelvis", *lodur.REGIONS)]
             for each in self.crowd
         ]
-        for ours, doubles in zip(self.physx.loose_limbs(), self.stage.loose_limbs(), strict=True):
-            chains.append([(link, doubles[region].id) for region, link in ours.items()])
-        self._ties = [Tie(model, self._data, *each) for each in level.trees]
+        for ours, mirrored in zip(self.physx.loose_limbs(), self.stage.loose_limbs(), strict=True):
+            chains.append([(link, mirrored[region].id) for region, link in ours.items()])
+        self._mirrors = [Mirror(model, self._data, *each) for each in level.trees]
         self._links, self._geoms = dict(level.links), {shape: geom for geom, shape in level.shapes.items()}
         for chain in chains:
             joints = {}
@@ -133,5 +132,5 @@ class PhysxHost(Host):
                     range(model.body_jntadr[body], model.body_jntadr[body] + model.body_jntnum[body])
                 ):
                     joints[hinge.joint], hinge = joint, hinge.parent
-            self._ties.append(Tie(model, self._data, *chain[0], joints))
+            self._mirrors.append(Mirror(model, self._data, *chain[0], joints))
         self._pull()

@@ -4,13 +4,13 @@ from typing import Any
 
 import mujoco
 import numpy as np
+from sapien import Entity, Pose, physx
 
-from lodur.host.settings import HINGE_SHARE
 from lodur.physx import new_scene
-from lodur.physx.mannequin import along, free_of_drag
-from lodur.physx.sapien_import import Entity, Pose, physx
-from lodur_harness.scenarios.hosts.physx_shapes import shape_of
+from lodur_harness.scenarios.hosts.physx_shapes import along, shape_of
 
+HINGE_SHARE = 1e-3  # of a body's mass, for a link that only carries one of its joints
+FASTEST = 1e4  # m/s or rad/s; PhysX's own caps are low enough to act as drag, which MuJoCo's level does not have
 _FREE, _BALL, _SLIDE = (int(getattr(mujoco.mjtJoint, f"mjJNT_{name}")) for name in ("FREE", "BALL", "SLIDE"))
 
 
@@ -32,7 +32,7 @@ class PhysxLevel:
         self.scene.timestep = timestep
         self.shapes: dict[int, Any] = {}  # by geom
         self.links: dict[int, Any] = {}  # by body, of those that move
-        self.trees: list[tuple[Any, int, dict[Any, int]]] = []  # as a `Tie` takes them
+        self.trees: list[tuple[Any, int, dict[Any, int]]] = []  # as a `Mirror` takes them
         self._entities: list[Entity] = []
         for body in range(model.nbody):
             if model.body_treeid[body] >= 0:
@@ -92,7 +92,8 @@ class PhysxLevel:
             (model.body_inertia[body] * share).clip(1e-12),
         )
         link.cmass_local_pose = Pose(model.body_ipos[body], model.body_iquat[body])
-        free_of_drag(link)
+        link.linear_damping = link.angular_damping = 0.0
+        link.max_linear_velocity = link.max_angular_velocity = FASTEST
 
     def _attach(self, component: Any, geom: int) -> None:
         model = self._model

@@ -4,14 +4,19 @@ from typing import Any
 
 import mujoco
 import numpy as np
+import sapien
+from sapien import Pose, physx
 
-from lodur.host.settings import FRICTION
-from lodur.physx.mannequin import along
-from lodur.physx.sapien_import import Pose, physx
+from lodur.host import FRICTION
 
 KIND = mujoco.mjtGeom
 BALL_POINTS = 60  # PhysX cooks no hull of more than 64
 _UNSCALED = (1.0, 1.0, 1.0)
+
+
+def along(axis: Any, at: Any = (0.0, 0.0, 0.0)) -> Pose:
+    """A frame with this for its x axis, which is PhysX's for a joint, a capsule and a plane."""
+    return Pose(at, sapien.math.shortest_rotation((1.0, 0.0, 0.0), axis))
 
 
 def shape_of(model: mujoco.MjModel, geom: int) -> Any:
