@@ -9,7 +9,7 @@ import pytest
 import lodur
 import lodur.debug
 from lodur.body import Rig, Tracker
-from lodur.native.api import ENUMS, LAYOUT
+from lodur.native.api import ENUMS, LAYOUT, RECORDS
 from lodur.native.files import rig_file
 from lodur.native.loading import record
 from lodur_harness.scenarios import start
@@ -164,14 +164,18 @@ class Recorder:
     def _follow_and_read(self):
         tracker = self.tracker
         tracker.time = self.crowd.time
-        drives = tracker.follow(self.crowd.targets, self.crowd.strengths)
+        drives = tracker.track(self.crowd.body_targets)
         self.add(
             "follow", 0, *(actions[:rows] for actions, rows in zip(tracker._actions, tracker._counts, strict=True))
         )
         for me in self.crowd:
             self.add("read", me.slot)
-            parts = [self._state_of(me), me.targets, me.strengths, *(each[me.slot] for each in drives)]
+            parts = [self._state_of(me), self._targets_of(me), *(each[me.slot] for each in drives)]
             self.states.append(b"".join(each.tobytes() for each in parts))
+
+    def _targets_of(self, me):
+        given = self.crowd.body_targets._asdict()
+        return record("Targets", **{name: given[name][me.slot] for name in RECORDS["Targets"].dtype.names})
 
     def _state_of(self, me):
         organs, why, objective = me.organs, me.why(), me.objective

@@ -1,3 +1,5 @@
+import copy
+import json
 import shutil
 import subprocess
 import sys
@@ -36,6 +38,8 @@ def with_metadata(folder, key, value):
     [
         (lambda folder: with_metadata(folder, "lodur.rig", '{"muscles": ["tail"]}'), "in its rig"),
         (lambda folder: with_metadata(folder, "lodur.observations", '["up.x"]'), "in its observations"),
+        (lambda folder: with_metadata(folder, "lodur.observations", '["tail.x"]'), "observation 'tail.x'"),
+        (lambda folder: with_metadata(folder, "lodur.observations", "7"), "does not list its observations"),
         (lambda folder: with_metadata(folder, "lodur.version", "2"), "in its version"),
         (lambda folder: with_metadata(folder, "lodur.limits", "[[0], [1]]"), "a least and a most"),
         (lambda folder: shutil.copy(SHIPPED_FOLDER / "rise.onnx", folder / "walk.onnx"), "in its skill"),
@@ -48,6 +52,54 @@ def test_a_policy_that_does_not_fit_is_refused_by_name(tmp_path, spoil, complain
     spoil(tmp_path)
     with pytest.raises(ValueError, match=complaint):
         Tracker(1, tmp_path)
+
+
+def test_a_policy_s_inputs_are_matched_by_name_in_any_order(tmp_path):
+    model = onnx.load(SHIPPED_FOLDER / "walk.onnx")
+    facts = {entry.key: entry for entry in model.metadata_props}
+    names, limits = (json.loads(facts[f"lodur.{key}"].value) for key in ("observations", "limits"))
+    order = np.random.default_rng(1).permutation(len(names))
+    first = next(each for each in model.graph.initializer if each.name == "weight0")
+    first.CopyFrom(onnx.numpy_helper.from_array(onnx.numpy_helper.to_array(first)[:, order], first.name))
+    facts["lodur.observations"].value = json.dumps([names[index] for index in order])
+    facts["lodur.limits"].value = json.dumps(np.array(limits)[:, order].tolist())
+    onnx.save(model, tmp_path / "walk.onnx")
+
+    ends = []
+    for policies in (None, tmp_path):
+        stage = stage_with(capacity=1, policies=policies)
+        joe = stage.spawn("joe")
+        joe.want(lodur.GoTo((9, 0, 0)))
+        play(stage, 2)
+        ends.append(stage.body(joe, "pelvis").xpos.copy())
+    assert ends[0][0] > 1
+    assert ends[1] == pytest.approx(ends[0], abs=0.01)
+
+
+def test_a_weak_stance_does_not_turn_balance_off():
+    stage = stage_with(capacity=1)
+    weak_ankles = lodur.Species("weak ankles", {"stand_strength": {"ankle_roll_l": 0.1, "ankle_roll_r": 0.1}})
+    joe = stage.spawn("joe", species=weak_ankles)
+    joe.want(lodur.GoTo((3, 0, 0)))
+    events = play(stage, 6)
+    assert of_kind(events, "arrived")
+    assert joe.upright
+
+
+def test_a_caller_with_only_angles_and_strengths_gets_the_same_drives_for_a_walk():
+    stage = stage_with(capacity=1)
+    stage.spawn("joe").want(lodur.GoTo((9, 0, 0)))
+    play(stage, 1)
+    crowd, tracker, twin = stage.crowd, stage._body, copy.deepcopy(stage._body)
+    tracker.time = twin.time = tracker.time + 2 / 60
+    assert np.array_equal(tracker.track(crowd.body_targets), twin.follow(crowd.targets, crowd.strengths))
+    assert twin.skill(0) == "walk"
+
+
+def test_targets_of_another_shape_are_refused():
+    targets = lodur.Crowd(capacity=2).body_targets
+    with pytest.raises(ValueError, match="support must be an array"):
+        Tracker(2).track(targets._replace(support=np.zeros(1, np.int64)))
 
 
 def test_with_slack_ankles_it_is_the_ragdoll():
@@ -92,7 +144,7 @@ def test_following_keeps_no_memory():
     tracemalloc.start()
     for _ in range(2000):
         tracker.time += 1 / 60
-        tracker.follow(crowd.targets, crowd.strengths)
+        tracker.track(crowd.body_targets)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert {tracker.skill(0), tracker.skill(1)} == {"walk", "rise"} and peak < 4000

@@ -24,6 +24,8 @@ static inline Array strided(Array array, int64_t row_bytes) {
 #define ONE(type, value) array_of((type[]){value}, sizeof(type), 1, 1, 1)
 /* Records of nothing but numbers, as a table with a row for each. */
 #define NUMBERS(records, count) array_of(records, sizeof(double), count, sizeof *(records) / sizeof(double), 1)
+/* One number of each record. */
+#define COLUMN(records, count, field) strided(ROWS(&(records)->field, count), sizeof *(records))
 /* One field of each record, as a table with a row for each. */
 #define COLUMNS(records, count, field)                                                                                 \
     strided(TABLE((records)->field, count, sizeof(records)->field / sizeof(double)), sizeof *(records))

@@ -65,14 +65,18 @@ LodurStatus lodur_observe(LodurCrowd *crowd, LodurBatch *batches) {
     crowd->steps_to_act = behind < STEPS_PER_SECOND ? behind : STEPS_PER_SECOND;
     now->observed_step = now->steps;
 
-    Array rows[LODUR_SKILL_COUNT], limits[LODUR_SKILL_COUNT];
+    Array rows[LODUR_SKILL_COUNT], inputs[LODUR_SKILL_COUNT];
     for (int skill = 0; skill < LODUR_SKILL_COUNT; skill++) {
         rows[skill] = TABLE(crowd->observations[skill], slots, OBSERVATION_COUNTS[skill]);
-        limits[skill] = TABLE(OBSERVATION_LIMITS[skill], 2, OBSERVATION_COUNTS[skill]);
+        inputs[skill] = TABLE(POLICY_INPUTS[skill], 3, OBSERVATION_COUNTS[skill]);
     }
-    kernel_look(ROWS(crowd->bodies, slots), NUMBERS(crowd->poses, slots), NUMBERS(crowd->speeds, slots),
-                COLUMNS(crowd->characters, slots, target_rad), COLUMNS(crowd->characters, slots, strength), now->steps,
-                crowd->steps_to_act, rows, limits, ROWS(crowd->batch_rows, LODUR_SKILL_COUNT));
+    const Character *all = crowd->characters;
+    float scratch[LONGEST_LAYOUT];
+    kernel_observe_bodies(ROWS(crowd->bodies, slots), NUMBERS(crowd->poses, slots), NUMBERS(crowd->speeds, slots),
+                          COLUMNS(all, slots, target_rad), COLUMNS(all, slots, strength), COLUMN(all, slots, support),
+                          COLUMNS(all, slots, target_velocity_heading), COLUMN(all, slots, has_target_velocity),
+                          now->steps, crowd->steps_to_act, rows, inputs, ROWS(scratch, LONGEST_LAYOUT),
+                          ROWS(crowd->batch_rows, LODUR_SKILL_COUNT));
     for (int skill = 0; skill < LODUR_SKILL_COUNT; skill++)
         batches[skill] =
             (LodurBatch){crowd->observations[skill],        crowd->actions[skill],     skill,
@@ -89,7 +93,7 @@ LodurStatus lodur_act(LodurCrowd *crowd) {
         for (int64_t index = 0; index < crowd->batch_rows[skill] * ACTION_COUNTS[skill]; index++)
             REQUIRE_NUMBER(crowd->actions[skill][index], -FLT_MAX, FLT_MAX, "A policy's action is not finite.");
     }
-    kernel_move(ROWS(crowd->bodies, crowd->now.slots_used), crowd->steps_to_act, actions);
+    kernel_apply_actions(ROWS(crowd->bodies, crowd->now.slots_used), crowd->steps_to_act, actions);
     crowd->steps_to_act = -1;
     return LODUR_OK;
 }

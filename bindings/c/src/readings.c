@@ -10,8 +10,13 @@ const char *lodur_name(LodurWords words, int32_t value) {
 LodurStatus lodur_targets(LodurCrowd *crowd, int32_t slot, LodurTargets *targets) {
     REQUIRE_CHARACTER();
     REQUIRE_POINTER(targets);
-    COPY(targets->angles, crowd->characters[slot].target_rad);
-    COPY(targets->strengths, crowd->characters[slot].strength);
+    const Character *me = &crowd->characters[slot];
+    COPY(targets->angles, me->target_rad);
+    COPY(targets->strengths, me->strength);
+    targets->support = (LodurSupport)me->support;
+    targets->has_pelvis_velocity = me->has_target_velocity != 0;
+    COPY(targets->pelvis_velocity, me->target_velocity_heading);
+    targets->pelvis_height = me->target_height_m;
     return LODUR_OK;
 }
 

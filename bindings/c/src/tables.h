@@ -56,7 +56,7 @@ extern const Meaning SHIPPED_MEANINGS[];
 extern const StimulusRule STIMULUS_RULES[];
 extern const ObjectiveRule OBJECTIVE_RULES[];
 extern const int32_t LIMB_ROOTS[], OBSERVATION_COUNTS[], ACTION_COUNTS[];
-extern const float *const OBSERVATION_LIMITS[]; /* for each skill a row of the least, then one of the most */
+extern const float *const POLICY_INPUTS[]; /* for each skill, three rows: the observations, their least, their most */
 extern const WordList WORD_LISTS[];
 extern const Bound CHARACTER_BOUNDS[], SPECIES_BOUNDS[], TRACKED_BOUNDS[];
 extern const uint64_t SHA_START[8], SHA_ROUNDS[80];

@@ -24,6 +24,7 @@ from lodur.core.model.build import checked_build
 from lodur.core.model.clock import LONGEST_FRAME_S, LONGEST_RUN_S, STEP_S, STEPS_PER_SECOND, TEMPO_RANGE, whole_steps
 from lodur.core.model.events import EVENT_KINDS
 from lodur.core.model.stimuli import Meaning, Named
+from lodur.core.model.targets import TARGET_FIELDS, Targets
 from lodur.core.state.records import FIELDS_BY_WRITER, LARGEST_CAPACITY, QUIRK_COUNT
 from lodur.core.tick import tick
 from lodur.jit import bind, load_entries
@@ -87,15 +88,14 @@ class Crowd:
     def _attach(self, tables: Tables) -> None:
         load_entries()
         self._tables = tables
-        self._targets, self._strengths, self._serials, self._missing = (
-            _read_only(tables.characters[field]) for field in ("target_rad", "strength", "serial", "missing")
-        )
+        self._targets = Targets(**{name: _read_only(tables.characters[field]) for name, field in TARGET_FIELDS.items()})
+        self._serials, self._missing = _read_only(tables.characters["serial"]), _read_only(tables.characters["missing"])
         self._take_poses, self._take_contacts = bind(reports.take_poses), bind(reports.take_contacts)
         self._tick = bind(tick) if self._threads == 1 else ParallelTick(self._threads).tick
 
     def __getstate__(self) -> dict[str, Any]:
         """Views of the tables, and compiled kernels, are made anew for a copy."""
-        derived = ("_targets", "_strengths", "_serials", "_missing", "_take_poses", "_take_contacts", "_tick")
+        derived = ("_targets", "_serials", "_missing", "_take_poses", "_take_contacts", "_tick")
         return {name: value for name, value in vars(self).items() if name not in derived}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -227,12 +227,17 @@ class Crowd:
     @property
     def targets(self) -> NDArray[np.float64]:
         """A live, read-only (capacity, muscles) array of angles from the rest pose."""
-        return self._targets
+        return self._targets.angles
 
     @property
     def strengths(self) -> NDArray[np.float64]:
         """A live, read-only (capacity, muscles) array: 0 slack .. 1 the human limit."""
-        return self._strengths
+        return self._targets.strengths
+
+    @property
+    def body_targets(self) -> Targets:
+        """All that behaviour asks of each body: angles and strengths, the support, and the pelvis's motion."""
+        return self._targets
 
     @property
     def serials(self) -> NDArray[np.int64]:

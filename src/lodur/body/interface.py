@@ -22,7 +22,10 @@ class JointDrives(NamedTuple):
 
 
 class Body(Protocol):
-    """Takes only targets and strengths from the layers above, and gives only joint drives."""
+    """Takes only targets from the layers above, and gives only joint drives.
+
+    A body that wants all the named `Targets` also has `track(targets)`, which a stage calls in place of `follow`.
+    """
 
     def fit(self, slot: int, rig: Rig) -> None:
         """A character of this build has taken the slot."""

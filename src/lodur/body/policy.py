@@ -28,7 +28,7 @@ INPUT, OUTPUT = "observations", "actions"
 
 
 def description_of(skill: int) -> dict[str, str]:
-    """The metadata that a policy for this skill must carry."""
+    """The metadata of a new policy for this skill. An older one may list fewer observations."""
     rig = Rig()
     measures = [
         *([*segment.joint_in_parent, segment.mass_kg, *segment.shape.size] for segment in rig.segments),
@@ -47,17 +47,22 @@ def description_of(skill: int) -> dict[str, str]:
 
 
 class Policy:
-    """Reads the first rows of `observations`, and writes as many of `actions`, in place."""
+    """Reads the first rows of `observations`, and writes as many of `actions`, in place.
 
-    def __init__(self, file: Path, skill: int, observations: NDArray[np.float32], actions: NDArray[np.float32]) -> None:
+    `inputs` has a column for each of the policy's inputs, and three rows: where that lies in the skill's layout,
+    and the least and the most that it is clipped to.
+    """
+
+    def __init__(self, file: Path, skill: int, capacity: int) -> None:
         try:
             status = file.stat()
             if status.st_size > LARGEST_POLICY_BYTES:
                 raise ValueError(f"it is over {LARGEST_POLICY_BYTES >> 20} MB")
-            self._session, self.limits = _open(file, skill, status.st_mtime_ns)
+            self._session, self.inputs = _open(file, skill, status.st_mtime_ns)
         except (OSError, ValueError) as error:
             raise ValueError(f"The policy {file} cannot be used: {getattr(error, 'strerror', error)}.") from None
-        self._arrays = observations, actions
+        self.observations = np.zeros((capacity, self.inputs.shape[1]), np.float32)
+        self.actions = np.zeros((capacity, len(WORKED[skill])), np.float32)
         self._bindings: dict[int, Any] = {}
 
     def decide(self, count: int) -> None:
@@ -66,7 +71,7 @@ class Policy:
     def _bind(self, count: int) -> Any:
         binding = self._bindings[count] = self._session.io_binding()
         for bind, name, array in zip(
-            (binding.bind_input, binding.bind_output), (INPUT, OUTPUT), self._arrays, strict=True
+            (binding.bind_input, binding.bind_output), (INPUT, OUTPUT), (self.observations, self.actions), strict=True
         ):
             bind(name, "cpu", 0, np.float32, (count, array.shape[1]), array.ctypes.data)
         return binding
@@ -87,13 +92,25 @@ def _open(file: Path, skill: int, changed_at: int) -> tuple[Any, NDArray[np.floa
     if "lodur.version" not in found:
         raise ValueError("it has no Lodur metadata, so `lodur train` did not make it")
     for key, wanted in description_of(skill).items():
-        if found.get(key) != wanted:
+        if key != "lodur.observations" and found.get(key) != wanted:
             what = key.removeprefix("lodur.").replace("_", " ")
             raise ValueError(f"it does not match this release's {SKILLS[skill]} policy in its {what}")
+    columns = _columns_in(found, skill)
     ends = [(end.name, end.type, end.shape[1:]) for end in (*session.get_inputs(), *session.get_outputs())]
-    if ends != [(INPUT, "tensor(float)", [len(LAYOUTS[skill])]), (OUTPUT, "tensor(float)", [len(WORKED[skill])])]:
-        raise ValueError("its inputs or outputs are not those that its metadata lists")
-    return session, _limits_in(found, len(LAYOUTS[skill]))
+    if ends != [(INPUT, "tensor(float)", [len(columns)]), (OUTPUT, "tensor(float)", [len(WORKED[skill])])]:
+        raise ValueError("its inputs or outputs are not those that it lists in its observations and actions")
+    return session, np.array([columns, *_limits_in(found, len(columns))], np.float32)
+
+
+def _columns_in(metadata: dict[str, str], skill: int) -> list[int]:
+    """Inputs are matched by name, so a policy still runs after the layout has grown."""
+    try:
+        names = list(json.loads(metadata["lodur.observations"]))
+    except (KeyError, TypeError, ValueError, RecursionError):
+        raise ValueError("its metadata does not list its observations") from None
+    if unknown := [name for name in names if name not in LAYOUTS[skill]]:
+        raise ValueError(f"it reads the observation {unknown[0]!r:.80}, which this release does not have")
+    return [LAYOUTS[skill].index(name) for name in names]
 
 
 def _limits_in(metadata: dict[str, str], count: int) -> NDArray[np.float32]:

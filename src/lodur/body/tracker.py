@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 from lodur.body.interface import JointDrives
 from lodur.body.policy import SHIPPED_FOLDER, Policy
 from lodur.body.rig import Rig
-from lodur.body.tracking.observation import LAYOUTS
-from lodur.body.tracking.record import RAGDOLL, SKILLS, TRACKED, WORKED
-from lodur.body.tracking.skills import look, move
+from lodur.body.tracking.observation import LONGEST_LAYOUT
+from lodur.body.tracking.record import RAGDOLL, SKILLS, TRACKED
+from lodur.body.tracking.skills import apply_actions, infer_support, observe_bodies
 from lodur.common import checks
 from lodur.common.envelope import layout_of, refusing_damage, seal, unseal
 from lodur.core.model.anatomy import MUSCLE_COUNT, REFERENCE_HEIGHT_M, REFERENCE_MASS_KG
 from lodur.core.model.clock import STEPS_PER_SECOND
+from lodur.core.model.targets import Targets
 from lodur.core.state.records import LARGEST_CAPACITY
 from lodur.jit import bind
 
@@ -24,9 +25,9 @@ _LAYOUT = layout_of(TRACKED.descr)
 
 
 class Tracker:
-    """A `Body` that is the PD ragdoll while its ankles are slack, and otherwise under a policy.
+    """A `Body` that is under a learned policy while its feet should support it, and is otherwise the PD ragdoll.
 
-    Each frame the host fills in `poses` and `speeds`, sets `time` to the crowd's, and calls `follow`.
+    Each frame the host fills in `poses` and `speeds`, sets `time` to the crowd's, and calls `track`.
     `policies` is a folder from `lodur train`; a skill that it lacks comes from the package.
     """
 
@@ -40,15 +41,16 @@ class Tracker:
         self._bodies = np.zeros(capacity, TRACKED)
         self._fitted = self._bodies[:0]
         self._drives = JointDrives(*np.moveaxis(self._bodies["drives"], 1, 0))
-        self._rows = tuple(np.zeros((capacity, len(layout)), np.float32) for layout in LAYOUTS)
-        self._actions = tuple(np.zeros((capacity, len(muscles)), np.float32) for muscles in WORKED)
         self._counts = np.zeros(len(SKILLS), np.int64)
-        self._policies = [
-            Policy(file, skill, self._rows[skill], self._actions[skill])
-            for skill, file in enumerate(policy_files(policies))
-        ]
-        self._limits = tuple(policy.limits for policy in self._policies)
-        self._look, self._move = bind(look), bind(move)
+        self._policies = [Policy(file, skill, capacity) for skill, file in enumerate(policy_files(policies))]
+        self._rows = tuple(policy.observations for policy in self._policies)
+        self._actions = tuple(policy.actions for policy in self._policies)
+        self._inputs = tuple(policy.inputs for policy in self._policies)
+        self._scratch = np.zeros(LONGEST_LAYOUT, np.float32)
+        self._inferred_supports = np.zeros(capacity, np.int64)
+        self._no_velocities = np.zeros((capacity, 3)), np.zeros(capacity, np.int64)
+        self._checked: Targets | None = None
+        self._observe, self._apply, self._infer = bind(observe_bodies), bind(apply_actions), bind(infer_support)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Its kernels and policies are bound to its own arrays, so a copy is made anew and restored."""
@@ -65,7 +67,7 @@ class Tracker:
 
     @property
     def speeds(self) -> NDArray[np.float64]:
-        """The pelvis's velocity in the world and its spin in its own frame, then each muscle's speed."""
+        """The pelvis's velocity in the world and its angular velocity in its own frame, then each muscle's speed."""
         return self._speeds
 
     def fit(self, slot: int, rig: Rig) -> None:
@@ -76,28 +78,44 @@ class Tracker:
         me["limits_nm"], me["handedness"], me["skill"] = [joint.torque_nm for joint in rig.joints], 1.0, RAGDOLL
         self._fitted = self._bodies[: max(len(self._fitted), slot + 1)]
 
+    def track(self, targets: Targets) -> JointDrives:
+        """The drives for this frame, from `Crowd.body_targets`. The arrays are reused by the next call."""
+        if targets is not self._checked:
+            self._check_angles(targets.angles, targets.strengths)
+            capacity = len(self._bodies)
+            _check("support", targets.support, (capacity,), np.int64)
+            _check("pelvis_velocity", targets.pelvis_velocity, (capacity, 3), np.float64)
+            _check("has_pelvis_velocity", targets.has_pelvis_velocity, (capacity,), np.int64)
+            self._checked = targets
+        return self._drive(
+            targets.angles, targets.strengths, targets.support, targets.pelvis_velocity, targets.has_pelvis_velocity
+        )
+
     def follow(self, targets: NDArray[np.float64], strengths: NDArray[np.float64]) -> JointDrives:
+        """`track` for a caller that has only angles and strengths.
+
+        The body keeps its feet while an ankle's roll has a strength over 0.1, and takes its pace from the angles.
+        """
+        self._check_angles(targets, strengths)
+        self._infer(strengths, self._inferred_supports[: len(self._fitted)])
+        return self._drive(targets, strengths, self._inferred_supports, *self._no_velocities)
+
+    def _check_angles(self, targets: NDArray[np.float64], strengths: NDArray[np.float64]) -> None:
         if not (targets.shape == strengths.shape == self._shape and targets.dtype == strengths.dtype == np.float64):
             raise ValueError(f"targets and strengths must have shape {self._shape}, and hold 64-bit floats.")
-        # It keeps to the core's steps, between which the targets do not change.
+
+    def _drive(self, *targets: NDArray[Any]) -> JointDrives:
+        # The tracker keeps to the core's steps, between which the targets do not change.
         step = int(self.time * STEPS_PER_SECOND + 1e-6)
         steps, self._step = min(max(step - self._step, 0), STEPS_PER_SECOND), step
-        self._look(
-            self._fitted,
-            self._poses,
-            self._speeds,
-            targets,
-            strengths,
-            step,
-            steps,
-            self._rows,
-            self._limits,
+        self._observe(
+            self._fitted, self._poses, self._speeds, *targets, step, steps, self._rows, self._inputs, self._scratch,
             self._counts,
-        )
+        )  # fmt: skip
         for policy, count in zip(self._policies, self._counts.tolist(), strict=True):
             if count:
                 policy.decide(count)
-        self._move(self._fitted, steps, self._actions)
+        self._apply(self._fitted, steps, self._actions)
         return self._drives
 
     def skill(self, slot: int) -> str | None:
@@ -123,6 +141,11 @@ class Tracker:
         self._bodies[len(bodies) : len(self._fitted)].view(np.uint8)[:] = 0
         self._fitted, self.time = self._bodies[: len(bodies)], self._step / STEPS_PER_SECOND
         self._fitted[:] = bodies
+
+
+def _check(name: str, values: object, shape: tuple[int, ...], dtype: type) -> None:
+    if not (isinstance(values, np.ndarray) and values.shape == shape and values.dtype == dtype):
+        raise ValueError(f"The targets' {name} must be an array of {np.dtype(dtype)} with shape {shape}.")
 
 
 def policy_files(folder: str | PathLike[str] | None) -> list[Path]:

@@ -10,7 +10,7 @@ import numpy as np
 from lodur.api.character import Character
 from lodur.api.crowd import Crowd, Traits, checked_frame
 from lodur.api.snapshot import label_count
-from lodur.body import Body, JointDrives, Rig, Tracker
+from lodur.body import Body, JointDrives, Rig, Targets, Tracker
 from lodur.common import checks
 from lodur.common.envelope import layout_of, refusing_damage, seal, unseal
 from lodur.core.entries.reports import HOTTEST_CELSIUS
@@ -91,6 +91,7 @@ class Stage:
         self._layout = layout_of(SHAPE.descr, LANDING.descr, type(engine).__name__, engine.snapshot_layout())
 
         self._body = _checked_body(body, policies, engine.capacity)
+        self._track = _tracking_call(self._body)
         self._sensing_body = self._body if isinstance(self._body, _SensesJoints) else None
         self._joint_tables = _joint_tables(self._sensing_body, engine.capacity) if self._sensing_body else ()
         self._checked_drives: JointDrives | None = None
@@ -274,7 +275,7 @@ class Stage:
         if body := self._sensing_body:
             self._engine.read_states(self._pool.active_slots, *self._joint_tables)
             body.time = self.crowd.time
-        drives = self._body.follow(self.crowd.targets, self.crowd.strengths)
+        drives = self._track(self.crowd.body_targets)
         if drives is not self._checked_drives:
             self._checked_drives = _checked_drives(drives, self.crowd.capacity)
         return drives
@@ -345,6 +346,16 @@ def _checked_body(body: Body | None, policies: str | PathLike[str] | None, capac
     if isinstance(body, type) or not all(callable(getattr(body, name, None)) for name in ("fit", "follow")):
         raise ValueError(f"body must be an object with fit and follow, such as PdRagdoll({capacity}), not {body!r}.")
     return body
+
+
+def _tracking_call(body: Body) -> Callable[[Targets], JointDrives]:
+    """The body's `track`, unless it has none, or a subclass has overridden only `follow`."""
+    for owner in type(body).__mro__:
+        if "track" in vars(owner):
+            return body.track  # type: ignore[attr-defined, no-any-return]
+        if "follow" in vars(owner):
+            break
+    return lambda targets: body.follow(targets.angles, targets.strengths)
 
 
 def _joint_tables(body: _SensesJoints, capacity: int) -> tuple[np.ndarray, ...]:

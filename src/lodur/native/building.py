@@ -31,9 +31,8 @@ class BuildError(OSError):
 
 
 def observation_limits(policies: Path | None = None) -> list[NDArray[np.float32]]:
-    """For each skill, what its policy's inputs are clipped to. A bad policy is refused."""
-    unused = np.zeros(0, np.float32)
-    return [Policy(file, skill, unused, unused).limits for skill, file in enumerate(policy_files(policies))]
+    """For each skill, its policy's `inputs`: which observations it reads, and their limits. A bad policy is refused."""
+    return [Policy(file, skill, 0).inputs for skill, file in enumerate(policy_files(policies))]
 
 
 def build_library(platform: Platform, limits: list[NDArray[np.float32]], folder: Path) -> Path:

@@ -28,7 +28,7 @@ def compiled_kernels() -> dict[str, Any]:
         *(commands.take_objective, commands.give_stimulus, commands.cancel_stimulus),
         *(care.feed, care.think, care.block_airway, care.start_bleed, care.cancel_bleed, care.pierce),
         *(care.sever, care.tie_tourniquet, care.transfuse, care.inject, care.heal),
-        *(skills.look, skills.move, ragdoll.drive_joints, pose_in_world),
+        *(skills.observe_bodies, skills.apply_actions, ragdoll.drive_joints, pose_in_world),
     ]
     return {each.__name__: each.overloads[each.signatures[0]] for each in entries}
 

@@ -8,6 +8,7 @@ from numba import types
 
 from lodur.api.readings import READINGS
 from lodur.api.species import SHIPPED
+from lodur.body.tracking.observation import LONGEST_LAYOUT
 from lodur.body.tracking.record import TRACKED
 from lodur.body.tracking.skills import NOT_DUE
 from lodur.common import checks
@@ -39,6 +40,7 @@ _CONSTANTS = {
     **{"UNTIMED": commands.UNTIMED, "NOT_DUE": NOT_DUE},
     **dict(zip(("LEAST_TEMPO", "MOST_TEMPO"), clock.TEMPO_RANGE, strict=True)),
     **{"STIMULUS_KIND_COUNT": len(STIMULUS_TABLE), "OBJECTIVE_KIND_COUNT": len(OBJECTIVE_TABLE) + 1},
+    "LONGEST_LAYOUT": LONGEST_LAYOUT,
     "SHIPPED_SPECIES": len(SHIPPED),
     **{"QUIRK_COUNT": QUIRK_COUNT, "FIRST_NAMED_CAUSE": len(WORDS), "WORD_LIST_COUNT": len(NAMED_ENUMS)},
 }

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from lodur.api.species import SHIPPED, as_record
 from lodur.body import Rig
-from lodur.body.tracking.observation import LAYOUTS
 from lodur.body.tracking.record import RAGDOLL, SKILLS, TRACKED, WORKED
 from lodur.core.model.anatomy import LIMB_ROOT
 from lodur.core.model.objectives import OBJECTIVE_TABLE, region_masks
@@ -36,9 +35,9 @@ def tables_source(observation_limits: Sequence[NDArray[np.float32]]) -> str:
         "StimulusRule STIMULUS_RULES[]": _list(map(_stimulus_rule, STIMULUS_TABLE)),
         "ObjectiveRule OBJECTIVE_RULES[]": _list(_objective_rules()),
         "int32_t LIMB_ROOTS[]": _list(LIMB_ROOT.tolist()),
-        "int32_t OBSERVATION_COUNTS[]": _list(map(len, LAYOUTS)),
+        "int32_t OBSERVATION_COUNTS[]": _list(each.shape[1] for each in observation_limits),
         "int32_t ACTION_COUNTS[]": _list(map(len, WORKED)),
-        "float *const OBSERVATION_LIMITS[]": _list(limits),
+        "float *const POLICY_INPUTS[]": _list(limits),
         "WordList WORD_LISTS[]": _list(map(_word_list, NAMED_ENUMS)),
         "Bound CHARACTER_BOUNDS[]": _runs(_character_bounds()),
         "Bound SPECIES_BOUNDS[]": _runs(_species_bounds()),

@@ -31,7 +31,7 @@ def bytes_gained_a_frame(frames: int = 2000) -> float:
     def follow(frames: int) -> None:
         for _ in range(frames):
             tracker.time += FRAME_S
-            tracker.follow(crowd.targets, crowd.strengths)
+            tracker.track(crowd.body_targets)
 
     follow(10)
     tracemalloc.start()

@@ -75,7 +75,7 @@ def _each(what: str, muscles: Array) -> list[str]:
     return [f"{what}.{MUSCLES[muscle]}" for muscle in muscles]
 
 
-# A policy's file lists these names, and is refused if they differ.
+# A policy's file lists the names that it reads, in its own order. A name never changes its meaning.
 _SHARED = ["size", "stoutness", "handedness", *_vectors("up", "spin", "velocity")]
 UPRIGHT_LAYOUT = (
     *_SHARED,
@@ -93,6 +93,7 @@ RISING_LAYOUT = (
     *(name for what in ("angle", "speed", "lead") for name in _each(what, WORKED_RISING)),
 )
 LAYOUTS = (UPRIGHT_LAYOUT, RISING_LAYOUT, UPRIGHT_LAYOUT)
+LONGEST_LAYOUT = max(map(len, LAYOUTS))
 
 
 @kernel
@@ -179,7 +180,7 @@ def _observe_rising(me: TrackedRow, row: Array, at: int, centre: Vector) -> None
 
 @kernel
 def _read_targets(me: TrackedRow) -> None:
-    """Targets hold no root motion. The foot that they put lower would be planted, so its drift gives the pace."""
+    """Works out `travel` from the angles alone: the foot that they put lower is planted, so its drift is the pace."""
     pose_regions(me, LEVEL, me.target_rad, FIRST_LEG_MUSCLE)
     on_left = ramp(sole_height(me, FOOT_R) - sole_height(me, FOOT_L), -0.015, 0.015)
     if not (has_limb(me, LEG_L) and has_limb(me, LEG_L + 1)):

@@ -49,6 +49,9 @@ FIELDS = [
     ("target_rad", "f8", _MUSCLES),
     ("target_speed", "f8", _MUSCLES),
     ("strength", "f8", _MUSCLES),
+    ("support", "i8"),
+    ("target_velocity_heading", "f8", (3,)),
+    ("has_target_velocity", "i8"),
     ("action", "f8", _MUSCLES),  # the policy's latest
     ("correction_rad", "f8", _MUSCLES),  # what that has come to, over the target
     ("carried_nm", "f8", _MUSCLES),  # fades out the jump in torque at a hand-over
@@ -71,3 +74,4 @@ class TrackedRow(Row):
 
 TrackedBodies: TypeAlias = Rows[TrackedRow]
 BySkill: TypeAlias = Annotated[Array, UniTuple(array_of(np.float32, 2), len(SKILLS))]  # a table for each policy
+Observation: TypeAlias = Annotated[Array, array_of(np.float32)]

@@ -1,4 +1,4 @@
-"""Which policy a body is under, if any, and passing it from one to another with no jump in torque."""
+"""Chooses the policy that a body is under, if any, and passes it from one to another with no jump in torque."""
 
 from math import sqrt
 
@@ -13,15 +13,17 @@ from lodur.body.tracking.record import (
     STEPS_PER_DECISION,
     WALK,
     BySkill,
+    Observation,
     TrackedBodies,
     TrackedRow,
 )
 from lodur.body.tracking.skeleton import FIRST_LEG_MUSCLE, has_limb, pose_regions, sole_height
 from lodur.core.maths.vectors import UP, ZERO, clamp, length, load, load_quaternion, rotate, store
-from lodur.core.model.anatomy import ANKLE_ROLL, FOOT_L, FOOT_R, LEG_L, LEG_R, LIMB_MUSCLE, MUSCLE_COUNT, SLACK_ANKLE
+from lodur.core.model.anatomy import ANKLE_ROLL, FOOT_L, FOOT_R, LEG_L, LEG_R, LIMB_MUSCLE, MUSCLE_COUNT
 from lodur.core.model.clock import STEP_S
+from lodur.core.model.targets import FEET_SUPPORT, NO_SUPPORT, SLACK_ANKLE
 from lodur.jit import entry, kernel
-from lodur.jit.signatures import Floats2, FloatView2, Ints1
+from lodur.jit.signatures import Floats2, FloatView2, Ints1, IntView1
 
 # The upward share of the pelvis's axis, and its height over the lower sole in metres.
 FALLEN, STANDING, RISEN = (0.55, 0.5), (0.8, 0.7), (0.95, 0.87)
@@ -31,11 +33,20 @@ NOT_DUE = -1
 
 
 @entry
-def look(
-    bodies: TrackedBodies, poses: Floats2, speeds: Floats2, targets: FloatView2, strengths: FloatView2, step: int,
-    steps: int, rows: BySkill, limits: BySkill, counts: Ints1,
+def infer_support(strengths: FloatView2, supports: Ints1) -> None:
+    """For a caller that has only strengths: the core slackens the ankles of a body that need not keep its feet."""
+    for slot in range(len(supports)):
+        left, right = strengths[slot, LIMB_MUSCLE[LEG_L] + ANKLE_ROLL], strengths[slot, LIMB_MUSCLE[LEG_R] + ANKLE_ROLL]
+        supports[slot] = FEET_SUPPORT if max(left, right) > SLACK_ANKLE else NO_SUPPORT
+
+
+@entry
+def observe_bodies(
+    bodies: TrackedBodies, poses: Floats2, speeds: Floats2, targets: FloatView2, strengths: FloatView2,
+    supports: IntView1, velocities: FloatView2, has_velocities: IntView1, step: int, steps: int, rows: BySkill,
+    inputs: BySkill, scratch: Observation, counts: Ints1,
 ) -> None:  # fmt: skip
-    """Take in the frame, and fill a row for each body whose policy is due to decide."""
+    """Take in the frame, and fill a row for each body whose policy is due to decide. See `Policy.inputs`."""
     for skill in range(len(counts)):
         counts[skill] = 0
     for slot, me in enumerate(bodies):
@@ -48,6 +59,8 @@ def look(
             me.speed[index] = speeds[slot, index]
         # A new body may be posed again before its first step, and that is no motion.
         take_targets(me, targets[slot], strengths[slot], steps * STEP_S if me.age_s > STEP_S else 0.0)
+        me.support, me.has_target_velocity = supports[slot], has_velocities[slot]
+        store(me.target_velocity_heading, load(velocities[slot]))
         skill = _skill_for(me)
         if skill != me.skill:
             _hand_over(me, skill)
@@ -57,14 +70,14 @@ def look(
         if skill != RAGDOLL and steps > (step + (skill == RISE)) % STEPS_PER_DECISION:
             me.row, me.has_looked = counts[skill], 1
             counts[skill] += 1
-            row, least, most = rows[skill][me.row], limits[skill][0], limits[skill][1]
-            observe(me, row)
+            row, columns, least, most = rows[skill][me.row], inputs[skill][0], inputs[skill][1], inputs[skill][2]
+            observe(me, scratch)
             for index in range(len(row)):
-                row[index] = min(max(row[index], least[index]), most[index])
+                row[index] = min(max(scratch[int(columns[index])], least[index]), most[index])
 
 
 @entry
-def move(bodies: TrackedBodies, steps: int, actions: BySkill) -> None:
+def apply_actions(bodies: TrackedBodies, steps: int, actions: BySkill) -> None:
     dt = max(steps, 1) * STEP_S
     for me in bodies:
         if steps == 0 and me.age_s > 0.0:
@@ -80,8 +93,7 @@ def move(bodies: TrackedBodies, steps: int, actions: BySkill) -> None:
 
 @kernel
 def _skill_for(me: TrackedRow) -> int:
-    firmest = max(me.strength[LIMB_MUSCLE[LEG_L] + ANKLE_ROLL], me.strength[LIMB_MUSCLE[LEG_R] + ANKLE_ROLL])
-    if firmest <= SLACK_ANKLE or not length(load(me.speed)) < 1e3:
+    if me.support == NO_SUPPORT or not length(load(me.speed)) < 1e3:
         return RAGDOLL
     if not me.has_looked:
         pose_regions(me, load_quaternion(me.pose[ROTATION:]), me.pose[ANGLES:], FIRST_LEG_MUSCLE)

@@ -13,20 +13,9 @@ from lodur.core.behaviour.postures import draft_curl, draft_hunch, draft_rest, d
 from lodur.core.behaviour.stance import advance_rise, can_stand, draft_rise, sense_fitness
 from lodur.core.behaviour.standing import advance_layers, draft_standing, overlay_clutching, overlay_footwork
 from lodur.core.behaviour.steering import sense_footing, take_steps
-from lodur.core.maths.vectors import approach, clamp, clear, load
-from lodur.core.model.anatomy import (
-    ANKLE_ROLL,
-    ARM_L,
-    ARM_R,
-    HIGHEST_RAD,
-    LEG_L,
-    LEG_R,
-    LIMB_MUSCLE,
-    LIMB_ROOT,
-    LOWEST_RAD,
-    MUSCLE_COUNT,
-    SLACK_ANKLE,
-)
+from lodur.core.behaviour.targets import start_targets, write_targets
+from lodur.core.maths.vectors import approach, clear, load
+from lodur.core.model.anatomy import ARM_L, ARM_R, LIMB_ROOT, MUSCLE_COUNT
 from lodur.core.model.behaviours import (
     BEHAVIOUR_COUNT,
     CLUTCH,
@@ -64,9 +53,7 @@ def start_behaviour(me: CharacterRow, params: SpeciesRow) -> None:
     me.weight[me.chosen] = 1.0
     score_behaviours(me, params)
     _blend_poses(me, params)
-    for muscle in range(MUSCLE_COUNT):
-        me.target_rad[muscle] = clamp(me.blend_rad[muscle], LOWEST_RAD[muscle], HIGHEST_RAD[muscle])
-        me.strength[muscle] = me.blend_strength[muscle] * me.available[muscle]
+    start_targets(me)
 
 
 @kernel
@@ -84,7 +71,7 @@ def blend_behaviours(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
         overlay_brace(me, params)
     if me.withdrawing_mask:
         overlay_withdrawal(me, params)
-    _write_targets(me, params)
+    write_targets(me, params)
 
 
 @large_kernel
@@ -173,18 +160,3 @@ def _use_hands(me: CharacterRow, params: SpeciesRow) -> None:
             release_hand(me, params, arm)
         if me.arm_weight[arm] > 0.0:
             place_hand(me, params, arm)
-
-
-@kernel
-def _write_targets(me: CharacterRow, params: SpeciesRow) -> None:
-    if not (me.rising_s > 0.0 or (can_stand(me) and me.descent_s == 0.0 and not is_falling(me))):
-        # Slack ankles are how a body is told that it need not keep, or regain, its feet.
-        for leg in (LEG_L, LEG_R):
-            muscle = LIMB_MUSCLE[leg] + ANKLE_ROLL
-            me.blend_strength[muscle] = min(me.blend_strength[muscle], SLACK_ANKLE)
-    most_rad, most_strength = params.target_speed * STEP_S, params.strength_speed * STEP_S
-    for muscle in range(MUSCLE_COUNT):
-        target = clamp(me.blend_rad[muscle], LOWEST_RAD[muscle], HIGHEST_RAD[muscle])
-        me.target_rad[muscle] = approach(me.target_rad[muscle], target, most_rad)
-        strength = clamp(me.blend_strength[muscle], 0.0, 1.0) * me.available[muscle]
-        me.strength[muscle] = min(approach(me.strength[muscle], strength, most_strength), me.available[muscle])

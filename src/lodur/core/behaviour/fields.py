@@ -61,8 +61,16 @@ STATE = [
     ("draft_strength", "f8", _MUSCLES),
     ("blend_rad", "f8", _MUSCLES),  # the weighted sum of those poses
     ("blend_strength", "f8", _MUSCLES),
-    ("target_rad", "f8", _MUSCLES),  # from the rest pose
-    ("strength", "f8", _MUSCLES),  # 0 slack .. 1 the human limit
+    # What the body is given, as described in `Targets`
+    ("target_rad", "f8", _MUSCLES),
+    ("strength", "f8", _MUSCLES),
+    ("support", "i8"),
+    ("target_velocity_heading", "f8", (3,)),
+    ("has_target_velocity", "i8"),
+    ("target_height_m", "f8"),
+    ("foot_goal_world", "f8", (2, 3)),
+    ("foot_goal_weight", "f8", (2,)),
+    ("grip", "f8", (2,)),
 ]
 
 _LEGS_FIRM = dict.fromkeys(("hip_flex", "hip_out", "hip_twist", "knee", "ankle_flex", "ankle_roll"), 1.0)

@@ -125,7 +125,6 @@ LIMB_MUSCLE = np.array([8, 14, 20, 26])  # the first of each limb's six muscles
 MUSCLES_PER_LIMB = 6
 FLEX, OUT, TWIST, HINGE = range(4)  # offsets within a limb; the wrist's or the ankle's two follow
 ANKLE_FLEX, ANKLE_ROLL = 4, 5
-SLACK_ANKLE = 0.1  # a body is asked to keep its feet by more strength than this in an ankle's roll
 
 # A pose is mirrored by reading muscle MIRROR_OF[m] and multiplying by MIRROR_SIGN[m].
 MIRROR_OF = np.array([*range(8), *range(14, 20), *range(8, 14), *range(26, 32), *range(20, 26)])

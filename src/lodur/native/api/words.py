@@ -12,6 +12,7 @@ from lodur.core.model.causes import WORDS
 from lodur.core.model.events import EVENT_KINDS
 from lodur.core.model.objectives import OBJECTIVE_TABLE
 from lodur.core.model.stimuli import SHIPPED_MEANINGS, STIMULUS_TABLE
+from lodur.core.model.targets import SUPPORTS
 from lodur.core.state.records import LARGEST_CAPACITY
 
 
@@ -58,6 +59,7 @@ _ENUMS = (
     Enum("Cause", "cause", "Why it happened. Your own named stimuli take OWN, OWN + 1 and so on.", CAUSES),
     Enum("Organ", "organ", "The order of the arrays of organs.", ORGANS),
     Enum("Skill", "skill", "The tracker's policies. A body under none is a ragdoll.", ("none", *SKILLS), -1),
+    Enum("Support", "support", "What should hold a body up. With none, it lies as it falls.", SUPPORTS),
     Enum("ObjectiveKind", "want", "What a character can want.", ("nothing", *(each.name for each in OBJECTIVE_TABLE))),
     Enum("StimulusKind", "feel", "What a character can feel.", tuple(each.name for each in STIMULUS_TABLE)),
     Enum("CareKind", "care", "What can be done to a body.", CARES),

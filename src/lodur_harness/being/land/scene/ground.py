@@ -3,19 +3,7 @@
 import numpy as np
 
 from lodur_harness.being.land.cells import Cell
-from lodur_harness.being.land.scene.canvas import (
-    COLUMNS,
-    DITHER,
-    Canvas,
-    X,
-    Y,
-    dabs,
-    inks,
-    noise,
-    shade,
-    smooth,
-    wave,
-)
+from lodur_harness.being.land.scene.canvas import COLUMNS, DITHER, Canvas, X, Y, dabs, inks, noise, shade, smooth, wave
 
 POND_X = 770
 POND_HALF = 160

@@ -1,0 +1,69 @@
+"""Turns the blended pose into the named targets that the body is given."""
+
+from math import cos, sqrt
+
+from lodur.core.behaviour.fall import is_falling
+from lodur.core.behaviour.stance import can_stand
+from lodur.core.maths.vectors import approach, clamp, store
+from lodur.core.model.anatomy import (
+    ANKLE_HEIGHT_M,
+    ANKLE_ROLL,
+    HIGHEST_RAD,
+    HINGE,
+    LEG_L,
+    LEG_R,
+    LIMB_MUSCLE,
+    LOWEST_RAD,
+    MUSCLE_COUNT,
+    SHIN_M,
+    THIGH_M,
+)
+from lodur.core.model.clock import STEP_S
+from lodur.core.model.targets import FEET_SUPPORT, NO_SUPPORT, SLACK_ANKLE
+from lodur.core.state.rows import CharacterRow, SpeciesRow
+from lodur.jit import kernel
+
+
+@kernel
+def start_targets(me: CharacterRow) -> None:
+    for muscle in range(MUSCLE_COUNT):
+        me.target_rad[muscle] = clamp(me.blend_rad[muscle], LOWEST_RAD[muscle], HIGHEST_RAD[muscle])
+        me.strength[muscle] = me.blend_strength[muscle] * me.available[muscle]
+    me.support = _support(me)
+    _write_pelvis_targets(me)
+
+
+@kernel
+def write_targets(me: CharacterRow, params: SpeciesRow) -> None:
+    me.support = _support(me)
+    if me.support == NO_SUPPORT:
+        for leg in (LEG_L, LEG_R):
+            muscle = LIMB_MUSCLE[leg] + ANKLE_ROLL
+            me.blend_strength[muscle] = min(me.blend_strength[muscle], SLACK_ANKLE)
+    most_rad, most_strength = params.target_speed * STEP_S, params.strength_speed * STEP_S
+    for muscle in range(MUSCLE_COUNT):
+        target = clamp(me.blend_rad[muscle], LOWEST_RAD[muscle], HIGHEST_RAD[muscle])
+        me.target_rad[muscle] = approach(me.target_rad[muscle], target, most_rad)
+        strength = clamp(me.blend_strength[muscle], 0.0, 1.0) * me.available[muscle]
+        me.strength[muscle] = min(approach(me.strength[muscle], strength, most_strength), me.available[muscle])
+    _write_pelvis_targets(me)
+
+
+@kernel
+def _support(me: CharacterRow) -> int:
+    is_standing = can_stand(me) and me.descent_s == 0.0 and not is_falling(me)
+    return FEET_SUPPORT if me.conscious and (is_standing or me.rising_s > 0.0) else NO_SUPPORT
+
+
+@kernel
+def _write_pelvis_targets(me: CharacterRow) -> None:
+    # Gait speeds are those of the reference body, and speeds under gravity go as the root of size.
+    root_size = sqrt(me.size)
+    store(me.target_velocity_heading, (me.pace[0] * root_size, me.pace[1] * root_size, me.pace[2]))
+    me.has_target_velocity = me.animating == 0.0
+    me.target_height_m = 0.0
+    if me.support == FEET_SUPPORT:
+        # The straighter leg bears the weight.
+        knee_rad = min(me.target_rad[LIMB_MUSCLE[LEG_L] + HINGE], me.target_rad[LIMB_MUSCLE[LEG_R] + HINGE])
+        leg_m = sqrt(THIGH_M**2 + SHIN_M**2 + 2.0 * THIGH_M * SHIN_M * cos(knee_rad))
+        me.target_height_m = (leg_m + ANKLE_HEIGHT_M) * me.size
