@@ -59,7 +59,7 @@ LodurStatus lodur_spawn(LodurCrowd *crowd, const char *name, const LodurTraits *
     me->frozen = traits->frozen != 0;
     me->size = rig->height / REFERENCE_HEIGHT_M;
     me->mass_kg = rig->weight;
-    draw_quirks(now->seed, name, length, me->quirks);
+    kernel_draw_quirks(characters_of(crowd), place, now->seed, ROWS(name, (int64_t)length));
     kernel_start_character(characters_of(crowd), species_of(crowd), place, traits->without);
     fit_body(crowd, place, rig);
     *slot = place;

@@ -109,7 +109,6 @@ static inline Array characters_of(const LodurCrowd *crowd) { return ROWS(crowd->
 static inline Array species_of(const LodurCrowd *crowd) { return ROWS(crowd->species, crowd->now.species_count); }
 static inline Array logs_of(const LodurCrowd *crowd) { return ROWS(crowd->logs, crowd->now.slots_used); }
 
-void draw_quirks(int64_t seed, const char *name, size_t length, double quirks[QUIRK_COUNT]);
 LodurStatus read_stimulus(LodurCrowd *crowd, const LodurStimulus *stimulus, Stimulus *row);
 bool is_rig(const LodurRig *rig);
 void fit_body(LodurCrowd *crowd, int32_t slot, const LodurRig *rig);

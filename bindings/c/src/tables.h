@@ -59,6 +59,5 @@ extern const int32_t LIMB_ROOTS[], OBSERVATION_COUNTS[], ACTION_COUNTS[];
 extern const float *const POLICY_INPUTS[]; /* for each skill, three rows: the observations, their least, their most */
 extern const WordList WORD_LISTS[];
 extern const Bound CHARACTER_BOUNDS[], SPECIES_BOUNDS[], TRACKED_BOUNDS[];
-extern const uint64_t SHA_START[8], SHA_ROUNDS[80];
 
 #endif

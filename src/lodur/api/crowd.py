@@ -1,6 +1,5 @@
 """A crowd: layers 1 to 4 for any number of characters, with no engine."""
 
-import random
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass
@@ -19,13 +18,14 @@ from lodur.common import checks
 from lodur.common.checks import array
 from lodur.common.errors import CrowdFullError
 from lodur.core.entries import batch, reports
+from lodur.core.entries.quirks import draw_quirks
 from lodur.core.model.anatomy import LIMBS, MUSCLE_COUNT, NOWHERE, REFERENCE_HEIGHT_M, REGION_COUNT, REGIONS
 from lodur.core.model.build import checked_build
 from lodur.core.model.clock import LONGEST_FRAME_S, LONGEST_RUN_S, STEP_S, STEPS_PER_SECOND, TEMPO_RANGE, whole_steps
 from lodur.core.model.events import EVENT_KINDS
 from lodur.core.model.stimuli import Meaning, Named
 from lodur.core.model.targets import TARGET_FIELDS, Targets
-from lodur.core.state.records import FIELDS_BY_WRITER, LARGEST_CAPACITY, QUIRK_COUNT
+from lodur.core.state.records import FIELDS_BY_WRITER, LARGEST_CAPACITY
 from lodur.core.tick import tick
 from lodur.jit import bind, load_entries
 
@@ -160,9 +160,7 @@ class Crowd:
         me, serial = tables.characters[slot], tables.next_serial()
         for field, value in traits.items():
             me[field] = value
-        # Seeded by name, so that who else is in the crowd makes no difference.
-        chance = random.Random(f"{tables.seed} {name}")
-        me["quirks"] = [chance.random() for _ in range(QUIRK_COUNT)]
+        draw_quirks(tables.characters, slot, tables.seed, np.frombuffer(name.encode(), np.uint8))
         me["serial"] = serial
         me["label"] = tables.logs[slot]["who"] = tables.labels.number(name)
         tables.slots_used = max(tables.slots_used, slot + 1)

@@ -8,6 +8,7 @@ import llvmlite.binding as llvm
 from lodur.body import ragdoll
 from lodur.body.tracking import skills
 from lodur.core.entries import care, commands, reports
+from lodur.core.entries.quirks import draw_quirks
 from lodur.core.tick import tick
 from lodur.jit import COMPILED, load_entries
 from lodur.native.entries import pose_in_world, whole_steps
@@ -23,7 +24,7 @@ def compiled_kernels() -> dict[str, Any]:
         raise ValueError("The native library is made of compiled kernels. Unset NUMBA_DISABLE_JIT.")
     load_entries()
     entries: list[Any] = [
-        *(tick, whole_steps, reports.start_character, reports.take_animation),
+        *(tick, whole_steps, draw_quirks, reports.start_character, reports.take_animation),
         *(reports.take_poses, reports.take_contacts, reports.take_heat, reports.take_movers),
         *(commands.take_objective, commands.give_stimulus, commands.cancel_stimulus),
         *(care.feed, care.think, care.block_airway, care.start_bleed, care.cancel_bleed, care.pierce),

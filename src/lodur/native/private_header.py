@@ -20,7 +20,7 @@ from lodur.core.model.stimuli import HOTTEST_CELSIUS, STIMULUS_TABLE, ZERO_CELSI
 from lodur.core.perception.fields import STIMULUS
 from lodur.core.state import ranges
 from lodur.core.state.event_log import EVENT, LOG
-from lodur.core.state.records import CHARACTER, QUIRK_COUNT, SPECIES
+from lodur.core.state.records import CHARACTER, SPECIES
 from lodur.native.api.words import NAMED_ENUMS
 from lodur.native.files import CHECKSUM_FACTOR, SPECIES_TAG
 from lodur.native.kernels import SYMBOL_PREFIX, compiled_kernels, parameter_count
@@ -42,7 +42,7 @@ _CONSTANTS = {
     **{"STIMULUS_KIND_COUNT": len(STIMULUS_TABLE), "OBJECTIVE_KIND_COUNT": len(OBJECTIVE_TABLE) + 1},
     "LONGEST_LAYOUT": LONGEST_LAYOUT,
     "SHIPPED_SPECIES": len(SHIPPED),
-    **{"QUIRK_COUNT": QUIRK_COUNT, "FIRST_NAMED_CAUSE": len(WORDS), "WORD_LIST_COUNT": len(NAMED_ENUMS)},
+    **{"FIRST_NAMED_CAUSE": len(WORDS), "WORD_LIST_COUNT": len(NAMED_ENUMS)},
 }
 
 

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from decimal import Context, Decimal
 from itertools import groupby
 from math import prod
 
@@ -42,8 +41,6 @@ def tables_source(observation_limits: Sequence[NDArray[np.float32]]) -> str:
         "Bound CHARACTER_BOUNDS[]": _runs(_character_bounds()),
         "Bound SPECIES_BOUNDS[]": _runs(_species_bounds()),
         "Bound TRACKED_BOUNDS[]": _runs(_tracked_bounds()),
-        "uint64_t SHA_START[]": _roots_of_primes(8, 2),
-        "uint64_t SHA_ROUNDS[]": _roots_of_primes(80, 3),
     }
     return '#include "tables.h"\n' + "".join(f"const {name} = {values};\n" for name, values in tables.items())
 
@@ -106,11 +103,3 @@ def _tracked_bounds() -> Iterator[Bound]:
     for name, is_whole in ranges.words(TRACKED):
         low, high = (RAGDOLL, len(SKILLS) - 1) if name == "skill" else _ANY
         yield is_whole, low, high
-
-
-def _roots_of_primes(count: int, degree: int) -> str:
-    """SHA-512's constants: the first 64 bits after the point."""
-    primes = [number for number in range(2, 410) if all(number % factor for factor in range(2, number))][:count]
-    exact = Context(prec=60)
-    roots = (exact.power(Decimal(prime), exact.divide(1, degree)) for prime in primes)
-    return _list(f"{int(exact.multiply(root, 2**64)) % 2**64:#x}" for root in roots)
