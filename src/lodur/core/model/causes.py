@@ -38,6 +38,7 @@ HEAD_BLOW = _declare("head_blow")
 SHOCK = _declare("shock")
 WOUND = _declare("wound")
 RECOVERY = _declare("recovery")
+COLD = _declare("cold", "feels cold on {part}", thermal=True)
 
 # Every crowd's table of labels starts with these, so a kernel can name a cause by a constant.
 WORDS = ("", *BEHAVIOURS, *(each.name for each in CAUSE_TABLE))

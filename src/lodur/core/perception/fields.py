@@ -82,6 +82,7 @@ STATE = [
     ("mover_source", "i8"),
     ("mover_toward_world", "f8", (3,)),
     ("skin_celsius", "f8", _REGIONS),
+    ("chill", "f8", _REGIONS),  # 0..1, how far cold has reached the nerves under the skin
     ("nociception", "f8", _REGIONS),  # 0..1, how much it hurts right now
     ("urge", "f8", _REGIONS),  # 0..1, the part of that which pulling away could stop
     ("blow_ns", "f8", _REGIONS),  # in this step, beyond what the region bears unhurt
@@ -105,6 +106,13 @@ PARAMETERS = [
     Parameter("warmth_felt_celsius", 3.0, 0.1, 50, "Rise over the resting skin that is noticed as heat"),
     Parameter("heat_pain_celsius", 43.0, 36, 90, "Skin temperature at which heat starts to hurt"),
     Parameter("heat_half_pain_celsius", 12.0, 1, 200, "Further rise at which nociception is a half"),
+    Parameter("cold_felt_celsius", 15.0, 0.1, 50, "Fall under the resting skin that is noticed as cold"),
+    Parameter("cold_pain_celsius", 12.0, -50, 19, "Skin temperature at which cold starts to hurt"),
+    Parameter("cold_half_pain_celsius", 20.0, 1, 200, "Further fall at which nociception is a half"),
+    Parameter("numb_celsius", 2.0, -50, 19, "Skin temperature that in time numbs a region fully"),
+    Parameter("numbing_lag_s", 20.0, 0.1, 3600, "Time constant of a region going numb, and of feeling coming back"),
+    Parameter("numb_masking", 0.9, 0, 1, "Share of nociception that full numbness hides"),
+    Parameter("numb_to_touch", 0.6, 0, 1, "Numbness above which a touch is not felt"),
     Parameter("touch_felt_n", 0.5, 0.01, 500, "Least force that is felt as a touch"),
     Parameter("touch_gap_s", 0.25, 0.02, 10, "Quiet time after which a touch or a near miss is a new one"),
     Parameter("poke_speed", 0.1, 0, 10, "A thing slower than this, in m/s, is bumped into, not poked by"),

@@ -5,6 +5,7 @@ from lodur.core.model.anatomy import REFERENCE_MASS_KG
 from lodur.core.model.causes import IMPACT, TOUCH, UNNAMED
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.events import FELT
+from lodur.core.perception.heat import numbness
 from lodur.core.perception.notice import notice_hurt, notice_surprise, notice_threat
 from lodur.core.state.event_log import log_event
 from lodur.core.state.rows import CharacterRow, LogRow, SpeciesRow
@@ -27,6 +28,8 @@ def feel_push(
     """A contact that is not support. It is sudden when the other thing did the moving."""
     bearable_ns = _bearable_ns(me, params, region) * (params.struck_share if sudden else 1.0)
     hurts = impulse_ns > bearable_ns
+    if not hurts and numbness(me, params, region) > params.numb_to_touch:
+        return
     is_new = me.touch_quiet_s[region] == 0.0 or (hurts and me.sting_ns[region] < bearable_ns * 0.01)
     me.touch_quiet_s[region] = params.touch_gap_s
     me.sensing_mask |= 1 << region
