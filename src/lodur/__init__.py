@@ -9,7 +9,7 @@ from lodur.core.model.anatomy import LIMBS, MUSCLES, REGIONS
 from lodur.core.model.behaviours import BEHAVIOURS
 from lodur.core.model.events import EVENT_KINDS
 from lodur.core.model.objectives import GoTo, Hold, Objective, Reach
-from lodur.core.model.stimuli import Heat, Impact, Named, Near, Stimulus, Touch
+from lodur.core.model.stimuli import Food, Heat, Impact, Named, Near, Seat, Stimulus, Touch
 from lodur.jit import compile_progress
 
 __version__ = "0.1.0"
@@ -24,6 +24,7 @@ __all__ = [
     "Crowd",
     "CrowdFullError",
     "Event",
+    "Food",
     "GoTo",
     "Heat",
     "Hold",
@@ -34,6 +35,7 @@ __all__ = [
     "Objective",
     "Ongoing",
     "Reach",
+    "Seat",
     "Species",
     "Stimulus",
     "StomachFullError",

@@ -6,6 +6,7 @@ from lodur.core.behaviour.fall import is_falling
 from lodur.core.behaviour.intent import give_up
 from lodur.core.behaviour.stance import can_stand, leg_count, wants_up
 from lodur.core.behaviour.steering import should_back_away
+from lodur.core.drive.names import TRACK_SLOTS
 from lodur.core.maths.vectors import clear, ramp, saturate
 from lodur.core.model.anatomy import NOWHERE
 from lodur.core.model.behaviours import (
@@ -16,6 +17,7 @@ from lodur.core.model.behaviours import (
     CRAWL,
     CURL_UP,
     DEAD,
+    EAT,
     FALL,
     GET_UP,
     HOLD,
@@ -32,6 +34,7 @@ from lodur.core.model.behaviours import (
     REACH,
     ROLL_OVER,
     SAG,
+    SIT,
     STAGGER,
     STAND,
     STEP_OFF,
@@ -63,6 +66,8 @@ def score_behaviours(me: CharacterRow, params: SpeciesRow) -> None:
         _score_suffering(me, params)
     if can_stand(me) and me.has_body:
         _score_footwork(me, params)
+    if (me.has_food or me.has_seat) and can_stand(me):
+        _score_needs(me, params)
 
     pursuit = params.objective_score + params.will_score * me.resolve * me.intent_pull
     if me.intent == WANT_HOLD:
@@ -101,6 +106,17 @@ def _score_footwork(me: CharacterRow, params: SpeciesRow) -> None:
         me.score[STAGGER] = params.stagger_score * me.unbalance
     if me.sag > 0.0:
         me.score[SAG] = params.rest_score + params.sag_score * me.sag
+
+
+@kernel
+def _score_needs(me: CharacterRow, params: SpeciesRow) -> None:
+    undigested = me.food_waiting
+    for slot in range(TRACK_SLOTS):
+        undigested += me.track[slot]
+    if me.has_food and me.hungry and undigested < params.sated_above:
+        me.score[EAT] = params.eat_score
+    if me.has_seat and me.fatigue > (params.rested_below if me.chosen == SIT else params.tired_above):
+        me.score[SIT] = params.sit_score
 
 
 @kernel

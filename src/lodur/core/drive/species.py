@@ -21,4 +21,5 @@ BEING: dict[str, float | tuple[float, ...]] = {
     "rate_per_blood_lost": 0.0,
     "rate_per_arousal": 0.0,
     "rate_limit": 1.4,
+    "sit_score": 0.5,
 }

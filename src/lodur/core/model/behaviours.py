@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lodur.core.model.parameters import Parameter
+from lodur.core.model.parameters import Parameter, pose
 
 
 class Behaviour(NamedTuple):
@@ -67,6 +67,23 @@ BACK_AWAY = _declare(
 )  # fmt: skip
 SAG = _declare("sag", "sags", "about to collapse", standing_pose=True)
 ANIMATE = _declare("animate", "follows the animation", "going about my business", standing_pose=True, resting=True)
+EAT = _declare(
+    "eat", "goes to eat", "going to eat", standing_pose=True, added_pose="eat_rad",
+    parameters=(
+        Parameter("eat_score", 0.8, 0, 2, "Score of eating, for a hungry character that senses food"),
+        Parameter("sated_above", 0.3, 0, 12, "Undigested food with which a hungry character eats no more"),
+        pose("eat_rad", "Added to standing, with a hand at the mouth", neck_bend=14, shoulder_flex_r=42,
+             shoulder_twist_r=22, elbow_r=122),
+    ),
+)  # fmt: skip
+SIT = _declare(
+    "sit", "sits down to rest", "sitting", standing_pose=True, added_pose="clutch_rad",
+    parameters=(
+        Parameter("sit_score", 0.0, 0, 2, "Score of sitting, for a tired character that senses a seat"),
+        Parameter("tired_above", 0.3, 0, 1, "Fatigue above which it sits"),
+        Parameter("rested_below", 0.15, 0, 1, "Fatigue below which it stands again"),
+    ),
+)  # fmt: skip
 
 BEHAVIOURS = tuple(each.name for each in BEHAVIOUR_TABLE)
 BEHAVIOUR_COUNT = len(BEHAVIOURS)

@@ -157,11 +157,25 @@ class Named(Stimulus):
         checks.name("A stimulus' name", self.name)
 
 
+@_declare(lasts=True)
+@dataclass(frozen=True)
+class Food(Stimulus):
+    """Food that the character could get to. If it then chooses `eat`, the game takes it there and feeds it."""
+
+
+@_declare(lasts=True)
+@dataclass(frozen=True)
+class Seat(Stimulus):
+    """A place where the character could rest. If it then chooses `sit`, the game seats it."""
+
+
 TOUCH_STIMULUS = _number_of(Touch)
 IMPACT_STIMULUS = _number_of(Impact)
 HEAT_STIMULUS = _number_of(Heat)
 NEAR_STIMULUS = _number_of(Near)
 NAMED_STIMULUS = _number_of(Named)
+FOOD_STIMULUS = _number_of(Food)
+SEAT_STIMULUS = _number_of(Seat)
 STIMULUS_LASTS = np.array([each.lasts for each in STIMULUS_TABLE])
 STIMULUS_NEEDS_REGION = np.array([each.needs_region for each in STIMULUS_TABLE])
 

@@ -70,6 +70,9 @@ STATE = [
     ("looming_region", "i8"),
     ("looming_source", "i8"),
     ("looming_toward_world", "f8", (3,)),
+    # What the surroundings offer in this step
+    ("has_food", "i8"),
+    ("has_seat", "i8"),
     # Bit masks of regions, so that quiet skin costs nothing
     ("reported_mask", "i8"),
     ("sensing_mask", "i8"),

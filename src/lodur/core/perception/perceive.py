@@ -45,6 +45,7 @@ def sense_posture(me: CharacterRow, params: SpeciesRow) -> None:
 @kernel
 def _fade(me: CharacterRow, params: SpeciesRow) -> None:
     me.surprise, me.looming, me.supporting_mask, me.heated_mask = 0.0, 0, 0, 0
+    me.has_food = me.has_seat = 0
     me.threat = ease(me.threat, 0.0, params.threat_fade_s)
     me.looming_quiet_s = max(me.looming_quiet_s - STEP_S, 0.0)
     if me.sensing_mask == 0:

@@ -4,7 +4,15 @@ from lodur.core.maths.vectors import Vector, load
 from lodur.core.model.anatomy import NOWHERE
 from lodur.core.model.causes import NEAR
 from lodur.core.model.events import FELT
-from lodur.core.model.stimuli import HEAT_STIMULUS, IMPACT_STIMULUS, NAMED_STIMULUS, NEAR_STIMULUS, TOUCH_STIMULUS
+from lodur.core.model.stimuli import (
+    FOOD_STIMULUS,
+    HEAT_STIMULUS,
+    IMPACT_STIMULUS,
+    NAMED_STIMULUS,
+    NEAR_STIMULUS,
+    SEAT_STIMULUS,
+    TOUCH_STIMULUS,
+)
 from lodur.core.perception.fields import STIMULI_PER_CHARACTER
 from lodur.core.perception.heat import heat_importance
 from lodur.core.perception.notice import notice_hurt, notice_surprise, notice_threat
@@ -84,3 +92,7 @@ def feel_stimulus(me: CharacterRow, params: SpeciesRow, log: LogRow, stimulus: S
         if not stimulus.noticed:
             log_event(log, FELT, region, stimulus.cause, source)
             notice_surprise(me, startle, region, stimulus.cause, source)
+    elif stimulus.kind == FOOD_STIMULUS:
+        me.has_food = 1
+    elif stimulus.kind == SEAT_STIMULUS:
+        me.has_seat = 1

@@ -1,36 +1,42 @@
-"""The being's autonomy: when it has no goal, it seeks air, forages or rests, by the state of its drive."""
+"""The being's autonomy: tells the core what the land offers, and carries out the behaviour that the core chooses."""
 
+import lodur
 from lodur_harness.being.simulation.life import Life
 from lodur_harness.being.simulation.orchard import Fruit
 from lodur_harness.being.sprites import BODY_HEIGHT
 
-TIRED_ABOVE = 0.3  # fatigue
-RESTED_BELOW = 0.15  # fatigue
-ENOUGH_IN_THE_GUT = 0.3  # food that will soon be glucose
 REACH = 14  # pixels, to either side
 MAX_DIVE = 200  # pixels: about ten seconds without air
 ANY_DIVE = 1024
 NO_FOOD = "it is hungry, and finds no food that it can get to"
 
 
+def offer(life: Life, seconds: float) -> None:
+    """Lets the being sense, for this long, fruit that it can get to and dry ground to sit on."""
+    status = life.status
+    if status.body.goal_x is None and not status.body.is_wading(life.terrain):
+        life.character.feel(lodur.Seat(), seconds)
+    if not status.was_hungry:
+        return
+    if _nearest_fruit(life):
+        life.character.feel(lodur.Food(), seconds)
+    elif status.state == "standing" and status.body.goal_x is None:
+        life.stop(NO_FOOD)
+
+
 def act(life: Life) -> None:
     status = life.status
-    character = life.character
     if status.body.goal_x is not None or status.state not in ("standing", "sitting") or status.forced_state:
         return
+    behaviour = life.character.behaviour
     if status.airway == "water":
         _seek_air(life)
-    elif status.was_hungry and _needs_food(life) and _forage(life):
-        return
-    elif status.rest is None and character.fatigue > TIRED_ABOVE and not status.body.is_wading(life.terrain):
+    elif behaviour == "eat":
+        _eat_or_approach(life)
+    elif behaviour == "sit" and status.rest is None:
         life.stop("it is tired", rest="tired")
-    elif status.rest == "tired" and character.fatigue < RESTED_BELOW:
+    elif behaviour == "stand" and status.rest == "tired":
         life.stop("it is rested")
-
-
-def _needs_food(life: Life) -> bool:
-    stomach = life.character.organs.stomach
-    return sum(stomach.track) + stomach.waiting < ENOUGH_IN_THE_GUT
 
 
 def _seek_air(life: Life) -> None:
@@ -39,27 +45,28 @@ def _seek_air(life: Life) -> None:
         life.go(min(places, key=lambda x: abs(x - body.x)), "walking", "it needs air")
 
 
-def _forage(life: Life) -> bool:
-    """Eats the nearest fallen fruit, or walks toward it. Returns False if no fruit can be reached."""
-    status = life.status
-    body = status.body
+def _nearest_fruit(life: Life) -> tuple[int, Fruit] | None:
+    """The nearest fallen fruit that the being can get to, with the column to eat it from."""
+    body = life.status.body
     places = life.terrain.reachable(body.x, body.y, MAX_DIVE)
-    choices = [(x, fruit) for fruit in status.fruit for x in _places_to_eat(fruit, places)]
-    if not choices:
-        if status.state == "standing":
-            life.stop(NO_FOOD)
-        return False
-    x, fruit = min(choices, key=lambda choice: abs(choice[0] - body.x))
+    choices = [(x, fruit) for fruit in life.status.fruit for x in _places_to_eat(fruit, places)]
+    return min(choices, key=lambda choice: abs(choice[0] - body.x), default=None)
+
+
+def _eat_or_approach(life: Life) -> None:
+    if not (nearest := _nearest_fruit(life)):
+        return
+    x, fruit = nearest
+    body = life.status.body
     if x != body.x and not body.is_stuck:
         life.go(x, "walking", "it is hungry, and has seen fruit")
-        return True
+        return
     try:
         life.eat("it is hungry, and has found fruit")
     except ValueError:  # the stomach has been tuned to hold less than one fruit
-        return False
-    status.fruit.remove(fruit)
+        return
+    life.status.fruit.remove(fruit)
     body.facing = 1 if fruit.x >= x else -1
-    return True
 
 
 def _places_to_eat(fruit: Fruit, places: dict[int, int]) -> list[int]:

@@ -14,6 +14,7 @@ POLL_TICKS = 30  # between polls of the core's events
 FAST_POLL_TICKS = 3  # between polls of the core's events
 FAST_POLL_S = 3  # of fast polling after a command, so that the being responds at once
 AFTER_DEATH_S = 5
+LOGGED_AS_STATES = ("eat", "sit")  # the body's change of state is logged, with its reason
 
 
 def run(life: Life, ticks: int, each_second: Callable[[Life], None]) -> None:
@@ -33,6 +34,8 @@ def run(life: Life, ticks: int, each_second: Callable[[Life], None]) -> None:
         poll(life)
         if status.autonomy and status.trial is None:
             autonomy.act(life)
+            if status.tick % POLL_TICKS == 0:
+                autonomy.offer(life, POLL_TICKS / TICKS_PER_SECOND)
         if not part:
             each_second(life)
 
@@ -41,7 +44,7 @@ def poll(life: Life) -> None:
     """Logs the core's events, and synchronises the core and the body."""
     events = life.crowd.events()
     for event in events:
-        if not (event.kind == "behaviour" and event.cause in IDLE_BEHAVIOURS):
+        if not (event.kind == "behaviour" and event.cause in (*IDLE_BEHAVIOURS, *LOGGED_AS_STATES)):
             found = log_entry(event, event.source)
             why = event.cause if is_bad(event.kind) else None
             caption = f"{found.caption}, from {why.replace('_', ' ')}" if why else found.caption
