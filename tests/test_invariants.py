@@ -97,7 +97,8 @@ def test_reflex_gain_from_drive():
     # Neither mind has caught up, yet one reflex has fired and the other is held down, at a price.
     assert free.behaviour == willing.behaviour == "stand"
     assert {event.who for event in of_kind(crowd.events(), "withdrawal")} == {"free"}
-    assert willing.strain > 0.2 and willing.pain >= free.pain
+    assert willing.strain > 0.2
+    assert round(willing.pain, 6) >= round(free.pain, 6)  # their burns heal on different heartbeats
 
 
 def test_drive_is_state_the_same_wound_leads_where_the_state_does():

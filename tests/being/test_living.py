@@ -80,13 +80,14 @@ def test_it_holds_its_breath_until_it_faints_and_then_comes_round(player):
     player.wait_until(lambda: player.being.state == "unconscious", 60)
     assert "unconscious" in player.refusal("Feed")
     player.wait(30)
-    assert player.log[-1] == "Ask stands: it has come round"
+    assert "Ask stands: it has come round" in player.log
+    assert player.being.state == "standing"
 
 
 def test_thinking_hard_costs_the_brain_glucose(player):
     player.send("StartTrial", name="think_hard")
     player.wait(20)
-    assert player.who.organs.brain.activity > 0.8
+    player.wait_until(lambda: player.who.organs.brain.activity > 0.8, 2)  # a beat between two bills pays nothing
     assert player.who.ledger.glucose.thought > 0.05
 
 

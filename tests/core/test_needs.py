@@ -37,12 +37,13 @@ def test_it_meets_a_need_that_it_can_and_hunger_comes_first(hungry, fatigue, off
 def test_it_eats_until_it_is_fed_and_then_sits_until_it_is_well_rested():
     crowd = lodur.Crowd()
     who = being(crowd, hungry=True, fatigue=0.4)
-    who.feel(lodur.Food())
+    food = who.feel(lodur.Food())
     who.feel(lodur.Seat())
     crowd.run(3)
     who.feed()
     crowd.run(1)
     assert who.behaviour == "sit"
+    food.cancel()
     while who.behaviour == "sit" and crowd.time < 600:
         crowd.run(1)
     assert who.fatigue == pytest.approx(0.15, abs=0.01)

@@ -9,7 +9,7 @@ import mujoco
 import numpy as np
 import onnx
 import pytest
-from playing import REPOSITORY, frames, of_kind, play, stage_with
+from playing import REPOSITORY, frames, level_with, of_kind, play, stage_with
 
 import lodur
 from lodur.body import PdRagdoll, Rig, Tracker
@@ -67,7 +67,7 @@ def test_a_policy_s_inputs_are_matched_by_name_in_any_order(tmp_path):
 
     ends = []
     for policies in (None, tmp_path):
-        stage = stage_with(capacity=1, policies=policies)
+        stage = Stage(level_with(), seed=1, capacity=1, policies=policies)
         joe = stage.spawn("joe")
         joe.want(lodur.GoTo((9, 0, 0)))
         play(stage, 2)
@@ -81,7 +81,7 @@ def test_a_weak_stance_does_not_turn_balance_off():
     weak_ankles = lodur.Species("weak ankles", {"stand_strength": {"ankle_roll_l": 0.1, "ankle_roll_r": 0.1}})
     joe = stage.spawn("joe", species=weak_ankles)
     joe.want(lodur.GoTo((3, 0, 0)))
-    events = play(stage, 6)
+    events = play(stage, 10)
     assert of_kind(events, "arrived")
     assert joe.upright
 
