@@ -13,7 +13,7 @@ def mean_head_hit(name, seeds, state):
     return np.mean([play(name, seed, state=state).measures()["head_hit_m_s"] for seed in range(seeds)])
 
 
-@pytest.mark.parametrize(("name", "seeds", "share"), [("knock-down", 10, 0.35), ("stairs", 5, 0.6)])
+@pytest.mark.parametrize(("name", "seeds", "share"), [("knock-down", 10, 0.35), ("stairs", 15, 0.6)])
 def test_its_head_hits_far_slower_than_an_unconscious_puppet_s(name, seeds, share):
     limp = mean_head_hit(name, seeds, "unconscious")
     assert limp > 3 and mean_head_hit(name, seeds, "conscious") < share * limp
