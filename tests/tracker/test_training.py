@@ -135,3 +135,13 @@ def test_the_simd_engine_keeps_close_to_mujoco():
     MujocoEngine(reference).step(60)
     gaps = np.abs(simd["pose"] - reference["pose"])
     assert np.median(gaps[:, :3].max(axis=1)) < 0.01 and np.median(gaps[:, 7:].max(axis=1)) < 0.06
+
+
+def test_a_network_that_is_given_more_inputs_computes_what_it_did():
+    names, outputs = LAYOUTS[WALK], [lodur.MUSCLES[muscle] for muscle in WORKED[WALK]]
+    kept = [index for index, name in enumerate(names) if not name.startswith(("head.", "target_velocity."))]
+    old, new = Network([names[index] for index in kept], outputs), Network(names, outputs)
+    rows = torch.randn(16, len(names))
+    old.fit_normaliser(3 * rows[:, kept] + 1)
+    new.load_by_name(old.state_dict(), [names[index] for index in kept])
+    assert torch.allclose(new(*new.normalise(rows)), old(*old.normalise(rows[:, kept])), atol=1e-5)

@@ -22,7 +22,7 @@ void fit_body(LodurCrowd *crowd, int32_t slot, const LodurRig *rig) {
     Tracked *body = &crowd->bodies[slot];
     *body = (Tracked){.handedness = 1, .skill = LODUR_SKILL_NONE, .row = NOT_DUE};
     body->size = rig->height / REFERENCE_HEIGHT_M;
-    body->heft = rig->weight / REFERENCE_MASS_KG;
+    body->mass_scale = rig->weight / REFERENCE_MASS_KG;
     for (int muscle = 0; muscle < LODUR_MUSCLE_COUNT; muscle++)
         COPY(body->limits_nm[muscle], rig->joints[muscle].torque_nm);
     /* The tracker leaves alone a body that moves impossibly fast, so no policy runs until a pose is reported. */

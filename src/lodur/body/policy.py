@@ -95,14 +95,14 @@ def _open(file: Path, skill: int, changed_at: int) -> tuple[Any, NDArray[np.floa
         if key != "lodur.observations" and found.get(key) != wanted:
             what = key.removeprefix("lodur.").replace("_", " ")
             raise ValueError(f"it does not match this release's {SKILLS[skill]} policy in its {what}")
-    columns = _columns_in(found, skill)
+    columns = [LAYOUTS[skill].index(name) for name in observations_in(found, skill)]
     ends = [(end.name, end.type, end.shape[1:]) for end in (*session.get_inputs(), *session.get_outputs())]
     if ends != [(INPUT, "tensor(float)", [len(columns)]), (OUTPUT, "tensor(float)", [len(WORKED[skill])])]:
         raise ValueError("its inputs or outputs are not those that it lists in its observations and actions")
     return session, np.array([columns, *_limits_in(found, len(columns))], np.float32)
 
 
-def _columns_in(metadata: dict[str, str], skill: int) -> list[int]:
+def observations_in(metadata: dict[str, str], skill: int) -> list[str]:
     """Inputs are matched by name, so a policy still runs after the layout has grown."""
     try:
         names = list(json.loads(metadata["lodur.observations"]))
@@ -110,7 +110,7 @@ def _columns_in(metadata: dict[str, str], skill: int) -> list[int]:
         raise ValueError("its metadata does not list its observations") from None
     if unknown := [name for name in names if name not in LAYOUTS[skill]]:
         raise ValueError(f"it reads the observation {unknown[0]!r:.80}, which this release does not have")
-    return [LAYOUTS[skill].index(name) for name in names]
+    return names
 
 
 def _limits_in(metadata: dict[str, str], count: int) -> NDArray[np.float32]:

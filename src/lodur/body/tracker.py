@@ -74,7 +74,7 @@ class Tracker:
         slot = checks.whole_number("slot", slot, 0, len(self._bodies) - 1)
         self._bodies[slot : slot + 1].view(np.uint8)[:] = 0
         me = self._bodies[slot]
-        me["size"], me["heft"] = rig.height / REFERENCE_HEIGHT_M, rig.weight / REFERENCE_MASS_KG
+        me["size"], me["mass_scale"] = rig.height / REFERENCE_HEIGHT_M, rig.weight / REFERENCE_MASS_KG
         me["limits_nm"], me["handedness"], me["skill"] = [joint.torque_nm for joint in rig.joints], 1.0, RAGDOLL
         self._fitted = self._bodies[: max(len(self._fitted), slot + 1)]
 

@@ -4,11 +4,11 @@ from math import atan2, sqrt
 
 from lodur.body.tracking.record import (
     ANGLES,
+    ANGULAR_VELOCITY,
     RISE,
     ROTATION,
     SEEN_UPRIGHT,
     SPEEDS,
-    SPIN,
     WORKED_RISING,
     WORKED_UPRIGHT,
     TrackedRow,
@@ -84,6 +84,7 @@ UPRIGHT_LAYOUT = (
     *(name for side in "lr" for name in (*_vectors(f"target.foot_{side}"), f"hip_power_{side}", f"leg_power_{side}")),
     *(name for what in ("angle", "speed", "target", "target_speed") for name in _each(what, SEEN_UPRIGHT)),
     *_each("correction", WORKED_UPRIGHT),
+    *("target_velocity.x", "target_velocity.y", "target_velocity.turn", "has_target_velocity"),
 )
 RISING_LAYOUT = (
     *_SHARED,
@@ -107,9 +108,9 @@ def observe(me: TrackedRow, row: Array) -> None:
     velocity = _velocity(me, load(me.centre_world), centre_world) if me.unseen_s else load(me.speed)
     store(me.centre_world, centre_world)
     store(me.centre_velocity_world, velocity)
-    at = _put(row, 0, (me.size, me.heft / me.size**2.5, me.handedness))
+    at = _put(row, 0, (me.size, me.mass_scale / me.size**2.5, me.handedness))
     at = _put(row, at, unrotate(load_quaternion(me.pose[ROTATION:]), UP))
-    at = _put(row, at, scale(load(me.speed[SPIN:]), sqrt(me.size)))
+    at = _put(row, at, scale(load(me.speed[ANGULAR_VELOCITY:]), sqrt(me.size)))
     if me.skill == RISE:
         _observe_rising(me, row, at, centre)
     else:
@@ -119,9 +120,9 @@ def observe(me: TrackedRow, row: Array) -> None:
 
 @kernel
 def _observe_upright(me: TrackedRow, row: Array, at: int, centre: Vector) -> None:
-    heading, slowness = heading_of(load_quaternion(me.pose[ROTATION:])), sqrt(me.size)
-    at = _put(row, at, scale(along(heading, load(me.speed)), 1.0 / slowness))
-    at = _put(row, at, scale(along(heading, load(me.centre_velocity_world)), 1.0 / slowness))
+    heading, root_size = heading_of(load_quaternion(me.pose[ROTATION:])), sqrt(me.size)
+    at = _put(row, at, scale(along(heading, load(me.speed)), 1.0 / root_size))
+    at = _put(row, at, scale(along(heading, load(me.centre_velocity_world)), 1.0 / root_size))
     at = _put(row, at, along(heading, scale(centre, -1.0)))
     at = _put(row, at, along(heading, subtract(load(me.positions[HEAD]), centre)))
     at = _put(row, at, load(me.travel))
@@ -132,7 +133,7 @@ def _observe_upright(me: TrackedRow, row: Array, at: int, centre: Vector) -> Non
         store(me.feet_world[side], foot_world)
         x, y, _ = along(heading, subtract(load(me.positions[foot]), centre))
         at = _put(row, at, scale((x, y, sole_height(me, foot) + 0.9), there))
-        at = _put(row, at, scale(along(heading, velocity), there / slowness))
+        at = _put(row, at, scale(along(heading, velocity), there / root_size))
         x, y, _ = along(heading, axis_of(me, foot, UP))
         at = _put(row, at, scale((x, y, me.positions[foot, 2] + 0.85), there))
     for side in range(2):
@@ -144,19 +145,22 @@ def _observe_upright(me: TrackedRow, row: Array, at: int, centre: Vector) -> Non
     for index, muscle in enumerate(SEEN_UPRIGHT):
         there = _is_there(me, muscle)
         row[at + index] = me.pose[ANGLES + muscle] * there
-        row[at + count + index] = me.speed[SPEEDS + muscle] * slowness * there
+        row[at + count + index] = me.speed[SPEEDS + muscle] * root_size * there
         row[at + 2 * count + index] = me.target_rad[muscle] * there
-        row[at + 3 * count + index] = me.target_speed[muscle] * slowness * there
+        row[at + 3 * count + index] = me.target_speed[muscle] * root_size * there
     for index, muscle in enumerate(WORKED_UPRIGHT):
         row[at + 4 * count + index] = me.correction_rad[muscle] * _is_there(me, muscle)
+    ahead, left, turn = scale(load(me.target_velocity_heading), float(me.has_target_velocity))
+    at = _put(row, at + 4 * count + len(WORKED_UPRIGHT), (ahead / root_size, left / root_size, turn * root_size))
+    row[at] = me.has_target_velocity
 
 
 @kernel
 def _observe_rising(me: TrackedRow, row: Array, at: int, centre: Vector) -> None:
     # A lying body has no heading, so all is seen from the pelvis.
-    pelvis, slowness = load_quaternion(me.pose[ROTATION:]), sqrt(me.size)
-    at = _put(row, at, scale(unrotate(pelvis, load(me.speed)), 1.0 / slowness))
-    at = _put(row, at, scale(unrotate(pelvis, load(me.centre_velocity_world)), 1.0 / slowness))
+    pelvis, root_size = load_quaternion(me.pose[ROTATION:]), sqrt(me.size)
+    at = _put(row, at, scale(unrotate(pelvis, load(me.speed)), 1.0 / root_size))
+    at = _put(row, at, scale(unrotate(pelvis, load(me.centre_velocity_world)), 1.0 / root_size))
     at = _put(row, at, unrotate(load_quaternion(me.rotations[CHEST]), UP))
     for region in _ENDS:
         there = 1.0 if _has_region(me, region) else 0.0
@@ -174,7 +178,7 @@ def _observe_rising(me: TrackedRow, row: Array, at: int, centre: Vector) -> None
     for index, muscle in enumerate(WORKED_RISING):
         there, angle = _is_there(me, muscle), me.pose[ANGLES + muscle]
         row[at + index] = angle * there
-        row[at + count + index] = me.speed[SPEEDS + muscle] * slowness * there
+        row[at + count + index] = me.speed[SPEEDS + muscle] * root_size * there
         row[at + 2 * count + index] = (me.target_rad[muscle] + me.correction_rad[muscle] - angle) * there
 
 

@@ -16,7 +16,7 @@ STEPS_PER_DECISION = 2  # of the core's 60 a second
 
 # Where things lie in `pose` and `speed`, which are laid out as MuJoCo lays out a free body with hinges.
 ROTATION, ANGLES = 3, 7
-SPIN, SPEEDS = 3, 6
+ANGULAR_VELOCITY, SPEEDS = 3, 6
 
 
 def _muscles(*prefixes: str) -> np.ndarray:
@@ -33,10 +33,10 @@ _MUSCLES = (MUSCLE_COUNT,)
 FIELDS = [
     # Written by the host
     ("pose", "f8", (ANGLES + MUSCLE_COUNT,)),  # the pelvis's position and quaternion, then the joints' angles
-    ("speed", "f8", (SPEEDS + MUSCLE_COUNT,)),  # its velocity in the world, its spin in its own frame, the joints'
+    ("speed", "f8", (SPEEDS + MUSCLE_COUNT,)),  # its velocity in the world, its turning in its own frame, the joints'
     # Written when it is fitted
     ("size", "f8"),  # over the reference height
-    ("heft", "f8"),  # over the reference weight
+    ("mass_scale", "f8"),  # over the reference weight
     ("limits_nm", "f8", (MUSCLE_COUNT, 2)),
     ("handedness", "f8"),  # 1 or -1; a policy is symmetric, and needs this to choose a foot
     # Written as it follows

@@ -80,6 +80,13 @@ def advance_gait(me: CharacterRow, pace: Vector, is_going: bool, is_hopping: boo
 
 
 @kernel
+def velocity_heading(me: CharacterRow) -> Vector:
+    """The pace for this body: it is that of the reference body, and speeds under gravity go as the root of size."""
+    root_size = sqrt(me.size)
+    return me.pace[0] * root_size, me.pace[1] * root_size, me.pace[2]
+
+
+@kernel
 def add_walk(me: CharacterRow, pose_rad: Array) -> None:
     weight, cycle_s = smooth(me.stepping), 1.0 / _stride_hz(me)
     stride = me.pace[0] * cycle_s / FULL_STRIDE_M

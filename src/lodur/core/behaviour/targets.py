@@ -3,6 +3,7 @@
 from math import cos, sqrt
 
 from lodur.core.behaviour.fall import is_falling
+from lodur.core.behaviour.gait import velocity_heading
 from lodur.core.behaviour.stance import can_stand
 from lodur.core.maths.vectors import approach, clamp, store
 from lodur.core.model.anatomy import (
@@ -57,9 +58,7 @@ def _support(me: CharacterRow) -> int:
 
 @kernel
 def _write_pelvis_targets(me: CharacterRow) -> None:
-    # Gait speeds are those of the reference body, and speeds under gravity go as the root of size.
-    root_size = sqrt(me.size)
-    store(me.target_velocity_heading, (me.pace[0] * root_size, me.pace[1] * root_size, me.pace[2]))
+    store(me.target_velocity_heading, velocity_heading(me))
     me.has_target_velocity = me.animating == 0.0
     me.target_height_m = 0.0
     if me.support == FEET_SUPPORT:

@@ -85,10 +85,12 @@ def _kinematics(state: dict[str, Any]) -> tuple[dict[int, _Link], list[Any]]:
 
 
 def _add_mass(state: dict[str, Any], region: int, part: _Link) -> None:
-    segment, heft = Rig().segments[region], state["heft"] * state["present"][region]
+    segment, mass_scale = Rig().segments[region], state["mass_scale"] * state["present"][region]
     centre = part.position + part.rotation @ (np.array(segment.centre_of_mass) * state["size"])
-    turning = (part.rotation * (np.array(segment.inertia) * (heft * state["size"] * state["size"]))) @ part.rotation.T
-    angular_velocity, mass = part.velocity[:3], heft * segment.mass_kg
+    turning = (
+        part.rotation * (np.array(segment.inertia) * (mass_scale * state["size"] * state["size"]))
+    ) @ part.rotation.T
+    angular_velocity, mass = part.velocity[:3], mass_scale * segment.mass_kg
     part.inertia[:3, :3] += turning
     part.load[:3] += turning @ part.bias_acceleration[:3] + _cross(angular_velocity, turning @ angular_velocity)
     _add_point_mass(part, centre, [mass] * 3)
@@ -105,7 +107,7 @@ def _ground_contact(
     gap = z - state["slope"] * x - state["bump_m"] * (x * BUMPS_PER_M).sin_cos()[0] * (y * BUMPS_PER_M).sin_cos()[0]
     wanted = (_at(part.velocity, point) + state["speed"][:3]) * -CONTACT_DAMPER - AXES[2] * (gap * CONTACT_SPRING)
     along, across, normal = wanted
-    mass = state["heft"] * (ADDED_MASS * collision.effective_kg[region])
+    mass = state["mass_scale"] * (ADDED_MASS * collision.effective_kg[region])
     mass = (state["present"][region] > 0.5).select((gap < 0.0).select((normal > 0.0).select(mass)))
     grip = (state["friction"] * normal / (along * along + across * across + 1e-6).sqrt()).clamp(0.0, 0.5)
     masses, bias_acceleration = np.array([mass * grip, mass * grip, mass]), _bias_acceleration_at(part, point) - GRAVITY
@@ -128,7 +130,7 @@ def _collide_limbs(
     depth = state["size"] * (collision.capsules[one][2] + collision.capsules[other][2]) - distance
     relative = _at(parts[one].velocity - parts[other].velocity, here)
     parting = relative @ normal
-    mass = state["heft"] / (1.0 / collision.effective_kg[one] + 1.0 / collision.effective_kg[other])
+    mass = state["mass_scale"] / (1.0 / collision.effective_kg[one] + 1.0 / collision.effective_kg[other])
     newtons = (mass * (LIMB_SPRING * depth - LIMB_DAMPER * parting)).clamp(0.0, 3000.0)
     newtons = (state["present"][one] * state["present"][other] > 0.5).select((depth > 0.0).select(newtons))
     force, sliding = normal * newtons, relative - normal * parting
@@ -144,7 +146,7 @@ def _joint_forces(collision: CollisionModel, state: dict[str, Any], muscle: int)
     joint, angle, speed = Rig().joints[muscle], state["pose"][7 + muscle], state["speed"][6 + muscle]
     target, stiffness, damping, least, most = state["drives"][:, muscle]
     asked = stiffness * (target - angle) - damping * speed
-    torque_scale, torque = state["heft"] * state["size"], asked.clamp(least, most)
+    torque_scale, torque = state["mass_scale"] * state["size"], asked.clamp(least, most)
     implicit = (asked > least).select((asked < most).select(damping)) + torque_scale * joint.damping
 
     beyond = angle - angle.clamp(*joint.range_rad)

@@ -19,7 +19,7 @@ class MujocoEngine:
     def __init__(self, worlds: NDArray[Any]) -> None:
         self._worlds = worlds
         self._views = [
-            _views(index, each["size"], each["heft"], tuple(each["present"]), each["friction"], each["slope"])
+            _views(index, each["size"], each["mass_scale"], tuple(each["present"]), each["friction"], each["slope"])
             for index, each in enumerate(worlds)
         ]
         for _, data, *_ in self._views:
@@ -41,9 +41,9 @@ class MujocoEngine:
 
 @cache
 def _views(
-    index: int, size: float, heft: float, present: tuple[float, ...], friction: float, slope: float
+    index: int, size: float, mass_scale: float, present: tuple[float, ...], friction: float, slope: float
 ) -> tuple[Any, Any, list[Any], list[Any]]:
-    spec = puppet_spec(Rig(size * REFERENCE_HEIGHT_M, heft * REFERENCE_MASS_KG), trimmed=False)
+    spec = puppet_spec(Rig(size * REFERENCE_HEIGHT_M, mass_scale * REFERENCE_MASS_KG), trimmed=False)
     spec.option.timestep, spec.option.integrator = TIMESTEP_S, mujoco.mjtIntegrator.mjINT_IMPLICITFAST
     spec.memory = 2**19
     floor = spec.worldbody.add_geom(name="floor", type=mujoco.mjtGeom.mjGEOM_PLANE, size=[0, 0, 1], priority=1)

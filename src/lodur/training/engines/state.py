@@ -12,7 +12,7 @@ BUMPS_PER_M = 5.0  # in radians
 
 PARAMETER_FIELDS = [
     ("size", "f8"),  # over the reference height
-    ("heft", "f8"),  # over the reference weight
+    ("mass_scale", "f8"),  # over the reference weight
     ("present", "f8", (REGION_COUNT,)),  # 1, or next to 0 for a lost region
     ("friction", "f8"),
     ("slope", "f8"),  # along x

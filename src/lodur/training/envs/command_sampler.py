@@ -111,6 +111,8 @@ def advance_commands(env: Record, clips: Array) -> None:
             approach(env.target_rad[muscle], wanted, 9.0 * STEP_S) if env.unseen_s >= 0.0 else wanted
         )
     take_targets(env, env.reference_rad, env.reference_strength, STEP_S)
+    store(env.target_velocity_heading, gait.velocity_heading(env))
+    env.has_target_velocity = env.frame == NO_CLIP
     _shove(env)
 
 
@@ -226,7 +228,7 @@ def _shove(env: Record) -> None:
             # A sideways shove is the hardest, since one leg is in the other's way.
             x, y = heading_of(load_quaternion(env.pose[ROTATION:]))
             share, toward = uniform(env, 0.25, 0.8), atan2(y, x) + uniform(env, 1.1, 2.2) * (1 - 2 * chance(env, 0.5))
-        impulse = env.shove_level_ns * env.shove_share * share * env.heft * sqrt(env.size)
+        impulse = env.shove_level_ns * env.shove_share * share * env.mass_scale * sqrt(env.size)
         env.push_n[0], env.push_n[1] = (
             impulse * cos(toward) / env.shove_left_s,
             impulse * sin(toward) / env.shove_left_s,

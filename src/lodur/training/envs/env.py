@@ -52,8 +52,8 @@ def make_envs(task: Task, skill: int, count: int, seed: int, is_bumpy: bool) -> 
         return np.where(random.random(count) < share, values, otherwise)
 
     size = envs["size"] = sometimes(0.35, random.uniform(0.6, 1.25, count), random.normal(1.0, 0.04, count))
-    heft = envs["heft"] = size**2.5 * sometimes(0.4, random.uniform(0.7, 1.6, count), 1.0)
-    envs["limits_nm"] = np.multiply.outer(size * heft, [joint.torque_nm for joint in Rig().joints])
+    mass_scale = envs["mass_scale"] = size**2.5 * sometimes(0.4, random.uniform(0.7, 1.6, count), 1.0)
+    envs["limits_nm"] = np.multiply.outer(size * mass_scale, [joint.torque_nm for joint in Rig().joints])
     envs["friction"] = random.uniform(0.6, 1.1, count)
     envs["slope"] = sometimes(0.25, random.uniform(-0.12, 0.12, count), 0.0)
     envs["bump_m"] = sometimes(0.3 * is_bumpy, random.uniform(0.0, 0.025, count) * size, 0.0)
@@ -79,7 +79,7 @@ def chance(env: Record, share: float) -> bool:
 
 @kernel
 def weight_n(env: Record) -> float:
-    return 9.81 * REFERENCE_MASS_KG * float(env.heft)
+    return 9.81 * REFERENCE_MASS_KG * float(env.mass_scale)
 
 
 @kernel

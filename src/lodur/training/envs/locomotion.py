@@ -3,7 +3,7 @@
 from math import exp, sqrt, tau
 
 from lodur.body.tracking.observation import UPRIGHT_LAYOUT, observe
-from lodur.body.tracking.record import ANGLES, HOP, ROTATION, SEEN_UPRIGHT, SPEEDS, SPIN
+from lodur.body.tracking.record import ANGLES, ANGULAR_VELOCITY, HOP, ROTATION, SEEN_UPRIGHT, SPEEDS
 from lodur.body.tracking.skeleton import (
     FIRST_LEG_MUSCLE,
     HEEL_M,
@@ -115,7 +115,7 @@ def _reward(env: Record, clips: Array) -> float:
     pelvis, pace = load_quaternion(env.pose[ROTATION:]), _wanted_pace(env, clips)
     heading, time_scale = heading_of(pelvis), sqrt(env.size)
     x, y, _ = scale(along(heading, load(env.centre_velocity_world)), 1.0 / time_scale)
-    error = subtract((x, y, rotate(pelvis, load(env.speed[SPIN:]))[2] * time_scale), pace)
+    error = subtract((x, y, rotate(pelvis, load(env.speed[ANGULAR_VELOCITY:]))[2] * time_scale), pace)
     # A sway that evens out over a stride costs little, and a steady drift much.
     store(env.pace_error, add_scaled(scale(load(env.pace_error), 0.92), error, 0.08))
     pace_score = exp(-(error[0] ** 2 + error[1] ** 2) / 0.6) + exp(
@@ -252,7 +252,7 @@ def _reset(env: Record, clips: Array) -> None:
     env.pose[3], env.pose[4], env.pose[5], env.pose[6] = pelvis
     velocity = (pace[0] + reset_noise * uniform(env, -0.3, 0.3), pace[1] + reset_noise * uniform(env, -0.2, 0.2), 0.0)
     store(env.speed, rotate(yaw, scale(velocity, sqrt(env.size))))
-    store(env.speed[SPIN:], ZERO)
+    store(env.speed[ANGULAR_VELOCITY:], ZERO)
     store(env.pace_error, ZERO)
     pose_regions(env, pelvis, env.pose[ANGLES:], FIRST_LEG_MUSCLE)
     x, y, z = uniform(env, -2.0, 2.0), uniform(env, -2.0, 2.0), -10.0
@@ -267,7 +267,7 @@ def _reset(env: Record, clips: Array) -> None:
 def _observe_privileged(env: Record, clips: Array, privileged: Array) -> None:
     store(privileged, _wanted_pace(env, clips))
     store(privileged[3:], load(env.pace_error))
-    coming_ns = scale(load(env.push_n), max(env.shove_left_s, 0.0) / env.heft)
+    coming_ns = scale(load(env.push_n), max(env.shove_left_s, 0.0) / env.mass_scale)
     privileged[6], privileged[7], _ = along(heading_of(load_quaternion(env.pose[ROTATION:])), coming_ns)
     privileged[8] = env.shove_share * env.shove_level_ns * exp(-max(env.shove_wait_s, 0.0))
     privileged[9], privileged[10] = env.frame != NO_CLIP, min(env.shoved_s, RECOVERY_S)

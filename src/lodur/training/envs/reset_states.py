@@ -70,7 +70,7 @@ def _worlds(angles: NDArray[Any], strengths: NDArray[Any], height_m: float, pitc
     worlds, ragdoll, rig = np.zeros(count, WORLD), PdRagdoll(count), Rig()
     for slot in range(count):
         ragdoll.fit(slot, rig)
-    worlds["size"] = worlds["heft"] = worlds["present"] = worlds["friction"] = 1.0
+    worlds["size"] = worlds["mass_scale"] = worlds["present"] = worlds["friction"] = 1.0
     worlds["drives"] = np.stack(ragdoll.follow(angles, np.outer(strengths, np.ones(MUSCLE_COUNT))), axis=1)
     worlds["pose"][:, 2], worlds["pose"][:, ANGLES:] = height_m, angles
     worlds["pose"][:, ROTATION], worlds["pose"][:, ROTATION + 2] = np.cos(pitch / 2), np.sin(pitch / 2)

@@ -36,6 +36,7 @@ class Network(nn.Module):
 
     def __init__(self, inputs: Sequence[str], outputs: Sequence[str]) -> None:
         super().__init__()
+        self._names = tuple(inputs)
         self._mirror = mirror_of(inputs)
         self._inputs, self._outputs = _axes(self._mirror), _axes(mirror_of(outputs))
         self.even, self.odd = (
@@ -48,6 +49,19 @@ class Network(nn.Module):
         self.biases = nn.ParameterList(torch.zeros(len(weight)) for weight in self.even)
         self.register_buffer("mean", torch.zeros(len(inputs)))
         self.register_buffer("scale", torch.ones(len(inputs)))
+
+    def load_by_name(self, state: dict[str, Tensor], inputs: Sequence[str]) -> None:
+        """Take the state of a network that read `inputs`, some of this one's. The others get no weight at first."""
+        placing = torch.eye(len(self._names))[[self._names.index(name) for name in inputs]]
+        state = dict(state)
+        if tuple(inputs) != self._names:
+            for half, old_axes, new_axes in zip(
+                ("even.0", "odd.0"), _axes(mirror_of(inputs)), self._inputs, strict=True
+            ):
+                state[half] = state[half] @ old_axes @ placing @ new_axes.T
+            state["mean"] = state["mean"] @ placing
+            state["scale"] = state["scale"] @ placing + (1.0 - placing.sum(0))
+        self.load_state_dict(state)
 
     def fit_normaliser(self, observations: Tensor) -> None:
         both = torch.cat([observations, observations @ self._mirror])

@@ -11,12 +11,14 @@ import torch
 from boltons.fileutils import atomic_save
 from threadpoolctl import threadpool_limits
 
-from lodur.body.policy import description_of
+from lodur.body.policy import description_of, observations_in
+from lodur.body.tracking.observation import LAYOUTS
 from lodur.body.tracking.record import RISE, SKILLS
 from lodur.common.envelope import layout_of
 from lodur.motion import read_bvh
 from lodur.training.envs.reference_motions import reference_table
 from lodur.training.envs.reset_states import reset_states
+from lodur.training.envs.rollout import TASKS
 from lodur.training.learning.export import write_policy
 from lodur.training.learning.ppo import PpoTrainer
 from lodur.training.learning.settings import Settings
@@ -96,15 +98,17 @@ class TrainingRun:
             if version != FORMAT_VERSION:
                 raise ValueError(f"its format is version {version}, and this release reads {FORMAT_VERSION}")
             for key, wanted in description_of(self._skill).items():
-                if key != "lodur.skill" and description.get(key) != wanted:
+                if key not in ("lodur.skill", "lodur.observations") and description.get(key) != wanted:
                     raise ValueError(f"a {self.settings.skill} policy differs in its {key.removeprefix('lodur.')}")
+            state["observations"] = observations_in(description, self._skill)
         except (OSError, ValueError) as error:
             raise ValueError(f"The checkpoint {file} cannot be used: {getattr(error, 'strerror', error)}.") from None
         return state
 
     def _load_networks(self, state: dict[str, Any]) -> None:
-        for network, weights in zip((self._trainer.policy, self._trainer.critic), state["networks"], strict=True):
-            network.load_state_dict(weights)
+        policy, critic = state["networks"]
+        self._trainer.policy.load_by_name(policy, state["observations"])
+        self._trainer.critic.load_by_name(critic, [*state["observations"], *TASKS[self._skill].privileged])
         self._trainer.has_normalisers, self._commands = True, state["commands"]
         self._trainer.steps_inherited = state["schooling"]
 
@@ -118,14 +122,15 @@ class TrainingRun:
                 "--steps. To build on it, give it to --from, with another --out."
             )
         self._load_networks(state)
+        has_grown = tuple(state["observations"]) != LAYOUTS[self._skill]
         for optimiser, saved in zip(trainer.optimisers, state["optimisers"], strict=True):
-            optimiser.load_state_dict(saved)
+            optimiser.load_state_dict(saved | {"state": {}} if has_grown else saved)  # its moments have the old shapes
         self.curves = state["curves"]
         trainer.steps_done = int(self.curves[-1]["steps"]) if self.curves else 0
         trainer.steps_inherited -= trainer.steps_done
         dtype = np.dtype(state.get("env_fields") or first_release_fields(self.settings.skill))
         if state["pupil_layout"] == layout_of(dtype.descr):
             trainer.batches = [
-                restored_batch(batch, envs.numpy().view(dtype), None if latest is None else latest.numpy())
+                restored_batch(batch, envs.numpy().view(dtype), None if latest is None or has_grown else latest.numpy())
                 for batch, envs, latest in zip(trainer.batches, state["pupils"], state["rows"], strict=True)
             ]
