@@ -21,6 +21,8 @@ __all__ = ["Stage", "Variable", "declarations", "set_variable", "step_beat", "va
 
 
 class Variable(NamedTuple):
+    """A drive variable's value and limits."""
+
     value: float
     low: float
     high: float
@@ -28,6 +30,8 @@ class Variable(NamedTuple):
 
 
 class Stage(NamedTuple):
+    """One stage of a beat, and what it changed."""
+
     name: str
     changes: dict[str, tuple[float, float]]  # before and after, by variable
 

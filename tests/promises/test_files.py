@@ -129,10 +129,10 @@ def test_a_training_run_s_policy_loads_and_its_checkpoint_resumes(tmp_path):
     assert [each["steps"] for each in after["curves"]] == [192, 384]
     assert after["curves"][0] == before["curves"][0]
     for old, new in zip(before["networks"], after["networks"], strict=True):
-        assert torch.equal(old["mean"], new["mean"])
-        assert 0 < (new["even.0"] - old["even.0"]).norm() < 0.2 * old["even.0"].norm()  # built on, and not made anew
+        assert torch.equal(old["mean"][old["mean"] != 0], new["mean"][new["mean"] != 0])  # new inputs have no mean
+        assert 0 < (new["even.1"] - old["even.1"]).norm() < 0.2 * old["even.1"].norm()  # built on, and not made anew
     for old, new in zip(before["optimisers"], after["optimisers"], strict=True):
-        assert new["state"][0]["count"] > old["state"][0]["count"]
+        assert new["state"][1]["count"] > old["state"][1]["count"]
 
 
 def test_the_shipped_policies_still_walk_rise_and_hop():

@@ -77,6 +77,7 @@ class Character(Readings):
 
     @property
     def name(self) -> str:
+        """Its name, unique in its crowd."""
         return self._name
 
     @property
@@ -158,6 +159,7 @@ class Character(Readings):
 
     @property
     def species(self) -> Species:
+        """Its species, with any tuning."""
         return self._tables.species_by_row[self._me["species"]]  # type: ignore[no-any-return]
 
     @property
@@ -188,7 +190,7 @@ class Character(Readings):
             raise ValueError("A pose must hold only finite angles.")
 
     def feel(self, stimulus: Stimulus, seconds: float | None = None) -> Ongoing:
-        """Feel something. With no `seconds`, heat lasts until it is cancelled and the rest for an instant."""
+        """Feel something. With no `seconds`, heat, food and a seat last until cancelled, and the rest an instant."""
         slot = self.slot
         span = commands.UNTIMED if seconds is None else checks.number("seconds", seconds, 0, LONGEST_RUN_S)
         row = self._tables.stimulus_row(stimulus)

@@ -42,6 +42,8 @@ READING_NAMES = ("behaviour", *READINGS)
 
 @dataclass(frozen=True, slots=True)
 class Event:
+    """Something that happened to a character. `kind` is one of `EVENT_KINDS`, and `who` is its name."""
+
     time: float
     who: str
     kind: str
@@ -108,6 +110,7 @@ class Crowd:
 
     @property
     def capacity(self) -> int:
+        """The most characters at once."""
         return len(self._tables.characters)
 
     @property
@@ -117,6 +120,7 @@ class Crowd:
 
     @property
     def dropped(self) -> Dropped:
+        """How many stimuli and events have overflowed the fixed buffers."""
         characters, logs = self._tables.characters, self._tables.logs
         return Dropped(int(characters["stimuli_dropped"].sum()), int(logs["dropped"].sum()))
 
@@ -261,8 +265,8 @@ class Crowd:
         _refuse(bad, "poses", "a slot that holds a character, and finite angles")
 
     def report_poses(self, slots: ArrayLike, positions: ArrayLike, rotations: ArrayLike, efforts: ArrayLike) -> None:
-        """Where each region's joint is (n, 16, 3), its quaternion w x y z (n, 16, 4), and each
-        muscle's torque as a share of its limit (n, muscles). They stand until the next report."""
+        """Report each region's joint position (n, 16, 3) and quaternion w x y z (n, 16, 4), and each
+        muscle's torque as a share of its limit (n, muscles). They hold until the next report."""
         rows = array("slots", slots, (-1,), np.int64)
         count = len(rows)
         bad = self._take_poses(
@@ -280,7 +284,7 @@ class Crowd:
         self, slots: ArrayLike, regions: ArrayLike, impulses: ArrayLike, speeds: ArrayLike,
         sources: ArrayLike | None = None,
     ) -> None:  # fmt: skip
-        """Each contact of the last frame, the ground's too: its impulse on the body in N s (n, 3),
+        """Report each contact of the last frame, the ground's too: its impulse on the body in N s (n, 3),
         and the speed of the other thing, which tells a poke from bumping into scenery."""
         rows = array("slots", slots, (-1,), np.int64)
         count = len(rows)
@@ -300,7 +304,7 @@ class Crowd:
         self, slots: ArrayLike, regions: ArrayLike, celsius: ArrayLike, views: ArrayLike, directions: ArrayLike,
         sources: ArrayLike | None = None,
     ) -> None:  # fmt: skip
-        """Each hot or cold thing that reaches a region in this frame, as in `lodur.Heat`: a view of 1
+        """Report each hot or cold thing that reaches a region in this frame, as in `lodur.Heat`: a view of 1
         is contact, and a direction (n, 3) points toward the thing, or is zero."""
         rows = array("slots", slots, (-1,), np.int64)
         count = len(rows)
@@ -318,7 +322,7 @@ class Crowd:
     def report_movers(
         self, positions: ArrayLike, velocities: ArrayLike, radii: ArrayLike, sources: ArrayLike | None = None
     ) -> None:
-        """The world's fast things in this frame. Each character picks out those that it sees coming."""
+        """Report the world's fast things in this frame. Each character picks out those that it sees coming."""
         rows = array("positions", positions, (-1, 3))
         count = len(rows)
         bad = reports.take_movers(

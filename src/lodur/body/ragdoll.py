@@ -34,10 +34,12 @@ class PdRagdoll:
         load_entries()
 
     def fit(self, slot: int, rig: Rig) -> None:
+        """Take in that a character of this build has the slot."""
         self._limits_nm[slot] = [joint.torque_nm for joint in rig.joints]
         self._slots_used = max(self._slots_used, slot + 1)
 
     def follow(self, targets: NDArray[np.float64], strengths: NDArray[np.float64]) -> JointDrives:
+        """The drives for this frame. The arrays are reused by the next call."""
         if not targets.shape == strengths.shape == self._drives.shape[1:]:
             raise ValueError(f"targets and strengths must have shape {self._drives.shape[1:]}.")
         drive_joints(self._slots_used, targets, strengths, self._limits_nm, self._drives)

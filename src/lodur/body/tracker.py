@@ -71,6 +71,7 @@ class Tracker:
         return self._speeds
 
     def fit(self, slot: int, rig: Rig) -> None:
+        """Take in that a character of this build has the slot."""
         slot = checks.whole_number("slot", slot, 0, len(self._bodies) - 1)
         self._bodies[slot : slot + 1].view(np.uint8)[:] = 0
         me = self._bodies[slot]
@@ -128,6 +129,7 @@ class Tracker:
         return seal("tracker", _LAYOUT, {"step": self._step}, [self._fitted.tobytes()])
 
     def restore(self, state: bytes) -> None:
+        """Go back to a `snapshot`."""
         facts, blocks = unseal("tracker", _LAYOUT, state)
         with refusing_damage():
             (stored,), step = blocks, checks.whole_number("step", facts["step"], 0, 2**62)

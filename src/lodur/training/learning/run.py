@@ -124,7 +124,10 @@ class TrainingRun:
         self._load_networks(state)
         has_grown = tuple(state["observations"]) != LAYOUTS[self._skill]
         for optimiser, saved in zip(trainer.optimisers, state["optimisers"], strict=True):
-            optimiser.load_state_dict(saved | {"state": {}} if has_grown else saved)  # its moments have the old shapes
+            # The moments of a layer that has gained inputs start afresh.
+            shapes = [parameter.shape for parameter in optimiser.param_groups[0]["params"]]
+            kept = {index: each for index, each in saved["state"].items() if each["mean"].shape == shapes[index]}
+            optimiser.load_state_dict(saved | {"state": kept})
         self.curves = state["curves"]
         trainer.steps_done = int(self.curves[-1]["steps"]) if self.curves else 0
         trainer.steps_inherited -= trainer.steps_done
