@@ -8,14 +8,8 @@ from textwrap import indent
 from lodur.core.model.anatomy import LIMB_ROOT, REGIONS
 from lodur.core.model.objectives import OBJECTIVE_TABLE, ObjectiveKind
 from lodur.core.model.stimuli import STIMULUS_TABLE, StimulusKind
-from lodur.core.perception.heat import STEFAN_BOLTZMANN_KW, ZERO_CELSIUS_K
 from lodur.host import settings
-from lodur.host.limbs import CUT_RADII
-from lodur.host.sensing.movers import LEAST_REPORTED_SPEED
-from lodur.host.sensing.radiation import LEAST_RADIANT_KW_M2
 from lodur.host.sensing.sensors import LOOSE_LIMB
-from lodur.host.shapes import PUPPET_RADIUS_M
-from lodur.host.sleep import COLLAPSE_S
 from lodur.native.api import CALLS, CONSTANTS, ENUMS, LAYOUT, RECORDS, VERSION, Argument, Call, Enum, Field, Record
 from lodur.native.api.words import STATUSES
 
@@ -82,9 +76,6 @@ def declarations() -> str:
 def shared_with_hosts() -> str:
     """For the Unity package: the numbers that the Python hosts use, so that it cannot drift from them."""
     numbers = {name: value for name, value in vars(settings).items() if name.isupper()}
-    numbers |= {"CUT_RADII": CUT_RADII, "COLLAPSE_S": COLLAPSE_S, "PUPPET_RADIUS_M": PUPPET_RADIUS_M}
-    numbers |= {"LEAST_REPORTED_SPEED": LEAST_REPORTED_SPEED, "LEAST_RADIANT_KW_M2": LEAST_RADIANT_KW_M2}
-    numbers |= {"STEFAN_BOLTZMANN_KW": STEFAN_BOLTZMANN_KW, "ZERO_CELSIUS_K": ZERO_CELSIUS_K}
     tops = ", ".join(f"Region.{_pascal(REGIONS[root])}" for root in LIMB_ROOT)
     members = [
         *(f"public const double {_pascal(name.lower())} = {value!r};" for name, value in numbers.items()),

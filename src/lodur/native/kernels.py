@@ -12,6 +12,7 @@ from lodur.core.entries.quirks import draw_quirks
 from lodur.core.tick import tick
 from lodur.jit import COMPILED, load_entries
 from lodur.native.entries import pose_in_world, whole_steps
+from lodur.native.hosting import HOSTING_ENTRIES
 from lodur.native.platforms import Platform
 
 SYMBOL_PREFIX = "lodur_kernel_"
@@ -30,6 +31,7 @@ def compiled_kernels() -> dict[str, Any]:
         *(care.feed, care.think, care.block_airway, care.start_bleed, care.cancel_bleed, care.pierce),
         *(care.sever, care.tie_tourniquet, care.transfuse, care.inject, care.heal),
         *(skills.observe_bodies, skills.apply_actions, ragdoll.drive_joints, pose_in_world),
+        *HOSTING_ENTRIES,
     ]
     return {each.__name__: each.overloads[each.signatures[0]] for each in entries}
 

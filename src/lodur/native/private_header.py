@@ -21,12 +21,14 @@ from lodur.core.perception.fields import STIMULUS
 from lodur.core.state import ranges
 from lodur.core.state.event_log import EVENT, LOG
 from lodur.core.state.records import CHARACTER, SPECIES
+from lodur.host.sensing.records import SHAPE
 from lodur.native.api.words import NAMED_ENUMS
 from lodur.native.files import CHECKSUM_FACTOR, SPECIES_TAG
+from lodur.native.hosting import HOSTING_CONSTANTS
 from lodur.native.kernels import SYMBOL_PREFIX, compiled_kernels, parameter_count
 
 _RECORDS = {"Stimulus": STIMULUS, "Event": EVENT, "Log": LOG, "Character": CHARACTER, "Species": SPECIES}
-_RECORDS |= {"Tracked": TRACKED}
+_RECORDS |= {"Tracked": TRACKED, "ShapeRecord": SHAPE}
 _FIELD_TYPES = {"f8": "double", "i8": "int64_t", "i4": "int32_t", "i2": "int16_t"}
 _SCALAR_TYPES = {types.float64: "double", types.int64: "int64_t", types.boolean: "uint8_t"}
 _SPLIT = types.Tuple((types.int64, types.float64))
@@ -41,6 +43,7 @@ _CONSTANTS = {
     **dict(zip(("LEAST_TEMPO", "MOST_TEMPO"), clock.TEMPO_RANGE, strict=True)),
     **{"STIMULUS_KIND_COUNT": len(STIMULUS_TABLE), "OBJECTIVE_KIND_COUNT": len(OBJECTIVE_TABLE) + 1},
     "LONGEST_LAYOUT": LONGEST_LAYOUT,
+    **HOSTING_CONSTANTS,
     "SHIPPED_SPECIES": len(SHIPPED),
     **{"FIRST_NAMED_CAUSE": len(WORDS), "WORD_LIST_COUNT": len(NAMED_ENUMS)},
 }

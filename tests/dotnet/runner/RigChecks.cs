@@ -92,7 +92,8 @@ sealed class RigChecks : Scene
             That(skeleton.Take(new BodyState(skeleton.Plan)
             {
                 Position = new(position.x, position.y, position.z), Rotation = new(now.W, now.X, now.Y, now.Z),
-                Velocity = new(velocity.X, velocity.Y, velocity.Z), Spin = new(spin.X, spin.Y, spin.Z),
+                Velocity = new(velocity.X, velocity.Y, velocity.Z),
+                AngularVelocity = new(spin.X, spin.Y, spin.Z),
             }));
             return skeleton.Pose;
         }
@@ -107,19 +108,26 @@ sealed class RigChecks : Scene
 
     public void A_drive_has_the_limit_of_the_way_that_it_pulls_and_a_limp_one_keeps_its_damping()
     {
-        var (ankle, drives) = (Rig.Reference.Joints[(int)Muscle.AnkleFlexL], default(Drives));
-        var limp = new Motor(drives, 0).DriveOf(ankle, 0.1, 1);
-        That(limp is { Stiffness: 0, ForceLimit: > 1e6 } && limp.Damping == ankle.Damping);
-        (drives.TargetRad[0], drives.Stiffness[0], drives.Damping[0]) = (Math.PI / 18, 700, 70);
-        (drives.LeastNm[0], drives.MostNm[0]) = (-ankle.TorqueNm.Low / 2, ankle.TorqueNm.High / 2);
-        var motor = new Motor(drives, 0);
-        var (up, down) = (motor.DriveOf(ankle, 0, 0), motor.DriveOf(ankle, 0, 5));
-        Near(up.TargetDegrees, 10, 1e-9);
-        That(up.Stiffness == 700 && up.Damping == 70 + ankle.Damping);
-        That(up.ForceLimit == drives.MostNm[0] && down.ForceLimit == -drives.LeastNm[0]
-            && up.ForceLimit < down.ForceLimit);
-        That(motor.Effort(ankle, 0, 0) == 0.5 && motor.Effort(ankle, 0, 5) == 0.5
-            && motor.Effort(ankle, Math.PI / 18, 0) == 0);
+        const Muscle muscle = Muscle.AnkleFlexL;
+        var (ankle, drives) = (Rig.Reference.Joints[(int)muscle], default(Drives));
+        var skeleton = new Skeleton(Rig.Reference);
+        var link = skeleton.Plan.Links.ToList().FindIndex(each => each.Muscle == (int)muscle);
+        var body = ((IEngine)_joe).Build("test", skeleton.Plan, skeleton.StateOf(skeleton.Plan), null);
+        U.ArticulationDrive DriveAt(double speed)
+        {
+            skeleton.Pose.Speeds[muscle] = speed;
+            Motor.Drive(body, skeleton, drives);
+            return Bodies()[^(skeleton.Plan.Links.Count - link)].xDrive;
+        }
+        var limp = DriveAt(1);
+        That(limp is { stiffness: 0, forceLimit: > 1e6f } && limp.damping == (float)ankle.Damping);
+        (drives.TargetRad[muscle], drives.Stiffness[muscle], drives.Damping[muscle]) = (Math.PI / 18, 700, 70);
+        (drives.LeastNm[muscle], drives.MostNm[muscle]) = (-ankle.TorqueNm.Low / 2, ankle.TorqueNm.High / 2);
+        var (up, down) = (DriveAt(0), DriveAt(5));
+        Near(up.target, 10, 1e-6);
+        That(up.stiffness == 700 && up.damping == (float)(70 + ankle.Damping));
+        That(up.forceLimit == (float)drives.MostNm[muscle] && down.forceLimit == (float)-drives.LeastNm[muscle]);
+        That(up.forceLimit < down.forceLimit);
     }
 
     public void The_drawn_shapes_are_the_size_of_the_colliders()

@@ -150,6 +150,41 @@ sealed class StageChecks : Scene
         That(pelvis.sleepThreshold == 0 && shin.xDrive.stiffness > 0);
     }
 
+    public void A_ray_stops_at_the_first_solid_thing_that_it_enters()
+    {
+        var stage = AddStage();
+        for (var floor = 0; floor < 40; floor++) AddBox("floor", new(0, -40.5f + floor, 0), new(20, 0.5f, 20));
+        AddBox("deck", new(0, 2.9f, 0), new(2, 0.2f, 2));
+        AddBox("fog", new(0, 4, 0), new(6, 1, 6)).isTrigger = true;
+        var hit = stage.Ray(new(0.5f, 9, 0), new(0, -7, 0)).Value;
+        That(hit is { Character: null, Region: Region.None, Normal: { y: > 0.999f } });
+        Near(hit.Distance, 6, 1e-3);
+        Near(hit.Point.y, 3, 1e-3);
+        Near(stage.Ray(new(0, 2.9f, 0), new(0, -1, 0)).Value.Point.y, -1.25, 1e-3);
+        That(stage.Ray(new(0.5f, 9, 0), new(0, -1, 0), reach: 5.9f) == null);
+        That(stage.Ray(new(2, 1, 0), new(0, 1, 0)) == null);
+        Throws<ArgumentException>(() => stage.Ray(default, default), "not zero");
+    }
+
+    public void A_ray_names_the_region_that_it_hits_and_the_ground_is_under_the_puppet()
+    {
+        var stage = AddStage();
+        AddBox("deck", new(0, 2.9f, 0), new(2, 0.2f, 2));
+        var joe = AddCharacter(new(0, 3, 0));
+        Vector3 Before(Region region) =>
+            new(joe.BodyOf(region).GetComponent<Collider>().bounds.center.N + new Vector3(0, 0, 2).N);
+        foreach (var region in new[] { Region.Head, Region.ShinR, Region.FootL })
+        {
+            var hit = stage.Ray(Before(region), new(0, 0, -1)).Value;
+            That(hit.Character == joe.Character && hit.Region == region && hit.Distance is > 1.8f and < 2, hit.Region);
+        }
+        Near(stage.GroundHeight(new(0, 9, 0)).Value, 3, 1e-3);
+        That(stage.GroundHeight(new(0, 2, 0)) == null);
+        var head = Before(Region.Head);
+        stage.Crowd.Remove(joe.Character);
+        That(stage.Ray(head, new(0, 0, -1)) == null);
+    }
+
     public void A_step_makes_no_garbage()
     {
         var (stage, events) = (new GameObject("stage").AddComponent<LodurStage>(), 0);

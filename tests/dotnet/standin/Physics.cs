@@ -105,6 +105,20 @@ namespace UnityEngine
 
         internal virtual N.Vector3 HalfSize => default;
 
+        /// <summary>From its nearest point to the given one.</summary>
+        internal N.Vector3 GapFrom(N.Vector3 point)
+        {
+            var (local, half, radius) = (transform.ToLocal(point) - Centre.N, HalfSize, 0f);
+            if (this is CapsuleCollider capsule)
+            {
+                var axis = new[] { N.Vector3.UnitX, N.Vector3.UnitY, N.Vector3.UnitZ }[capsule.direction];
+                (half, radius) = (axis * (capsule.height / 2 - capsule.radius), capsule.radius);
+            }
+            var gap = local - N.Vector3.Clamp(local, -half, half);
+            return gap.Length() <= radius
+                ? default : N.Vector3.Transform(gap * (1 - radius / gap.Length()), transform.rotation.N);
+        }
+
         public Vector3 ClosestPoint(Vector3 position) =>
             this is BoxCollider ? ClosestPointOnBounds(position) : throw new NotSupportedException();
 
@@ -150,11 +164,49 @@ namespace UnityEngine
         public ContactPoint GetContact(int index) => Points[index];
     }
 
+    public enum QueryTriggerInteraction { UseGlobal, Ignore, Collide }
+
+    public struct RaycastHit
+    {
+        public Collider collider { get; internal set; }
+        public Vector3 point { get; internal set; }
+        public Vector3 normal { get; internal set; }
+        public float distance { get; internal set; }
+    }
+
     public static class Physics
     {
+        public const int AllLayers = -1;
+
         internal static readonly HashSet<(Collider, Collider)> Ignored = new();
 
         public static void SyncTransforms() { }
+
+        /// <summary>In no order, and never a collider that the ray starts inside. It steps to each surface.</summary>
+        public static int RaycastNonAlloc(
+            Vector3 origin, Vector3 direction, RaycastHit[] results, float maxDistance, int layerMask,
+            QueryTriggerInteraction queryTriggerInteraction)
+        {
+            var count = 0;
+            foreach (var each in World.All<Collider>())
+            {
+                var isIgnored = each.isTrigger && queryTriggerInteraction == QueryTriggerInteraction.Ignore;
+                if (!each.enabled || isIgnored) continue;
+                var (distance, gap) = (0f, each.GapFrom(origin.N));
+                if (gap == default || count == results.Length) continue;
+                while (gap.Length() > 1e-4f && distance < 1e3f)
+                {
+                    distance += gap.Length() - 5e-5f;
+                    gap = each.GapFrom(origin.N + direction.N * distance);
+                }
+                if (distance > Math.Min(maxDistance, 1e3f)) continue;
+                var point = origin.N + direction.N * distance;
+                var normal = N.Vector3.Normalize(each.GapFrom(point - direction.N * 1e-3f));
+                results[count++] =
+                    new() { collider = each, point = new(point), normal = new(normal), distance = distance };
+            }
+            return count;
+        }
 
         public static void IgnoreCollision(Collider collider1, Collider collider2) =>
             Ignored.Add((collider1, collider2));

@@ -53,7 +53,7 @@ namespace Lodur.Unity
         public void Read(BodyState state)
         {
             (state.Position, state.Rotation) = (Root.transform.position.Wide(), Root.transform.rotation.Wide());
-            (state.Velocity, state.Spin) = MotionOf(0);
+            (state.Velocity, state.AngularVelocity) = MotionOf(0);
             for (var link = 1; link < _bodies.Length; link++)
                 (state.Angles[link], state.Speeds[link]) =
                     (_bodies[link].jointPosition[0], _bodies[link].jointVelocity[0]);
@@ -62,7 +62,7 @@ namespace Lodur.Unity
         public void Write(BodyState state)
         {
             Root.TeleportRoot(state.Position.Narrow(), state.Rotation.Narrow());
-            (Root.linearVelocity, Root.angularVelocity) = (state.Velocity.Narrow(), state.Spin.Narrow());
+            (Root.linearVelocity, Root.angularVelocity) = (state.Velocity.Narrow(), state.AngularVelocity.Narrow());
             for (var link = 1; link < _bodies.Length; link++)
             {
                 _bodies[link].jointPosition = new ArticulationReducedSpace((float)state.Angles[link]);

@@ -51,7 +51,7 @@ namespace Lodur.Unity
         {
             if (_puppet == null || _puppet.Character.IsRemoved) return;
             stage.Crowd.Remove(_puppet.Character);
-            stage.Stage.ClearAwayTheRemoved();
+            stage.Stage.RemoveUnbound();
         }
 
         Puppet Spawn()
@@ -63,7 +63,7 @@ namespace Lodur.Unity
             var lost = without & (Limbs)((1 << Constants.LimbCount) - 1);
             var character = stage.Crowd.Spawn(
                 stage.Stage.FreeName(name), kind, resolve, tempo: (double)(decimal)tempo, rig: rig, without: lost);
-            return stage.Stage.Dress(this, character, rig, transform.position.Wide(), transform.forward.Wide());
+            return stage.Stage.Bind(this, character, rig, transform.position.Wide(), transform.forward.Wide());
         }
     }
 }

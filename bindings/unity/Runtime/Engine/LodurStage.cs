@@ -23,6 +23,7 @@ namespace Lodur.Unity
 
         readonly Dictionary<TextAsset, Species> _species = new();
         readonly Dictionary<Collider, string> _names = new();
+        readonly Rays _rays = new();
         Stage _stage;
 
         /// <summary>Raised for each event after a tick. While nothing listens, events wait in the crowd.</summary>
@@ -33,6 +34,19 @@ namespace Lodur.Unity
         /// <summary>Made on first use, so that the order in which scripts start does not matter.</summary>
         internal Stage Stage =>
             _stage ??= new Stage(new Crowd(capacity, seed), track ? new InferencePolicies(capacity) : null, Warn);
+
+        /// <summary>The first solid thing that a ray enters, or null. A collider that it starts inside is ignored.
+        /// </summary>
+        public RayHit? Ray(Vector3 origin, Vector3 direction, float reach = float.PositiveInfinity)
+        {
+            _stage?.RemoveUnbound();
+            return _rays.First(origin, direction, reach, isLevelOnly: false);
+        }
+
+        /// <summary>The y of the first solid surface straight below a point, or null. Puppets and severed limbs do
+        /// not count.</summary>
+        public float? GroundHeight(Vector3 point) =>
+            _rays.First(point, new Vector3(0, -1, 0), float.PositiveInfinity, isLevelOnly: true)?.Point.y;
 
         internal static LodurStage For(LodurStage chosen, Component user)
         {

@@ -29,7 +29,8 @@ namespace Lodur.Unity
             var isConvex =
                 _collider is BoxCollider or SphereCollider or CapsuleCollider or MeshCollider { convex: true };
             var from = point.Narrow();
-            return (isConvex ? _collider.ClosestPoint(from) : _collider.ClosestPointOnBounds(from)).Wide();
+            var nearest = (isConvex ? _collider.ClosestPoint(from) : _collider.ClosestPointOnBounds(from)).Wide();
+            return (nearest - from.Wide()).Length < 1e-4 ? point : nearest; // 32 bits would put it a hair outside
         }
 
         void Awake() => _collider = GetComponent<Collider>();

@@ -28,6 +28,8 @@ namespace Lodur.Unity
         /// <summary>For sizes and inertias, which have no sign.</summary>
         public static Vec3 SizeToUnity(Vec3 size) => new(size.Y, size.Z, size.X);
 
+        public static Vec3 SizeToLodur(Vec3 size) => new(size.Z, size.X, size.Y);
+
         public static double Degrees(double radians) => radians * (180 / Math.PI);
 
         /// <summary>A frame with this unit vector for its x axis, about which a revolute joint turns.</summary>

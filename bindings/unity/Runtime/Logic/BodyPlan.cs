@@ -27,7 +27,7 @@ namespace Lodur.Unity
         public const int SolverIterations = 6, SolverVelocityIterations = 1;
 
         /// <summary>In m/s and rad/s. Unity's own caps are low enough to act as drag from nowhere.</summary>
-        public const float FastestSpeed = 1e4f;
+        public const float FastestSpeed = (float)Shared.FastestPuppet;
 
         readonly Rig _rig;
         readonly List<LinkPlan> _links = new();
@@ -52,7 +52,8 @@ namespace Lodur.Unity
 
         void Grow(Region region, int above)
         {
-            var segment = _rig.Segments[(int)region];
+            var limb = above < 0 ? Array.IndexOf(Shared.LimbTops, region) : -1;
+            var segment = limb < 0 ? _rig.Segments[(int)region] : Hosting.CutSegment(_rig, (Limb)limb);
             var muscles = above < 0 ? new[] { -1 } : MusclesOf(region);
             var last = above;
             foreach (var muscle in muscles)
@@ -69,7 +70,7 @@ namespace Lodur.Unity
                     Mass = segment.MassKg * share,
                     CentreOfMass = isCarrier ? Axes.ToUnity(segment.CentreOfMass) : default,
                     Inertia = Axes.SizeToUnity(segment.Inertia) * share,
-                    Solid = isCarrier ? new SolidPlan(segment, isCut: above < 0 && region != Region.Pelvis) : null,
+                    Solid = isCarrier ? new SolidPlan(segment) : null,
                 };
                 if (muscle >= 0) AddHinge(link, _rig.Joints[muscle]);
                 last = _links.Count;

@@ -21,7 +21,7 @@ namespace Lodur.Unity
         void Write(BodyState state);
 
         /// <summary>Of a link's centre of mass, in the world.</summary>
-        (Vec3 Velocity, Vec3 Spin) MotionOf(int link);
+        (Vec3 Velocity, Vec3 AngularVelocity) MotionOf(int link);
 
         void Drive(int link, in LinkDrive drive);
 
@@ -52,7 +52,7 @@ namespace Lodur.Unity
         public readonly double[] Angles, Speeds;
 
         /// <summary>The root's, in the world. The velocity is that of its centre of mass.</summary>
-        public Vec3 Position, Velocity, Spin;
+        public Vec3 Position, Velocity, AngularVelocity;
 
         public Quat Rotation;
 

@@ -14,6 +14,7 @@ namespace Lodur.Unity
         readonly BodyState _state;
         Drives _drives;
         double _limpSeconds;
+        bool _maySleep;
 
         public Puppet(IEngine engine, Character character, Rig rig, Vec3 spot, Vec3 forward)
         {
@@ -28,8 +29,6 @@ namespace Lodur.Unity
             Drive(character.RagdollDrives, 0);
         }
 
-        public bool Has(Region region) => !Severing.IsLost(Skeleton.Rig, region, _severing.Lost);
-
         /// <summary>
         /// Tell the character where it is. False if its physics blew up, and it was stopped where it last was.
         /// </summary>
@@ -42,12 +41,8 @@ namespace Lodur.Unity
                 Skeleton.Stop();
                 Body.Write(Skeleton.StateOf(Skeleton.Plan));
             }
-            ref var pose = ref Skeleton.Pose;
-            var joints = Skeleton.Rig.Joints;
-            for (var muscle = 0; muscle < joints.Length; muscle++)
-                pose.Efforts[muscle] =
-                    new Motor(_drives, muscle).Effort(joints[muscle], pose.Angles[muscle], pose.Speeds[muscle]);
-            Character.ReportPose(pose);
+            Hosting.FindEfforts(Skeleton.Rig, _drives, ref Skeleton.Pose);
+            Character.ReportPose(Skeleton.Pose);
             return isSound;
         }
 
@@ -63,22 +58,11 @@ namespace Lodur.Unity
         public void Drive(in Drives drives, double dt)
         {
             _drives = drives;
-            var mayBeAsleep = _limpSeconds >= Shared.CollapseS;
-            if (IsLimp())
-            {
-                if (mayBeAsleep) return; // nothing has changed, and a write would wake it
-                if ((_limpSeconds += dt) >= Shared.CollapseS) Body.Wake(Shared.SleepEnergy);
-            }
-            else if (_limpSeconds > 0) Wake();
-
-            ref var pose = ref Skeleton.Pose;
-            var links = Skeleton.Plan.Links;
-            for (var link = 1; link < links.Count; link++)
-            {
-                var muscle = links[link].Muscle;
-                var joint = Skeleton.Rig.Joints[muscle];
-                Body.Drive(link, new Motor(drives, muscle).DriveOf(joint, pose.Angles[muscle], pose.Speeds[muscle]));
-            }
+            var maySleep = Hosting.UpdateSleep(drives, dt, ref _limpSeconds);
+            if (maySleep && _maySleep) return; // nothing has changed, and a write would wake it
+            if (maySleep != _maySleep) Body.Wake(maySleep ? Shared.SleepEnergy : 0);
+            _maySleep = maySleep;
+            Motor.Drive(Body, Skeleton, drives);
         }
 
         public void Dispose()
@@ -87,16 +71,9 @@ namespace Lodur.Unity
             Body.Dispose();
         }
 
-        bool IsLimp()
-        {
-            for (var muscle = 0; muscle < Constants.MuscleCount; muscle++)
-                if (!new Motor(_drives, muscle).IsLimp) return false;
-            return true;
-        }
-
         void Wake()
         {
-            _limpSeconds = 0;
+            (_limpSeconds, _maySleep) = (0, false);
             Body.Wake(sleepThreshold: 0);
         }
     }

@@ -23,7 +23,7 @@ namespace Lodur.Unity
 
         public Limbs Lost { get; private set; }
 
-        public static bool IsLost(Rig rig, Region region, Limbs lost)
+        static bool IsLost(Rig rig, Region region, Limbs lost)
         {
             for (; lost != Limbs.None && region != Region.None; region = rig.Segments[(int)region].Parent)
                 for (var limb = 0; limb < Shared.LimbTops.Length; limb++)
@@ -54,7 +54,7 @@ namespace Lodur.Unity
         {
             var plan = new BodyPlan(_skeleton.Rig, top);
             var state = _skeleton.StateOf(plan);
-            (state.Velocity, state.Spin) = _body.MotionOf(_skeleton.Plan.LinkOf(top));
+            (state.Velocity, state.AngularVelocity) = _body.MotionOf(_skeleton.Plan.LinkOf(top));
             _loose[top] = _engine.Build(Shared.LooseLimb, plan, state, null);
         }
 

@@ -1,5 +1,4 @@
 using System;
-using System.Linq;
 
 namespace Lodur.Unity
 {
@@ -12,14 +11,7 @@ namespace Lodur.Unity
         /// <summary>In Lodur's axes.</summary>
         public BodyPose Pose;
 
-        readonly SolidPlan[] _solids;
-
-        public Skeleton(Rig rig)
-        {
-            (Rig, Plan) = (rig, new BodyPlan(rig));
-            var carriers = Plan.Links.Where(link => link.Solid != null);
-            _solids = carriers.OrderBy(link => link.Region).Select(link => link.Solid!).ToArray();
-        }
+        public Skeleton(Rig rig) => (Rig, Plan) = (rig, new BodyPlan(rig));
 
         /// <summary>
         /// Stand still with these angles, with the lowest point at the height of a spot in Unity's world.
@@ -31,28 +23,28 @@ namespace Lodur.Unity
             Pose = new BodyPose { Angles = angles };
             Pose.Rotations[Region.Pelvis] = new Quat(Math.Cos(half), 0, 0, Math.Sin(half));
             Rig.PoseRegions(ref Pose);
-            var depth = double.NegativeInfinity;
-            for (var region = (Region)0; (int)region < Constants.RegionCount; region++)
-                if (!Severing.IsLost(Rig, region, without))
-                    depth = Math.Max(depth, _solids[(int)region].DepthWhen(RotationOf(region)) - PositionOf(region).Y);
-            Pose.Positions[Region.Pelvis] = Axes.ToLodur(spot + new Vec3(0, depth, 0));
+            var lowest = Hosting.LowestPoint(Rig, Pose, without);
+            Pose.Positions[Region.Pelvis] = Axes.ToLodur(spot) - new Vec3(0, 0, lowest);
             Rig.PoseRegions(ref Pose);
         }
 
         /// <summary>False, with nothing changed, if the physics has blown up.</summary>
         public bool Take(BodyState state)
         {
-            if (!IsSound(state)) return false;
+            var pose = Pose;
             var rotation = Axes.Normalised(Axes.ToLodur(state.Rotation));
-            var spin = rotation.Inverse * Axes.TurningToLodur(state.Spin);
+            var angular = rotation.Inverse * Axes.TurningToLodur(state.AngularVelocity);
             var centre = Rig.Segments[(int)Region.Pelvis].CentreOfMass;
-            (Pose.Positions[Region.Pelvis], Pose.Rotations[Region.Pelvis]) = (Axes.ToLodur(state.Position), rotation);
-            (Pose.Velocity, Pose.Spin) = (Axes.ToLodur(state.Velocity) - rotation * Vec3.Cross(spin, centre), spin);
+            (pose.Positions[Region.Pelvis], pose.Rotations[Region.Pelvis]) = (Axes.ToLodur(state.Position), rotation);
+            pose.Velocity = Axes.ToLodur(state.Velocity) - rotation * Vec3.Cross(angular, centre);
+            pose.Spin = angular;
             for (var link = 1; link < Plan.Links.Count; link++)
             {
                 var muscle = Plan.Links[link].Muscle;
-                (Pose.Angles[muscle], Pose.Speeds[muscle]) = (state.Angles[link], state.Speeds[link]);
+                (pose.Angles[muscle], pose.Speeds[muscle]) = (state.Angles[link], state.Speeds[link]);
             }
+            if (!Hosting.IsSound(pose) || !Axes.IsInReach(state.Position)) return false;
+            Pose = pose;
             Rig.PoseRegions(ref Pose);
             return true;
         }
@@ -73,26 +65,8 @@ namespace Lodur.Unity
             return state;
         }
 
-        /// <summary>A region's capsule, or the one inside its box, in Unity's world.</summary>
-        public (Vec3 Centre, Vec3 HalfSpine, double Radius) RodOf(Region region)
-        {
-            var (solid, rotation) = (_solids[(int)region], RotationOf(region));
-            return (PositionOf(region) + rotation * solid.Centre, rotation * solid.HalfSpine, solid.Radius);
-        }
-
         Vec3 PositionOf(Region region) => Axes.ToUnity(Pose.Positions[region]);
 
         Quat RotationOf(Region region) => Axes.ToUnity(Pose.Rotations[region]);
-
-        // Each comparison is false for NaN.
-        static bool IsSound(BodyState state)
-        {
-            const double fastest = BodyPlan.FastestSpeed;
-            var isSound =
-                Axes.IsInReach(state.Position) && state.Velocity.Length < fastest && state.Spin.Length < fastest;
-            for (var link = 1; link < state.Angles.Length; link++)
-                isSound &= Math.Abs(state.Angles[link]) < fastest && Math.Abs(state.Speeds[link]) < fastest;
-            return isSound && double.IsFinite(Axes.Normalised(state.Rotation).W);
-        }
     }
 }

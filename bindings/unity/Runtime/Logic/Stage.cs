@@ -29,7 +29,7 @@ namespace Lodur.Unity
         }
 
         /// <summary>Give a character a body that stands on a spot in Unity's world.</summary>
-        public Puppet Dress(IEngine engine, Character character, Rig rig, Vec3 spot, Vec3 forward)
+        public Puppet Bind(IEngine engine, Character character, Rig rig, Vec3 spot, Vec3 forward)
         {
             var puppet = new Puppet(engine, character, rig, spot, forward);
             _puppets.Add(puppet);
@@ -39,14 +39,14 @@ namespace Lodur.Unity
         /// <summary>Call this before each step of the physics. True if the crowd has ticked.</summary>
         public bool Step(double stepSeconds)
         {
-            ClearAwayTheRemoved();
+            RemoveUnbound();
             var frames = Math.Floor(_framesDue + Rounding);
             _framesDue += stepSeconds * FramesPerSecond - frames;
             if (frames >= 1) Frame(Math.Min(frames / FramesPerSecond, 1));
             return frames >= 1;
         }
 
-        public void ClearAwayTheRemoved()
+        public void RemoveUnbound()
         {
             for (var index = _puppets.Count - 1; index >= 0; index--)
             {
@@ -61,7 +61,7 @@ namespace Lodur.Unity
         public void Dispose()
         {
             Crowd.Dispose();
-            ClearAwayTheRemoved();
+            RemoveUnbound();
             (_policies as IDisposable)?.Dispose();
         }
 
@@ -73,7 +73,7 @@ namespace Lodur.Unity
             foreach (var thing in Things)
             {
                 thing.Watch(Crowd, dt);
-                foreach (var puppet in _puppets) thing.Glow(puppet);
+                foreach (var puppet in _puppets) thing.Radiate(puppet);
             }
             Crowd.Tick(dt);
             if (_policies != null) Crowd.Track(_policies);

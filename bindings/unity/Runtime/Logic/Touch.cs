@@ -1,13 +1,10 @@
-using System;
-
 namespace Lodur.Unity
 {
     /// <summary>The points at which a segment met one collider in one step of the physics, in Unity's world.</summary>
     internal struct Touch
     {
         readonly Vec3 _centre;
-        Vec3 _impulse, _inward;
-        double _speed;
+        Vec3 _impulse, _inward, _fastest;
         bool _hasMet;
 
         /// <param name="centre">Of the segment's collider.</param>
@@ -21,18 +18,23 @@ namespace Lodur.Unity
             // Unity's reference does not say which way a normal or an impulse points, but a contact can only push.
             _inward = Vec3.Dot(normal, _centre - point) < 0 ? -normal : normal;
             _impulse += _inward * impulse.Length;
-            (_speed, _hasMet) = (Math.Max(_speed, velocity.Length), true);
+            if (velocity.Length > _fastest.Length) _fastest = velocity;
+            _hasMet = true;
         }
 
         /// <param name="thing">The other collider's, if it is watched.</param>
         public readonly void Report(Puppet puppet, Region region, Puppet? other, string source, Thing? thing)
         {
-            var character = puppet.Character;
-            if (!_hasMet || other == puppet || character.IsRemoved) return;
-            // What has hit it has already slowed down, so its speed of just before counts.
-            character.ReportContact(region, Axes.ToLodur(_impulse), Math.Max(_speed, thing?.Speed ?? 0), source);
-            if (thing?.Celsius is double celsius)
-                character.ReportHeat(region, celsius, 1, Axes.ToLodur(-_inward), source);
+            if (!_hasMet || puppet.Character.IsRemoved) return;
+            var touch = new TouchRecord
+            {
+                Region = region,
+                OtherSlot = other?.Character.Slot ?? -1,
+                Normal = Axes.ToLodur(_inward),
+                Impulse = Axes.ToLodur(_impulse),
+                Velocity = Axes.ToLodur(_fastest),
+            };
+            Hosting.ReportTouch(puppet.Character, touch, thing?.Record() ?? default, source);
         }
     }
 }

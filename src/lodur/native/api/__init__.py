@@ -4,10 +4,14 @@ from lodur.common.envelope import layout_of
 from lodur.core.state.event_log import LOG
 from lodur.core.state.records import CHARACTER, SPECIES
 from lodur.native.api.calls import CALLS, Argument, Call
+from lodur.native.api.hosting import HOSTING_CALLS, HOSTING_RECORDS
 from lodur.native.api.records import RECORDS, Field, Record
 from lodur.native.api.words import CONSTANTS, ENUMS, Enum
 
 __all__ = ["CALLS", "CONSTANTS", "ENUMS", "LAYOUT", "RECORDS", "VERSION", "Argument", "Call", "Enum", "Field", "Record"]
+
+RECORDS.update({each.name: each for each in HOSTING_RECORDS})
+CALLS.update({each.name: each for each in HOSTING_CALLS})
 
 VERSION = 2
 """Goes up when a call or a field is added. None is ever taken away."""

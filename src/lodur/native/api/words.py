@@ -14,6 +14,7 @@ from lodur.core.model.objectives import OBJECTIVE_TABLE
 from lodur.core.model.stimuli import SHIPPED_MEANINGS, STIMULUS_TABLE
 from lodur.core.model.targets import SUPPORTS
 from lodur.core.state.records import LARGEST_CAPACITY
+from lodur.host.sensing.radiation import PROBES_PER_REGION
 
 
 class Enum(NamedTuple):
@@ -76,6 +77,7 @@ CONSTANTS = {
     "organ_count": len(ORGANS),
     "track_slots": TRACK_SLOTS,
     "skill_count": len(SKILLS),
+    "probe_count": PROBES_PER_REGION * len(REGIONS),
     "most_characters": LARGEST_CAPACITY,
     "most_added_species": MOST_SPECIES - len(SHIPPED),
     "most_own_causes": 256,
