@@ -1,11 +1,11 @@
 """The being's autonomy: tells the core what the land offers, and carries out the behaviour that the core chooses."""
 
+from contextlib import suppress
+
 import lodur
 from lodur_harness.being.simulation.life import Life
-from lodur_harness.being.simulation.orchard import Fruit
-from lodur_harness.being.sprites import BODY_HEIGHT
+from lodur_harness.being.simulation.orchard import REACH, Fruit
 
-REACH = 14  # pixels, to either side
 MAX_DIVE = 200  # pixels: about ten seconds without air
 ANY_DIVE = 1024
 NO_FOOD = "it is hungry, and finds no food that it can get to"
@@ -61,14 +61,10 @@ def _eat_or_approach(life: Life) -> None:
     if x != body.x and not body.is_stuck:
         life.go(x, "walking", "it is hungry, and has seen fruit")
         return
-    try:
-        life.eat("it is hungry, and has found fruit")
-    except ValueError:  # the stomach has been tuned to hold less than one fruit
-        return
-    life.status.fruit.remove(fruit)
-    body.facing = 1 if fruit.x >= x else -1
+    with suppress(ValueError):  # the stomach has been tuned to hold less than one fruit
+        life.eat_fruit(fruit, "it is hungry, and has found fruit")
 
 
 def _places_to_eat(fruit: Fruit, places: dict[int, int]) -> list[int]:
     beside = range(fruit.x - REACH, fruit.x + REACH + 1) if fruit.has_landed else ()
-    return [x for x in beside if x in places and -REACH <= places[x] - fruit.y <= BODY_HEIGHT]
+    return [x for x in beside if x in places and fruit.is_in_reach(x, places[x])]

@@ -71,11 +71,12 @@ class Snapshot(NamedTuple):
 
 
 class Life:
-    def __init__(self, name: str, terrain: Terrain) -> None:
-        self.crowd = lodur.Crowd(capacity=1)
+    def __init__(self, name: str, terrain: Terrain, seed: int = 0) -> None:
+        self.crowd = lodur.Crowd(capacity=1, seed=seed)
+        self.seed = int(seed)
         self.terrain = terrain
         self.character = self.crowd.spawn(name, species="being")
-        self.status = Status(Body(*terrain.spawn_point()), orchard.first_fruit(terrain))
+        self.status = Status(Body(*terrain.spawn_point()), orchard.first_fruit(terrain, self.seed))
         self.log_entries: list[LogEntry] = []  # the playback drains these into the history
 
     @property
@@ -172,6 +173,11 @@ class Life:
             raise ValueError(f"{self.character.name} is too full for another helping.") from None
         self.status.meal = (self.status.tick + MEAL_TICKS, why)
         self._choose_state()
+
+    def eat_fruit(self, fruit: orchard.Fruit, why: str) -> None:
+        self.eat(why)
+        self.status.fruit.remove(fruit)
+        self.status.body.facing = 1 if fruit.x >= self.status.body.x else -1
 
     def require_alive(self) -> None:
         if not self.character.alive:

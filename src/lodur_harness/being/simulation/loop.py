@@ -29,7 +29,7 @@ def run(life: Life, ticks: int, each_second: Callable[[Life], None]) -> None:
             continue
         second, part = divmod(status.tick, TICKS_PER_SECOND)
         if not part:
-            orchard.grow(status.fruit, life.terrain, second)
+            orchard.grow(status.fruit, life.terrain, second, life.seed)
             trials.step_one_second(life)
         poll(life)
         if status.autonomy and status.trial is None:
