@@ -12,7 +12,7 @@ from hosts.on_physx import MATERIAL, PhysxWorld, add
 from playing import of_kind
 
 import lodur
-from lodur.physx import BlowUpError, Stage, new_scene
+from lodur.physx import BlowUpError, Stage, get_state, new_scene, set_state
 from lodur.physx.sapien_import import Entity, Pose, physx, sapien
 from lodur_harness.cli import main
 from lodur_harness.scenarios import SCENARIOS, start
@@ -205,3 +205,34 @@ def test_a_sleeping_body_falls_when_the_game_sets_its_floor_elsewhere(deck):
     world.play(1.5)
     assert world.part(joe, "pelvis").origin[2] < 0.3
     assert world.look(world.stage.loose_limbs()[0]["hand_l"]).origin[2] < 0.3
+
+
+LOSSES_OF_SUPPORT = {
+    "leaves the scene": lambda deck: deck.entity.remove_from_scene(),
+    "stops colliding": lambda deck: deck.collision_shapes[0].set_collision_groups([0, 0, 0, 0]),
+}
+
+
+@pytest.mark.parametrize("deck", ["carried", "fixed"])
+@pytest.mark.parametrize("loss", LOSSES_OF_SUPPORT)
+def test_a_sleeping_body_falls_when_its_floor(loss, deck):
+    world = PhysxWorld(DECKS[deck])
+    joe = world.spawn("joe", at=(0, 0, 3), posture="supine")
+    joe.shoot("head", 1.0)
+    world.play(3)
+    assert world.stage.body(joe, "pelvis").sleeping
+    LOSSES_OF_SUPPORT[loss](world.thing("deck"))
+    world.play(1.5)
+    assert world.part(joe, "pelvis").origin[2] < 0.3
+
+
+def test_a_state_that_was_read_can_be_set_again():
+    world = PhysxWorld(Thing("brick", (0.1, 0.2, 0.3), (0, 0, 5), kilograms=1))
+    brick = world.thing("brick")
+    brick.cmass_local_pose = Pose((0, 0.1, 0))
+    pose, speed = np.array([1, 2, 3, 0.5**0.5, 0, 0, 0.5**0.5]), np.array([0, 0, 0, 2.0, 0, 0])
+    set_state(brick, pose, speed)
+    assert (*brick.angular_velocity, *brick.linear_velocity) == pytest.approx((0, 2, 0, 0, 0, 0.2), abs=1e-6)
+    assert np.concatenate(get_state(brick)) == pytest.approx(np.r_[pose, speed], abs=1e-6)
+    with pytest.raises(ValueError, match=r"pose must have shape \(7\)"):
+        set_state(brick, pose[:3], speed)

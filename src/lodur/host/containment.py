@@ -56,11 +56,17 @@ class BlowUpLog:
 @entry
 def is_sound(pose: Floats1, speed: Floats1) -> bool:
     """Whether the state of a puppet or a loose limb has not blown up."""
-    return is_within(pose, LARGEST) and is_within(speed, FASTEST_PUPPET)
+    return _is_within(pose, LARGEST) and _is_within(speed, FASTEST_PUPPET)
+
+
+@entry
+def is_thing_sound(pose: Floats1, speed: Floats1, farthest: float) -> bool:
+    """Whether the state of the game's own bodies has not blown up."""
+    return _is_within(pose, farthest) and _is_within(speed, FASTEST_THING)
 
 
 @kernel
-def is_within(values: Array, most: float) -> bool:
+def _is_within(values: Array, most: float) -> bool:
     """False for NaN as well."""
     faults = 0
     for index in range(len(values)):

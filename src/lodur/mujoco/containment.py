@@ -9,7 +9,7 @@ from collections.abc import Callable
 import mujoco
 import numpy as np
 
-from lodur.host.containment import FASTEST_THING, blow_up_in, is_sound, is_within
+from lodur.host.containment import blow_up_in, is_sound, is_thing_sound
 from lodur.jit import bind, entry
 from lodur.jit.signatures import Floats1, Int32View1
 from lodur.mujoco.reserve import Reserve
@@ -73,7 +73,9 @@ class Containment:
             (data.qpos[self._qpos_tree == tree], data.qvel[model.dof_treeid == tree]) for tree in range(model.ntree)
         )
         trees = {
-            tree for tree, state in enumerate(states) if not (_is_level_sound if tree < first else is_sound)(*state)
+            tree
+            for tree, (pose, speed) in enumerate(states)
+            if not (is_thing_sound(pose, speed, _FARTHEST) if tree < first else is_sound(pose, speed))
         }
         is_theirs = np.isin(self._qpos_tree, list(trees))
         data.qpos[is_theirs] = self._kept_qpos[is_theirs]
@@ -109,12 +111,7 @@ class Containment:
 
 
 @entry
-def _is_level_sound(qpos: Floats1, qvel: Floats1) -> bool:
-    return is_within(qpos, _FARTHEST) and is_within(qvel, FASTEST_THING)
-
-
-@entry
 def _is_all_sound(warnings: Int32View1, qpos: Floats1, qvel: Floats1, level_qpos: int, level_dofs: int) -> bool:
     has_diverged = warnings[_BAD_POSITION] + warnings[_BAD_SPEED] + warnings[_BAD_ACCELERATION] > 0
-    is_level_sound = _is_level_sound(qpos[:level_qpos], qvel[:level_dofs])
+    is_level_sound = is_thing_sound(qpos[:level_qpos], qvel[:level_dofs], _FARTHEST)
     return bool(is_level_sound and is_sound(qpos[level_qpos:], qvel[level_dofs:]) and not has_diverged)

@@ -12,7 +12,7 @@ from lodur.core.maths.vectors import Vector
 from lodur.core.model.anatomy import MUSCLE_COUNT, REGION_COUNT
 from lodur.core.state.ranges import check_within
 from lodur.host import TIMESTEP_S, Contacts, Engine, Geometry, LevelShape, ShapeHit
-from lodur.host.containment import FASTEST_THING, blow_up_in
+from lodur.host.containment import blow_up_in, is_thing_sound
 from lodur.host.limbs import LOOSE_HINGES, limb_of
 from lodur.host.settings import DEFAULT_CAPACITY
 from lodur.host.shapes import MESH, PUPPET_RADIUS_M
@@ -38,7 +38,7 @@ class PhysxEngine(Engine):
         self._stepped_s = 0.0
         self._contacts: list[ShapeContact] = []  # since the last reading
         self._surveyed: Shapes | None = None
-        self._mover_frames: dict[Shape, bytes] = {}
+        self._kinematic_shapes: dict[Shape, list[float]] = {}  # as they were at the last call of `follow_edits`
 
     def gather(self) -> None:
         """Take in one step of the physics."""
@@ -123,16 +123,16 @@ class PhysxEngine(Engine):
         return [key for key, each in self._articulations.items() if not each.is_in_scene()]
 
     def follow_edits(self) -> None:
-        """PhysX does not wake what lies on a kinematic body whose pose the game sets."""
-        shapes, before = self._shapes(), self._mover_frames
+        """PhysX does not wake what lies on a kinematic body whose pose or collision groups the game sets."""
+        shapes, before = self._shapes(), self._kinematic_shapes
         world, movers = shapes.geometry, shapes.movers
         if not movers:
             return
-        carried = [row for row in movers if world.body_tree[world.shape_body[row]] < 0]
-        self._mover_frames = {shapes.all[row]: shapes.frame_bytes(row) for row in carried}
-        for row in carried:
-            if (was := before.get(shapes.all[row])) not in (None, self._mover_frames[shapes.all[row]]):
-                self._wake_near(np.frombuffer(was)[:3], world.shape_radius[row])
+        kinematic = [row for row in movers if world.body_tree[world.shape_body[row]] < 0]
+        self._kinematic_shapes = {shapes.all[row]: shapes.describe(row) for row in kinematic}
+        for row in kinematic:
+            if (was := before.get(shapes.all[row])) and was != self._kinematic_shapes[shapes.all[row]]:
+                self._wake_near(np.array(was[:3]), world.shape_radius[row])
 
     def find_shapes(self, thing: object) -> list[int]:
         if not (rows := self._shapes().rows_of(thing)):
@@ -168,8 +168,8 @@ class PhysxEngine(Engine):
             self._contacts.clear()  # their impulses may be anything
         shapes = self._shapes()
         for body in dict.fromkeys(map(shapes.owner, shapes.movers)):
-            sizes = np.abs(raw_state(body))
-            if not (sizes.max() <= checks.LARGEST and sizes[VELOCITY.start :].max() <= FASTEST_THING):
+            state = raw_state(body)
+            if not is_thing_sound(state[: VELOCITY.start], state[VELOCITY.start :], checks.LARGEST):
                 raise blow_up_in(body.entity.name)
         return stopped
 

@@ -65,9 +65,10 @@ class Shapes:
         found = ((each.row, self._owners[each.row].entity) for each in self.level)
         return [row for row, entity in found if thing in (self.all[row], entity, entity.name or entity)]
 
-    def frame_bytes(self, row: int) -> bytes:
-        """A shape's position and then its axes, to compare."""
-        return self.geometry.shape_position[row].tobytes() + self.geometry.shape_axes[row].tobytes()  # type: ignore[no-any-return]
+    def describe(self, row: int) -> list[float]:
+        """A shape's position, its axes and whether it is solid, to compare with another frame's."""
+        world = self.geometry
+        return [*world.shape_position[row].tolist(), *world.shape_axes[row].tolist(), int(world.shape_group[row])]
 
     def refresh(self, rows: list[int]) -> None:
         """Where these shapes are, and whether they are solid."""

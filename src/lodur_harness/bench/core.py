@@ -20,7 +20,7 @@ UNCOMPILED_CROWD = 16
 
 
 def busy_crowd(size: int, threads: int = 1) -> lodur.Crowd:
-    """Equal shares that stand, resist heat, reach, flinch, writhe, clutch, crawl and bleed."""
+    """A crowd in which equal shares stand, resist heat, reach, flinch, writhe, clutch, crawl and bleed."""
     crowd = lodur.Crowd(capacity=size, seed=1, threads=threads)
     for index in range(size):
         each = crowd.spawn(f"character {index}", resolve=1.0)
@@ -85,14 +85,14 @@ def big_crowd() -> list[Figure]:
 
 
 def _tick_seconds(crowd: lodur.Crowd) -> tuple[float, float]:
-    """In this thread, and by the wall clock."""
+    """The seconds that a tick takes: of this thread's CPU, and by the wall clock."""
     own, wall = time.thread_time(), time.perf_counter()
     crowd.tick(FRAME_S)
     return time.thread_time() - own, time.perf_counter() - wall
 
 
 def kernel_allocations_gained() -> int:
-    """One call of 10,000 steps against one call of a single step. Needs NUMBA_NRT_STATS=1."""
+    """How many more allocations a call of 10,000 steps makes than a call of one. Needs NUMBA_NRT_STATS=1."""
     from numba.core.runtime import rtsys
 
     crowd, counts = busy_crowd(8), []

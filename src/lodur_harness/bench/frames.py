@@ -1,4 +1,4 @@
-"""Whole frames on a stage, beside the physics that the game would pay for anyway."""
+"""Times whole frames on a stage, beside the physics that the game would pay for anyway."""
 
 import tracemalloc
 from functools import cache, lru_cache
@@ -89,5 +89,5 @@ def _reserved(count: int) -> tuple[Stage, int]:
 
 
 def _arena_in_use(stage: Stage) -> int:
-    """Contacts and constraints. The rest of MuJoCo's arena is scratch space, mostly never touched."""
+    """The bytes of contacts and constraints. The rest of MuJoCo's arena is scratch space, mostly never touched."""
     return int(stage.data.parena)

@@ -1,4 +1,4 @@
-"""The calls that could drop a frame, or hold up loading."""
+"""Times the calls that could drop a frame, or hold up loading."""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,4 +1,4 @@
-"""The exported library's tick beside Python's, on the same crowd."""
+"""Times the exported library's tick beside Python's, on the same crowd."""
 
 import time
 from collections.abc import Callable
@@ -55,7 +55,7 @@ def figures_of(library: Path, size: int) -> list[Figure]:
 
 
 def _tick_seconds(library: Path, size: int) -> tuple[float, float]:
-    """The two take turns over the same frames, so that both meet the same noise."""
+    """Times the library's tick and Python's. They take turns over the same frames, so both meet the same noise."""
     natively, in_python = _busy_native_crowd(library, size), busy_crowd(size)
     ticks = partial(natively.library.tick, natively.address), in_python.tick
     frames = max(5, 20 // size)

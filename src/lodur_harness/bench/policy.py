@@ -21,7 +21,7 @@ def cost() -> list[Figure]:
 
 
 def bytes_gained_a_frame(frames: int = 2000) -> float:
-    """As Python and NumPy count it. The kernels have no way to allocate, and ONNX Runtime writes in place."""
+    """Memory growth as Python and NumPy count it. Kernels cannot allocate, and ONNX Runtime writes in place."""
     crowd, tracker = lodur.Crowd(CROWD), Tracker(CROWD)
     for index in range(CROWD):
         tracker.fit(crowd.spawn(f"puppet {index}").slot, Rig())

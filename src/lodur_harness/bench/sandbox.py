@@ -1,4 +1,4 @@
-"""The sandbox, with all that it does beside the stage."""
+"""Times the sandbox's frame, with all that it does beside the stage."""
 
 from lodur_harness.bench.figure import Figure
 from lodur_harness.sandbox import measure_sandbox

@@ -24,7 +24,7 @@ Controls = list[NDArray[np.float64]]
 
 
 class Timing(NamedTuple):
-    """In seconds, for each frame."""
+    """The seconds that each frame took."""
 
     layers: NDArray[np.float64]  # a column for each of LAYERS
     bare: NDArray[np.float64]
@@ -57,7 +57,7 @@ def time_frames(stage: Stage, frames: int, plays: int) -> Timing:
 
 
 def _controls(model: mujoco.MjModel, data: mujoco.MjData) -> Controls:
-    """All that a tick writes. Muscles set their gains and limits as well as their targets."""
+    """The tables that a tick writes. Muscles set their gains and limits as well as their targets."""
     gains, biases = model.actuator_gainprm[:, 0], model.actuator_biasprm[:, 1:3]
     return [data.ctrl, gains, biases, model.actuator_forcerange, model.tree_sleep_policy]
 
