@@ -144,3 +144,49 @@ def test_only_healing_revives_and_it_puts_the_limbs_back(crowd, joe):
     assert set(available(joe).values()) == {1.0} and joe.strengths.all()
     assert life_story(crowd) == [("woke", "recovery")]
     assert imbalance(joe) < 1e-9
+
+
+def wounds_reported(crowd):
+    return [(each.cause, each.region, each.source) for each in crowd.events() if each.kind == "wounded"]
+
+
+@pytest.mark.parametrize(
+    ("harm", "report"),
+    [
+        (lambda joe: joe.shoot("thigh_l", source="rifle"), ("shot", "thigh_l", "rifle")),
+        (lambda joe: joe.cut("hand_r", 0.2, source="knife"), ("cut", "hand_r", "knife")),
+        (lambda joe: joe.feel(lodur.Impact("chest", 60, source="club")), ("blow", "chest", "club")),
+        (lambda joe: joe.feel(lodur.Heat("foot_l", 200, source="stove"), 8), ("burn", "foot_l", "stove")),
+        (lambda joe: joe.feel(lodur.Heat("foot_l", 400, source="flash"), 0.05), ("burn", "foot_l", "flash")),
+    ],
+)
+def test_each_wound_is_reported_once_with_what_did_it(crowd, joe, harm, report):
+    for _ in range(2):
+        harm(joe)
+        crowd.run(20)
+        assert wounds_reported(crowd) == [report]
+
+
+def test_a_pounding_is_one_wound(crowd, joe):
+    for _ in range(120):
+        joe.feel(lodur.Impact("shin_l", 5))
+        crowd.tick(1 / 60)
+    assert wounds_reported(crowd) == [("blow", "shin_l", None)]
+
+
+def test_what_does_no_harm_is_no_wound(crowd, joe):
+    joe.feel(lodur.Impact("chest", 8))
+    joe.feel(lodur.Heat("hand_l", 47), 2)
+    joe.cut("head", 0.0)
+    joe.sever("leg_l")
+    joe.shoot("foot_l")
+    crowd.spawn("statue", frozen=True).shoot("chest")
+    crowd.run(5)
+    assert wounds_reported(crowd) == []
+
+
+def test_only_a_character_with_an_arm_clutches(crowd):
+    for name, lost in [("one arm", ["arm_l"]), ("no arms", ["arm_l", "arm_r"])]:
+        crowd.spawn(name, without=lost).cut("thigh_l", 0.6)
+    crowd.run(30)
+    assert {each.who for each in crowd.events() if each.cause == "clutch"} == {"one arm"}

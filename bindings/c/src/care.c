@@ -16,7 +16,8 @@ static LodurStatus pierce(LodurCrowd *crowd, int32_t slot, const LodurCare *care
     Stimulus row;
     LodurStatus status = read_stimulus(crowd, &stab, &row);
     if (status == LODUR_OK)
-        kernel_pierce(characters_of(crowd), species_of(crowd), slot, ROWS(&row, 1), care->amount, is_shot);
+        kernel_pierce(characters_of(crowd), species_of(crowd), logs_of(crowd), slot, crowd->now.steps, ROWS(&row, 1),
+                      care->amount, is_shot);
     return status;
 }
 

@@ -288,7 +288,7 @@ class Character(Readings):
         checks.index_of("region", region, REGIONS)
         depth = checks.number("severity", severity, 0, 1)
         stab = self._tables.stimulus_row(Named(kind, region=region, direction=direction, source=source))
-        care.pierce(characters, species, slot, stab, depth, int(kind == "shot"))
+        care.pierce(characters, species, self._tables.logs, slot, self._tables.steps, stab, depth, int(kind == "shot"))
 
     def _where(self) -> tuple[Array, Array, int]:
         return self._tables.characters, self._tables.species, self.slot

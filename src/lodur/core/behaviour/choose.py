@@ -8,7 +8,7 @@ from lodur.core.behaviour.stance import can_stand, leg_count, wants_up
 from lodur.core.behaviour.steering import should_back_away
 from lodur.core.drive.names import TRACK_SLOTS
 from lodur.core.maths.vectors import clear, ramp, saturate
-from lodur.core.model.anatomy import NOWHERE
+from lodur.core.model.anatomy import ARM_L, ARM_R, LIMB_ROOT, NOWHERE
 from lodur.core.model.behaviours import (
     ANIMATE,
     BACK_AWAY,
@@ -122,7 +122,8 @@ def _score_needs(me: CharacterRow, params: SpeciesRow) -> None:
 @kernel
 def _score_suffering(me: CharacterRow, params: SpeciesRow) -> None:
     concern = max(me.pain, params.clutch_blood_share * saturate(me.bleeding_ml_s / params.clutch_half_ml_s))
-    if me.worst_region != NOWHERE:
+    has_arm = not (me.missing[LIMB_ROOT[ARM_L]] and me.missing[LIMB_ROOT[ARM_R]])
+    if me.worst_region != NOWHERE and has_arm:
         me.score[CLUTCH] = params.clutch_score * ramp(concern, params.clutch_from_pain, params.writhe_full_pain) ** 0.5
     if me.pain > params.writhe_from_pain:
         # Pain comes in waves, and writhing takes more vigour than lying still does.

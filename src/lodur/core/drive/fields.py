@@ -89,6 +89,8 @@ STATE = [
     ("region_pain", "f8", _REGIONS),  # 0..1
     ("wound", "f8", _WOUNDS),  # 0..1
     ("raw", "f8", _WOUNDS),  # the part of a wound that has not yet settled
+    ("new_bruise", "f8", _REGIONS),  # what the blow that still stings has added
+    ("new_burn", "f8", _REGIONS),  # what has been added since the skin got hot enough to burn
     ("ache", "f8", _REGIONS),  # 0..1, below which a region's pain does not fade
     ("damage", "f8", _REGIONS),  # 0..1
     ("opening_ml_s", "f8", (SITE_COUNT,)),  # what its wounds would bleed at full pressure

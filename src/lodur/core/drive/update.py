@@ -24,7 +24,7 @@ def update_drive(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
 @kernel
 def _update_physiology(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
     if me.sensing_mask:
-        take_wounds(me, params)
+        take_wounds(me, params, log)
     was_wounded = me.wounded_mask != 0
     if was_wounded or me.bleeding_mask or me.blood < 1.0 or me.shock > 0.0:
         update_blood(me, params)
@@ -73,6 +73,7 @@ def reset_health(me: CharacterRow, params: SpeciesRow) -> None:
     me.available[:] = 1.0
     me.missing[:] = me.tourniquet[:] = 0
     me.region_pain[:] = me.ache[:] = me.damage[:] = me.region_ml_s[:] = 0.0
+    me.new_bruise[:] = me.new_burn[:] = 0.0
     me.opening_ml_s[:] = me.unstanched_ml_s[:] = me.wound[:] = me.raw[:] = 0.0
     for organ in range(ORGAN_COUNT):
         me.ledger[OXYGEN, INJECTION] += (BASELINE - me.oxygen[organ]) * me.oxygen_store[organ]

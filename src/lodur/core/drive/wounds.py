@@ -5,29 +5,57 @@ from math import exp
 from lodur.core.drive.names import BRUISE, BURNT, CUT, WOUND_KIND_COUNT
 from lodur.core.maths.vectors import TINY, ramp
 from lodur.core.model.anatomy import HEAD, REGION_COUNT
+from lodur.core.model.causes import BLOW, BURN
 from lodur.core.model.clock import STEP_S
-from lodur.core.state.rows import CharacterRow, SpeciesRow
+from lodur.core.model.events import WOUNDED
+from lodur.core.state.event_log import log_event
+from lodur.core.state.rows import CharacterRow, LogRow, SpeciesRow
 from lodur.jit import kernel
 
 SECOND_DEGREE = 0.5  # on a burn's scale, where 1 is through the skin
 BURN_CURVE_CELSIUS = 60.0
+REPORTED_BRUISE = 0.05  # a lesser one is no `wounded` event
+REPORTED_BURN = 0.05
+BLOW_OVER_SHARE = 0.1  # of the sting that gives nociception 0.5; below it, the next blow is another wound
 
 
 @kernel
-def take_wounds(me: CharacterRow, params: SpeciesRow) -> None:
-    """Turn this step's blows and hot skin into bruises and burns."""
+def take_wounds(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
+    """Turn this step's blows and hot skin into bruises and burns. Each is reported once, when it has grown enough."""
     for region in range(REGION_COUNT):
-        if not me.sensing_mask & (1 << region) or me.missing[region]:
-            continue
-        blow_ns, celsius = me.blow_ns[region], me.skin_celsius[region]
-        if blow_ns > 0.0:
-            destroy(me, params, BRUISE, region, 1.0 - exp(-blow_ns / params.bruise_ns[region]))
-            if region == HEAD:
-                daze(me, params, blow_ns / params.knock_out_ns)
-        if celsius > params.burn_from_celsius:
-            speed = 2.0 ** ((celsius - BURN_CURVE_CELSIUS) / params.burn_doubling_celsius) / params.burn_at_60_s
-            # The published curve ends at 60 °C. Beyond it, heat needs time to go deep.
-            deepen(me, params, BURNT, region, STEP_S * min(SECOND_DEGREE * speed, 1.0 / params.burn_fastest_s))
+        if me.sensing_mask & (1 << region) and not me.missing[region]:
+            _bruise(me, params, log, region)
+            _burn(me, params, log, region)
+
+
+@kernel
+def _bruise(me: CharacterRow, params: SpeciesRow, log: LogRow, region: int) -> None:
+    if me.blow_ns[region] == 0.0:
+        if me.sting_ns[region] < BLOW_OVER_SHARE * params.blow_half_pain_ns[region]:
+            me.new_bruise[region] = 0.0
+        return
+    share = 1.0 - exp(-me.blow_ns[region] / params.bruise_ns[region])
+    destroy(me, params, BRUISE, region, share)
+    if region == HEAD:
+        daze(me, params, me.blow_ns[region] / params.knock_out_ns)
+    if me.new_bruise[region] < REPORTED_BRUISE <= me.new_bruise[region] + share:
+        log_event(log, WOUNDED, region, BLOW, me.blow_source[region])
+    me.new_bruise[region] += share
+
+
+@kernel
+def _burn(me: CharacterRow, params: SpeciesRow, log: LogRow, region: int) -> None:
+    celsius = me.skin_celsius[region]
+    if celsius <= params.burn_from_celsius:
+        me.new_burn[region] = 0.0
+        return
+    speed = 2.0 ** ((celsius - BURN_CURVE_CELSIUS) / params.burn_doubling_celsius) / params.burn_at_60_s
+    # The published curve ends at 60 °C. Beyond it, heat needs time to go deep.
+    depth = STEP_S * min(SECOND_DEGREE * speed, 1.0 / params.burn_fastest_s)
+    deepen(me, params, BURNT, region, depth)
+    if me.new_burn[region] < REPORTED_BURN <= me.new_burn[region] + depth:
+        log_event(log, WOUNDED, region, BURN, me.warmth_source[region])
+    me.new_burn[region] += depth
 
 
 @kernel

@@ -14,7 +14,7 @@ from lodur.core.entries.commands import give
 from lodur.core.maths.vectors import TINY
 from lodur.core.model.anatomy import HEAD, LIMB_ROOT, NOWHERE, PARENT, REGION_COUNT
 from lodur.core.model.causes import WOUND
-from lodur.core.model.events import SEVERED
+from lodur.core.model.events import SEVERED, WOUNDED
 from lodur.core.state.event_log import log_event
 from lodur.core.state.rows import CharacterRow, Characters, Logs, SpeciesRow, SpeciesRows, Stimuli
 from lodur.jit import entry, kernel
@@ -71,10 +71,11 @@ def cancel_bleed(characters: Characters, species: SpeciesRows, slot: int, serial
 
 @entry
 def pierce(
-    characters: Characters, species: SpeciesRows, slot: int, stab: Stimuli, severity: float, is_shot: int
-) -> None:
+    characters: Characters, species: SpeciesRows, logs: Logs, slot: int, step: int, stab: Stimuli, severity: float,
+    is_shot: int,
+) -> None:  # fmt: skip
     """`stab` holds the named stimulus of the wound, at full intensity, and is written over."""
-    me, region = characters[slot], stab[0].region
+    me, log, region = characters[slot], logs[slot], stab[0].region
     params = species[me.species]
     give(me, stab[0], sqrt(severity), STAB_S)  # even a scratch is noticed at once
     if me.frozen or me.missing[region]:
@@ -87,6 +88,9 @@ def pierce(
     # The big vessels lie deep, and a region bleeds no faster than they can feed it.
     me.opening_ml_s[region] += depth**2 * max(_vessel_ml_s(me, params, region) - me.opening_ml_s[region], 0.0)
     update_bleeding(me, params, 0.0)
+    if share > 0.0:
+        log.step = step
+        log_event(log, WOUNDED, region, stab[0].cause, stab[0].source)
 
 
 @entry

@@ -14,6 +14,7 @@ class EventKind(NamedTuple):
     minor: bool = False  # its caption gives way to any other that an audience is shown
     sudden: bool = False  # the body moves at once, so a contact sheet shows the frames around it
     outcome: Literal["bad", "good"] | None = None  # for the character
+    because: str | None = None  # follows its caption, with {cause} for the words of its cause
 
 
 EVENT_TABLE: list[EventKind] = []
@@ -25,17 +26,18 @@ def _declare(*row: Any, **properties: Any) -> int:
 
 
 FELT = _declare("felt", 0, "perception", None, frequent=True)
-STARTLE = _declare("startle", 10, "reflex", "is startled", minor=True, sudden=True)
+STARTLE = _declare("startle", 10, "reflex", "is startled", minor=True, sudden=True, because="by {cause}")
 BRACE = _declare("brace", 20, "reflex", "braces", minor=True, sudden=True)
-WITHDRAWAL = _declare("withdrawal", 30, "reflex", "pulls {part} back", sudden=True)
+WITHDRAWAL = _declare("withdrawal", 30, "reflex", "pulls {part} back", sudden=True, because="from {cause}")
 BEHAVIOUR = _declare("behaviour", 40, "behaviour", None, frequent=True)
 ARRIVED = _declare("arrived", 50, "behaviour", "arrives", outcome="good")
-GAVE_UP = _declare("gave_up", 60, "behaviour", "gives up", outcome="bad")
+GAVE_UP = _declare("gave_up", 60, "behaviour", "gives up", outcome="bad", because="because of {cause}")
 RESOLVE_BROKE = _declare("resolve_broke", 70, "drive", "can bear it no longer", outcome="bad")
 WOKE = _declare("woke", 80, "drive", "wakes up", outcome="good")
-PASSED_OUT = _declare("passed_out", 90, "drive", "passes out", outcome="bad")
+PASSED_OUT = _declare("passed_out", 90, "drive", "passes out", outcome="bad", because="from {cause}")
 SEVERED = _declare("severed", 100, "drive", "loses {part}", sudden=True, outcome="bad")
-DIED = _declare("died", 110, "drive", "dies", outcome="bad")
+DIED = _declare("died", 110, "drive", "dies", outcome="bad", because="of {cause}")
+WOUNDED = _declare("wounded", 45, "drive", None, outcome="bad")
 
 EVENT_KINDS = tuple(each.name for each in EVENT_TABLE)
 EVENT_IMPORTANCE = np.array([each.importance for each in EVENT_TABLE])

@@ -192,14 +192,22 @@ class NamedStimulus(NamedTuple):
     name: str
     meaning: Meaning
     felt: str | None = None  # completes "Joe ..." for its `felt` event
+    words: str | None = None  # the stimulus as a noun
+    wounded: str | None = None  # completes "Joe ..." for a `wounded` event that it causes
 
 
 NAMED_TABLE = (
-    NamedStimulus("gunshot", Meaning(startle=1.0, threat=0.9, pain=0.0), "hears a gunshot"),
-    NamedStimulus("explosion", Meaning(startle=1.0, threat=1.0, pain=0.0)),
-    NamedStimulus("scream", Meaning(startle=0.5, threat=0.6, pain=0.0)),
-    NamedStimulus("electric_shock", Meaning(startle=0.9, threat=0.7, pain=0.8)),
-    NamedStimulus("cut", Meaning(startle=0.9, threat=0.9, pain=0.8)),
-    NamedStimulus("shot", Meaning(startle=1.0, threat=1.0, pain=0.9)),
+    NamedStimulus("gunshot", Meaning(startle=1.0, threat=0.9, pain=0.0), "hears a gunshot", "a gunshot"),
+    NamedStimulus("explosion", Meaning(startle=1.0, threat=1.0, pain=0.0), "hears an explosion", "an explosion"),
+    NamedStimulus("scream", Meaning(startle=0.5, threat=0.6, pain=0.0), "hears a scream", "a scream"),
+    NamedStimulus(
+        "electric_shock", Meaning(startle=0.9, threat=0.7, pain=0.8), "gets an electric shock", "an electric shock"
+    ),
+    NamedStimulus(
+        "cut", Meaning(startle=0.9, threat=0.9, pain=0.8), "feels a cut on {part}", "a cut", "is cut on {part}"
+    ),
+    NamedStimulus(
+        "shot", Meaning(startle=1.0, threat=1.0, pain=0.9), "feels a shot in {part}", "a shot", "is shot in {part}"
+    ),
 )
 SHIPPED_MEANINGS = {each.name: each.meaning for each in NAMED_TABLE}

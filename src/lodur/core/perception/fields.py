@@ -91,6 +91,8 @@ STATE = [
     ("blow_ns", "f8", _REGIONS),  # in this step, beyond what the region bears unhurt
     ("sting_ns", "f8", _REGIONS),  # recent blows, fading
     ("touch_quiet_s", "f8", _REGIONS),  # until the next touch counts as new
+    ("blow_source", "i8", _REGIONS),  # of the last blow
+    ("warmth_source", "i8", _REGIONS),  # of what last warmed the skin
     ("urge_cause", "i8", _REGIONS),
     ("urge_source", "i8", _REGIONS),
     ("urge_toward_world", "f8", (REGION_COUNT, 3)),

@@ -62,6 +62,8 @@ def warm_skin(
         heading_for = contact_celsius + radiant * params.radiant_warming * params.skin_contact_lag_s
         skin = ease(before, heading_for, params.skin_contact_lag_s)
     skin = me.skin_celsius[region] = min(skin, params.skin_limit_celsius)
+    if skin > before:
+        me.warmth_source[region] = source
 
     noticed_at = params.skin_rest_celsius + params.warmth_felt_celsius
     if before < noticed_at <= skin:

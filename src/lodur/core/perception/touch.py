@@ -34,7 +34,7 @@ def feel_push(
     me.touch_quiet_s[region] = params.touch_gap_s
     me.sensing_mask |= 1 << region
     if hurts:
-        hurt = _take_blow(me, params, region, max(impulse_ns * span - bearable_ns, 0.0))
+        hurt = _take_blow(me, params, region, max(impulse_ns * span - bearable_ns, 0.0), source)
         notice_hurt(me, region, hurt, IMPACT, source, toward_world)
     if is_new:
         cause = IMPACT if hurts else TOUCH
@@ -57,7 +57,7 @@ def feel_support(
             log_event(log, FELT, region, IMPACT, UNNAMED)
         me.touch_quiet_s[region] = params.touch_gap_s
         me.sensing_mask |= 1 << region
-        _take_blow(me, params, region, max(impulse_ns * span - bearable_ns, 0.0))
+        _take_blow(me, params, region, max(impulse_ns * span - bearable_ns, 0.0), UNNAMED)
 
 
 @kernel
@@ -66,7 +66,8 @@ def _bearable_ns(me: CharacterRow, params: SpeciesRow, region: int) -> float:
 
 
 @kernel
-def _take_blow(me: CharacterRow, params: SpeciesRow, region: int, excess_ns: float) -> float:
+def _take_blow(me: CharacterRow, params: SpeciesRow, region: int, excess_ns: float, source: int) -> float:
+    me.blow_source[region] = source
     me.blow_ns[region] += excess_ns
     me.sting_ns[region] += excess_ns
     hurt = saturate(me.sting_ns[region] / params.blow_half_pain_ns[region])
