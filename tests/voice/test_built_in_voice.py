@@ -3,8 +3,9 @@ import pytest
 import lodur
 from lodur import debug
 from lodur_harness.server.protocol.chat import MAX_LINES, MAX_MESSAGE_LENGTH, ChatTerms
-from lodur_harness.voice import Request, chat
-from lodur_harness.voice.requests import EXAMPLES, understand
+from lodur_harness.voice import chat
+from lodur_harness.voice.grammar import parse
+from lodur_harness.voice.requests import EXAMPLES
 from voice.visitor import Visitor, as_shown
 
 
@@ -72,29 +73,8 @@ def test_it_answers_from_the_body_or_admits_that_it_cannot(visitor, question, wo
     assert words in visitor.ask(question).text
 
 
-@pytest.mark.parametrize(
-    ("text", "wanted"),
-    [
-        ("Hey Pip, could you please walk to the left?", Request("walk", "left")),
-        ("pip run right!", Request("run", "right")),
-        ("Run right now", Request("run")),
-        ("All right, sit down", Request("sit")),
-        ("Don\u2019t move.", Request("stop")),
-        ("stop breathing", Request("hold_breath")),
-        ("Stop holding your breath", Request("breathe")),
-        ("raise your left hand", Request("raise_hand", "left")),
-        ("Why did you stop?", None),
-        ("Do not eat", None),
-        ("go to sleep", None),
-        ("I like to run", None),
-    ],
-)
-def test_only_a_request_is_taken_as_one(text, wanted):
-    assert understand(text, "Pip") == wanted
-
-
 def test_every_example_that_the_page_offers_is_understood():
-    assert {understand(example).verb: example for example in EXAMPLES.values()} == EXAMPLES
+    assert {parse(example).orders[0].verb: example for example in EXAMPLES.values()} == EXAMPLES
 
 
 def test_it_promises_only_what_the_world_carries_out(visitor):

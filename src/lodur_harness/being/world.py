@@ -8,6 +8,7 @@ import msgspec
 import lodur.debug
 from lodur.content.being import BeingFile
 from lodur_harness.being import commands, view
+from lodur_harness.being.chat import BeingChatHost
 from lodur_harness.being.land.folder import WorldFolder, create_world
 from lodur_harness.being.playback.playback import Playback
 from lodur_harness.being.simulation.body import TICKS_PER_SECOND
@@ -43,7 +44,7 @@ class PixelWorld:
         self._views = 0
         self._spans: dict[int, float] = {}  # seconds of history that each tab plots
         self._subscriptions = Subscriptions(lambda _: ORIGIN)
-        self._chat = Chat(commands.BeingChatHost(lambda: self.playback), endpoint)
+        self._chat = Chat(BeingChatHost(lambda: self.playback), endpoint)
         with ExitStack() as resources:
             file = resources.enter_context(closing(BeingFile(folder.expanduser().absolute())))
             create_world(file.folder)

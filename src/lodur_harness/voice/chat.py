@@ -41,6 +41,7 @@ class Chat:
         self._endpoint_state = EndpointState()
         self._transcripts: dict[str, Transcript] = {}
         self._replies: dict[str, tuple[Completion, Outcome | None]] = {}
+        self._remarks: dict[str, list[str]] = {}  # that wait for a model's reply to end
         self._news: list[ChatMessage] = []
         self._received_at: deque[float] = deque(maxlen=MAX_MESSAGES)
 
@@ -70,6 +71,13 @@ class Chat:
         messages = prompt(self._host.character(who), self._host.situation(who), self.lines(who), outcome)
         self._replies[who] = Completion(self._endpoint, messages, self._endpoint_state), outcome
         self._add(who, "model", "")
+
+    def tell(self, who: str, text: str) -> None:
+        """Has a character say, unasked, that it has given up a request. If it cannot speak, the text is a note."""
+        if who in self._replies:
+            self._remarks.setdefault(who, []).append(text)
+        else:
+            self._add(who, "note" if _why_silent(self._host.character(who)) else "rules", text)
 
     def poll(self) -> list[ChatMessage]:
         """Returns news for every tab. Call it from `World.news`, paused or not. It charges finished replies' tokens."""
@@ -135,20 +143,19 @@ class Chat:
         return text.strip()
 
     def _follow(self, who: str, character: lodur.Character) -> None:
-        completion, outcome = self._replies[who]
-        progress = completion.progress
+        progress = self._replies[who][0].progress
         lines = self._transcripts[who].lines
         if silence := _why_silent(character):
             self._finish(who, progress._replace(text=lines[-1].text), silence)
         elif progress.is_over:
-            question = lines[-2].text
             self._finish(who, progress, progress.fault or progress.note)
-            if progress.fault:
-                self._answer_by_rules(who, question, outcome)
         elif progress.text != lines[-1].text:
             self._write(who, replace(lines[-1], text=progress.text))
 
     def _finish(self, who: str, progress: Progress, note: str | None) -> None:
+        outcome = self._replies[who][1]
+        remarks = self._remarks.get(who, [])
+        question = self._transcripts[who].lines[-2].text
         self._cancel(who)
         self._host.character(who).think(progress.tokens)
         line = replace(self._transcripts[who].lines[-1], time=self._host.situation(who).time, is_finished=True)
@@ -160,8 +167,16 @@ class Chat:
                 self._add(who, "note", note)
         else:
             self._write(who, ChatLine(line.number, line.time, "note", note or ""))
+        if not _why_silent(self._host.character(who)):
+            if progress.fault:
+                self._answer_by_rules(who, question, outcome)
+            elif outcome and outcome.has_caveat:  # a model may agree, whatever it was told
+                self._add(who, "rules", outcome.words)
+        for text in remarks:
+            self.tell(who, text)
 
     def _cancel(self, who: str) -> None:
+        self._remarks.pop(who, None)
         if who in self._replies:
             self._replies.pop(who)[0].cancel()
 

@@ -89,11 +89,28 @@ def pain(character: lodur.Character) -> str:
 
 
 def wounds(character: lodur.Character) -> str:
-    sentences = [f"I have lost {listed([_my(limb) for limb in character.lost_limbs])}."] if character.lost_limbs else []
+    sentences = [losses(character)] if character.lost_limbs else []
     for kind, words in (("cut", "cut"), ("burn", "burnt"), ("bruise", "bruised")):
         if parts := [_my(region) for region, wound in character.wounds.items() if getattr(wound, kind) > 0]:
             sentences.append(f"I am {words} on {listed(parts)}.")
     return " ".join(sentences) or "I have no cut, burn or bruise."
+
+
+def losses(character: lodur.Character) -> str:
+    return f"I have lost {listed([_my(limb) for limb in character.lost_limbs])}."
+
+
+def mobility(character: lodur.Character, situation: Situation) -> str:
+    hindrances = {
+        "My drive is frozen, so only my reflexes work.": character.frozen,
+        losses(character) if character.lost_limbs else "": bool(character.lost_limbs),
+        pain(character): character.pain > 2 * NOTICEABLE,
+        "I am in shock.": character.shock > STRONG,
+        "I am weak.": character.vigour < STRONG,
+    }
+    found = " ".join(words for words, is_so in hindrances.items() if is_so)
+    verdict = f"Not as I should. {found}" if found else "My body is fit to move."
+    return f"{verdict} {whereabouts(situation)}"
 
 
 def blood(character: lodur.Character) -> str:

@@ -6,7 +6,9 @@ from typing import Literal, NamedTuple, Protocol, TypeAlias
 import lodur
 from lodur_harness.server.protocol.shared import LogEntry
 
-Verb: TypeAlias = Literal["eat", "walk", "run", "sit", "stand", "stop", "raise_hand", "hold_breath", "breathe"]
+Verb: TypeAlias = Literal[
+    "eat", "walk", "run", "sit", "stand", "stop", "raise_hand", "hold_breath", "breathe", "forage", "withdraw_hand"
+]
 
 
 class Request(NamedTuple):
@@ -36,5 +38,8 @@ class Host(Protocol):
 
     def situation(self, who: str) -> Situation: ...
 
-    def carry_out(self, who: str, request: Request) -> None:
-        """Carries out a request, or raises `ValueError` with a sentence that the character passes on."""
+    def carry_out(self, who: str, request: Request) -> str | None:
+        """Carries out a request, or raises `ValueError` with a sentence that the character passes on.
+
+        It may return a caveat, which the character adds to its yes. `Chat.tell` reports a later failure.
+        """

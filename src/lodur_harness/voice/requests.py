@@ -1,81 +1,77 @@
-"""Finds a simple request in a message, and passes it to the world. Both voices use this."""
+"""Passes a message's orders to the world, and words the outcome. Both voices use this."""
 
-import re
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
+from lodur_harness.voice.grammar import parse
 from lodur_harness.voice.host import Host, Request, Verb
 
 
 class _Wording(NamedTuple):
     example: str
-    pattern: str
-    action: str  # follows "I will"
+    action: str  # follows "I will"; {side} is "left ", "right " or nothing
+    takes_time: bool = False  # so an order that follows it in the same message would cut it short
 
 
 _WORDINGS: dict[Verb, _Wording] = {
-    "eat": _Wording("Eat", r"eat( something| up| (some |your )?food)?|have (a|some) (bite|snack|meal|food)", "eat"),
-    "walk": _Wording("Go left", r"walk|move|crawl|go|(go for|take) a walk|start walking", "go"),
-    "run": _Wording("Run right", r"run|sprint|jog|hurry( up)?|go for a run|start running", "run"),
-    "sit": _Wording("Sit down", r"sit( down)?|(have|take) a (seat|rest|break)|rest", "sit down"),
-    "stand": _Wording("Stand up", r"stand( up)?|get up", "stand up"),
-    "stop": _Wording(
-        "Stop",
-        r"stop( that| it| moving| walking| running| crawling)?|halt|wait|relax|stay|(stand|stay|keep|hold) still"
-        r"|(dont|do not) (move|walk|run|go)|(lower|put down) your (left |right )?(hand|arm)",
-        "stop",
-    ),
-    "raise_hand": _Wording(
-        "Raise your hand",
-        r"(raise|lift|put up) (your|a|one) (left |right )?(hand|arm)|put your (left |right )?(hand|arm) up",
-        "raise my hand",
-    ),
-    "hold_breath": _Wording("Hold your breath", r"hold your breath|(stop breathing|dont breathe)", "hold my breath"),
-    "breathe": _Wording("Breathe", r"breathe( again)?|take a (deep )?breath|stop holding your breath", "breathe"),
+    "eat": _Wording("Eat", "eat"),
+    "forage": _Wording("Find some fruit", "walk to the nearest fruit and eat it", True),
+    "walk": _Wording("Go left", "go {side}", True),
+    "run": _Wording("Run right", "run {side}", True),
+    "sit": _Wording("Sit down", "sit down"),
+    "stand": _Wording("Stand up", "stand up"),
+    "stop": _Wording("Stop", "stop"),
+    "raise_hand": _Wording("Raise your hand", "raise my {side}hand", True),
+    "withdraw_hand": _Wording("Take your hand back", "take my {side}hand back", True),
+    "hold_breath": _Wording("Hold your breath", "hold my breath", True),
+    "breathe": _Wording("Breathe", "breathe"),
 }
 EXAMPLES = {verb: wording.example for verb, wording in _WORDINGS.items()}
 
-# A whole clause must be the request, so that "why did you stop" and "go to sleep" move nobody.
-_BEFORE = r"((please|now|ok|okay|hey|just|then|go|lets|try to|i (want|need) you to|(can|could|will|would) you) )*"
-_WAY = r"(to |to the |to your )?(left|right)|forwards?|ahead"
-_AFTER = rf"( (please|now|for me|for a (while|bit)|a (little|bit)|there|here|fast|slowly|{_WAY}))*"
-_QUESTION = "can you breathe"
-
 
 class Outcome(NamedTuple):
-    is_accepted: bool
+    is_accepted: bool  # in whole or in part
     words: str  # the character's answer
-
-
-def understand(text: str, name: str = "") -> Request | None:
-    for clause in re.split(r"[.,;:!?\n]| and ", plain(text)):
-        clause = " ".join(clause.split()).removeprefix(f"{plain(name)} ").removesuffix(f" {plain(name)}")
-        for verb, wording in _WORDINGS.items():
-            if re.fullmatch(f"{_BEFORE}({wording.pattern}){_AFTER}", clause) and not clause.startswith(_QUESTION):
-                return Request(verb, _side(clause) if verb in ("walk", "run", "raise_hand") else None)
-    return None
+    has_caveat: bool = True  # the answer is more than a yes
 
 
 def attempt(host: Host, who: str, text: str) -> Outcome | None:
-    """Carries out the request in a message, and returns the outcome. Returns None if there is no request."""
-    request = understand(text, who)
-    if request is None:
-        return None
-    if request.verb not in host.verbs:
-        return Outcome(False, "I cannot do that in this world.")
-    try:
-        host.carry_out(who, request)
-    except ValueError as refusal:
-        return Outcome(False, f"I cannot do that now. {refusal}")
-    action = _WORDINGS[request.verb].action
-    if request.side:
-        action = f"raise my {request.side} hand" if request.verb == "raise_hand" else f"{action} {request.side}"
-    return Outcome(True, f"All right, I will {action}.")
+    """Carries out a message's orders until one fails or takes time. Returns None if it holds no order."""
+    done: list[Request] = []
+    sentences: list[str] = []
+    for request in parse(text, who).orders:
+        if request in done or (request == Request("eat") and Request("forage") in done):
+            continue
+        if request is None or request.verb not in host.verbs:
+            sentences.append(_inability(request, host.verbs, is_first=not done))
+            break
+        if done and _WORDINGS[done[-1].verb].takes_time:
+            sentences.append(f"I take one order at a time, so ask me again to {action(request)}.")
+            break
+        try:
+            caveat = host.carry_out(who, request)
+        except ValueError as refusal:
+            sentences.append(f"I cannot {action(request) if done else 'do that'} now. {refusal}")
+            break
+        done.append(request)
+        sentences += [caveat] if caveat else []
+    if not done:
+        return Outcome(False, sentences[0]) if sentences else None
+    agreement = f"All right, I will {' and '.join(map(action, done))}."
+    return Outcome(True, " ".join([agreement, *sentences]), has_caveat=bool(sentences))
 
 
-def plain(text: str) -> str:
-    return re.sub(r"['\u2019]", "", text.casefold()).replace("right now", "now")
+def action(request: Request) -> str:
+    """Returns the request as words that follow "I will"."""
+    return _WORDINGS[request.verb].action.format(side=f"{request.side} " if request.side else "").strip()
 
 
-def _side(clause: str) -> Literal["left", "right"] | None:
-    words = clause.split()
-    return "left" if "left" in words else "right" if "right" in words else None
+def offers(verbs: Sequence[Verb]) -> str:
+    return ", ".join(EXAMPLES[verb].lower() for verb in verbs)
+
+
+def _inability(request: Request | None, verbs: Sequence[Verb], is_first: bool) -> str:
+    if request:
+        return f"I cannot {'do that' if is_first else action(request)} in this world."
+    advice = f" You can say: {offers(verbs)}." if verbs else ""
+    return f"I do not know how to do {'that' if is_first else 'the rest'}.{advice}"

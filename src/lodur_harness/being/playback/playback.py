@@ -102,5 +102,8 @@ class Playback:
         if fresh := self.history.add_log_entries(life.log_entries):
             self.outbox.append(Timeline(fresh))
         life.log_entries.clear()
+        for remark in life.remarks:
+            self._chat.tell(life.character.name, remark)
+        life.remarks.clear()
         if self.history.is_snapshot_due(life.time):
             self.history.add_snapshot(life.time, life.save())

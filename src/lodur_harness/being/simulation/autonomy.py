@@ -18,7 +18,7 @@ def offer(life: Life, seconds: float) -> None:
         life.character.feel(lodur.Seat(), seconds)
     if not status.was_hungry:
         return
-    if _nearest_fruit(life):
+    if nearest_fruit(life):
         life.character.feel(lodur.Food(), seconds)
     elif status.state == "standing" and status.body.goal_x is None:
         life.stop(NO_FOOD)
@@ -45,7 +45,7 @@ def _seek_air(life: Life) -> None:
         life.go(min(places, key=lambda x: abs(x - body.x)), "walking", "it needs air")
 
 
-def _nearest_fruit(life: Life) -> tuple[int, Fruit] | None:
+def nearest_fruit(life: Life) -> tuple[int, Fruit] | None:
     """The nearest fallen fruit that the being can get to, with the column to eat it from."""
     body = life.status.body
     places = life.terrain.reachable(body.x, body.y, MAX_DIVE)
@@ -54,7 +54,7 @@ def _nearest_fruit(life: Life) -> tuple[int, Fruit] | None:
 
 
 def _eat_or_approach(life: Life) -> None:
-    if not (nearest := _nearest_fruit(life)):
+    if not (nearest := nearest_fruit(life)):
         return
     x, fruit = nearest
     body = life.status.body

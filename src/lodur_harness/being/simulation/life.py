@@ -41,6 +41,13 @@ _VERBS = {
 }
 
 
+class Order(NamedTuple):
+    """A request that the being has agreed to in the chat."""
+
+    verb: str
+    goal_x: int | None = None
+
+
 class Status(Struct):
     """A life's state outside the core. With a snapshot of the crowd, it makes a `Snapshot`."""
 
@@ -62,6 +69,7 @@ class Status(Struct):
     autonomy: bool = False
     trial: TrialName | None = None
     trial_tick: int = 0
+    order: Order | None = None
     fast_poll_until: int = 0  # until this tick the core's events are polled more often
 
 
@@ -78,6 +86,7 @@ class Life:
         self.character = self.crowd.spawn(name, species="being")
         self.status = Status(Body(*terrain.spawn_point()), orchard.first_fruit(terrain, self.seed))
         self.log_entries: list[LogEntry] = []  # the playback drains these into the history
+        self.remarks: list[str] = []  # and these into the chat
 
     @property
     def time(self) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from lodur_harness.being.simulation import autonomy, orchard, trials
+from lodur_harness.being.simulation import autonomy, orchard, orders, trials
 from lodur_harness.being.simulation.body import TICKS_PER_SECOND
 from lodur_harness.being.simulation.life import Life
 from lodur_harness.inspector.history import IDLE_BEHAVIOURS, log_entry
@@ -32,6 +32,7 @@ def run(life: Life, ticks: int, each_second: Callable[[Life], None]) -> None:
             orchard.grow(status.fruit, life.terrain, second, life.seed)
             trials.step_one_second(life)
         poll(life)
+        orders.follow(life)
         if status.autonomy and status.trial is None:
             autonomy.act(life)
             if status.tick % POLL_TICKS == 0:

@@ -29,6 +29,8 @@ def apply(playback: Playback, tab: int, command: Command, reply: Callable[[Messa
         playback.change(lambda: inspector_commands.apply(simulation.crowd, command))
     elif isinstance(command, wire.Want | wire.SetPull):
         playback.change(lambda: _want(simulation.crowd[command.who], command))
+        if isinstance(command, wire.Want):
+            simulation.orders.moves.pop(command.who, None)
     elif isinstance(simulation, CoreOnlySimulation):
         if not isinstance(command, wire.Drag | wire.Release):
             raise ValueError("This scenario has no physics. Use the inspector, or load a level.")

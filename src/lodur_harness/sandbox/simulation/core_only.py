@@ -9,6 +9,7 @@ from lodur.content import LevelDocument
 from lodur_harness.inspector.history import log_entry
 from lodur_harness.sandbox.physics.spawning import REFERENCE, info_of
 from lodur_harness.sandbox.physics.state import PuppetInfo
+from lodur_harness.sandbox.simulation.orders import Orders
 from lodur_harness.sandbox.simulation.scenario import ScenarioRunner, sort_of
 from lodur_harness.sandbox.view.frame import puppet_state
 from lodur_harness.sandbox.view.scene import scene_of
@@ -26,6 +27,7 @@ class CoreOnlySimulation:
     def __init__(self, level: LevelDocument, runner: ScenarioRunner) -> None:
         self.level = level
         self.runner = runner
+        self.orders = Orders({}, set())
         self.crowd = runner.run.crowd
         self.frame_s = runner.run.frame_s
         self._puppet_info = {character.name: info_of(character, sort_of(character)) for character in self.crowd}
@@ -73,11 +75,12 @@ class CoreOnlySimulation:
         return Frame(serial, self.crowd.time, puppets, [], [], b"", [], undo)
 
     def save(self) -> Any:
-        return self.crowd.snapshot(), self.runner.save()
+        return self.crowd.snapshot(), self.runner.save(), self.orders.copy()
 
     def restore(self, snapshot: Any) -> None:
         self.crowd.restore(snapshot[0])
         self.runner.restore(snapshot[1])
+        self.orders = snapshot[2].copy()
         self._events = []
 
 

@@ -17,6 +17,7 @@ from lodur_harness.sandbox.physics.severed_limbs import track_loose_limbs
 from lodur_harness.sandbox.physics.spawning import info_of
 from lodur_harness.sandbox.physics.state import PuppetInfo
 from lodur_harness.sandbox.physics.world import PhysicsSnapshot, PhysicsWorld
+from lodur_harness.sandbox.simulation.orders import Orders
 from lodur_harness.sandbox.simulation.scenario import ScenarioRunner, sort_of
 from lodur_harness.sandbox.view.frame import FrameBuilder
 from lodur_harness.sandbox.view.scene import SceneBuilder
@@ -32,6 +33,7 @@ class Snapshot(NamedTuple):
     physics: PhysicsSnapshot
     runner: Any
     colours: np.ndarray
+    orders: Orders
 
 
 class PhysicsSimulation:
@@ -44,6 +46,7 @@ class PhysicsSimulation:
         self.crowd = physics.crowd
         self.level = level
         self.runner = runner
+        self.orders = Orders({}, set())
         self._scene = SceneBuilder(physics, level, runner is not None)
         self._frames = FrameBuilder(physics)
         self._pending_log: list[LogEntry] = []
@@ -114,12 +117,15 @@ class PhysicsSimulation:
         return self._frames.frame(serial, undo)
 
     def save(self) -> Snapshot:
-        return Snapshot(self.physics.save(), self.runner and self.runner.save(), self._scene.colours.copy())
+        return Snapshot(
+            self.physics.save(), self.runner and self.runner.save(), self._scene.colours.copy(), self.orders.copy()
+        )
 
     def restore(self, snapshot: Snapshot) -> None:
         self.physics.restore(snapshot.physics)
         self._frames.invalidate()
         self._scene.colours[:] = snapshot.colours
+        self.orders = snapshot.orders.copy()
         if self.runner:
             self.runner.restore(snapshot.runner)
         self._pending_log = []

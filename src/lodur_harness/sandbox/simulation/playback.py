@@ -8,6 +8,7 @@ import mujoco
 
 from lodur.mujoco import BlowUpError
 from lodur_harness.inspector.history import History
+from lodur_harness.sandbox.simulation import orders
 from lodur_harness.sandbox.simulation.core_only import CoreOnlySimulation
 from lodur_harness.sandbox.simulation.physical import BLEW_UP, PhysicsSimulation
 from lodur_harness.server.protocol import Message
@@ -55,6 +56,7 @@ class Playback:
         was_over = runner is None or runner.ending
         try:
             self.simulation.advance(share * self.simulation.frame_s)
+            self._follow_orders()
             self._record()
         except (BlowUpError, mujoco.FatalError):
             self._recover()
@@ -112,6 +114,12 @@ class Playback:
             while self._undos and self._undos[-1].time > self.time:
                 self._undos.pop()
             self.outbox.append(Timeline(list(self.history.log_entries), replaces=True))
+
+    def _follow_orders(self) -> None:
+        simulation = self.simulation
+        physics = simulation.physics if isinstance(simulation, PhysicsSimulation) else None
+        for who, remark in orders.follow(simulation.orders, simulation.crowd, physics):
+            self._chat.tell(who, remark)
 
     def _record(self) -> None:
         if self.history.is_snapshot_due(self.time):

@@ -1,0 +1,201 @@
+"""A character does what it agrees to, or says that it cannot or has given up, and why."""
+
+import numpy as np
+import pytest
+from being.player import GROUND, MIDDLE, BeingPlayer, lay_meadow, meadow
+from msgspec.structs import replace
+from sandbox.player import Player
+
+from lodur_harness.being.land import Cell
+from lodur_harness.server.protocol.chat import ChatTerms, Say
+from lodur_harness.server.protocol.shared import Pause, Scrub
+from lodur_harness.server.protocol.tools import Launch, Pin
+from lodur_harness.voice import chat
+from voice.phrasings import PHRASINGS, misread
+from voice.visitor import Visitor, as_shown
+
+
+def test_orders_are_told_from_questions():
+    assert misread(PHRASINGS)[1] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "answer", "verbs"),
+    [
+        ("Stop and eat", "All right, I will stop and eat.", ["stop", "eat"]),
+        ("Go left, then eat", "so ask me again to eat.", ["walk"]),
+        ("Eat and dance", "I will eat. I do not know how to do the rest.", ["eat"]),
+        ("Dance and eat", "I do not know how to do that. You can say: eat, go left, stop.", []),
+        ("Stop. Are you hungry?", "I will stop. I am not hungry.", ["stop"]),
+        ("Wait, are you hungry?", "I am not hungry.", []),
+        ("Can you move?", "My body is fit to move.", []),
+    ],
+)
+def test_every_part_of_a_message_is_answered(text, answer, verbs):
+    visitor = Visitor()
+    assert answer in visitor.ask(text).text
+    assert [each.verb for each in visitor.requests] == verbs
+
+
+def test_a_model_cannot_agree_in_a_characters_place_nor_talk_over_its_giving_up(visitor, model):
+    model.will_say("Of course!")
+    visitor.say("Sit down")
+    visitor.chat.tell("Pip", "I have given up.")
+    visitor.hear("I have given up.")
+    assert [(line.speaker, line.text) for line in visitor.lines[1:3]] == [
+        ("model", "Of course!"),
+        ("rules", "I cannot do that in this world."),
+    ]
+
+
+@pytest.fixture
+def keeper(tmp_path):
+    player = BeingPlayer(lay_meadow(tmp_path))
+    yield player
+    player.world.close()
+
+
+def last_words(keeper):
+    return as_shown(keeper.news(object), "Ask")[-1].text
+
+
+def tell(keeper, text):
+    keeper.send("Say", who="Ask", text=text)
+    return last_words(keeper)
+
+
+def test_no_suggested_request_harms_a_new_being_in_the_first_scene(tmp_path, monkeypatch):
+    monkeypatch.setattr(chat, "RATE_WINDOW_S", 0)
+    keeper = BeingPlayer(tmp_path)
+    for request in keeper.news(ChatTerms)[0].requests:
+        keeper.send("NewBeing", name="Ask")
+        for _ in range(3):
+            tell(keeper, request)
+            keeper.wait(10)
+        keeper.wait(90)
+        assert (request, keeper.who.conscious, keeper.being.airway) == (request, True, "clear")
+    keeper.send("NewBeing", name="Ask")
+    assert "deep water that way, so I will stop short" in tell(keeper, "Run right")
+    keeper.wait(10)
+    assert tell(keeper, "Run right") == "I cannot do that now. There is deep water that way."
+
+    keeper.send("SendTo", x=1000)
+    keeper.wait(5)
+    assert "could not breathe" in tell(keeper, "Sit down")
+    assert "would drown" in tell(keeper, "Stop")
+    tell(keeper, "Go left")
+    keeper.wait(20)
+    assert keeper.being.airway == "clear"
+    keeper.world.close()
+
+
+def test_the_being_stops_short_of_a_drop(keeper):
+    cells = meadow()
+    cells[GROUND : GROUND + 150, MIDDLE + 60 :] = Cell.NONE
+    keeper.repaint(cells)
+    assert "a drop" in tell(keeper, "Run right")
+    keeper.wait(5)
+    assert (keeper.being.x > MIDDLE + 40, keeper.being.y) == (True, GROUND)
+
+
+@pytest.mark.parametrize("scenario", ["starve", "overfeed", "sprint", "hold_breath", "think_hard"])
+def test_stop_ends_any_scenario(keeper, scenario):
+    keeper.send("StartTrial", name=scenario)
+    keeper.wait(4)
+    assert tell(keeper, "Stop") == "All right, I will stop."
+    keeper.wait(4)
+    assert (keeper.being.trial, keeper.being.state, keeper.being.airway) == (None, "standing", "clear")
+
+
+def test_the_being_walks_to_fruit_and_eats_it_or_says_that_there_is_none(keeper):
+    keeper.wait(3)
+    fruit = len(keeper.being.fruit)
+    assert "All right" in tell(keeper, "Walk to the nearest fruit and eat it")
+    keeper.wait(12)
+    assert len(keeper.being.fruit) == fruit - 1
+    assert sum(keeper.being.track) > 0
+    assert "no fallen fruit" in tell(keeper, "Find some fruit")
+
+
+def test_the_being_says_why_it_has_given_up(keeper):
+    tell(keeper, "Go left")
+    cells = meadow()
+    cells[:, MIDDLE - 80 : MIDDLE - 60] = Cell.SOIL
+    keeper.repaint(cells)
+    keeper.wait(5)
+    assert last_words(keeper) == "I have given up on the way. A wall is in the way."
+
+    keeper.repaint(meadow())
+    tell(keeper, "Hold your breath")
+    keeper.wait(70)
+    assert "has passed out" in last_words(keeper)
+
+    keeper.send("SetAutonomy", on=True)
+    tell(keeper, "Sit down")
+    keeper.wait(150)
+    assert last_words(keeper) == "I am on the move again. I am hungry, and have seen fruit."
+
+
+def heard(player, name):
+    player.wait(0)
+    return [line.text for line in as_shown(player.heard, name)]
+
+
+def test_a_maimed_timid_puppet_warns_and_then_gives_up_with_its_reason(tmp_path):
+    player = Player(tmp_path)
+    joe = player.puppet()
+    joe.tune(resolve=0.1)
+    joe.sever("leg_l")
+    player.wait(3)
+    player.do(Say(joe.name, "Go left"))
+    assert "may not manage it" in heard(player, joe.name)[-1]
+    player.wait(3)
+    assert heard(player, joe.name)[-1].startswith("I have given up trying to go left. I have lost my left leg.")
+    assert joe.objective is None
+
+    player.do(Scrub(3.6), Pause(False))
+    assert len(heard(player, joe.name)) == 2
+    player.wait(3)
+    assert "given up" in heard(player, joe.name)[-1]
+
+
+def test_a_pinned_puppet_says_so_and_a_free_one_has_nothing_to_add(tmp_path):
+    player = Player(tmp_path)
+    pinned = player.puppet().name
+    free = player.puppet(x=3).name
+    player.do(Pin(player.spot(pinned, "pelvis")), Say(pinned, "Go left"), Say(free, "Go left"))
+    player.wait(14)
+    player.do(Say(free, "Raise your hand"))
+    player.wait(5)
+    assert heard(player, pinned)[-1] == "I have given up trying to go left. I am tied fast."
+    assert heard(player, free)[1:] == [
+        "All right, I will go left.",
+        "Raise your hand",
+        "All right, I will raise my hand.",
+    ]
+
+
+def test_a_puppets_held_breath_ends_when_it_is_told_to_stop_or_faints(tmp_path):
+    player = Player(tmp_path)
+    player.store.put(replace(player.store.get("puppet", "Ordinary"), name="Hasty", tempo=20))
+    joe = player.puppet(sort="Hasty")
+    player.do(Say(joe.name, "Hold your breath"), Say(joe.name, "Stop"))
+    assert not joe.airway_blocked
+
+    player.do(Say(joe.name, "Hold your breath"))
+    player.wait(10)
+    assert heard(player, joe.name)[-1] == f"{joe.name} has passed out, and breathes again."
+    assert (joe.conscious, joe.airway_blocked) == (True, False)
+
+
+def test_a_puppet_takes_its_hand_out_of_the_box(tmp_path):
+    player = Player(tmp_path)
+    player.do(Launch("pain-box"))
+    player.wait(4)
+    inside = player.where("joe", "hand_r")
+    player.do(Say("joe", "Take your hand out of the box"))
+    player.wait(2)
+    assert heard(player, "joe")[1:] == ["All right, I will take my hand back."]
+    assert np.linalg.norm(player.where("joe", "hand_r") - inside) > 0.3
+    player.do(Say("joe", "Take your hand out of the box"))
+    assert "not holding a hand out" in heard(player, "joe")[-1]
