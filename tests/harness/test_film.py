@@ -229,7 +229,14 @@ def test_a_caption_appears_with_its_event_and_outranks_chatter():
     news = [flinch, *(event(1.1, "felt", region) for region in ("head", "chest", "pelvis", "foot_l"))]
 
     assert captioned(news, 0.9) == captioned(news, 9) == []
-    assert flinch in captioned(news, 1.2)
+    assert [flinch] in captioned(news, 1.2)
+
+
+def test_a_wound_s_caption_is_held_through_what_follows_it():
+    shot = event(1, "wounded", "chest", "shot")
+    after = ("stagger", "fall", "clutch", "writhe", "curl_up")
+    news = [shot, *(event(1.1 + 0.3 * index, "behaviour", cause=each) for index, each in enumerate(after))]
+    assert all(captioned(news, time)[0] == [shot] for time in (1, 1.5, 2, 2.9))
 
 
 def test_the_pain_bar_grows_with_pain():

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from lodur_harness.trace import Trace, write_plot, write_table
-from lodur_harness.trace.captions import describe, newsworthy
+from lodur_harness.trace.captions import bursts, declared, describe, measure_in_words, newsworthy
 from lodur_harness.trace.files import atomic_output, check_output
 from lodur_harness.trace.plot import event_rows, panels_of
 
@@ -81,7 +81,7 @@ def test_one_characters_fractions_share_a_panel_and_a_crowds_are_compared():
 
 def test_a_crowded_plot_keeps_the_reflexes():
     events = [*(event(0, "felt", "head", who=f"extra {n}") for n in range(40)), event(1, "startle")]
-    assert "joe is startled" in event_rows(events)
+    assert "joe is startled by the heat" in event_rows(events)
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
@@ -97,16 +97,62 @@ def test_a_plot_marks_events_whatever_the_characters_are_called(tmp_path):
 @pytest.mark.parametrize(
     ("happening", "words"),
     [
-        (event(0, "withdrawal", "upper_arm_l"), "joe pulls the left upper arm back"),
+        (event(0, "withdrawal", "upper_arm_l"), "joe pulls the left upper arm back from the heat"),
         (event(0, "felt", "chest", "impact"), "joe is hit on the chest"),
         (event(0, "felt", None, "{siren}"), "joe senses {siren}"),
         (event(0, "behaviour", None, "curl_up"), "joe curls up"),
         (event(0, "behaviour", None, "stand_guard"), "joe starts to stand guard"),
         (event(0, "severed", "leg_r"), "joe loses the right leg"),
+        (event(0, "wounded", "thigh_l", "shot"), "joe is shot in the left thigh"),
+        (event(0, "startle", None, "electric_shock"), "joe is startled by an electric shock"),
+        (event(0, "felt", None, "wasp_sting"), "joe senses wasp sting"),
+        (event(0, "passed_out", "head", "head_blow"), "joe passes out from a blow to the head"),
     ],
 )
 def test_an_event_reads_as_plain_words(happening, words):
     assert describe(happening) == words
+
+
+def test_no_event_reads_as_a_raw_name():
+    tables = declared()
+    causes = [*tables.behaviours, *tables.causes, *tables.named_stimuli]
+    captions = [describe(event(0, kind, "upper_arm_l", cause)) for kind in tables.events for cause in causes]
+    assert [each for each in captions if set(each) & set("_{}")] == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "cause", "regions", "words"),
+    [
+        ("wounded", "burn", ["foot_l", "foot_r"], "joe is burnt on both feet"),
+        ("wounded", "shot", ["chest", "chest", "chest"], "joe is shot in the chest, 3 times"),
+        ("wounded", "cut", ["head", "hand_l", "chest", "hand_r"], "joe is cut on the head, both hands and the chest"),
+        ("severed", "wound", ["thigh_l", "thigh_r"], "joe loses both legs"),
+    ],
+)
+def test_a_burst_reads_as_one_caption(kind, cause, regions, words):
+    (burst,) = bursts(event(0.1 * index, kind, region, cause) for index, region in enumerate(regions))
+    assert describe(*burst) == words
+
+
+def test_changes_of_state_and_later_repeats_stay_apart():
+    events = [event(0, "behaviour", cause="walk"), event(1, "behaviour", cause="walk")]
+    events += [event(1, "startle"), event(4, "startle")]
+    assert bursts(events) == [[each] for each in events]
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "words"),
+    [
+        ("head_hit_m_s", 0.0, ("head hit", "0 m/s")),
+        ("held_s", 12.5, ("held", "12.5 s")),
+        ("speed", 1.2, ("speed", "1.2 m/s")),
+        ("peak_bpm", 150.0, ("peak heart rate", "150 beats a minute")),
+        ("timid_gave_up", 1.0, ("timid gave up", "yes")),
+        ("startles", 1.0, ("startles", "1")),
+    ],
+)
+def test_a_measure_reads_with_its_unit(name, value, words):
+    assert measure_in_words(name, value) == words
 
 
 def test_the_opening_posture_and_quick_repeats_are_no_news():

@@ -7,7 +7,7 @@ import math
 from typing import TYPE_CHECKING
 
 from lodur_harness.cli.terminal import console
-from lodur_harness.trace.captions import describe, is_frequent
+from lodur_harness.trace.captions import bursts, describe, in_words, is_frequent, measure_in_words
 
 if TYPE_CHECKING:
     from lodur_harness.scenarios import Run
@@ -17,19 +17,20 @@ def print_timeline(run: Run) -> None:
     out = console()
     out.print(f"{run.name}, seed {run.seed}, {run.time:.2f} s", style="bold")
     width = max((len(event.kind) for event in run.events), default=0)
-    for event in run.events:
-        quiet = is_frequent(event)
-        # A quiet event's words already give its cause.
-        details = ", ".join(filter(None, [None if quiet else event.cause, event.source]))
-        words = describe(event) + (f" ({details})" if details else "")
-        out.print(f"{event.time:9.3f} s  {event.kind:<{width}}  {words}", style=None if quiet else "yellow")
+    for burst in bursts(run.events):
+        event = burst[0]
+        sources = ", ".join(dict.fromkeys(in_words(each.source) for each in burst if each.source))
+        words = describe(*burst) + (f" ({sources})" if sources else "")
+        style = None if is_frequent(event) else "yellow"
+        out.print(f"{event.time:9.3f} s  {in_words(event.kind):<{width}}  {words}", style=style)
     if not run.events:
         out.print("  Nothing happened.")
     if measures := run.measures():
         out.print("Measures", style="bold")
-        width = max(map(len, measures))
-        for name, value in measures.items():
-            out.print(f"  {name:<{width}}  {f'{value:.4g}' if math.isfinite(value) else 'none'}")
+        rows = [measure_in_words(name, value) for name, value in measures.items()]
+        width = max(len(label) for label, _ in rows)
+        for label, value in rows:
+            out.print(f"  {label:<{width}}  {value}")
 
 
 def print_json(run: Run) -> None:

@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING
 from PIL import Image, ImageDraw
 
 from lodur_harness.film.text import BACKGROUND, TEXT_COLOUR, font, shortened
-from lodur_harness.trace.captions import describe, is_frequent
+from lodur_harness.trace.captions import bursts, declared, describe, in_words, is_frequent
 from lodur_harness.trace.readings import Vitals
 
 if TYPE_CHECKING:
     from lodur import Event
 
-CAPTION_S = 1.8
+CAPTION_S = 3.0
+HOLD_S = 2.0  # for which a caption gives way only to a more important one
+VISIBLE_STRAIN = 0.1
 MAX_CAPTIONS = 3
 MAX_PANELS = 3
 
@@ -41,17 +43,31 @@ def annotate(image: Image.Image, title: str, time: float, crowd: Sequence[Vitals
     for vitals in crowd[:MAX_PANELS]:
         top = draw_panel(pen, vitals, image.width - MARGIN - PANEL_WIDTH, top) + 4
     # In a corner, because the middle of the frame is where the feet are.
-    for line, event in enumerate(reversed(captioned(news, time))):
-        words = shortened(describe(event), 13, image.width - 4 * MARGIN)
-        colour = TEXT_COLOUR if is_frequent(event) else HIGHLIGHT
+    lines = [(describe(*burst), TEXT_COLOUR if is_frequent(burst[0]) else HIGHLIGHT) for burst in captioned(news, time)]
+    for vitals in crowd[:MAX_PANELS]:
+        if (strain := vitals.readings.get("strain", 0.0)) > VISIBLE_STRAIN:
+            lines.append((f"{vitals.who}'s will is {strain:.0%} of the way to breaking", GAUGES["strain"][1]))
+    for line, (caption, colour) in enumerate(reversed(lines)):
+        words = shortened(caption, 13, image.width - 4 * MARGIN)
         draw_label(pen, words, MARGIN, image.height - MARGIN - 21 - 23 * line, 13, colour)
 
 
-def captioned(news: Sequence[Event], time: float) -> list[Event]:
-    """The latest events, oldest first. Feelings and behaviours never crowd out a reflex."""
-    latest = {describe(event): event for event in news if time - CAPTION_S < event.time <= time + 1e-9}
-    kept = sorted(latest.values(), key=lambda event: (not is_frequent(event), event.time))
-    return sorted(kept[-MAX_CAPTIONS:], key=lambda event: event.time)
+def captioned(news: Sequence[Event], time: float) -> list[list[Event]]:
+    """The bursts of events to caption, oldest first. Each line takes the lead of what the lines before it left."""
+    left = dict(enumerate(bursts(event for event in news if event.time <= time + 1e-9)))
+    shown: dict[int, list[Event]] = {}
+    while left and len(shown) < MAX_CAPTIONS:
+        lead = next(iter(left))
+        for index, burst in left.items():
+            if _takes_over(burst[0], left[lead][0]):
+                lead = index
+        shown[lead] = left.pop(lead)
+    return [burst for _, burst in sorted(shown.items()) if time - burst[0].time < CAPTION_S]
+
+
+def _takes_over(event: Event, held: Event) -> bool:
+    kinds = declared().events
+    return event.time - held.time >= HOLD_S or kinds[event.kind].importance > kinds[held.kind].importance
 
 
 def draw_label(
@@ -66,7 +82,7 @@ def draw_panel(pen: ImageDraw.ImageDraw, vitals: Vitals, left: int, top: int) ->
     shown = [name for name in GAUGES if name in vitals.readings]
     bottom = top + 24 + ROW_HEIGHT * len(shown)
     pen.rounded_rectangle((left, top, left + PANEL_WIDTH, bottom), 4, BACKING)
-    heading = f"{shortened(vitals.who, 12, PANEL_WIDTH / 2)}: {vitals.behaviour.replace('_', ' ')}"
+    heading = f"{shortened(vitals.who, 12, PANEL_WIDTH / 2)}: {in_words(vitals.behaviour)}"
     pen.text((left + 6, top + 3), shortened(heading, 12, PANEL_WIDTH - 12), TEXT_COLOUR, font(12))
     for row, name in enumerate(shown):
         label, colour, full = GAUGES[name]

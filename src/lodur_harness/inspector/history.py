@@ -2,12 +2,24 @@
 
 from collections import deque
 from collections.abc import Iterable
+from itertools import takewhile
 from typing import Generic, TypeVar
+
+from msgspec.structs import replace
 
 import lodur
 from lodur_harness.server.protocol.inspector import Plots
 from lodur_harness.server.protocol.shared import LogEntry
-from lodur_harness.trace.captions import REPEAT_S, declared, describe, is_frequent, newsworthy
+from lodur_harness.trace.captions import (
+    BURST_S,
+    INJURIES,
+    REPEAT_S,
+    continues,
+    declared,
+    describe,
+    is_frequent,
+    newsworthy,
+)
 
 MAX_SNAPSHOTS = 200
 FRAMES_PER_SNAPSHOT = 12  # 40 s at 60 frames a second
@@ -59,13 +71,28 @@ class History(Generic[M]):
         """Adds entries to the log, and returns those that do not repeat a recent one."""
         fresh = []
         for each in log_entries:
-            if each.time - self._logged_at.get(each.caption, -REPEAT_S) >= REPEAT_S:
+            if each.kind in INJURIES or each.time - self._logged_at.get(each.caption, -REPEAT_S) >= REPEAT_S:
                 self._logged_at[each.caption] = each.time
-                fresh.append(each)
+                fresh.append(self._merged(each))
+                self.log_entries.append(fresh[-1])
         if len(self._logged_at) > MAX_LOG_ENTRIES:
             self._logged_at = {each.caption: each.time for each in fresh}
-        self.log_entries += fresh
         return fresh
+
+    def restore_log(self, log_entries: Iterable[LogEntry]) -> None:
+        """Takes back a saved log, which does not hold its bursts' captions."""
+        for each in log_entries:
+            self.log_entries.append(self._merged(each))
+
+    def _merged(self, entry: LogEntry) -> LogEntry:
+        """Returns the entry, with its burst's caption if it continues one."""
+        burst = [entry]
+        for earlier in takewhile(lambda each: entry.time - each.time < BURST_S, reversed(self.log_entries)):
+            if continues(earlier, entry):
+                burst.insert(0, earlier)
+                if earlier.burst_caption is None:
+                    return replace(entry, burst_caption=describe(*burst))
+        return entry
 
     def truncate_log(self, last: LogEntry | None) -> None:
         """Drops the log entries after `last`. An undo needs this, since a change and its effects share a time."""
@@ -84,5 +111,7 @@ class History(Generic[M]):
 
 def log_entry(event: lodur.Event, source: str | None) -> LogEntry:
     is_quiet = event.cause in IDLE_BEHAVIOURS if event.kind == "behaviour" else is_frequent(event)
+    if event.kind == "felt" and (named := declared().named_stimuli.get(event.cause or "")):
+        is_quiet = not named.meaning.pain or named.wounded is not None  # pain that leaves no wound has no other entry
     notable = not is_quiet and bool(newsworthy([event]))
     return LogEntry(event.time, event.who, event.kind, event.region, event.cause, source, describe(event), notable)

@@ -43,7 +43,10 @@ def vocabulary() -> Vocabulary:
             ObjectiveInfo(name, each.label, "point" in each.fields, list(each.regions))
             for name, each in tables.objectives.items()
         ],
-        events=[EventInfo(name, each.layer, each.minor, each.outcome) for name, each in tables.events.items()],
+        events=[
+            EventInfo(name, each.layer, each.importance, each.minor, each.outcome)
+            for name, each in tables.events.items()
+        ],
         vitals=[VitalInfo(name, tables.readings[name].unit) for name in VITALS],
     )
 
@@ -64,6 +67,7 @@ def inspect(crowd: lodur.Crowd, character: lodur.Character, sort: str) -> Inspec
         summary=summary(character, why),
         alive=character.alive,
         conscious=character.conscious,
+        airway_blocked=character.airway_blocked,
         behaviour=why.behaviour,
         objective=words_for(character.objective),
         pull=character.pull,

@@ -2,7 +2,7 @@
 
 import lodur
 from lodur_harness.server.protocol.inspector import Layer, Signal
-from lodur_harness.trace.captions import declared, part_in_words
+from lodur_harness.trace.captions import cause_in_words, declared, part_in_words
 
 SKIN_CELSIUS = (33.0, 70.0)  # the range of the skin's meter
 FLAT_OUT_EFFORT = 0.25
@@ -42,22 +42,23 @@ def layers(character: lodur.Character, why: lodur.Why, effort: float) -> list[La
 
 def summary(character: lodur.Character, why: lodur.Why) -> str:
     if not character.alive:
-        return f"{character.name} is dead, of {_plain(character.cause_of_death or 'unknown causes')}."
+        return f"{character.name} has died of {cause_in_words(character.cause_of_death or 'unknown causes')}."
     doing = declared().behaviours[why.behaviour].caption
     sentences = [f"{character.name} {doing}." if character.conscious else f"{character.name} is unconscious."]
+    if character.airway_blocked:
+        sentences.append("Its airway is blocked, so it gets no air.")
     if character.conscious and character.objective:
         sentences.append(f"It wants to {words_for(character.objective)}.")
     if character.strain > NOTICEABLE:
         part = part_in_words(_most(why.urges)[0])
         sentences.append(
-            f"It is fighting the urge to pull {part} back, and has spent {why.will_spent:.0%} of its will."
+            f"It is fighting the urge to pull {part} back: its will is {character.strain:.0%} of the way to breaking."
         )
     elif character.pain > NOTICEABLE:
         sentences.append(f"It hurts most in {part_in_words(_most(character.pain_by_region)[0])}.")
-    if character.bleeding > 0.5:
-        sentences.append(
-            f"It is losing {character.bleeding:.0f} ml of blood a second, with {character.blood:.0%} left."
-        )
+    if (ml_per_s := character.bleeding * character.tempo) > 0.5:
+        tempo = "" if character.tempo == 1 else f" at {character.tempo:.3g}× tempo"
+        sentences.append(f"It is losing {ml_per_s:.0f} ml of blood a second{tempo}, with {character.blood:.0%} left.")
     if character.hungry:
         sentences.append("It is hungry.")
     if character.frozen:

@@ -1,18 +1,46 @@
-"""Events in plain words."""
+"""Events and measures in plain words."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 if TYPE_CHECKING:
     from lodur import Event
     from lodur.debug import Declarations
 
 REPEAT_S = 0.5  # the same words again within this time are no news
+BURST_S = 2.0  # from the first of a burst to its last
 OPENING_S = 0.5
+MAX_PARTS_NAMED = 4
 SIDES = {"_l": "left", "_r": "right"}
+INJURIES = ("wounded", "severed")
+# The endings of a measure's name. The first that fits gives its unit.
+UNITS = {"_m_s": "m/s", "_speed": "m/s", "_s": "s", "_m": "m", "_degrees": "degrees", "_bpm": "beats a minute"}
+YES_OR_NO = (
+    *("arrived", "came_out", "conscious", "followed_to_end", "gave_up", "got_off", "hit_the_head_first"),
+    *("hopped_there", "stayed_up", "up_promptly", "walked_briskly", "withdrew"),
+)
+
+
+class Told(Protocol):
+    """What an event and a world's log entry have in common."""
+
+    @property
+    def time(self) -> float: ...
+    @property
+    def who(self) -> str: ...
+    @property
+    def kind(self) -> str: ...
+    @property
+    def region(self) -> str | None: ...
+    @property
+    def cause(self) -> str | None: ...
+
+
+T = TypeVar("T", bound=Told)
 
 
 @cache
@@ -23,7 +51,7 @@ def declared() -> Declarations:
     return lodur.debug.declarations()
 
 
-def is_frequent(event: Event) -> bool:
+def is_frequent(event: Told) -> bool:
     """Whether the event gives way to others where space is short."""
     kind = declared().events.get(event.kind)
     return kind is not None and kind.frequent
@@ -34,29 +62,50 @@ def is_bad(kind: str) -> bool:
     return kind in declared().events and declared().events[kind].outcome == "bad"
 
 
-def describe(event: Event) -> str:
-    tables = declared()
+def describe(*burst: Told) -> str:
+    """Returns the caption of one event, or of a whole burst: "Joe is burnt on both feet"."""
+    event = burst[0]
     cause = event.cause or ""
-    part = part_in_words(event.region)
-    if event.kind == "severed":  # its region is the top of the limb
-        part = part.replace("thigh", "leg").replace("upper arm", "arm")
+    tables = declared()
+    kind = tables.events.get(event.kind)
+    stimulus = tables.causes.get(cause) or tables.named_stimuli.get(cause)
     if event.kind == "behaviour":
         behaviour = tables.behaviours.get(cause)
-        action = behaviour.caption if behaviour else f"starts to {cause.replace('_', ' ')}"
-    elif event.kind == "felt":
-        stimulus = tables.causes.get(cause) or tables.named_stimuli.get(cause)
-        action = stimulus.felt.format(part=part) if stimulus and stimulus.felt else f"senses {cause}"
+        return f"{event.who} {behaviour.caption if behaviour else f'starts to {in_words(cause)}'}"
+    if event.kind == "felt":
+        action = (stimulus and stimulus.felt) or "senses {cause}"
+    elif event.kind == "wounded":
+        action = (stimulus and stimulus.wounded) or "is wounded in {part}"
+    elif kind and kind.caption:
+        action = f"{kind.caption} {kind.because}" if kind.because and cause else kind.caption
     else:
-        kind = tables.events.get(event.kind)
-        action = kind.caption.format(part=part) if kind and kind.caption else event.kind.replace("_", " ")
-    return f"{event.who} {action}"
+        return f"{event.who} {in_words(event.kind)}"
+    regions = list(dict.fromkeys(_limb(each.region) if each.kind == "severed" else each.region for each in burst))
+    times = f", {len(burst)} times" if event.kind == "wounded" and len(regions) == 1 < len(burst) else ""
+    return f"{event.who} {action.format(part=_parts_in_words(regions), cause=cause_in_words(cause))}{times}"
 
 
-def part_in_words(region: str | None) -> str:
-    if not region:
-        return "the body"
-    side = SIDES.get(region[-2:])
-    return f"the {side} {region[:-2]}".replace("_", " ") if side else f"the {region}"
+def continues(first: Told, event: Told) -> bool:
+    """Whether an event belongs to the burst that `first` began. A change of state never does: its order matters."""
+    if (first.who, first.kind, first.cause) != (event.who, event.kind, event.cause):
+        return False
+    kind = declared().events.get(event.kind)
+    repeats = kind is not None and (kind.layer in ("perception", "reflex") or kind.name in INJURIES)
+    return repeats and event.time - first.time < BURST_S
+
+
+def bursts(events: Iterable[T]) -> list[list[T]]:
+    """Groups the events that one caption can tell, in the order of their first."""
+    found: list[list[T]] = []
+    latest: dict[tuple[str, str, str | None], list[T]] = {}
+    for event in events:
+        key = event.who, event.kind, event.cause
+        if key in latest and continues(latest[key][0], event):
+            latest[key].append(event)
+        else:
+            latest[key] = [event]
+            found.append(latest[key])
+    return found
 
 
 def newsworthy(events: Iterable[Event]) -> list[Event]:
@@ -66,10 +115,55 @@ def newsworthy(events: Iterable[Event]) -> list[Event]:
     last_said: dict[str, float] = {}
     for event in events:
         words = describe(event)
-        repeated = words in last_said and event.time - last_said[words] < REPEAT_S
+        repeated = words in last_said and event.time - last_said[words] < REPEAT_S and event.kind not in INJURIES
         opening = event.kind == "behaviour" and event.cause in resting and event.time < OPENING_S
         hand_in_place = event.kind == "arrived" and event.cause == "reach"
         last_said[words] = event.time
         if not (repeated or opening or hand_in_place):
             news.append(event)
     return news
+
+
+def in_words(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def cause_in_words(cause: str) -> str:
+    known = declared().causes.get(cause) or declared().named_stimuli.get(cause)
+    return (known and known.words) or in_words(cause)
+
+
+def part_in_words(region: str | None) -> str:
+    if not region:
+        return "the body"
+    side = SIDES.get(region[-2:])
+    return in_words(f"the {side} {region[:-2]}" if side else f"the {region}")
+
+
+def measure_in_words(name: str, value: float) -> tuple[str, str]:
+    """Returns a measure's label and its value: `head_hit_m_s` at 2 gives "head hit" and "2 m/s"."""
+    ending = next((each for each in UNITS if f"_{name}".endswith(each)), "")
+    stem = {"_speed": name, "_bpm": name.replace("heart_bpm", "bpm").replace("bpm", "heart rate")}.get(ending)
+    label = in_words(stem or name.removesuffix(ending))
+    if not math.isfinite(value):
+        return label, "none"
+    if name.endswith(YES_OR_NO):
+        return label, "yes" if value else "no"
+    return label, f"{value:.4g} {UNITS.get(ending, '')}".strip()
+
+
+def _limb(region: str | None) -> str | None:
+    """A `severed` event's region is the top of the limb."""
+    return region and region.replace("thigh", "leg").replace("upper_arm", "arm")
+
+
+def _parts_in_words(regions: Sequence[str | None]) -> str:
+    def named(region: str | None) -> str:
+        if region and all(region[:-2] + side in regions for side in SIDES):
+            return f"both {in_words(region[:-2])}s".replace("foots", "feet")
+        return part_in_words(region)
+
+    if len(regions) > MAX_PARTS_NAMED:
+        return f"{part_in_words(regions[0])} and {len(regions) - 1} more parts"
+    *others, last = dict.fromkeys(map(named, regions))
+    return f"{', '.join(others)} and {last}" if others else last

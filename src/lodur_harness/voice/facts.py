@@ -3,7 +3,8 @@
 from statistics import fmean
 
 import lodur
-from lodur_harness.trace.captions import is_bad, part_in_words
+from lodur_harness.server.protocol.shared import LogEntry
+from lodur_harness.trace.captions import INJURIES, bursts, describe, is_bad, part_in_words
 from lodur_harness.voice.host import Situation
 
 NOTICEABLE = 0.1  # of a feeling that runs from 0 to 1
@@ -12,7 +13,6 @@ STARVING_GLUCOSE = 0.15
 TRACE_OF_FOOD = 0.01
 TRICKLE_ML_S = 0.1
 RESTING_ACTIVITY = 0.25
-RECENT_LOG_ENTRIES = 30
 
 
 def identity(character: lodur.Character, situation: Situation) -> str:
@@ -114,7 +114,11 @@ def mobility(character: lodur.Character, situation: Situation) -> str:
 
 
 def blood(character: lodur.Character) -> str:
-    flow = f"losing {character.bleeding:.1f} ml a second" if character.bleeding > TRICKLE_ML_S else "not bleeding"
+    flow = (
+        f"losing {character.bleeding * character.tempo:.1f} ml a second"
+        if character.bleeding > TRICKLE_ML_S
+        else "not bleeding"
+    )
     return f"I am {flow}, and have {character.blood:.0%} of my blood."
 
 
@@ -152,11 +156,19 @@ def brain(character: lodur.Character) -> str:
 def memories(character: lodur.Character, situation: Situation, most: int) -> list[str]:
     """Returns the character's recent log entries, oldest first. Captions name the character, so they are quoted."""
     own = [each for each in situation.happenings if each.who == character.name and each.time <= situation.time]
-    recent = own[-RECENT_LOG_ENTRIES:]
-    # The last entry is always included. Of the rest, serious ones come first, and then recent ones.
-    ranks = [(each is own[-1], is_bad(each.kind), each.notable, index) for index, each in enumerate(recent)]
-    told = [recent[index] for index in sorted(rank[-1] for rank in sorted(ranks)[-most:])]
-    return [f"{duration(situation.time - each.time)} ago: {each.caption.rstrip('.')}" for each in told]
+    # Only the last burst of each sort counts, so that a run of flinches cannot crowd out what caused it.
+    latest = {(burst[0].kind, burst[0].cause or burst[0].caption): burst for burst in bursts(own)}
+    recent = sorted(latest.values(), key=lambda burst: burst[0].time)
+    newest = next((burst for burst in reversed(recent) if burst[0].notable), None)
+
+    def rank(burst: list[LogEntry]) -> tuple[bool, bool, bool, bool, float]:
+        first = burst[0]
+        is_injury = first.kind in INJURIES and first.cause != "blow"  # most blows come from the fall that follows
+        return burst is newest, is_injury, is_bad(first.kind), first.notable, first.time
+
+    kept = sorted(recent, key=rank)[-most:]
+    told = [(burst[0].time, describe(*burst) if burst[1:] else burst[0].caption) for burst in recent if burst in kept]
+    return [f"{duration(situation.time - time)} ago: {caption.rstrip('.')}" for time, caption in told]
 
 
 def duration(seconds: float) -> str:

@@ -1,6 +1,6 @@
 import type { Inspection, RegionState } from "../protocol.gen";
 import { Meter } from "../widgets/Meter";
-import { inWords, percent } from "../widgets/words";
+import { brief, inWords, percent } from "../widgets/words";
 import { BodyMap, type Shade } from "./BodyMap";
 import { shareVitals } from "./watch";
 
@@ -21,14 +21,17 @@ function warmth(value: number): Shade {
   return { tone: cold ? "oxygen" : "strain", level, text: celsius(value) };
 }
 
-function injuries(region: RegionState): string {
+function injuriesOf(region: RegionState, tempo: number): string {
   const kinds = (["burn", "cut", "bruise"] as const).filter((kind) => region[kind] >= SLIGHT);
-  const bleeding = region.ml_per_s >= 0.05 ? [`bleeding ${region.ml_per_s.toFixed(1)} ml/s`] : [];
+  const flow = region.ml_per_s * tempo;
+  const bleeding = flow >= 0.05 ? [`bleeding ${flow.toFixed(1)} ml/s`] : [];
   const stump = region.stump >= SLIGHT ? ["stump"] : [];
   return [...stump, ...kinds.map((kind) => `${kind} ${percent(region[kind])}`), ...bleeding].map(unbroken).join(", ");
 }
 
 export function Body({ of }: { of: Inspection }) {
+  const { tempo = 1, bleeding = 0 } = of.vitals;
+  const injuries = (region: RegionState) => injuriesOf(region, tempo);
   const present = of.regions.filter(({ missing }) => !missing);
   const most = (read: (region: RegionState) => number) => Math.max(...present.map(read));
   const by = (read: (region: RegionState) => Shade) => (name: string) => {
@@ -37,6 +40,7 @@ export function Body({ of }: { of: Inspection }) {
   };
   const lost = of.regions.filter(({ region, missing }) => missing && LIMB_ROOT.test(region));
   const hurt = [
+    ...(of.airway_blocked ? [["airway", "blocked"] as const] : []),
     ...lost.map(({ region }) => [region.replace("thigh", "leg").replace("upper_", ""), "severed"] as const),
     ...present
       .filter(injuries)
@@ -75,6 +79,12 @@ export function Body({ of }: { of: Inspection }) {
           </li>
         ))}
       </ul>
+      {bleeding > 0 && tempo !== 1 && (
+        <p class="empty">
+          Its tempo is {brief(tempo)}×, so wounds that would bleed {bleeding.toFixed(1)} ml/s in life bleed{" "}
+          {(bleeding * tempo).toFixed(1)} ml/s.
+        </p>
+      )}
     </>
   );
 }

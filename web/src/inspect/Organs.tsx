@@ -53,7 +53,11 @@ export function Organs({ of }: { of: Inspection }) {
           tone="pain"
         />
       ))}
-      <p class="empty">{Math.round(of.vitals.breaths_per_minute ?? 0)} breaths a minute.</p>
+      <p class="empty">
+        {of.airway_blocked
+          ? "Its airway is blocked: no air reaches the lung."
+          : `${Math.round(of.vitals.breaths_per_minute ?? 0)} breaths a minute.`}
+      </p>
     </>
   );
 }

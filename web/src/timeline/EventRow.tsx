@@ -15,13 +15,13 @@ export function useScrubRange(entries: ReadonlySignal<Entry[]>): { past: number;
 }
 
 export function EventRow({ entry, ahead, kept }: { entry: Entry; ahead: boolean; kept: boolean }) {
-  const details = [entry.kind, entry.cause, entry.source].filter(Boolean).join(" · ");
+  const source = entry.source ? ` (${entry.source.replaceAll("_", " ")})` : "";
   return (
     <li class={ahead ? "ahead" : ""} data-kind={entry.kind}>
       <button
         type="button"
         disabled={!kept}
-        title={`${entry.caption} (${details}). ${kept ? "Click to go back to it" : "Too long ago to go back to"}`}
+        title={`${entry.caption}${source}. ${kept ? "Click to go back to it" : "Too long ago to go back to"}`}
         onClick={() => send({ type: "Scrub", time: entry.time })}
       >
         <span class="figure">{clockTime(entry.time)}</span>

@@ -16,12 +16,20 @@ export const paused = computed(() => clock.value?.paused ?? false);
 export const speed = computed(() => clock.value?.speed ?? 1);
 /** Stretches time spans on the page: 1, or more if the world's history is longer than a minute. */
 export const timeScale = computed(() => Math.max(1, ((clock.value?.latest ?? 0) - (clock.value?.earliest ?? 0)) / 60));
+/** The log, with each burst of repeats as one entry at the time of its first. */
 export const logEntries = signal<Entry[]>([]);
 
 let nextId = 0;
 on("Timeline", (news) => {
-  const fresh = news.happenings.map((entry) => ({ ...entry, id: nextId++ }));
-  logEntries.value = [...(news.replaces ? [] : logEntries.value), ...fresh].slice(-MAX_KEPT);
+  const entries = news.replaces ? [] : [...logEntries.value];
+  for (const entry of news.happenings) {
+    const { who, kind, cause, burst_caption } = entry;
+    const at = entries.findLastIndex((each) => each.who === who && each.kind === kind && each.cause === cause);
+    const first = entries[at];
+    if (first && burst_caption) entries[at] = { ...first, caption: burst_caption };
+    else entries.push({ ...entry, id: nextId++ });
+  }
+  logEntries.value = entries.slice(-MAX_KEPT);
 });
 
 // The pixel world's own kinds of entry. The colour of a library event follows from its declaration.

@@ -8,7 +8,6 @@ from lodur_harness.being.simulation import autonomy, orchard, orders, trials
 from lodur_harness.being.simulation.body import TICKS_PER_SECOND
 from lodur_harness.being.simulation.life import Life
 from lodur_harness.inspector.history import IDLE_BEHAVIOURS, log_entry
-from lodur_harness.trace.captions import is_bad
 
 POLL_TICKS = 30  # between polls of the core's events
 FAST_POLL_TICKS = 3  # between polls of the core's events
@@ -46,10 +45,7 @@ def poll(life: Life) -> None:
     events = life.crowd.events()
     for event in events:
         if not (event.kind == "behaviour" and event.cause in (*IDLE_BEHAVIOURS, *LOGGED_AS_STATES)):
-            found = log_entry(event, event.source)
-            why = event.cause if is_bad(event.kind) else None
-            caption = f"{found.caption}, from {why.replace('_', ' ')}" if why else found.caption
-            life.log_entries.append(replace(found, time=life.time, caption=caption))
+            life.log_entries.append(replace(log_entry(event, event.source), time=life.time))
     life.sync_with_core(events)
 
 

@@ -73,7 +73,7 @@ def from_document(saved: BeingDocument, terrain: Terrain) -> tuple[Life, LifeHis
     life.log_entries.clear()
 
     history = LifeHistory(TimeSeries.loaded(saved.history))
-    history.log_entries += _as(list[LogEntry], saved.log)
+    history.restore_log(_as(list[LogEntry], saved.log))
     return life, history, _as(list[ChatLine], saved.conversation)
 
 

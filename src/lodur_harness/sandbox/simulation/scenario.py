@@ -13,6 +13,7 @@ from lodur_harness import scenarios
 from lodur_harness.sandbox.physics.model import Room, reserve
 from lodur_harness.scenarios import SCENARIOS, Run
 from lodur_harness.server.protocol.tools import Launch
+from lodur_harness.trace.captions import measure_in_words
 
 CAMERA_DISTANCE_SCALE = 1.4  # further than a film, since the tools cover the edges of the page
 WIDE_M = 4.5
@@ -45,8 +46,8 @@ class ScenarioRunner:
         try:
             events = run.step()
             if run.done:
-                found = ", ".join(f"{name.replace('_', ' ')} {value:.3g}" for name, value in run.measures().items())
-                self.ending = f"The scenario is over: {found}."
+                found = "; ".join(": ".join(measure_in_words(*each)) for each in run.measures().items())
+                self.ending = f"The scenario is over. {found[:1].upper()}{found[1:]}."
         except ValueError as error:  # the player has removed something that the scenario needs
             events = []
             self.ending = f"The scenario cannot go on. {error}"

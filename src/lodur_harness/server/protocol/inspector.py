@@ -90,7 +90,8 @@ class ObjectiveInfo(Struct):
 class EventInfo(Struct):
     name: str
     layer: str
-    minor: bool  # its caption gives way to any other
+    importance: int  # a caption gives way to a more important one
+    minor: bool
     outcome: Literal["bad", "good"] | None
 
 
@@ -134,7 +135,7 @@ class RegionState(Struct):
     cut: float
     burn: float
     stump: float  # where a lost limb hung
-    ml_per_s: float
+    ml_per_s: float  # before tempo
 
 
 class OrganState(Struct):
@@ -171,6 +172,7 @@ class Inspection(Wire):
     summary: str  # what it is doing and why, in a sentence or two
     alive: bool
     conscious: bool
+    airway_blocked: bool
     behaviour: str
     objective: str | None  # in words
     pull: float

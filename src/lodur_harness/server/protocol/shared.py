@@ -69,6 +69,8 @@ class LogEntry(Struct):
     source: str | None
     caption: str  # in plain words
     notable: bool  # worth showing to an audience
+    # If it repeats the last entry with this who, kind and cause: one caption for their whole burst so far.
+    burst_caption: str | None = None
 
 
 Happening = LogEntry  # its name in the first release, where `voice.Situation` holds it
