@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 
@@ -56,8 +57,75 @@ def test_a_scenario_plays_to_an_audience_with_a_heartbeat_and_captions(player):
     player.events.get_by_role("button", name="is startled").first.press("Enter")  # which goes back to it
     player.press(*["."] * 30, "p")
 
-    expect(player.page.get_by_role("log", name="Captions")).to_contain_text("is startled")
+    expect(player.page.get_by_role("log", name="Captions")).to_contain_text("is startled by a gunshot")
     expect(player.page.get_by_role("figure", name="Heartbeat")).to_contain_text(re.compile(r"[1-9]\d"))
     expect(player.page.get_by_role("button")).to_have_count(1)
     player.press("p")
     expect(player.button("Grab")).to_be_visible()
+
+
+def test_the_main_caption_holds_a_wound_through_the_flinches_that_follow(player):
+    joe = player.place("Ordinary", (0, 0, 0))
+    player.use("Shoot", joe, "thigh_l")
+    player.until_done(f"Shoot {joe}")
+    player.press(*["."] * 40)
+    expect(player.events).to_contain_text("back from a shot")
+    player.press("p")
+    expect(player.page.get_by_role("log", name="Captions").locator(".main")).to_have_text(
+        f"{joe} is shot in the left thigh"
+    )
+
+
+# The text that is clipped by its own box, runs off the page, or is printed over other text.
+MISPRINTS = """() => {
+    const texts = [];
+    const faults = [];
+    const walker = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+    while (walker.nextNode()) {
+        const node = walker.currentNode;
+        if (!node.data.trim() || node.parentElement.closest(".stage, title, option")) continue;
+        const range = new Range();
+        range.selectNode(node);
+        for (let { left, right, top, bottom } of range.getClientRects()) {
+            let scrolls = false;
+            for (let box = node.parentElement; box; box = box.parentElement) {
+                const { overflowY } = getComputedStyle(box);
+                if (overflowY === "visible") continue;
+                const edge = (box === document.body ? box.querySelector("main") : box).getBoundingClientRect();
+                scrolls ||= overflowY === "auto";
+                const isCut = left < edge.left - 1 || right > edge.right + 1 || (!scrolls && bottom > edge.bottom + 1);
+                if (isCut) faults.push(`cut off: ${node.data}`);
+                [top, bottom] = [Math.max(top, edge.top), Math.min(bottom, edge.bottom)];
+            }
+            for (const other of texts) {
+                const across = Math.min(right, other.right) - Math.max(left, other.left);
+                const down = Math.min(bottom, other.bottom) - Math.max(top, other.top);
+                if (other.node !== node && across > 1 && down > 4) faults.push(`${node.data} over ${other.node.data}`);
+            }
+            texts.push({ node, left, right, top, bottom });
+        }
+    }
+    return faults;
+}"""
+
+
+@pytest.mark.parametrize(("width", "height"), [(1280, 720), (390, 760)])
+def test_no_text_is_cut_off_or_overprinted(player, width, height):
+    page = player.page
+    joe = player.place("Ordinary", (0, 0, 0))
+    player.use("Shoot", joe, "thigh_l")
+    player.use("Burn", joe, "upper_arm_r")
+    player.use("Goal", joe)
+    player.click_at((0, -2, 0))
+    player.press(*["."] * 20)
+    usual = page.viewport_size
+    page.set_viewport_size({"width": width, "height": height})
+    try:
+        assert page.evaluate(MISPRINTS) == []
+        player.press("]")
+        expect(player.inspector).to_contain_text("ml of blood a second at 4× tempo")
+        for view in ("Body", "Organs", "Plots", "Layers", "Why", "Tune", "Inject", "Chat"):
+            expect(player.view(view)).to_be_visible()
+            assert page.evaluate(MISPRINTS) == [], view
+    finally:
+        page.set_viewport_size(usual)

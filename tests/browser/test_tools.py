@@ -68,3 +68,38 @@ def test_a_paused_world_steps_by_frames_and_can_be_slowed(player):
     expect(player.button("0.25×")).to_have_attribute("aria-pressed", "true")
     player.press("m")
     expect(player.button("1×")).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_trap_is_built_and_sprung_in_a_paused_world(player):
+    ball = player.place("Ball", (0, 0, 0))
+    mouse = player.page.mouse
+    mouse.move(*player.pixel_of(player.where(ball)))
+    mouse.down()
+    mouse.move(*player.pixel_of((0, 0, 1.5)), steps=3)
+    mouse.up()
+    player.until("(name) => sandbox.locate(name)[2] > 1.2", ball)
+
+    for tool in ("Cut", "Burn"):
+        player.use("Rope", ball)
+        player.click_at(stake := (0.0, 1.5, 0.0))
+        player.until_done(f"Rope {ball}")
+        player.until_still()
+        player.button(tool).press("Enter")
+        player.click_at([(a + b) / 2 for a, b in zip(player.where(ball), stake, strict=True)])
+        player.until_done(f"{tool} rope 1")
+
+
+def test_a_tourniquet_and_a_goal_go_to_the_puppet_that_is_clicked(player):
+    joe = player.place("Ordinary", (0, 0, 0))
+    player.use("Cut", joe, "thigh_l")
+    player.use("Cut", joe, "thigh_r")
+    expect(player.events.get_by_role("listitem")).to_contain_text([f"{joe} is cut on both thighs"])
+    player.button("Tourniquet").press("Enter")
+    player.click_at(player.where(joe, "thigh_l"))
+    player.until_done(f"Use Tourniquet on {joe}")
+
+    player.use("Goal", joe)
+    expect(player.page.get_by_text(f"Now click the place that {joe} should want")).to_be_visible()
+    expect(player.inspector).to_be_hidden()
+    player.click_at((0, -2, 0))
+    player.until_done(f"Give {joe} an objective")

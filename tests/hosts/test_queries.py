@@ -45,6 +45,18 @@ def test_a_ray_names_the_region_that_it_hits_until_that_is_gone(host):
 
 
 @each_host(needs_contacts=False)
+def test_one_loose_limb_can_be_removed(host):
+    world = host(gravity=0)
+    joe = world.spawn("joe", at=(0, 0, 3), frozen=True)
+    joe.sever("arm_l")
+    joe.sever("leg_r")
+    world.stage.remove_loose_limb(0)
+    assert [list(limb) for limb in world.stage.loose_limbs()] == [["thigh_r", "shin_r", "foot_r"]]
+    with pytest.raises(ValueError, match="index"):
+        world.stage.remove_loose_limb(1)
+
+
+@each_host(needs_contacts=False)
 def test_the_ground_is_the_level_s_first_solid_surface_below_a_point(host):
     world = host(*LEVEL)
     world.spawn("joe", at=(0, 0, 3))

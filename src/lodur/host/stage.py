@@ -203,6 +203,14 @@ class Stage:
         self._catch_up()
         self._pool.clear_loose_limbs()
 
+    def remove_loose_limb(self, index: int) -> None:
+        """Take one severed limb out of the world, by its place in `loose_limbs()`."""
+        self._catch_up()
+        limb_ids = list(self._pool.loose_limbs)
+        if not limb_ids:
+            raise ValueError("There is no loose limb.")
+        self._pool.remove(limb_ids[checks.whole_number("index", index, 0, len(limb_ids) - 1)])
+
     def blow_ups(self) -> list[BlowUp]:
         """Drain the blow-ups that were contained. Called straight after the steps, it mends one before it is drawn."""
         self._contain(was_asked=True)

@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { Chat } from "../chat/Chat";
 import type { Inspection } from "../protocol.gen";
 import { Button } from "../widgets/Button";
@@ -41,7 +42,7 @@ export function Inspector({ actions, controls, keepTuning }: Props) {
         {actions}
         <Button icon="close" label="Close the inspector" shortcut="Esc" onClick={close} />
       </header>
-      <Live view={Summary} />
+      <Live key={who} view={Summary} />
       {controls}
       <Tabs label="Views of the character" names={TABS} chosen={tab.value} onChoose={choose}>
         {tab.value === "Body" && <Live view={Body} />}
@@ -63,8 +64,13 @@ export function Live({ view: View }: { view: (props: { of: Inspection }) => Comp
 }
 
 function Summary({ of }: { of: Inspection }) {
+  const box = useRef<HTMLDivElement>(null);
+  // It grows to fit and never shrinks, or the tabs below would jump about under the pointer.
+  useLayoutEffect(() => {
+    if (box.current) box.current.style.minHeight = `${box.current.offsetHeight}px`;
+  });
   return (
-    <div class="summary">
+    <div ref={box} class="summary">
       <div class="row">
         <span class="chip">{of.sort}</span>
         <span class={`chip ${of.conscious ? "doing" : "out"}`} title="Behaviour">
@@ -75,7 +81,7 @@ function Summary({ of }: { of: Inspection }) {
           <b>{Math.round(of.vitals.heart_bpm ?? 0)}</b> a minute
         </span>
       </div>
-      <p title={of.summary}>{of.summary}</p>
+      <p>{of.summary}</p>
     </div>
   );
 }

@@ -1,14 +1,16 @@
 import type { Vector3 } from "three";
-import { watched } from "../inspect/watch";
 import { captioned } from "../present/Presentation";
 import type { OrbitCamera, Pixel } from "../scene/OrbitCamera";
 import { hitFigures } from "../scene/picking";
 import type { SceneGraph } from "../scene/SceneGraph";
+import { percent } from "../widgets/words";
+import { chosenPuppet } from "./state";
 
 const MAX_PUPPETS_ALL_NAMED = 6;
 const ABOVE_M = 0.22;
+const VISIBLE_STRAIN = 0.05;
 
-/** Name labels over puppets. In a crowd, only over those that are inspected, hovered or captioned. */
+/** Labels over puppets: a name, and how near a strained will is to breaking. In a crowd, only those of interest. */
 export class NameTags {
   private readonly tags = new Map<string, HTMLElement>();
 
@@ -21,7 +23,14 @@ export class NameTags {
   show(hovered: string | undefined): void {
     const puppets = this.graph.figures.filter(({ puppet }) => puppet).map(({ name }) => name);
     const few = puppets.length <= MAX_PUPPETS_ALL_NAMED ? puppets : captioned.value.map(({ who }) => who);
-    const names = new Set([...few, watched.value, hovered].filter((name) => typeof name === "string"));
+    const straining = new Map(
+      this.graph.figures.flatMap(({ name, puppet }) =>
+        puppet && puppet.strain > VISIBLE_STRAIN ? [[name, puppet.strain]] : [],
+      ),
+    );
+    const names = new Set(
+      [...few, ...straining.keys(), chosenPuppet.value, hovered].filter((name) => typeof name === "string"),
+    );
     for (const [name, tag] of this.tags) {
       if (names.has(name)) continue;
       tag.remove();
@@ -32,9 +41,13 @@ export class NameTags {
       const at = this.graph.locate(name, "head");
       const pixel = at && this.orbit.pixelOf([at.x, at.y, at.z + ABOVE_M]);
       this.tags.set(name, tag);
-      if (tag.textContent !== name) tag.textContent = name;
+      const strain = straining.get(name);
+      const text = strain ? `${name}\nwill ${percent(strain)} to breaking` : name;
+      if (tag.textContent !== text) tag.textContent = text;
+      tag.classList.toggle("straining", strain !== undefined);
+      tag.style.setProperty("--level", percent(strain ?? 0));
       tag.hidden = !at || !pixel || this.coversAnother(name, at, pixel);
-      tag.classList.toggle("chosen", name === watched.value);
+      tag.classList.toggle("chosen", name === chosenPuppet.value);
       if (pixel) tag.style.translate = `calc(${Math.round(pixel.x)}px - 50%) calc(${Math.round(pixel.y)}px - 100%)`;
     }
   }
@@ -46,6 +59,8 @@ export class NameTags {
       ray,
       this.graph.figures.filter((figure) => figure.name !== name),
     );
-    return name !== watched.value && hit !== null && hit.point.distanceTo(ray.origin) < head.distanceTo(ray.origin);
+    return (
+      name !== chosenPuppet.value && hit !== null && hit.point.distanceTo(ray.origin) < head.distanceTo(ray.origin)
+    );
   }
 }

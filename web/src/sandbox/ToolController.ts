@@ -9,8 +9,8 @@ import type { OrbitCamera, Pixel } from "../scene/OrbitCamera";
 import { type Hit, spotOf } from "../scene/picking";
 import type { DisplayState, SceneGraph } from "../scene/SceneGraph";
 import { notify } from "../widgets/Notices";
-import { goalKind, posture, pull, strength, tool, turns } from "./state";
-import type { ToolName } from "./tools";
+import { chosenPuppet, goalKind, goalPuppet, posture, pull, strength, tool, turns } from "./state";
+import { LINKS_BY_TOOL, type ToolName } from "./tools";
 
 const FLICK_MS = 120;
 const MIN_THROW_SPEED = 2.5; // metres a second
@@ -45,7 +45,11 @@ export class ToolController {
   /** Picks what is under the pointer. Call it on every frame, since objects move under a still pointer. */
   update(): void {
     const { pointer } = this;
-    const among = { figures: typeof tool.value === "string", links: tool.value === "delete" };
+    const using = tool.value;
+    const among =
+      typeof using === "string"
+        ? { figures: true, links: LINKS_BY_TOOL[using] ?? [] }
+        : { figures: using.what === "object", links: [] };
     this.hovered = pointer && !this.held ? this.graph.pick(this.orbit.rayThrough(pointer), among) : null;
   }
 
@@ -96,7 +100,8 @@ export class ToolController {
   /** Uses the tool on `hit`, which is what was under the pointer when it was pressed. */
   click(hit: Hit | null): void {
     const placing = this.placing();
-    if (placing) send({ type: "Place", ...placing, at: placing.at.toArray(), posture: posture.value });
+    const on = hit?.what === "puppet" ? spotOf(hit) : null;
+    if (placing) send({ type: "Place", ...placing, at: on?.point ?? placing.at.toArray(), posture: posture.value, on });
     else if (hit && typeof tool.value === "string") this.apply(tool.value, hit);
   }
 
@@ -119,14 +124,14 @@ export class ToolController {
     send({ type: "Strike", tool: using, spot: spotOf(hit), direction, strength: strength.value });
   }
 
-  /** An objective with a point is given to the inspected puppet. One without is given to the puppet that is clicked. */
+  /** An objective with a point is given to the chosen puppet. One without is given to the puppet that is clicked. */
   private setGoal(hit: Hit): void {
-    const who = watched.value;
+    const who = chosenPuppet.value;
     const info = vocabulary.value?.objectives.find(({ name }) => name === goalKind.value);
     if (!info) return;
     const objective = { kind: info.name, point: hit.point.toArray(), pull: pull.value };
     if (hit.what === "puppet" && hit.name) {
-      watched.value = hit.name;
+      (watched.value === null ? goalPuppet : watched).value = hit.name;
       if (!info.has_point) send({ type: "Want", who: hit.name, objective: { ...objective, region: hit.region } });
     } else if (!info.has_point) {
       notify("info", "Click a part of a puppet.");

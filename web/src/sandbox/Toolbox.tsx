@@ -4,8 +4,8 @@ import { Icon } from "../widgets/Icon";
 import { Slider } from "../widgets/Slider";
 import { inWords } from "../widgets/words";
 import { Palette } from "./Palette";
-import { catalogue, chooseTool, goalKind, type Placing, posture, pull, strength, tool } from "./state";
-import { TOOL_NAMES, TOOLS, TOOLS_WITH_STRENGTH } from "./tools";
+import { catalogue, chooseTool, chosenPuppet, goalKind, type Placing, posture, pull, strength, tool } from "./state";
+import { TOOL_NAMES, TOOLS, TOOLS_WITH_STRENGTH, type ToolName } from "./tools";
 
 const POSTURES = { stand: "Standing", supine: "On its back", prone: "Face down" } as const;
 
@@ -50,7 +50,7 @@ function Options() {
           {inWords(chosen)} <kbd>{TOOLS[chosen].key}</kbd>
         </b>
       )}
-      <p>{typeof chosen === "string" ? TOOLS[chosen].help : describe(chosen)}</p>
+      <p>{helpFor(chosen)}</p>
       {TOOLS_WITH_STRENGTH.includes(chosen) && (
         <Slider label="Strength" value={strength.value} onChange={into(strength)} />
       )}
@@ -77,6 +77,13 @@ function Options() {
       )}
     </div>
   );
+}
+
+function helpFor(using: ToolName | Placing): string {
+  if (typeof using !== "string") return describe(using);
+  const needsPoint = vocabulary.value?.objectives.find(({ name }) => name === goalKind.value)?.has_point;
+  if (using !== "goal" || (needsPoint && chosenPuppet.value === null)) return TOOLS[using].help;
+  return needsPoint ? `Now click the place that ${chosenPuppet.value} should want.` : "Click a part of a puppet.";
 }
 
 function describe({ what, kind }: Placing): string {

@@ -12,7 +12,7 @@ import { Prop } from "../scene/Prop";
 import { Pose, UP } from "../scene/poses";
 import { SceneGraph } from "../scene/SceneGraph";
 import { NameTags } from "./NameTags";
-import { catalogue, following, quality, showBlood, tool, turns } from "./state";
+import { catalogue, chosenPuppet, following, quality, showBlood, tool, turns } from "./state";
 import { ToolController } from "./ToolController";
 import { drawSomeThumbnails } from "./thumbnails";
 
@@ -92,7 +92,8 @@ export class View {
     on("Clock", ({ latest }) => this.graph.forgetAfter(latest + 0.05));
     on("Effect", (news) => this.graph.addEffect(news, this.frame?.time ?? 0));
     effect(() => {
-      for (const choice of [watched, tool, turns, showBlood, quality, presenting, following]) choice.value;
+      for (const choice of [watched, chosenPuppet, tool, turns, showBlood, quality, presenting, following])
+        choice.value;
       this.invalidate();
     });
   }
@@ -119,7 +120,7 @@ export class View {
       ...this.controller.displayState(),
       renderQuality,
       withBlood: showBlood.value,
-      chosen: presenting.value ? null : watched.value,
+      chosen: presenting.value ? null : chosenPuppet.value,
       preview: this.previewPlacing(),
     });
     graph.skyAndGround.centreOn(orbit.camera.position, orbit.shown.distance);
@@ -141,10 +142,11 @@ export class View {
     const subject = following.value && watched.value !== null && this.graph.locate(watched.value, "abdomen");
     if (this.controller.isHolding) return; // moving the camera would move what is being dragged
     if (subject) orbit.wanted.centre.copy(subject);
-    const covered = (panel: string) => document.querySelector<HTMLElement>(panel)?.offsetWidth ?? 0;
-    orbit.wanted.shift = (covered(".toolbox") - covered(".inspector")) / 2;
+    // The view is centred on what the panels leave free.
+    const free = document.querySelector(presenting.value ? ".stage" : ".middle")?.getBoundingClientRect();
+    orbit.wanted.shift = free ? free.x + (free.width - orbit.width) / 2 : 0;
     orbit.wanted.zoom = presenting.value ? 1 : ZOOM_AMONG_PANELS;
-    orbit.wanted.lift = (document.querySelector<HTMLElement>(".timeline")?.offsetHeight ?? 0) / 2.5;
+    orbit.wanted.lift = free ? (orbit.height - free.height) / 2 - free.y : 0;
   }
 
   /** Previews what a click would place. An object is shown as a prop, and a puppet is returned as a figure. */

@@ -19,6 +19,10 @@ export const tool = signal<ToolName | Placing>("grab");
 export const strength = signal(0.5);
 export const pull = signal(1);
 export const goalKind = signal<Objective["kind"]>("go_to");
+/** The puppet that the Goal tool has picked. Picking one leaves the inspector shut, since that would cover the goal. */
+export const goalPuppet = signal<string | null>(null);
+/** The puppet that is marked in the scene, and that a goal would go to. */
+export const chosenPuppet = computed(() => goalPuppet.value ?? watched.value);
 export const posture = signal<NonNullable<Place["posture"]>>("stand");
 /** The rotation of what is being placed, in eighths of a turn from facing the camera. */
 export const turns = signal(0);
@@ -38,6 +42,11 @@ export function chooseTool(choice: ToolName | Placing): void {
 
 on("Frame", ({ puppets }) => {
   if (watched.value !== null && !puppets.some(({ name }) => name === watched.value)) watched.value = null;
+  if (!puppets.some(({ name }) => name === goalPuppet.value)) goalPuppet.value = null;
+});
+
+effect(() => {
+  if (tool.value !== "goal" || watched.value !== null) goalPuppet.value = null;
 });
 
 effect(() => {

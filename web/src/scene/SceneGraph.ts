@@ -1,6 +1,6 @@
 // Everything in the 3D scene, brought up to date from the server's frames.
 import { Ray, Scene as ThreeScene, Vector3 } from "three";
-import type { Catalogue, Effect, Frame, ObjectEntry, Scene, Segment } from "../protocol.gen";
+import type { Catalogue, Effect, Frame, LinkState, ObjectEntry, Scene, Segment } from "../protocol.gen";
 import type { RenderQuality } from "./AdaptiveQuality";
 import { Daylight } from "./Daylight";
 import { Blood } from "./effects/Blood";
@@ -19,6 +19,7 @@ import { PoseSmoother } from "./poses";
 import { SkyAndGround } from "./SkyAndGround";
 import { worldTime } from "./shading";
 
+const LINK_SUNK_M = 0.15; // a pin or a rope that is this far inside a solid can still be picked
 const DOWN = new Vector3(0, 0, -1);
 
 /** This tab's own display state, which is drawn along with the server's frame. */
@@ -161,13 +162,18 @@ export class SceneGraph extends ThreeScene {
     return prop ? prop.localToWorld(prop.bounds.getCenter(new Vector3())) : null;
   }
 
-  pick(ray: Ray, among: { figures: boolean; links: boolean }): Hit | null {
+  pick(ray: Ray, among: { figures: boolean; links: readonly LinkState["kind"][] }): Hit | null {
     const { scenery, objects, movers } = this.props;
     const { groundHeight } = this.skyAndGround;
-    const links = among.links ? (this.frame?.links ?? []).map((link) => hitLink(ray, link, groundHeight)) : [];
+    const links = (this.frame?.links ?? [])
+      .filter(({ kind }) => among.links.includes(kind))
+      .map((link) => hitLink(ray, link, groundHeight));
     const solids = [scenery, ...objects.values(), ...movers].map((prop) => hitProp(ray, prop));
     const figure = among.figures ? hitFigures(ray, this.figures) : null;
-    return nearest(ray, links) ?? nearest(ray, [figure, ...solids, hitGround(ray, groundHeight)]);
+    const link = nearest(ray, links);
+    const solid = nearest(ray, [figure, ...solids, hitGround(ray, groundHeight)]);
+    const depth = (hit: Hit | null) => hit?.point.distanceTo(ray.origin) ?? Infinity;
+    return link && depth(link) < depth(solid) + LINK_SUNK_M ? link : solid;
   }
 
   private surfaceUnder(point: Vector3): Vector3 {

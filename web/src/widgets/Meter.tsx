@@ -12,7 +12,7 @@ export function Bar({ level, tone = "accent" }: { level: number; tone?: string }
 export function Meter({ label, level, text, tone }: { label: string; level: number; text?: string; tone?: string }) {
   return (
     <div class="meter">
-      <span title={label}>{label}</span>
+      <span>{label}</span>
       <Bar level={level} tone={tone} />
       <span class="figure">{text ?? percent(level)}</span>
     </div>

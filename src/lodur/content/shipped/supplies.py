@@ -67,7 +67,7 @@ SUPPLIES = (
     ),
     ObjectDocument(
         "Tourniquet",
-        "Drop it on a puppet with a bleeding limb or stump.",
+        "Put it on a puppet with a bleeding limb or stump.",
         (
             disc(0.1, (0, 0.05), RED),
             disc(0.075, (0.002, 0.052), INK, **TRIM),

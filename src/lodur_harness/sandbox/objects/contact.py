@@ -117,12 +117,16 @@ def _shock(physics: PhysicsWorld, pad: SandboxObject, shocks: Shocks, object_con
 def _treat(physics: PhysicsWorld, remedy: SandboxObject, treats: Treats, object_contacts: list[Contact]) -> None:
     for contact in object_contacts:
         if found := physics.puppet_at(contact.body):
-            puppet, region = found
             try:
-                words = treat(puppet, treats.treatment, treats.amount, region, must_help=True)
+                give_remedy(physics, treats, *found, contact.point)
             except ValueError:
                 continue  # the remedy stays, for a puppet that it can help
-            physics.add_effect("treat", contact.point, 0.3)
-            physics.log(puppet.name, treats.treatment, words)
             physics.remove_object(remedy)
             return
+
+
+def give_remedy(physics: PhysicsWorld, treats: Treats, puppet: lodur.Character, region: str, point: Floats) -> None:
+    """Raises `ValueError` if the remedy cannot help this puppet."""
+    words = treat(puppet, treats.treatment, treats.amount, region, must_help=True)
+    physics.add_effect("treat", point, 0.3)
+    physics.log(puppet.name, treats.treatment, words)

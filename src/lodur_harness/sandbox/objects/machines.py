@@ -76,6 +76,7 @@ def _lure(physics: PhysicsWorld, lure: SandboxObject, lures: Lures) -> None:
                 puppet.want(None)
                 del lure.lured[puppet.name]
         is_rested = lures.objective == "reach" and physics.time > seen_at + TRIES_AGAIN_S
-        if puppet.objective is None and (is_new or is_rested) and puppet in tempted:
+        is_free = puppet.objective in (None, physics.state.finished.get(puppet.name))
+        if is_free and (is_new or is_rested) and puppet in tempted:
             puppet.want(objective, lures.pull)
             lure.lured[puppet.name] = objective, physics.time

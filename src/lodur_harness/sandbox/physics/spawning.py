@@ -95,24 +95,28 @@ def add_object(
 
 def move_clear(physics: PhysicsWorld, obj: SandboxObject) -> None:
     """Moves an object to the nearest free spot. If there is none, removes it and raises `ValueError`."""
-    model = physics.model
-    data = physics.data
     position = physics.props.pose(obj.prop)[:3]
     start = position.copy()
-    body = physics.body(obj)
-    for offset in _offsets():
+    for offset in nearby_offsets():
         position[:] = start + offset
-        mujoco.mj_kinematics(model, data)
-        mujoco.mj_collision(model, data)
-        pairs = data.contact.geom
-        is_mine = ((model.geom_bodyid[pairs] == body) & (pairs >= 0)).any(axis=1)
-        if not (data.contact.dist[is_mine] < -ALLOWED_OVERLAP_M).any():
+        if is_clear(physics, physics.body(obj)):
             break
     else:
         physics.remove_object(obj)
-    mujoco.mj_forward(model, data)
+    mujoco.mj_forward(physics.model, physics.data)
     if obj.name not in physics.state.objects:
         raise ValueError(f"There is no room for {obj.kind.name!r} within {SEARCH_RADIUS_M:g} m of there.")
+
+
+def is_clear(physics: PhysicsWorld, root: int) -> bool:
+    """Whether a free body and those that hang from it overlap nothing else, at the present `qpos`."""
+    model = physics.model
+    data = physics.data
+    mujoco.mj_kinematics(model, data)
+    mujoco.mj_collision(model, data)
+    pairs = data.contact.geom
+    sides = ((model.body_rootid[model.geom_bodyid[pairs]] == root) & (pairs >= 0)).sum(axis=1)
+    return not (data.contact.dist[sides == 1] < -ALLOWED_OVERLAP_M).any()
 
 
 def turn(facing: float) -> Rotation:
@@ -124,7 +128,8 @@ def ground_under(physics: PhysicsWorld, puppet: lodur.Character) -> Vector:
     return vector(np.array([*physics.data.xpos[physics.find(puppet.name, "pelvis"), :2], points[:, 2].min()]))
 
 
-def _offsets() -> Iterator[Vector]:
+def nearby_offsets() -> Iterator[Vector]:
+    """Yields where to look for a free spot, nearest first."""
     yield 0.0, 0.0, 0.0
     distance = 0.02
     while distance <= SEARCH_RADIUS_M:

@@ -85,6 +85,8 @@ class State:
     links: dict[str, ActiveLink] = field(default_factory=dict)
     pushes: list[Push] = field(default_factory=list)
     wet_until: dict[str, float] = field(default_factory=dict)  # by puppet
+    # By puppet: the journey that it has completed or given up, which it keeps as its objective
+    finished: dict[str, lodur.GoTo] = field(default_factory=dict)
     next_slow_step: float = 0.0  # when the objects' slower behaviours next run
 
     def copy(self) -> "State":

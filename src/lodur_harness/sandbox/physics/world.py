@@ -141,7 +141,14 @@ class PhysicsWorld:
         self.detach(self.bodies(puppet).tolist())
         del self.state.puppet_info[puppet.name]
         self.state.wet_until.pop(puppet.name, None)
+        self.state.finished.pop(puppet.name, None)
         self.crowd.remove(puppet)
+
+    def remove_loose_limb(self, name: str) -> None:
+        limbs = self.loose_limbs()
+        self.detach(limbs[name].values())
+        self.stage.remove_loose_limb(list(limbs).index(name))
+        self.state.limbs.pop(min(limbs[name].values()), None)
 
     def clear_loose_limbs(self) -> None:
         self.detach([body for limb in self.loose_limbs().values() for body in limb.values()])

@@ -10,6 +10,7 @@ from lodur_harness.inspector import commands as inspector_commands
 from lodur_harness.sandbox.physics.levels import as_level, as_sort
 from lodur_harness.sandbox.physics.world import PhysicsWorld
 from lodur_harness.sandbox.player import tools
+from lodur_harness.sandbox.player.moving import move_held
 from lodur_harness.sandbox.player.strikes import strike
 from lodur_harness.sandbox.simulation.core_only import CoreOnlySimulation
 from lodur_harness.sandbox.simulation.physical import PhysicsSimulation
@@ -36,8 +37,10 @@ def apply(playback: Playback, tab: int, command: Command, reply: Callable[[Messa
             raise ValueError("This scenario has no physics. Use the inspector, or load a level.")
     elif isinstance(command, wire.Drag):
         simulation.physics.mouse_joints.drag(tab, np.array(command.to))
+        if playback.paused and (joint := simulation.physics.mouse_joints.by_tab.get(tab)):
+            playback.amend(lambda: move_held(simulation.physics, joint.end, joint.target))
     elif isinstance(command, wire.Release):
-        tools.release(simulation.physics, tab, command.velocity)
+        tools.release(simulation.physics, tab, None if playback.paused else command.velocity)
     elif simulation.runner and isinstance(command, wire.Place) and command.what == "puppet":
         raise ValueError("A scenario has its own puppets. Load a level to place more.")
     else:
@@ -86,6 +89,8 @@ def _want(character: lodur.Character, command: wire.Want | wire.SetPull) -> str:
 def _use_tool(physics: PhysicsWorld, tab: int, command: Command, reply: Callable[[Message], None]) -> str:
     match command:
         case wire.Place():
+            if label := tools.treat_directly(physics, command):
+                return label
             name, moved_m = tools.place(physics, command)
             reply(Placed(command.what, name))
             if moved_m > MOVED_ASIDE_M:

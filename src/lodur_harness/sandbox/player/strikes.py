@@ -20,6 +20,13 @@ GUN_M = 3.0
 GUN_HEARD_M = 20.0
 BURN_CELSIUS = (80.0, 400.0)
 BURN_S = 0.6
+# The cause and the words that the log gives a rope, by tool
+PARTINGS = {
+    "cut": ("cut", "is cut"),
+    "sever": ("cut", "is cut"),
+    "shoot": ("cut", "is shot through"),
+    "burn": ("burnt", "burns through"),
+}
 
 
 def strike(physics: PhysicsWorld, command: Strike) -> str:
@@ -29,9 +36,8 @@ def strike(physics: PhysicsWorld, command: Strike) -> str:
     if np.linalg.norm(direction) < 1e-9:
         raise ValueError("A blow needs a direction.")
     direction /= np.linalg.norm(direction)
-    if tool == "cut" and name in physics.state.links:
-        physics.remove_link(name)
-        return f"Cut {name}"
+    if name is not None and name in physics.state.links:
+        return _part(physics, name, command, direction)
     end = attachment_of(physics, command.spot)
     point = world_point(physics.data, end)
     found = physics.puppet_at(end.body)
@@ -41,8 +47,7 @@ def strike(physics: PhysicsWorld, command: Strike) -> str:
     if tool in PUSHES:
         _push(physics, end.body, point, direction, command)
     if tool == "shoot":
-        physics.add_effect("shot", point, GUN_M, direction)
-        sound(physics, "gunshot", point - GUN_M * direction, GUN_HEARD_M, SOURCE)
+        _fire_gun(physics, point, direction)
     elif tool in ("poke", "shove"):
         physics.add_effect("poke", point, 0.1 if tool == "poke" else 0.3, direction)
     elif tool == "burn":
@@ -54,6 +59,24 @@ def strike(physics: PhysicsWorld, command: Strike) -> str:
     elif obj := physics.object_at(end.body):
         _damage(physics, obj, tool)
     return f"{tool.capitalize()} {name or 'the scenery'}"
+
+
+def _part(physics: PhysicsWorld, link: str, command: Strike, direction: Floats) -> str:
+    if command.tool not in PARTINGS:
+        raise ValueError("A rope or a pin cannot be pushed. Cut, burn or delete it.")
+    point = np.array(command.spot.point)
+    if command.tool == "shoot":
+        _fire_gun(physics, point, direction)
+    elif command.tool == "burn":
+        physics.add_effect("spark", point, 0.2)
+    physics.remove_link(link)
+    physics.log(link, *PARTINGS[command.tool])
+    return f"{command.tool.capitalize()} {link}"
+
+
+def _fire_gun(physics: PhysicsWorld, point: Floats, direction: Floats) -> None:
+    physics.add_effect("shot", point, GUN_M, direction)
+    sound(physics, "gunshot", point - GUN_M * direction, GUN_HEARD_M, SOURCE)
 
 
 def _push(physics: PhysicsWorld, body: int, point: Floats, direction: Floats, command: Strike) -> None:

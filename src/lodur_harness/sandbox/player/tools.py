@@ -5,9 +5,10 @@ from math import dist
 
 import numpy as np
 
-from lodur.content.behaviours import Burns
+from lodur.content.behaviours import Burns, Treats
 from lodur.content.documents import PlacedPuppet
 from lodur_harness.sandbox.objects import fire
+from lodur_harness.sandbox.objects.contact import give_remedy
 from lodur_harness.sandbox.objects.queries import is_wet
 from lodur_harness.sandbox.physics.forces import clamp_length
 from lodur_harness.sandbox.physics.links import attachment_at, world_point
@@ -57,6 +58,19 @@ def place(physics: PhysicsWorld, command: Place) -> tuple[str, float]:
     return name, dist(physics.data.xpos[body, :2], command.at[:2])
 
 
+def treat_directly(physics: PhysicsWorld, command: Place) -> str | None:
+    """Gives a remedy to the puppet that it is placed on. Returns None for any other placing."""
+    if command.what != "object" or command.on is None:
+        return None
+    kind = physics.store.get("object", command.kind)
+    treats = next((each for each in kind.behaviours if isinstance(each, Treats)), None)
+    found = treats and physics.puppet_at(physics.find(command.on.name, command.on.region))
+    if not (treats and found):
+        return None
+    give_remedy(physics, treats, *found, np.array(command.on.point))
+    return f"Use {kind.name} on {command.on.name}"
+
+
 def grab(physics: PhysicsWorld, tab: int, spot: Spot) -> str:
     physics.mouse_joints.grab(tab, _movable_attachment(physics, spot))
     return f"Drag {spot.name}"
@@ -104,8 +118,8 @@ def delete(physics: PhysicsWorld, name: str) -> str:
         raise ValueError(f"{name} is a part of the level, and cannot be deleted.")
     else:
         physics.find(name)
-        physics.clear_loose_limbs()
-        return f"Delete the {LIMB_PREFIX.strip()}s"
+        physics.remove_loose_limb(name)
+        return f"Delete the {LIMB_PREFIX.strip()}"
     return f"Delete {name}"
 
 

@@ -141,6 +141,10 @@ class PhysicsSimulation:
 
     def _log_events(self, events: list[lodur.Event]) -> None:
         for event in events:
+            if event.kind in ("arrived", "gave_up") and event.who in self.crowd:
+                objective = self.crowd[event.who].objective
+                if isinstance(objective, lodur.GoTo):
+                    self.physics.state.finished[event.who] = objective
             source = event.source
             if source in self._sources:
                 placed = self.physics.state.objects.values()
@@ -172,5 +176,6 @@ class PhysicsSimulation:
         for character in [each for each in self.crowd if is_lost[physics.bodies(each)].any()]:
             physics.log(character.name, "lost", "falls out of the world")
             physics.remove_puppet(character)
-        if any(is_lost[top] for top in physics.state.limbs):
-            physics.clear_loose_limbs()
+        for name, limb in physics.loose_limbs().items():
+            if is_lost[min(limb.values())]:
+                physics.remove_loose_limb(name)

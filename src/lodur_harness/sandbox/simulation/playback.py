@@ -75,6 +75,13 @@ class Playback:
             self.history.add_snapshot(self.time, self.simulation.save())
         self._record()
 
+    def amend(self, act: Callable[[], None]) -> None:
+        """Continues the last edit, so that one undo takes back both."""
+        act()
+        self.simulation.refresh()
+        if self.history.has_snapshot(self.time):
+            self.history.add_snapshot(self.time, self.simulation.save())
+
     def undo(self) -> None:
         if self.next_undo is None:
             raise ValueError("There is nothing to undo.")

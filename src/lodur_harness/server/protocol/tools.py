@@ -18,7 +18,10 @@ class Spot(Struct, forbid_unknown_fields=True):
 
 
 class Place(Wire):
-    """Put a new thing on the surface at `at`, or at the nearest free spot. The tab is told `Placed`."""
+    """Put a new thing on the surface at `at`, or at the nearest free spot. The tab is told `Placed`.
+
+    An object that treats, placed `on` a puppet, is used up on it at once and is never in the world.
+    """
 
     what: Literal["puppet", "object"]
     kind: Name  # from the catalogue
@@ -26,6 +29,7 @@ class Place(Wire):
     facing: Annotated[float, Meta(ge=-7, le=7)] = 0.0  # radians from +x
     posture: Posture = "stand"
     name: Name | None = None
+    on: Spot | None = None  # what the pointer is on
 
 
 class Grab(Wire):
@@ -35,6 +39,8 @@ class Grab(Wire):
 
 
 class Drag(Wire):
+    """Pull the held point toward `to`. In a paused world, move the whole thing there at once."""
+
     to: Point
 
 
@@ -58,7 +64,7 @@ class Rope(Wire):
 
 
 class Delete(Wire):
-    """Remove a puppet, an object, a pin or a rope. A loose limb's name clears all loose limbs."""
+    """Remove a puppet, an object, a loose limb, a pin or a rope."""
 
     name: Name
 
@@ -74,7 +80,7 @@ class Use(Wire):
 
 
 class Strike(Wire):
-    """Poke, shove and shoot work on objects too. Sever takes the limb that the region belongs to."""
+    """Sever takes the limb that the region belongs to. Cut, shoot, sever and burn also part a rope."""
 
     tool: Literal["poke", "shove", "cut", "shoot", "sever", "burn"]
     spot: Spot
