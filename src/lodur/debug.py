@@ -1,6 +1,6 @@
-"""Hooks for an inspector: read or set a variable by name, and step one beat. A game needs none of them."""
+"""Hooks for an inspector or an editor: read or set variables by name, and step one beat. A game needs none of them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from lodur.api.character import Character
@@ -9,15 +9,15 @@ from lodur.common import checks
 from lodur.core.drive.names import GLUCOSE, INJECTION, ORGANS, OXYGEN, STAGES, STUMP, TRACK_SLOTS, WOUND_KINDS
 from lodur.core.drive.stages import SLOWEST_RATE
 from lodur.core.entries import probes
-from lodur.core.model.anatomy import MUSCLES, REGIONS
+from lodur.core.model.anatomy import LIMBS, MUSCLES, REGIONS
 from lodur.core.model.behaviours import BEHAVIOUR_TABLE, Behaviour
-from lodur.core.model.causes import CAUSE_TABLE, Cause
+from lodur.core.model.causes import CAUSE_TABLE, UNNAMED, WORDS, Cause
 from lodur.core.model.clock import TEMPO_RANGE
 from lodur.core.model.events import EVENT_TABLE, EventKind
 from lodur.core.model.objectives import OBJECTIVE_TABLE, ObjectiveKind
 from lodur.core.model.stimuli import NAMED_TABLE, STIMULUS_TABLE, NamedStimulus, StimulusKind
 
-__all__ = ["Stage", "Variable", "declarations", "set_variable", "step_beat", "variables"]
+__all__ = ["Stage", "Variable", "condition", "declarations", "set_condition", "set_variable", "step_beat", "variables"]
 
 
 class Variable(NamedTuple):
@@ -100,7 +100,27 @@ def _places() -> Iterator[tuple[str, _Place]]:
         yield f"{muscle}.available", _Place("available", (index,), settable=False)
 
 
+def _condition_places() -> Iterator[tuple[str, _Place]]:
+    """The settable variables, and the rest of what a drive needs to carry on as it was."""
+    yield from ((name, place) for name, place in _places() if place.settable and name != "effort")
+    for name in ("conscious", "hungry", "pain", "vigour", "exertion", "fright", "analgesia_due"):
+        yield name, _Place(name)
+    for index, organ in enumerate(ORGANS):
+        yield f"{organ}.activity", _Place("activity", (index,))
+    for index, region in enumerate(REGIONS):
+        yield f"{region}.stump", _Place("wound", (STUMP, index), region=index)
+        for kind, name in enumerate(WOUND_KINDS):
+            yield f"{region}.fresh_{name}", _Place("raw", (kind, index), region=index)
+    for index, site in enumerate((*REGIONS, *LIMBS)):
+        yield (
+            f"{site}.opening_ml_s",
+            _Place("opening_ml_s", (index,), high=1e6, region=index if site in REGIONS else None),
+        )
+
+
 _PLACES = dict(_places())
+_CONDITION = dict(_condition_places())
+_INJURIES = ("region_pain", "wound", "raw", "opening_ml_s")  # fields whose zeros a condition leaves out
 
 
 def variables(character: Character) -> dict[str, Variable]:
@@ -117,17 +137,62 @@ def set_variable(character: Character, name: str, value: float) -> None:
 
     `effort` stands until a host next reports a pose, so it can exert a character that has no body.
     """
-    me, tables = character._me, character._tables
     checks.index_of("variable", name, _PLACES)
     place = _PLACES[name]
     if not place.settable:
         raise ValueError(f"{name} is worked out from other variables, so it cannot be set.")
-    if place.region is not None and me["missing"][place.region]:
-        raise ValueError(f"{name} cannot be set: that part has been severed.")
-    value = checks.number(name, value, place.low, place.high)
+    _refuse_severed(character, name, place)
+    _write(character, [(place, checks.number(name, value, place.low, place.high))])
 
-    before = character.ledger
-    tables.characters[place.field][(character.slot, *place.at)] = value
+
+def condition(character: Character) -> dict[str, float]:
+    """Its wounds, blood, organs and pain, as named numbers that every later release's `set_condition` takes.
+
+    Lost limbs, tourniquets and `cause_of_death` are the character's own properties, and are not repeated here.
+    """
+    me = character._me.copy()
+    for bleed in me["bleeds"][: me["bleed_count"]]:
+        me["opening_ml_s"][bleed["site"]] += bleed["ml_s"]
+    values = {name: float(me[each.field][each.at]) for name, each in _CONDITION.items()}
+    return {
+        name: min(max(values[name], each.low), each.high)
+        for name, each in _CONDITION.items()
+        if values[name] or each.field not in _INJURIES
+    }
+
+
+def set_condition(character: Character, values: Mapping[str, float], cause_of_death: str | None = None) -> None:
+    """Put a character in a saved `condition`, with no event. A wound that `values` leaves out is gone."""
+    check_condition(values, cause_of_death)
+    for name in values:
+        _refuse_severed(character, name, _CONDITION[name])
+    me = character._me
+    for field in (*_INJURIES, "bleed_count", "hurting_mask"):
+        me[field] = 0
+    me["alive"] = cause_of_death is None
+    me["death_cause"] = WORDS.index(cause_of_death) if cause_of_death else UNNAMED
+    if cause_of_death:
+        values = {**values, "conscious": 0.0}
+    _write(character, [(_CONDITION[name], value) for name, value in values.items()])
+
+
+def check_condition(values: Mapping[str, float], cause_of_death: str | None) -> None:
+    for name, value in values.items():
+        checks.index_of("part of a condition", name, _CONDITION)
+        checks.number(name, value, _CONDITION[name].low, _CONDITION[name].high)
+    if cause_of_death is not None:
+        checks.index_of("cause of death", cause_of_death, [each.name for each in CAUSE_TABLE])
+
+
+def _refuse_severed(character: Character, name: str, place: _Place) -> None:
+    if place.region is not None and character._me["missing"][place.region]:
+        raise ValueError(f"{name} cannot be set: that part has been severed.")
+
+
+def _write(character: Character, values: list[tuple[_Place, float]]) -> None:
+    me, tables, before = character._me, character._tables, character.ledger
+    for place, value in values:
+        tables.characters[place.field][(character.slot, *place.at)] = value
     for substance, was, now in zip((OXYGEN, GLUCOSE), before, character.ledger, strict=True):
         me["ledger"][substance, INJECTION] += now.stored - was.stored
     probes.reassess(tables.characters, tables.species, character.slot)
