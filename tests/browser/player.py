@@ -68,15 +68,23 @@ class Player:
         self.until("(end) => sandbox.time() >= end", end)
         self.pause()
 
-    def open_level(self, name: str) -> None:
+    def open_level(self, name: str, was_saved_paused: bool = False) -> None:
         """It is left paused."""
         if self.button("Pause").is_visible():
             self.pause()
         self.button(re.compile("^Levels and scenarios")).press("Enter")
         levels = self.page.get_by_role("region", name="Levels").get_by_role("button")
         levels.filter(has=self.page.get_by_text(name, exact=True)).press("Enter")
+        expect(levels).to_have_count(0)
+        if self.button("Discard and leave").is_visible():
+            self.button("Discard and leave").press("Enter")
         expect(self.button(f"Levels and scenarios. Now: {name}")).to_be_visible()
-        self.pause()  # a level opens playing
+        if was_saved_paused:
+            self.until("() => sandbox.time() === 0")
+            expect(self.button("Play")).to_be_visible()
+            self.until_still()
+        else:
+            self.pause()
 
     def where(self, name: str, region: str = "chest") -> Point | None:
         """Where it is drawn, if it is."""
@@ -115,6 +123,16 @@ class Player:
     def view(self, name: str) -> Locator:
         self.inspector.get_by_role("tab", name=name).press("Enter")
         return self.inspector.get_by_role("tabpanel", name=name)
+
+    def drop(self, files: dict[str, str]) -> None:
+        self.page.evaluate(
+            """(files) => {
+                const dataTransfer = new DataTransfer();
+                for (const [name, text] of Object.entries(files)) dataTransfer.items.add(new File([text], name));
+                document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+            }""",
+            files,
+        )
 
     def save_level(self, name: str) -> None:
         self.press("Control+s")

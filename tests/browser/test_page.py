@@ -16,7 +16,7 @@ def test_typed_markup_stays_text(player):
     expect(player.button(MARKUP)).to_be_attached()
     player.button(MARKUP).focus()
     player.save_level(MARKUP)
-    player.open_level(MARKUP)
+    player.open_level(MARKUP, was_saved_paused=True)
 
     expect(player.page.get_by_role("button", name="Levels and scenarios")).to_have_text(MARKUP)
     expect(player.page.locator("img[src=x], b:text-is('Bold')")).to_have_count(0)

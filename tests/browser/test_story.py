@@ -55,12 +55,9 @@ def test_a_burnt_and_maimed_puppet_crawls_and_its_level_outlives_the_server(play
     # Chromium itself logs each try that finds the server down.
     log.errors[:] = [error for error in log.errors if "WebSocket connection to" not in error]
 
-    player.open_level("Last crawl")
+    player.open_level("Last crawl", was_saved_paused=True)
     assert player.where(joe, "foot_l") is None
     assert player.where(joe, "foot_r") is not None
-    player.page.get_by_label("Scrub through time").press("Home")  # since it crawls on as soon as it is loaded
-    expect(player.page.get_by_text("Play to carry on from here")).to_be_visible()
-    player.until_still()
     assert dist(player.where(joe, "pelvis"), left_at) < 0.1
     player.press("]")
     expect(player.inspector.get_by_role("slider", name="Goal's pull")).to_be_visible()

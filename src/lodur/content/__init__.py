@@ -4,7 +4,7 @@ from lodur.content.documents import Document, LevelDocument, ObjectDocument, Pup
 from lodur.content.envelopes import json_schemas
 from lodur.content.fields import as_fields, describe_error, edited
 from lodur.content.references import check_self_contained, dependencies
-from lodur.content.store import ContentStore, data_folder, read_documents
+from lodur.content.store import ContentStore, data_folder, read_documents, write_documents
 from lodur.content.store_file import DamagedStoreError
 
 __all__ = [
@@ -23,4 +23,5 @@ __all__ = [
     "edited",
     "json_schemas",
     "read_documents",
+    "write_documents",
 ]

@@ -19,15 +19,20 @@ import lodur
 from lodur.content.behaviours import Behaviour
 from lodur.content.values import UPRIGHT, Colour, Name, Part, Point, Rotation, Share, Text, known
 from lodur.core.model.objectives import OBJECTIVE_TABLE
+from lodur.debug import check_condition
 
-MOST_PUPPETS = 32  # this limit and the next three are for a level
+MOST_PUPPETS = 32  # this limit and the next four are for a level
 MOST_OBJECTS = 96
 MOST_LINKS = 32
+MOST_LIMBS = 4 * MOST_PUPPETS
 MOST_SCENERY = 512
 MOST_PARTS = 48  # of an object
 MOST_BODILY_PARTS = 8  # of those, the ones that are solid or active
 LARGEST_MJCF_BYTES = 16 * 2**20  # the text and its assets together
 
+_Radians: TypeAlias = Annotated[float, Meta(ge=-7, le=7)]
+_Seconds: TypeAlias = Annotated[float, Meta(ge=0, le=1e6)]
+_Coordinate: TypeAlias = Annotated[float, Meta(ge=-1e9, le=1e9)]
 Posture: TypeAlias = Literal["stand", "supine", "prone"]
 Parameters: TypeAlias = dict[str, float | dict[str, float]]  # by name, and then by region or muscle
 
@@ -117,7 +122,7 @@ class Objective(Struct, frozen=True):
 class Pose(Struct, frozen=True):
     pelvis_at: Point
     pelvis_rotation: Rotation
-    angles: dict[str, Annotated[float, Meta(ge=-7, le=7)]] = {}  # by muscle
+    angles: dict[str, _Radians] = {}  # by muscle
 
     def __post_init__(self) -> None:
         known("muscle", self.angles, lodur.MUSCLES)
@@ -127,7 +132,7 @@ class PlacedPuppet(Struct, frozen=True, omit_defaults=True):
     name: Name  # unique among the level's puppets and objects
     sort: Name  # a puppet document
     at: Point = (0.0, 0.0, 0.0)  # the ground under it
-    facing: Annotated[float, Meta(ge=-7, le=7)] = 0.0  # radians from +x
+    facing: _Radians = 0.0  # radians from +x
     posture: Posture = "stand"
     pose: Pose | None = None  # an exact pose, which overrides `at`, `facing` and `posture`
     objective: Objective | None = None
@@ -135,10 +140,29 @@ class PlacedPuppet(Struct, frozen=True, omit_defaults=True):
     tourniquets: tuple[str, ...] = ()
     resolve: Share | None = None  # this and `parameters` override its sort's
     parameters: Parameters = {}
+    condition: dict[str, float] = {}  # from `lodur.debug.condition`. With none, its only wounds are fresh stumps
+    cause_of_death: str | None = None
+    wet_s: _Seconds = 0.0  # until it is dry
 
     def __post_init__(self) -> None:
         known("limb", self.lost_limbs + self.tourniquets, lodur.LIMBS)
         lodur.Species(self.name, self.parameters)
+        check_condition(self.condition, self.cause_of_death)
+
+
+class PlacedLimb(Struct, frozen=True, omit_defaults=True):
+    """A severed limb. Its place and rotation are those of its top bone, at the cut end."""
+
+    name: Name
+    limb: str
+    sort: Name  # the puppet document that gives it its size and colour
+    at: Point
+    rotation: Rotation = UPRIGHT
+    angles: tuple[_Radians, _Radians, _Radians] = (0.0, 0.0, 0.0)  # of its hinges, from the top
+    owner: Name | None = None  # the puppet that takes it back on being healed
+
+    def __post_init__(self) -> None:
+        known("limb", [self.limb], lodur.LIMBS)
 
 
 class PlacedObject(Struct, frozen=True, omit_defaults=True):
@@ -147,14 +171,18 @@ class PlacedObject(Struct, frozen=True, omit_defaults=True):
     at: Point = (0.0, 0.0, 0.0)
     rotation: Rotation = UPRIGHT
     on: bool | None = None  # switched on, or lit; None is as its kind starts
+    fire: Share | None = None  # 0 none .. 1 ablaze; None follows `on`
+    charred: Share = 0.0  # the share that has burnt away
+    wet_s: _Seconds = 0.0  # until it is dry
 
 
 class Anchor(Struct, frozen=True, omit_defaults=True):
-    """A point in the frame of an object, of a puppet's region, or (with no name) of the world."""
+    """A point in the frame of an object, of a puppet's or a limb's region, of an imported body, or of the world."""
 
     point: Point = (0.0, 0.0, 0.0)
     name: Name | None = None
     region: str | None = None
+    body: Annotated[int, Meta(ge=0)] = 0  # with no name: a body of the level's MJCF, by its id. 0 is the world
 
     def __post_init__(self) -> None:
         known("region", [self.region] if self.region else [], lodur.REGIONS)
@@ -191,14 +219,22 @@ class LevelDocument(Document, frozen=True):
     links: Annotated[tuple[Link, ...], Meta(max_length=MOST_LINKS)] = ()
     sky: Colour = "#cfdde6"
     ground: Colour = "#b9b7ae"
+    limbs: Annotated[tuple[PlacedLimb, ...], Meta(max_length=MOST_LIMBS)] = ()
+    joints: dict[str, tuple[_Coordinate, ...]] = {}  # `qpos` of the MJCF's joints that have moved, by name or "#id"
+    paused: bool = False  # whether it opens paused
 
     def __post_init__(self) -> None:
         if len(self.mjcf) + sum(map(len, self.assets.values())) > LARGEST_MJCF_BYTES:
             raise ValueError(f"The level {self.name!r} has over {LARGEST_MJCF_BYTES >> 20} MB of MJCF and assets.")
-        names = [each.name for each in self.objects] + [each.name for each in self.puppets]
+        names = [each.name for each in self.objects + self.puppets + self.limbs]
         if twice := [name for name, count in Counter(names).items() if count > 1]:
             raise ValueError(f"The level {self.name!r} has two things named {twice[0]!r}.")
         known("thing to link", [end.name for each in self.links for end in (each.start, each.end) if end.name], names)
+        lost = {(each.name, limb) for each in self.puppets for limb in each.lost_limbs}
+        for each in self.limbs:
+            if each.owner and (each.owner, each.limb) not in lost:
+                raise ValueError(f"The level {self.name!r} has a loose {each.limb} that {each.owner!r} has not lost.")
+            lost.discard((each.owner or "", each.limb))
 
 
 KINDS: dict[str, type[Document]] = {

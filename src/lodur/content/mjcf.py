@@ -78,7 +78,8 @@ def _flattened(spec: mujoco.MjSpec) -> tuple[str, dict[str, bytes]]:
 def _overview_camera(model: mujoco.MjModel) -> Camera:
     x, y, z = np.clip(model.stat.center, -FARTHEST_M, FARTHEST_M - 1).tolist()
     distance = float(np.clip(1.5 * model.stat.extent, NEAREST_CAMERA_M, FARTHEST_M))
-    return Camera(look_at=(x, y, max(z, 0.8)), distance=distance)
+    chest_height = min(z + 1, 0.8)  # of a puppet at z = 0, unless the level lies below that
+    return Camera(look_at=(x, y, max(z, chest_height)), distance=distance)
 
 
 def _name_from(stem: str) -> str:

@@ -17,7 +17,7 @@ def dependencies(document: Document) -> list[tuple[str, str]]:
         case ObjectDocument():
             return [("object", each.kind) for each in document.behaviours if isinstance(each, Launches)]
         case LevelDocument():
-            sorts = [("puppet", each.sort) for each in document.puppets]
+            sorts = [("puppet", each.sort) for each in document.puppets + document.limbs]
             return sorts + [("object", each.kind) for each in document.objects]
     return []
 

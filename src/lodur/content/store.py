@@ -91,6 +91,10 @@ class ContentStore:
         """Why each document that `names` leaves out cannot be used, and any damage since the store was opened."""
         return self._current().problems() + self._damage
 
+    def stamp(self) -> object:
+        """A value that changes whenever any program saves. It is cheap enough to poll."""
+        return self._file.stamp()
+
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keep other writers waiting, so that what is read in the block is still so when the block saves."""
@@ -127,10 +131,13 @@ class ContentStore:
     def delete(self, kind: str, name: str) -> None:
         """Delete one of the user's documents. A shipped one that it overrode is then in use again."""
         checks.index_of("kind of content", kind, KINDS)
+        borrowed = self._borrowed.spelling(kind, name)
 
         def change(envelopes: Envelopes) -> None:
             own = self._decoder.decode(envelopes)
             if (key := own.spelling(kind, name)) not in own:
+                if borrowed in self._borrowed:
+                    return
                 (self._shipped | own).require(kind, name)
                 raise ValueError(f"The {kind} {name!r} ships with Lodur. It can be changed, but not deleted.")
             left = own.without({key})
@@ -143,6 +150,8 @@ class ContentStore:
                 del envelopes[place]
 
         self._save(change)
+        self._borrowed = self._borrowed.without({borrowed})
+        self._stamp = None
 
     @staticmethod
     def restore_backup(folder: Folder = None) -> Path | None:
@@ -188,6 +197,13 @@ def read_documents(file: str | PathLike[str]) -> list[Document]:
     if problems := index.problems():
         raise ValueError(problems[0])
     return index.documents()
+
+
+def write_documents(file: str | PathLike[str], documents: Iterable[Document]) -> None:
+    """Write a CultCache file that holds just these documents, in place of any that is there."""
+    StoreFile(Path(file)).overwrite(
+        {record_address(each.KIND, each.name): to_envelope(_validated(each)) for each in documents}
+    )
 
 
 def data_folder(folder: Folder = None) -> Path:

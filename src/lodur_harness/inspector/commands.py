@@ -1,5 +1,7 @@
 """Applies the inspector's commands to a character: stimuli, treatments, variables and tuning."""
 
+from typing import Any
+
 import lodur
 import lodur.debug
 from lodur.content.behaviours import Treatment
@@ -29,12 +31,12 @@ def apply(crowd: lodur.Crowd, command: Inject | SetVariable | Treat | Tune) -> s
         case Treat():
             treat(character, command.treatment, command.amount, command.region)
             return f"Treat {character.name}"
+    value: Any = command.value if command.label is None else {command.label: command.value}
     if command.parameter == "resolve":
-        character.tune(resolve=command.value)
+        character.tune(resolve=value)
     else:
-        value = command.value if command.label is None else {command.label: command.value}
         character.tune(character.species.derive(character.species.name, **{command.parameter: value}))
-    return f"Tune {character.name}'s {command.parameter}"
+    return f"Tune {character.name}'s {command.parameter.replace('_', ' ')}"
 
 
 def treat(

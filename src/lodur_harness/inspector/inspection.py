@@ -54,8 +54,11 @@ def vocabulary() -> Vocabulary:
 def tuning(character: lodur.Character, born_as: lodur.Species, born_resolve: float) -> Tuning:
     now = {"resolve": character.resolve, **character.species.values}
     before = {"resolve": born_resolve, **born_as.values}
-    values = {name: list(value) if isinstance(value, tuple) else [value] for name, value in now.items()}
-    return Tuning(character.name, values, [name for name in now if now[name] != before[name]])
+    values, usual = (
+        {name: list(value) if isinstance(value, tuple) else [value] for name, value in each.items()}
+        for each in (now, before)
+    )
+    return Tuning(character.name, values, [name for name in now if now[name] != before[name]], usual)
 
 
 def inspect(crowd: lodur.Crowd, character: lodur.Character, sort: str) -> Inspection:

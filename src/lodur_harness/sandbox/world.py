@@ -2,7 +2,9 @@
 
 import logging
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
+from typing import get_args
 
 import msgspec
 import mujoco
@@ -11,6 +13,8 @@ from lodur.content import ContentStore, LevelDocument
 from lodur.mujoco import BlowUpError
 from lodur_harness.inspector.inspection import vocabulary
 from lodur_harness.inspector.subscriptions import Origin, Subscriptions
+from lodur_harness.sandbox.content.editor import ContentEditor
+from lodur_harness.sandbox.content.importing import Uploads, documents_in
 from lodur_harness.sandbox.physics.levels import open_level
 from lodur_harness.sandbox.physics.model import Room
 from lodur_harness.sandbox.physics.world import PhysicsWorld
@@ -23,20 +27,50 @@ from lodur_harness.sandbox.simulation.core_only import CoreOnlySimulation
 from lodur_harness.sandbox.simulation.physical import FRAME_S, PhysicsSimulation
 from lodur_harness.sandbox.simulation.playback import Playback
 from lodur_harness.sandbox.simulation.scenario import ScenarioRunner
-from lodur_harness.sandbox.view.catalogue import catalogue
 from lodur_harness.server.protocol import Command, Message, Post, checked
 from lodur_harness.server.protocol.chat import Hush, Said, Say
 from lodur_harness.server.protocol.inspector import Watch
-from lodur_harness.server.protocol.scene import Download
+from lodur_harness.server.protocol.scene import Done, Download
 from lodur_harness.server.protocol.shared import Clock, Notice, Pause, Scrub, SetSpeed, Step, Timeline
-from lodur_harness.server.protocol.tools import Launch, LoadLevel, Place, SaveLevel, SaveRecording, SaveSort, Undo
+from lodur_harness.server.protocol.tools import (
+    ContentCommand,
+    DeleteContent,
+    Import,
+    Launch,
+    LoadLevel,
+    Place,
+    Redo,
+    RenameContent,
+    Restart,
+    RestoreContent,
+    SaveLevel,
+    SaveRecording,
+    SaveSort,
+    Undo,
+    Upload,
+)
 from lodur_harness.voice import Chat, Endpoint, Request
 
 SPEEDS = (0.05, 2.0)
 FULL_ROOM = Room()
 SCENARIO_HINT = "Click a puppet to look inside it. You can interfere, and scrub back."
 # Commands that are not recorded: they change nothing, begin another run, or are recorded by their effects.
-UNRECORDED = (Watch, SaveLevel, SaveSort, SaveRecording, LoadLevel, Launch, Say, Hush)
+UNRECORDED = (Watch, *get_args(ContentCommand), SaveRecording, LoadLevel, Restart, Launch, Say, Hush)
+FRAMES_PER_POLL = 30  # of the content store, for other programs' saves
+
+
+@dataclass
+class Run:
+    """One level or scenario, from its loading."""
+
+    playback: Playback
+    recorder: Recorder
+    launch: Launch | None
+    saved_revision: int | None = 0  # None once its level has been deleted
+
+    @property
+    def is_unsaved(self) -> bool:
+        return self.launch is None and self.playback.revision != self.saved_revision
 
 
 class Sandbox:
@@ -55,21 +89,35 @@ class Sandbox:
         mujoco.set_mju_user_warning(logging.getLogger(__name__).debug)
         self._store = store
         self._room = room
+        self._editor = ContentEditor(store)
+        self._uploads = Uploads()
+        self._discarded: Run | None = None  # the last run that was left with unsaved edits, for `Undo`
+        self._undone: tuple[Run, int] | None = None  # the run that replaced it, and the revision at which to redo that
+        self._frames_to_poll = FRAMES_PER_POLL
         self._subscriptions = Subscriptions(self._origin_of)
         self._chat_host = SandboxChatHost(lambda: self._playback, lambda asked: self._recorder.record(asked))
         self._chat = Chat(self._chat_host, endpoint)
         self._posts: list[Post] = []
-        self._serial = 0
         self._speed = 1.0
         self._has_had_tab = False
-        self._begin(level if isinstance(level, LoadLevel | Launch) else LoadLevel(level or store.names("level")[0]))
-        self._posts.clear()  # `join` sends all of this
+        self._serial = 1
+        self._run = self._open(
+            level if isinstance(level, LoadLevel | Launch) else LoadLevel(level or store.names("level")[0])
+        )
 
     @property
     def simulation(self) -> PhysicsSimulation | CoreOnlySimulation:
         return self._playback.simulation
 
     play = simulation  # its name in the first release
+
+    @property
+    def _playback(self) -> Playback:
+        return self._run.playback
+
+    @property
+    def _recorder(self) -> Recorder:
+        return self._run.recorder
 
     def step(self) -> None:
         if self._has_had_tab and not self._playback.paused:
@@ -92,13 +140,17 @@ class Sandbox:
         problems = [Notice("warning", problem) for problem in self._store.problems()]
         timeline = Timeline(list(self._playback.history.log_entries), replaces=True)
         scene = self.simulation.scene(self._serial)
-        return [vocabulary(), catalogue(self._store), scene, timeline, *self._chat.greeting(), *problems]
+        return [vocabulary(), self._editor.catalogue(), scene, timeline, *self._chat.greeting(), *problems]
 
     def leave(self, tab: int) -> None:
         self._subscriptions.watch(tab, None)
-        if isinstance(self.simulation, PhysicsSimulation):
-            self.simulation.physics.mouse_joints.release(tab)
-            self._recorder.record(Left(tab))
+        self._uploads.discard(tab)
+        self._let_go(tab)
+
+    def close(self) -> None:
+        """Keeps an unsaved level in the trash, so that stopping the server loses nothing."""
+        if self._run.is_unsaved:
+            self._editor.keep_unsaved(self._playback)
 
     def redo(self, deed: Input) -> None:
         """Applies an input of a recording."""
@@ -117,6 +169,9 @@ class Sandbox:
 
     def news(self) -> list[Post]:
         self._collect_messages()
+        self._frames_to_poll = (self._frames_to_poll - 1) % FRAMES_PER_POLL
+        if not self._frames_to_poll:
+            self._posts += map(Post, self._editor.news())
         if self.simulation.has_scene_changed():
             self._post(self.simulation.scene(self._serial))
         posts = self._posts
@@ -129,16 +184,21 @@ class Sandbox:
         clock = Clock(
             playback.time, snapshots[0][0], max(snapshots[-1][0], playback.time), playback.paused, self._speed
         )
-        frame = self.simulation.frame(self._serial, playback.next_undo)
+        discarded = self._run_to_bring_back()
+        undone = self._run_to_go_on_to()
+        frame = self.simulation.frame(self._serial, _discarding(discarded) if discarded else playback.next_undo)
+        frame.redo = _discarding(self._run) if undone else playback.next_redo
+        frame.unsaved = self._run.is_unsaved
         return [Post(clock), Post(frame), *self._subscriptions.view(self.simulation.crowd, playback.history)]
 
     def _apply_and_record(self, tab: int, command: Command) -> None:
         if isinstance(command, Place):
             self._recorder.record_content(command.what, command.kind)
+        run = self._run
         try:
             self._apply(tab, command)
         finally:
-            if not isinstance(command, UNRECORDED):
+            if self._run is run and not isinstance(command, UNRECORDED):
                 self._recorder.record(Commanded(tab, command))
 
     def _apply(self, tab: int, command: Command) -> None:
@@ -155,8 +215,18 @@ class Sandbox:
                 self._speed = command.speed
             case Scrub():
                 playback.scrub(command.time)
+            case Undo() if discarded := self._run_to_bring_back():
+                self._discarded = None
+                self._undone = self._run, discarded.playback.revision
+                self._resume(discarded)
             case Undo():
                 playback.undo()
+            case Redo() if undone := self._run_to_go_on_to():
+                self._discarded = self._run
+                self._undone = None
+                self._resume(undone)
+            case Redo():
+                playback.redo()
             case Say() | Hush():
                 playback.handle_chat(command)
                 if isinstance(command, Say):
@@ -164,16 +234,31 @@ class Sandbox:
             case Watch():
                 self._subscriptions.watch(tab, command.who)
             case LoadLevel() | Launch():
-                self._begin(command)
+                self._leave_for(self._open(command))
+            case Restart():
+                self._leave_for(self._open(self._run.launch or self._editor.reloading(self.simulation.level.name)))
             case SaveRecording():
                 self._post(Download(f"lodur-run{SUFFIX}", self._recorder.packed()), tab)
                 if self._recorder.is_full:
                     self._post(
                         Notice("warning", "This run outgrew its recording, which holds only the first part."), tab
                     )
-            case SaveLevel() | SaveSort():
-                self._post(Notice("info", commands.save(self.simulation, self._store, command)), tab)
-                self._post(catalogue(self._store))
+            case Upload():
+                self._uploads.add(tab, command)
+                self._post(Done(), tab)
+            case Import():
+                name = self._editor.add(documents_in(self._uploads.take(tab)))
+                self._finish(tab, f"Imported the level {name}.", name)
+            case SaveLevel():
+                self._finish(tab, self._save_level(command))
+            case SaveSort():
+                self._finish(tab, self._editor.save_sort(self.simulation, command))
+            case RenameContent():
+                self._finish(tab, self._rename(command))
+            case DeleteContent():
+                self._finish(tab, self._delete(command))
+            case RestoreContent():
+                self._finish(tab, self._editor.restore(command.number))
             case _:
                 commands.apply(playback, tab, command, partial(self._post, tab=tab))
 
@@ -188,17 +273,75 @@ class Sandbox:
             return CoreOnlySimulation(level, runner)
         return PhysicsSimulation(PhysicsWorld(runner.run.stage, self._room, self._store), level, runner)
 
-    def _begin(self, opening: LoadLevel | Launch) -> None:
+    def _open(self, opening: LoadLevel | Launch) -> Run:
         simulation = self._level(opening.name) if isinstance(opening, LoadLevel) else self._scenario(opening)
-        self._recorder = Recorder(simulation, opening, self._store, self._room, self._speed)
+        recorder = Recorder(simulation, opening, self._store, self._room, self._speed)
+        return Run(Playback(simulation, self._chat), recorder, opening if isinstance(opening, Launch) else None)
+
+    def _leave_for(self, run: Run) -> None:
+        if self._run.is_unsaved:
+            self._discarded = self._run
+        self._undone = None
+        self._switch_to(run)
+
+    def _resume(self, run: Run) -> None:
+        self._switch_to(run)
+        run.recorder.record(Commanded(0, SetSpeed(self._speed)))  # which may have changed since it was left
+
+    def _switch_to(self, run: Run) -> None:
+        if isinstance(self.simulation, PhysicsSimulation):
+            for tab in list(self.simulation.physics.mouse_joints.by_tab):
+                self._let_go(tab)
         self._chat.abandon()
-        self._playback = Playback(simulation, self._chat)
+        self._drain_playback()
+        self._run = run
         self._serial += 1
-        self._posts += [
-            Post(catalogue(self._store)),
-            Post(simulation.scene(self._serial)),
-            Post(Timeline([], replaces=True)),
-        ]
+        self._post(self._editor.catalogue())
+        self._post(self.simulation.scene(self._serial))
+        self._post(Timeline(list(run.playback.history.log_entries), replaces=True))
+
+    def _let_go(self, tab: int) -> None:
+        if isinstance(self.simulation, PhysicsSimulation):
+            self.simulation.physics.mouse_joints.release(tab)
+            self._recorder.record(Left(tab))
+
+    def _run_to_bring_back(self) -> Run | None:
+        return None if self._playback.has_undos else self._discarded
+
+    def _run_to_go_on_to(self) -> Run | None:
+        run, revision = self._undone or (None, None)
+        return run if revision == self._playback.revision else None
+
+    def _save_level(self, command: SaveLevel) -> str:
+        self.simulation.level = self._editor.save_level(self._playback, command)
+        # A scrubbed-back world is saved as it is shown, which may be without the latest edits.
+        self._run.saved_revision = self._playback.revision if self._playback.shows_every_edit else None
+        self._post(self.simulation.scene(self._serial))
+        return f"Saved the level {self.simulation.level.name}."
+
+    def _rename(self, command: RenameContent) -> str:
+        is_open = self._is_open(command)
+        notice = self._editor.rename(command)
+        if is_open:
+            self.simulation.level = msgspec.structs.replace(self.simulation.level, name=command.to)
+            self._post(self.simulation.scene(self._serial))
+        return notice
+
+    def _delete(self, command: DeleteContent) -> str:
+        is_open = self._is_open(command)
+        notice = self._editor.delete(command)
+        if is_open and not self._store.has("level", command.name):
+            self._run.saved_revision = None
+        return notice
+
+    def _is_open(self, command: RenameContent | DeleteContent) -> bool:
+        return (command.kind, command.name, self._run.launch) == ("level", self.simulation.level.name, None)
+
+    def _finish(self, tab: int, notice: str, imported: str | None = None) -> None:
+        self._post(Notice("info", notice), tab)
+        for message in self._editor.news(has_saved=True):
+            self._post(message)
+        self._post(Done(imported), tab)
 
     def _post(self, message: Message, tab: int | None = None) -> None:
         self._drain_playback()
@@ -219,4 +362,8 @@ class Sandbox:
 
     def _origin_of(self, name: str) -> Origin:
         info = self.simulation.info(name)
-        return Origin(info.sort.name, info.species, info.sort.resolve)
+        return Origin(self._editor.name_of(info.sort), info.species, info.sort.resolve)
+
+
+def _discarding(run: Run) -> str:
+    return f"Discard the changes to {run.playback.simulation.level.name}"

@@ -136,6 +136,8 @@ class RandomPlayer:
     def _undo(self) -> Move:
         for _ in range(self._rng.randint(1, 2)):
             yield wire.Undo()
+        if self._rng.random() < 0.5:
+            yield wire.Redo()
 
     def _change_pace(self) -> Move:
         yield Step()

@@ -74,6 +74,7 @@ function Variable({ who }: { who: string }) {
 function Value({ who, variable }: { who: string; variable: string }) {
   const state = inspection.value?.variables.find(({ name }) => name === variable);
   if (!state) return null;
-  const change = (value: number) => sendThrottled({ type: "SetVariable", who, variable, value });
+  const change = (value: number, gesture: number) =>
+    sendThrottled({ type: "SetVariable", who, variable, value, gesture });
   return <Slider label="Value" value={state.value} low={state.low} high={state.high} onChange={change} />;
 }

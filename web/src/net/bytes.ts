@@ -8,3 +8,7 @@ export function bytesOf(base64: string): Uint8Array {
 export function floatsOf(base64: string): Float32Array {
   return new Float32Array(bytesOf(base64).buffer);
 }
+
+export function base64Of(bytes: Uint8Array): string {
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+}

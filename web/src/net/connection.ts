@@ -1,6 +1,6 @@
 // The WebSocket to the server. It reconnects by itself, and the server then sends its greeting again.
 import { type ReadonlySignal, signal } from "@preact/signals";
-import type { Command, Message } from "../protocol.gen";
+import type { Command, Done, Message } from "../protocol.gen";
 
 type MessageOf<Type> = Extract<Message, { type: Type }>;
 
@@ -13,6 +13,7 @@ export const connection = signal<"opening" | "compiling" | "open" | "lost">("ope
 const listeners = new Map<string, ((message: never) => void)[]>();
 let socket: WebSocket | null = null;
 let waiting: Command | null = null;
+let awaited: { left: number; resolve: (done: Done) => void; reject: (error: Error) => void } | null = null;
 
 export function connect(retryMs = FIRST_RETRY_MS): void {
   const address = new URL("ws", location.href);
@@ -26,6 +27,7 @@ export function connect(retryMs = FIRST_RETRY_MS): void {
   socket.onclose = () => {
     const delay = connection.value === "open" ? FIRST_RETRY_MS : retryMs;
     connection.value = "lost";
+    fail("The server stopped answering before it confirmed this. Try again when it is back.");
     setTimeout(() => connect(Math.min(delay * 2, MAX_RETRY_MS)), delay);
   };
 }
@@ -35,6 +37,29 @@ export function send(command: Command): void {
   sendWaiting();
   if (socket?.readyState === WebSocket.OPEN && connection.peek() !== "compiling") socket.send(JSON.stringify(command));
 }
+
+/** Sends commands that the server confirms with `Done`. It rejects with the reason if one fails or is not confirmed. */
+export function request(...commands: Command[]): Promise<Done> {
+  if (connection.peek() !== "open")
+    return Promise.reject(new Error("The server is not answering, so this was not done. Try again when it is back."));
+  if (awaited) return Promise.reject(new Error("The last request is still under way."));
+  commands.forEach(send);
+  return new Promise((resolve, reject) => {
+    awaited = { left: commands.length, resolve, reject };
+  });
+}
+
+function fail(reason: string): void {
+  awaited?.reject(new Error(reason));
+  awaited = null;
+}
+
+on("Done", (done) => {
+  if (!awaited || --awaited.left > 0) return;
+  awaited.resolve(done);
+  awaited = null;
+});
+on("Notice", ({ level, text }) => level !== "info" && fail(text));
 
 /** Sends only the last command of each burst, for drags and sliders that would exceed the rate limit. */
 export function sendThrottled(command: Command): void {

@@ -1,14 +1,13 @@
 import { Fragment } from "preact";
 import { useState } from "preact/hooks";
-import { send } from "../net/connection";
-import type { Entry, ScenarioEntry } from "../protocol.gen";
+import type { ScenarioEntry } from "../protocol.gen";
+import { Button } from "../widgets/Button";
 import { Choice } from "../widgets/Choice";
 import { Dialog } from "../widgets/Dialog";
-import { NameForm } from "../widgets/NameForm";
 import { Slider } from "../widgets/Slider";
 import { inWords, withUnit } from "../widgets/words";
-import { launch } from "./actions";
-import { view } from "./Stage";
+import { leaveFor } from "./actions";
+import { Managed, OwnSorts, Trash } from "./OwnContent";
 import { catalogue, inScenario, openDialog, scene } from "./state";
 
 const close = () => openDialog(null);
@@ -16,27 +15,35 @@ const close = () => openDialog(null);
 export function Levels() {
   const { levels = [], scenarios = [] } = catalogue.value ?? {};
   const [opened, setOpened] = useState<string | null>(null);
-  const load = (name: string) => {
-    send({ type: "LoadLevel", name });
-    close();
-  };
   return (
     <Dialog title="Levels and scenarios" onClose={close}>
       <div class="columns lopsided">
-        <section aria-label="Levels">
-          <h3>Levels, to build in</h3>
-          {levels.map((level) => (
-            <button
-              key={level.name}
-              type="button"
-              class="card"
-              aria-current={!inScenario.value && level.name === scene.value?.name}
-              onClick={() => load(level.name)}
-            >
-              <Label {...level} />
-            </button>
-          ))}
-        </section>
+        <div>
+          <section aria-label="Levels">
+            <h3>Levels, to build in</h3>
+            {levels.map((level) => (
+              <Managed key={level.name} kind="level" entry={level}>
+                <button
+                  type="button"
+                  class="card"
+                  aria-current={!inScenario.value && level.name === scene.value?.name}
+                  onClick={() => leaveFor({ type: "LoadLevel", name: level.name })}
+                >
+                  <Label {...level} />
+                </button>
+              </Managed>
+            ))}
+            <Button
+              icon="upload"
+              label="Import a level"
+              showLabel
+              class="plain wide"
+              onClick={() => openDialog("import")}
+            />
+          </section>
+          <OwnSorts />
+          <Trash />
+        </div>
         <section class="cards" aria-label="Scenarios">
           <h3>Scenarios, to watch and question</h3>
           {scenarios.map((scenario) => (
@@ -60,7 +67,7 @@ export function Levels() {
 
 const reveal = (element: HTMLElement | null) => element?.scrollIntoView({ block: "nearest" });
 
-function Label({ name, description }: Entry) {
+function Label({ name, description }: { name: string; description: string }) {
   return (
     <>
       <b>{name}</b> <span>{description}</span>
@@ -70,10 +77,7 @@ function Label({ name, description }: Entry) {
 
 function Settings({ scenario }: { scenario: ScenarioEntry }) {
   const [settings, setSettings] = useState<Record<string, number | string>>({});
-  const start = () => {
-    launch({ type: "Launch", scenario: scenario.name, settings });
-    close();
-  };
+  const start = () => leaveFor({ type: "Launch", scenario: scenario.name, settings });
   return (
     <div class="settings" ref={reveal}>
       {scenario.settings.map(({ name, options, low, high, may_be_never: mayBeNever, default: usual }) => {
@@ -90,18 +94,5 @@ function Settings({ scenario }: { scenario: ScenarioEntry }) {
         Launch
       </button>
     </div>
-  );
-}
-
-export function SaveLevel() {
-  const save = (name: string) => {
-    send({ type: "SaveLevel", name, camera: view?.orbit.save() ?? null });
-    close();
-  };
-  return (
-    <Dialog title="Save the level" onClose={close} narrow>
-      <p class="empty">Keeps every puppet, object, pin and rope as it stands, and the camera.</p>
-      <NameForm label="Name of the level" taken={catalogue.value?.levels.map(({ name }) => name) ?? []} onSave={save} />
-    </Dialog>
   );
 }

@@ -1,4 +1,4 @@
-import type { Entry } from "../protocol.gen";
+import type { ObjectEntry, SortEntry } from "../protocol.gen";
 import { catalogue, chooseTool, inScenario, type Placing, tool } from "./state";
 import { thumbnailOf } from "./thumbnails";
 
@@ -16,7 +16,15 @@ export function Palette() {
   );
 }
 
-function Shelf({ title, what, entries }: { title: string; what: Placing["what"]; entries: Entry[] }) {
+function Shelf({
+  title,
+  what,
+  entries,
+}: {
+  title: string;
+  what: Placing["what"];
+  entries: (SortEntry | ObjectEntry)[];
+}) {
   const chosen = typeof tool.value !== "string" && tool.value.what === what ? tool.value.kind : null;
   return (
     <section aria-label={title}>

@@ -2,7 +2,7 @@
 import { useComputed } from "@preact/signals";
 import { Inspector } from "../inspect/Inspector";
 import { inspection, watched } from "../inspect/watch";
-import { send, sendThrottled } from "../net/connection";
+import { request, send, sendThrottled } from "../net/connection";
 import { Button } from "../widgets/Button";
 import { NameForm } from "../widgets/NameForm";
 import { Slider } from "../widgets/Slider";
@@ -18,7 +18,11 @@ export function PuppetInspector() {
       actions={<Button icon="follow" label="Follow" shortcut="F" pressed={following.value} onClick={toggleFollowing} />}
       controls={<Objective key={who} who={who} />}
       keepTuning={
-        <NameForm label="Name of a new sort" taken={sorts} onSave={(name) => send({ type: "SaveSort", who, name })} />
+        <NameForm
+          label="Name of a new sort"
+          taken={sorts}
+          onSave={(name) => request({ type: "SaveSort", who, name })}
+        />
       }
     />
   );
@@ -33,7 +37,7 @@ function Objective({ who }: { who: string }) {
       <Slider
         label="Goal's pull"
         value={pull}
-        onChange={(value) => sendThrottled({ type: "SetPull", who, pull: value })}
+        onChange={(value, gesture) => sendThrottled({ type: "SetPull", who, pull: value, gesture })}
       />
       <Button icon="close" label="Drop the goal" onClick={() => send({ type: "Want", who, objective: null })} />
     </div>

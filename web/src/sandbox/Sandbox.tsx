@@ -8,8 +8,10 @@ import { listenFor } from "../widgets/shortcuts";
 import { SHORTCUTS, TOOL_SHORTCUTS } from "./actions";
 import { Help } from "./Help";
 import { Hint } from "./Hint";
-import { Levels, SaveLevel } from "./Levels";
+import { DropZone, ImportLevel } from "./ImportLevel";
+import { Levels } from "./Levels";
 import { PuppetInspector } from "./PuppetInspector";
+import { SaveLevel, Unsaved } from "./SaveLevel";
 import { Stage } from "./Stage";
 import { dialog, frame } from "./state";
 import { Toolbox } from "./Toolbox";
@@ -41,6 +43,9 @@ export function Sandbox() {
       </div>
       {dialog.value === "levels" && <Levels />}
       {dialog.value === "save" && <SaveLevel />}
+      {dialog.value === "unsaved" && <Unsaved />}
+      {dialog.value === "import" && <ImportLevel />}
+      <DropZone />
       {dialog.value === "help" && <Help />}
     </main>
   );

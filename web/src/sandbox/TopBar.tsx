@@ -4,9 +4,9 @@ import { Button } from "../widgets/Button";
 import { Icon } from "../widgets/Icon";
 import { WorldTitle } from "../widgets/WorldTitle";
 import { inWords } from "../widgets/words";
-import { inspectNext, restart, toggleBlood, undo } from "./actions";
+import { inspectNext, redo, restart, toggleBlood, undo } from "./actions";
 import { saveRecording } from "./recording";
-import { inScenario, openDialog, scene, showBlood, undoable } from "./state";
+import { inScenario, isUnsaved, openDialog, redoable, scene, showBlood, undoable } from "./state";
 
 export function TopBar() {
   const name = scene.value?.name ?? "Loading…";
@@ -28,6 +28,7 @@ export function TopBar() {
       <Button
         icon="save"
         label="Save the level"
+        class={isUnsaved.value ? "unsaved" : ""}
         shortcut="Ctrl+S"
         disabled={inScenario.value}
         onClick={() => openDialog("save")}
@@ -38,6 +39,13 @@ export function TopBar() {
         shortcut="Ctrl+Z"
         disabled={!undoable.value}
         onClick={undo}
+      />
+      <Button
+        icon="redo"
+        label={redoable.value ? `Redo: ${redoable.value}` : "Redo"}
+        shortcut="Ctrl+Y"
+        disabled={!redoable.value}
+        onClick={redo}
       />
       <Button icon="download" label="Download a recording of this run" onClick={saveRecording} />
       <span class="spacer" />

@@ -2,31 +2,37 @@
 import { watched } from "../inspect/watch";
 import { send } from "../net/connection";
 import { PRESENT_SHORTCUT, presenting } from "../present/Presentation";
-import type { Launch } from "../protocol.gen";
 import { TIME_SHORTCUTS } from "../timeline/time";
 import type { Shortcut } from "../widgets/shortcuts";
 import { inWords } from "../widgets/words";
 import { view } from "./Stage";
-import { chooseTool, following, frame, openDialog, scene, showBlood, tool, turns } from "./state";
+import {
+  chooseTool,
+  following,
+  frame,
+  isUnsaved,
+  type Leaving,
+  leaving,
+  openDialog,
+  scene,
+  showBlood,
+  tool,
+  turns,
+} from "./state";
 import { TOOL_NAMES, TOOLS } from "./tools";
 
 const CLOSE_UP_M = 3.6;
 
-let lastLaunch: Launch | null = null;
-
-export function launch(command: Launch): void {
-  lastLaunch = command;
-  send(command);
+/** Leaves the level for another, or starts it again. It asks first if that would discard unsaved changes. */
+export function leaveFor(command: Leaving): void {
+  leaving.value = command;
+  openDialog(isUnsaved.value ? "unsaved" : null);
+  if (!isUnsaved.value) send(command);
 }
 
-export function restart(): void {
-  if (!scene.value) return;
-  const { kind, name } = scene.value;
-  if (kind === "level") send({ type: "LoadLevel", name });
-  else send(lastLaunch?.scenario === name ? lastLaunch : { type: "Launch", scenario: name });
-}
-
+export const restart = () => leaveFor({ type: "Restart" });
 export const undo = () => send({ type: "Undo" });
+export const redo = () => send({ type: "Redo" });
 
 export function toggleBlood(): void {
   showBlood.value = !showBlood.value;
@@ -64,6 +70,8 @@ export const TOOL_SHORTCUTS: Shortcut[] = TOOL_NAMES.map((name) => ({
 export const SHORTCUTS: Shortcut[] = [
   ...TIME_SHORTCUTS,
   { key: "Ctrl+Z", does: "Undo", act: undo },
+  { key: "Ctrl+Y", does: "Redo", act: redo },
+  { key: "Ctrl+Shift+Z", does: "", act: redo },
   { key: "R", does: "Turn what is being placed", act: () => turns.value++, repeats: true },
   { key: "]", does: "Inspect the next puppet", act: () => inspectNext(1) },
   { key: "[", does: "Inspect the one before", act: () => inspectNext(-1) },

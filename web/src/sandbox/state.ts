@@ -2,7 +2,7 @@
 import { computed, effect, signal } from "@preact/signals";
 import { watched } from "../inspect/watch";
 import { latest, on } from "../net/connection";
-import type { Objective, Place } from "../protocol.gen";
+import type { Launch, LoadLevel, Objective, Place, Restart } from "../protocol.gen";
 import { preference } from "../widgets/preference";
 import type { ToolName } from "./tools";
 
@@ -11,9 +11,12 @@ export const scene = latest("Scene");
 /** Throttled, for the panels. The 3D view subscribes to every frame. */
 export const frame = latest("Frame", 50);
 export const undoable = computed(() => frame.value?.undo ?? null);
+export const redoable = computed(() => frame.value?.redo ?? null);
+export const isUnsaved = computed(() => frame.value?.unsaved ?? false);
 export const inScenario = computed(() => scene.value?.kind === "scenario");
 
 export type Placing = Pick<Place, "what" | "kind">;
+export type Leaving = LoadLevel | Launch | Restart;
 
 export const tool = signal<ToolName | Placing>("grab");
 export const strength = signal(0.5);
@@ -27,7 +30,9 @@ export const posture = signal<NonNullable<Place["posture"]>>("stand");
 /** The rotation of what is being placed, in eighths of a turn from facing the camera. */
 export const turns = signal(0);
 export const following = signal(false);
-export const dialog = signal<"levels" | "save" | "help" | null>(null);
+export const dialog = signal<"levels" | "save" | "unsaved" | "import" | "help" | null>(null);
+/** What the player asked for, while the page asks about unsaved changes. */
+export const leaving = signal<Leaving>({ type: "Restart" });
 
 export const showBlood = preference("blood", [true, false]);
 export const quality = preference("quality", ["automatic", "best", "fastest"] as const);
@@ -52,4 +57,10 @@ effect(() => {
 effect(() => {
   if (watched.value === null) following.value = false;
   if (inScenario.value && typeof tool.value !== "string" && tool.value.what === "puppet") tool.value = "grab";
+});
+
+on("Catalogue", ({ sorts, objects }) => {
+  const held = tool.value;
+  if (typeof held !== "string" && !(held.what === "puppet" ? sorts : objects).some(({ name }) => name === held.kind))
+    tool.value = "grab";
 });

@@ -9,10 +9,11 @@ const MAX_AT_ONCE = 6;
 
 const pictures = signal(new Map<string, string>());
 
-/** A sort that is saved again under its name keeps its key only if it looks the same. */
+/** A sort or an object that is saved again under its name keeps its key only if it looks the same. */
 function keyOf({ what, kind }: Placing): string {
   const sort = what === "puppet" ? catalogue.value?.sorts.find(({ name }) => name === kind) : undefined;
-  return sort ? `${what} ${sort.colour} ${sort.height}` : `${what} ${kind}`;
+  const shapes = catalogue.value?.objects.find(({ name }) => name === kind)?.shapes;
+  return sort ? `${what} ${sort.colour} ${sort.height}` : `${what} ${JSON.stringify(shapes)}`;
 }
 
 export const thumbnailOf = (placing: Placing): string | undefined => pictures.value.get(keyOf(placing));

@@ -3,10 +3,18 @@ import { Group } from "three";
 import type { Catalogue, Frame, Scene, Shape } from "../protocol.gen";
 import { Prop } from "./Prop";
 import type { PoseSmoother } from "./poses";
-import { discardModel, type Model, modelOf } from "./shapes";
+import { discardModel, ENDLESS_M, type Model, modelOf } from "./shapes";
 
-/** A horizontal plane is the ground, which `SkyAndGround` draws. */
-export const isGround = ({ shape, rotation: [, x, y] }: Shape) => shape === "plane" && Math.hypot(x, y) < 1e-3;
+const SAME_HEIGHT_M = 0.02; // a patch of colour is often laid just above the floor
+
+const isLevel = ({ shape, rotation: [, x, y] }: Shape) => shape === "plane" && Math.hypot(x, y) < 1e-3;
+const areaOf = ({ size: [x, y] }: Shape) => (x || ENDLESS_M) * (y || ENDLESS_M);
+
+/** Returns the horizontal plane that `SkyAndGround` draws without end: the highest, and of those the largest. */
+export function groundOf(scenery: Shape[]): Shape | undefined {
+  const above = (a: Shape, b: Shape) => (Math.abs(b.at[2] - a.at[2]) > SAME_HEIGHT_M ? b.at[2] - a.at[2] : 0);
+  return scenery.filter(isLevel).sort((a, b) => above(a, b) || areaOf(b) - areaOf(a))[0];
+}
 
 export class Props extends Group {
   scenery = new Prop(modelOf([]));
@@ -25,9 +33,10 @@ export class Props extends Group {
       prop.discard();
       discardModel(prop.model);
     }
+    const ground = groundOf(scenery);
     this.scenery = new Prop(
       modelOf(
-        scenery.filter((shape) => !isGround(shape)),
+        scenery.filter((shape) => shape !== ground),
         meshes,
       ),
     );

@@ -128,7 +128,9 @@ export class SceneGraph extends ThreeScene {
           sprites,
           time,
           point,
-          foot ? this.surfaceUnder(point) : point.clone().setZ(this.skyAndGround.groundHeight),
+          foot || !this.skyAndGround.hasGround
+            ? this.surfaceUnder(point)
+            : point.clone().setZ(this.skyAndGround.groundHeight),
           foot,
         );
       }
@@ -179,6 +181,6 @@ export class SceneGraph extends ThreeScene {
   private surfaceUnder(point: Vector3): Vector3 {
     const ray = new Ray(point.clone().setZ(point.z + 0.05), DOWN);
     const hit = nearest(ray, [hitProp(ray, this.props.scenery), hitGround(ray, this.skyAndGround.groundHeight)]);
-    return hit?.point ?? point.clone().setZ(this.skyAndGround.groundHeight);
+    return hit?.point ?? point.clone().setZ(this.skyAndGround.hasGround ? this.skyAndGround.groundHeight : point.z);
   }
 }

@@ -1,4 +1,4 @@
-// The sky, and an endless ground that fades into it.
+// The sky, and an endless ground that fades into it, if the level has one.
 import {
   BackSide,
   BufferAttribute,
@@ -13,10 +13,11 @@ import {
   type Vector3,
 } from "three";
 import type { Scene } from "../protocol.gen";
-import { isGround } from "./Props";
+import { groundOf } from "./Props";
 import { patchShader, type ShaderPatch } from "./shading";
 
 const RADIUS_M = 240;
+const NO_GROUND_M = -1000; // out of sight, and out of the pointer's reach
 
 const METRE_GRID: ShaderPatch = {
   name: "ground",
@@ -33,7 +34,12 @@ export class SkyAndGround extends Group {
   readonly fog = new Fog(0xffffff);
   private readonly ground = new Mesh(
     new CircleGeometry(RADIUS_M, 24),
-    patchShader(new MeshLambertMaterial(), METRE_GRID, {}),
+    // The offset lets a level's own floors show where they lie flush with the ground.
+    patchShader(
+      new MeshLambertMaterial({ polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 2 }),
+      METRE_GRID,
+      {},
+    ),
   );
   private readonly sky = new Mesh(
     new SphereGeometry(RADIUS_M, 16, 32).rotateX(Math.PI / 2),
@@ -53,10 +59,15 @@ export class SkyAndGround extends Group {
     return this.ground.position.z;
   }
 
-  setScene({ sky, ground, scenery }: Scene): void {
-    const heights = scenery.filter(isGround).map(({ at }) => at[2]);
-    this.ground.position.z = heights.length ? Math.max(...heights) : 0;
-    this.ground.material.color.set(ground);
+  get hasGround(): boolean {
+    return this.ground.visible;
+  }
+
+  setScene({ kind, sky, ground, scenery }: Scene): void {
+    const plane = groundOf(scenery);
+    this.ground.visible = plane !== undefined;
+    this.ground.position.z = plane?.at[2] ?? NO_GROUND_M;
+    this.ground.material.color.set(plane && kind === "level" ? plane.colour : ground);
 
     const horizon = this.fog.color.set(sky).lerp(new Color(0xfffaf0), 0.45);
     const zenith = new Color(sky).offsetHSL(0, 0.12, -0.16);

@@ -15,7 +15,7 @@ import { bytesOf, floatsOf } from "../net/bytes";
 import type { Mesh, Shape } from "../protocol.gen";
 import { Pose } from "./poses";
 
-const ENDLESS_M = 200;
+export const ENDLESS_M = 200;
 const BEVEL_M = 0.018;
 const THINNEST_BEVELLED_M = 0.03;
 

@@ -1,9 +1,15 @@
 import { useEffect, useState } from "preact/hooks";
+import { compact, readNumber } from "./numbers";
+import { Problem } from "./request";
 import { brief, clamp } from "./words";
 
 const HOLD_MS = 1200;
 const STEP = 0.01;
 const NEVER = "never";
+const LEAST_USUAL_PLACE = 0.3;
+
+// It starts at random, so that two tabs' gestures differ.
+let gesture = 1 + Math.floor(Math.random() * 2 ** 40);
 
 /** Returns the server's value, or for a moment after a change the user's, so that a control does not snap back. */
 export function useHeld(value: number): [number, (value: number) => void] {
@@ -19,32 +25,52 @@ export function useHeld(value: number): [number, (value: number) => void] {
 interface Props {
   label: string;
   value: number;
-  onChange: (value: number) => void;
+  /** `gesture` is the same throughout one drag, or while one key is held. */
+  onChange: (value: number, gesture: number) => void;
   low?: number;
   high?: number;
+  /** The value that needs room around it on the track. */
+  usual?: number;
   /** A time, for which `low`, a negative number, stands for never. That is the far left of the track. */
   mayBeNever?: boolean;
 }
 
-/** A slider with a box for an exact number. One that spans many powers of ten gives more room to its low end. */
-export function Slider({ label, value, onChange, low = 0, high = 1, mayBeNever = false }: Props) {
+/** Maps places on a track, 0..1, to values and back. A range of many powers of ten gives more room to its low end. */
+function trackOf(low: number, high: number, usual: number) {
+  if (low > 0 && high / low >= 100)
+    return {
+      valueAt: (place: number) => low * (high / low) ** place,
+      placeOf: (value: number) => Math.log(Math.max(value, low) / low) / Math.log(high / low),
+    };
+  const roomy = low === 0 && usual > 0 ? Math.log(usual / high) / Math.log(LEAST_USUAL_PLACE) : 1;
+  const curve = Math.max(low >= 0 && high > 100 ? 3 : 1, roomy);
+  return {
+    valueAt: (place: number) => low + place ** curve * (high - low),
+    placeOf: (value: number) => clamp((value - low) / (high - low)) ** (1 / curve),
+  };
+}
+
+/** A slider with a box for an exact number. What is typed there is taken as it is, or refused with the reason. */
+export function Slider({ label, value, onChange, low = 0, high = 1, usual = 0, mayBeNever = false }: Props) {
   const [shown, hold] = useHeld(value);
   const [typed, setTyped] = useState<string | null>(null);
+  const [problem, setProblem] = useState<string | null>(null);
   const [least, start] = mayBeNever ? [0, STEP] : [low, 0];
-  const curve = least >= 0 && (least > 0 ? high / least >= 100 : high > 100) ? 3 : 1;
+  const track = trackOf(least, high, usual);
   const never = mayBeNever && shown < 0;
-  const words = never ? NEVER : brief(shown);
-  const place = never ? 0 : start + (1 - start) * clamp((shown - least) / (high - least)) ** (1 / curve);
-  const valueAt = (place: number) => {
-    const value = least + ((place - start) / (1 - start)) ** curve * (high - least);
-    return place < start ? low : Number(brief(value));
-  };
-  const read = (text: string) =>
-    mayBeNever && ["", NEVER].includes(text.trim().toLowerCase()) ? low : Number.parseFloat(text);
+  const words = never ? NEVER : compact(shown);
   const change = (wanted: number) => {
-    if (!Number.isFinite(wanted)) return;
-    hold(clamp(wanted, low, high));
-    onChange(clamp(wanted, low, high));
+    setProblem(null);
+    hold(wanted);
+    onChange(wanted, gesture);
+  };
+  const slide = (place: number) =>
+    change(place < start ? low : clamp(Number(brief(track.valueAt((place - start) / (1 - start)))), least, high));
+  const enter = (text: string) => {
+    const read = mayBeNever && ["", NEVER].includes(text.trim().toLowerCase()) ? low : readNumber(text, least, high);
+    gesture++;
+    if (typeof read === "number") change(read);
+    else setProblem(read);
   };
   return (
     <div class="slider">
@@ -56,19 +82,26 @@ export function Slider({ label, value, onChange, low = 0, high = 1, mayBeNever =
         min={0}
         max={1}
         step={STEP}
-        value={place}
-        onInput={({ currentTarget }) => change(valueAt(currentTarget.valueAsNumber))}
+        value={never ? 0 : start + (1 - start) * track.placeOf(shown)}
+        onPointerDown={() => gesture++}
+        onKeyDown={({ repeat }) => repeat || gesture++}
+        onInput={({ currentTarget }) => slide(currentTarget.valueAsNumber)}
       />
       <input
         type="text"
         inputMode="decimal"
         aria-label={`${label}, as a number`}
+        aria-invalid={problem !== null}
         value={typed ?? words}
-        onFocus={() => setTyped(words)}
         onInput={({ currentTarget }) => setTyped(currentTarget.value)}
-        onChange={({ currentTarget }) => change(read(currentTarget.value))}
+        onFocus={() => setTyped(words)}
+        onChange={({ currentTarget }) => enter(currentTarget.value)}
         onBlur={() => setTyped(null)}
       />
+      <Problem text={problem} />
     </div>
   );
 }
+
+/** Starts a gesture for a change that is not a slider's, so that it is undone on its own. */
+export const newGesture = () => ++gesture;

@@ -1,6 +1,7 @@
 export interface Shortcut {
-  /** As `KeyboardEvent.key` gives it, but with capital letters, "Space", "Esc" and a leading "Ctrl+". */
+  /** As `KeyboardEvent.key` gives it, but with capital letters, "Space", "Esc" and a leading "Ctrl+" or "Ctrl+Shift+". */
   key: string;
+  /** Empty for a second key of the same action, which is not listed. */
   does: string;
   act: () => void;
   repeats?: boolean;
@@ -21,7 +22,8 @@ export function listenFor(shortcuts: readonly Shortcut[]): () => void {
     if (event.altKey || target.closest("dialog, select, input:not([type=range], [type=checkbox])")) return;
     if (event.key === " " && !focusedByPointer && target.closest("button, summary, [type=checkbox]")) return;
     const name = KEY_NAMES[event.key] ?? (event.key.length === 1 ? event.key.toUpperCase() : event.key);
-    const shortcut = shortcuts.find(({ key }) => key === (event.ctrlKey || event.metaKey ? `Ctrl+${name}` : name));
+    const modifiers = event.ctrlKey || event.metaKey ? `Ctrl+${event.shiftKey ? "Shift+" : ""}` : "";
+    const shortcut = shortcuts.find(({ key }) => key === modifiers + name);
     if (!shortcut) return;
     event.preventDefault();
     if (shortcut.repeats || !event.repeat) shortcut.act();
@@ -39,14 +41,16 @@ export function KeyList({ title, keys }: { title: string; keys: readonly Pick<Sh
     <>
       <h3>{title}</h3>
       <dl class="keys">
-        {keys.map(({ key, does }) => (
-          <div key={key}>
-            <dt>
-              <kbd>{key}</kbd>
-            </dt>
-            <dd>{does}</dd>
-          </div>
-        ))}
+        {keys
+          .filter(({ does }) => does)
+          .map(({ key, does }) => (
+            <div key={key}>
+              <dt>
+                <kbd>{key}</kbd>
+              </dt>
+              <dd>{does}</dd>
+            </div>
+          ))}
       </dl>
     </>
   );

@@ -41,6 +41,11 @@ def reserve(spec: mujoco.MjSpec, room: Room) -> None:
     _attach(spec, mujoco.MjSpec.from_string(text), PREFIX)
 
 
+def own_body_count(model: mujoco.MjModel) -> int:
+    """Returns how many bodies are the level's own, with the world. All that is added comes after them."""
+    return next(body for body in range(model.nbody) if model.body(body).name.startswith(PREFIX))
+
+
 def _attach(spec: mujoco.MjSpec, child: mujoco.MjSpec, prefix: str) -> None:
     spec.compiler.discardvisual = spec.compiler.fusestatic = False
     with warnings.catch_warnings():

@@ -1,12 +1,13 @@
 """Spawns puppets and objects, clear of what is already in the world."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from math import cos, pi, sin
 
 import mujoco
 import numpy as np
 
 import lodur
+import lodur.debug
 from lodur.body import Rig
 from lodur.content.behaviours import Burns, Cuts, Explodes, Treats
 from lodur.content.documents import ObjectDocument, PlacedPuppet, Pose, PuppetDocument
@@ -28,27 +29,32 @@ def info_of(puppet: lodur.Character, sort: PuppetDocument) -> PuppetInfo:
     return PuppetInfo(sort, puppet.species, puppet.height, round(radius / usual, 3))
 
 
-def add_puppet(physics: PhysicsWorld, placed: PlacedPuppet) -> lodur.Character:
+def add_puppet(physics: PhysicsWorld, placed: PlacedPuppet, loose: Collection[str] = ()) -> lodur.Character:
+    """Adds a puppet. Those of its lost limbs that are in `loose` are left in the world, in that order."""
     if len(physics.crowd) == physics.crowd.capacity:
         raise ValueError(f"There is room for {physics.crowd.capacity} puppets here. Delete one first.")
     _refuse_taken(physics, placed.name)
     sort = physics.store.get("puppet", placed.sort)
     traits = physics.store.traits(placed.sort)
     at = OPEN_SKY if placed.pose else placed.at
-    puppet = physics.stage.spawn(placed.name, at, placed.posture, placed.facing, **traits)
+    gone = [limb for limb in placed.lost_limbs if limb not in loose]
+    puppet = physics.stage.spawn(placed.name, at, placed.posture, placed.facing, without=gone, **traits)
     physics.state.puppet_info[placed.name] = info_of(puppet, sort)
     physics.bodies(puppet)
-    for limb in placed.lost_limbs:
+    for limb in loose:
         puppet.sever(limb)
+        physics.refresh()
     for limb in placed.tourniquets:
         puppet.tourniquet(limb)
-    if placed.lost_limbs:
-        physics.refresh()
-        physics.clear_loose_limbs()
     if placed.pose:
         _take_pose(physics, puppet, placed.pose)
     if placed.parameters or placed.resolve is not None:
         puppet.tune(None, resolve=placed.resolve, **placed.parameters)
+    if placed.condition or placed.lost_limbs or placed.cause_of_death:
+        condition = placed.condition or _just_maimed(puppet, placed.lost_limbs)
+        lodur.debug.set_condition(puppet, condition, placed.cause_of_death)
+    if placed.wet_s:
+        physics.state.wet_until[placed.name] = physics.time + placed.wet_s
     if placed.objective:
         puppet.want(placed.objective.wanted(), placed.objective.pull)
     return puppet
@@ -137,6 +143,15 @@ def nearby_offsets() -> Iterator[Vector]:
         for eighth in (0, 4, 2, 6, 1, 5, 3, 7):
             yield distance * cos(eighth * pi / 4), distance * sin(eighth * pi / 4), 0.0
         distance *= 1.3
+
+
+def _just_maimed(puppet: lodur.Character, limbs: Collection[str]) -> dict[str, float]:
+    """Returns the condition of a healthy puppet like this one, at the moment when it loses these limbs."""
+    traits = {trait: getattr(puppet, trait) for trait in ("species", "frozen", "tempo", "height", "weight")}
+    twin = lodur.Crowd(1).spawn(puppet.name, **traits)
+    for limb in limbs:
+        twin.sever(limb)
+    return lodur.debug.condition(twin)
 
 
 def _take_pose(physics: PhysicsWorld, puppet: lodur.Character, pose: Pose) -> None:

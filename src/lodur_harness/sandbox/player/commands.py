@@ -1,19 +1,16 @@
-"""Dispatches the commands that edit the sandbox or save it."""
+"""Dispatches the commands that edit the sandbox."""
 
 from collections.abc import Callable
 
 import numpy as np
 
 import lodur
-from lodur.content import ContentStore
 from lodur_harness.inspector import commands as inspector_commands
-from lodur_harness.sandbox.physics.levels import as_level, as_sort
 from lodur_harness.sandbox.physics.world import PhysicsWorld
 from lodur_harness.sandbox.player import tools
 from lodur_harness.sandbox.player.moving import move_held
 from lodur_harness.sandbox.player.strikes import strike
 from lodur_harness.sandbox.simulation.core_only import CoreOnlySimulation
-from lodur_harness.sandbox.simulation.physical import PhysicsSimulation
 from lodur_harness.sandbox.simulation.playback import Playback
 from lodur_harness.server.protocol import Command, Message
 from lodur_harness.server.protocol import tools as wire
@@ -26,10 +23,11 @@ MOVED_ASIDE_M = 0.3  # from which the player is told
 
 def apply(playback: Playback, tab: int, command: Command, reply: Callable[[Message], None]) -> None:
     simulation = playback.simulation
+    gesture = command.gesture if isinstance(command, SetVariable | Tune | wire.SetPull) else None
     if isinstance(command, Inject | SetVariable | Treat | Tune):
-        playback.change(lambda: inspector_commands.apply(simulation.crowd, command))
+        playback.change(lambda: inspector_commands.apply(simulation.crowd, command), gesture)
     elif isinstance(command, wire.Want | wire.SetPull):
-        playback.change(lambda: _want(simulation.crowd[command.who], command))
+        playback.change(lambda: _want(simulation.crowd[command.who], command), gesture)
         if isinstance(command, wire.Want):
             simulation.orders.moves.pop(command.who, None)
     elif isinstance(simulation, CoreOnlySimulation):
@@ -45,34 +43,6 @@ def apply(playback: Playback, tab: int, command: Command, reply: Callable[[Messa
         raise ValueError("A scenario has its own puppets. Load a level to place more.")
     else:
         playback.change(lambda: _use_tool(simulation.physics, tab, command, reply))
-
-
-def save(
-    simulation: PhysicsSimulation | CoreOnlySimulation, store: ContentStore, command: wire.SaveLevel | wire.SaveSort
-) -> str:
-    """Saves a level or a sort, and returns the notice for the player."""
-    name = command.name
-    if isinstance(command, wire.SaveSort):
-        character = simulation.crowd[command.who]
-        with store.locked():
-            if store.has("species", name) and not store.has("puppet", name):
-                raise ValueError(f"{name!r} is the name of a species that other sorts may use. Choose another.")
-            store.put(*as_sort(character, simulation.info(character.name).sort, name))
-        return f"Saved the sort {name}."
-    if isinstance(simulation, CoreOnlySimulation) or simulation.runner:
-        raise ValueError("A scenario cannot be saved as a level.")
-    with store.locked():
-        # A level that is saved over itself keeps what was changed in the store since it was loaded.
-        base = store.get("level", name) if store.has("level", name) else None
-        if base is None or base.name != simulation.level.name:
-            base = simulation.level
-        else:
-            name = base.name
-        level = as_level(simulation.physics, base, name, command.camera)
-        store.put(level)
-    left_out = len(simulation.physics.state.links) - len(level.links)
-    caveat = f" Pins and ropes on loose limbs or imported parts are not kept: {left_out}." if left_out else ""
-    return f"Saved the level {name}.{caveat}"
 
 
 def _want(character: lodur.Character, command: wire.Want | wire.SetPull) -> str:

@@ -108,7 +108,7 @@ class PhysicsSimulation:
         return found
 
     def scene(self, serial: int) -> Scene:
-        return self._scene.scene(serial)
+        return self._scene.scene(serial, self.level)
 
     def has_scene_changed(self) -> bool:
         return self._scene.has_changed()

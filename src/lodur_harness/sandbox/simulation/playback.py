@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from itertools import count
 from typing import Any, Literal, NamedTuple
 
 import mujoco
@@ -19,7 +20,7 @@ from lodur_harness.voice import Chat
 MAX_UNDOS = 50
 MAX_EFFECTS = 40  # in one frame; more could not be told apart
 REPEATED_BLOW_UP_S = 1.0
-ADJUSTMENTS = ("Tune ", "Set ")  # a slider sends many of these changes, and they are undone as one
+ADJUSTMENT_GAP_S = 1.0  # a program's adjustments of one value are undone as one while they come this close
 
 
 class UndoStep(NamedTuple):
@@ -27,6 +28,26 @@ class UndoStep(NamedTuple):
     time: float
     before: Any
     last_log_entry: LogEntry | None
+    revision: int  # before the edit
+
+
+class RedoStep(NamedTuple):
+    """A present that was left by going back in time."""
+
+    label: str
+    back_to: float  # the history after this time is of another course of events
+    snapshot: Any
+    undos: tuple[UndoStep, ...]
+    log_entries: tuple[LogEntry, ...]
+    revision: int
+
+
+class Adjustment(NamedTuple):
+    """The last edit, if it was a step of a slider."""
+
+    label: str
+    gesture: int
+    time: float
 
 
 class Playback:
@@ -35,8 +56,13 @@ class Playback:
         self.simulation = simulation
         self.history = History[Any](simulation.frame_s)
         self.outbox: list[Message] = []
-        self.paused = False
+        self.paused = simulation.level.paused
+        self.revision = 0  # identifies the edits that are in effect
+        self._revisions = count(1)
         self._undos: deque[UndoStep] = deque(maxlen=MAX_UNDOS)
+        self._redos: deque[RedoStep] = deque(maxlen=MAX_UNDOS)
+        self._adjustment: Adjustment | None = None
+        self._before_scrub: RedoStep | None = None
         self._is_rewound = False
         self._blew_up_at = -REPEATED_BLOW_UP_S
         self._record()
@@ -48,6 +74,18 @@ class Playback:
     @property
     def next_undo(self) -> str | None:
         return next((each.label for each in reversed(self._undos) if each.time <= self.time), None)
+
+    @property
+    def has_undos(self) -> bool:
+        return bool(self._undos)
+
+    @property
+    def shows_every_edit(self) -> bool:
+        return all(each.time <= self.time for each in self._undos)
+
+    @property
+    def next_redo(self) -> str | None:
+        return self._redos[-1].label if self._redos else None
 
     def advance(self, share: float) -> None:
         """Advances the simulation by this share of a frame."""
@@ -63,13 +101,20 @@ class Playback:
         if runner and runner.ending and not was_over:
             self._notify("info", runner.ending)
 
-    def change(self, act: Callable[[], str]) -> None:
-        """Applies an edit that can be undone. `act` makes the edit, and returns its label for the undo button."""
+    def change(self, act: Callable[[], str], gesture: int | None = None) -> None:
+        """Applies an edit that can be undone. `act` makes the edit, and returns its label for the undo button.
+
+        A slider's edits have a `gesture`, and those of one drag are undone as one.
+        """
         before = self.simulation.save()
         label = act()
+        self._redos.clear()
         self._truncate_history()
-        if not (label.startswith(ADJUSTMENTS) and label == self.next_undo):
-            self._undos.append(UndoStep(label, self.time, before, next(reversed(self.history.log_entries), None)))
+        if not self._continues_adjustment(label, gesture):
+            last_log_entry = next(reversed(self.history.log_entries), None)
+            self._undos.append(UndoStep(label, self.time, before, last_log_entry, self.revision))
+        self._adjustment = None if gesture is None else Adjustment(label, gesture, self.time)
+        self.revision = next(self._revisions)
         self.simulation.refresh()
         if self.history.has_snapshot(self.time):
             self.history.add_snapshot(self.time, self.simulation.save())
@@ -86,13 +131,27 @@ class Playback:
         if self.next_undo is None:
             raise ValueError("There is nothing to undo.")
         self._truncate_history()
+        self._redos.append(self._present(self._undos[-1].label, self._undos[-1].time))
         change = self._undos.pop()
+        self.revision = change.revision
         self.history.truncate_log(change.last_log_entry)
         self._restore(change.before)
 
+    def redo(self) -> None:
+        if not self._redos:
+            raise ValueError("There is nothing to redo.")
+        step = self._redos.pop()
+        self.history.log_entries.clear()
+        self.history.truncate(step.back_to)
+        self.history.log_entries += step.log_entries
+        self._undos = deque(step.undos, maxlen=MAX_UNDOS)
+        self.revision = step.revision
+        self._restore(step.snapshot)
+
     def scrub(self, time: float) -> None:
         if not self._is_rewound:
-            self.history.add_snapshot(self.time, self.simulation.save())
+            self._before_scrub = self._present("", self.time)
+            self.history.add_snapshot(self.time, self._before_scrub.snapshot)
         self.simulation.restore(self.history.nearest(time))
         self.paused = self._is_rewound = True
         self._chat.rewind(self.time)
@@ -106,7 +165,18 @@ class Playback:
         """Makes a scrubbed-back snapshot the present, dropping the history after it."""
         self._truncate_history()
 
+    def _continues_adjustment(self, label: str, gesture: int | None) -> bool:
+        last = self._adjustment
+        if last is None or (last.label, last.gesture) != (label, gesture):
+            return False
+        return bool(gesture) or self.time - last.time <= ADJUSTMENT_GAP_S
+
+    def _present(self, label: str, back_to: float) -> RedoStep:
+        log_entries = tuple(self.history.log_entries)
+        return RedoStep(label, back_to, self.simulation.save(), tuple(self._undos), log_entries, self.revision)
+
     def _restore(self, snapshot: Any) -> None:
+        self._before_scrub = None
         self.simulation.restore(snapshot)
         self._chat.rewind(self.time)
         self._is_rewound = True
@@ -118,8 +188,7 @@ class Playback:
             self._is_rewound = False
             self.history.truncate(self.time)
             self._chat.forget_future()
-            while self._undos and self._undos[-1].time > self.time:
-                self._undos.pop()
+            self._drop_later_edits()
             self.outbox.append(Timeline(list(self.history.log_entries), replaces=True))
 
     def _follow_orders(self) -> None:
@@ -127,6 +196,20 @@ class Playback:
         physics = simulation.physics if isinstance(simulation, PhysicsSimulation) else None
         for who, remark in orders.follow(simulation.orders, simulation.crowd, physics):
             self._chat.tell(who, remark)
+
+    def _drop_later_edits(self) -> None:
+        present = self._before_scrub
+        self._before_scrub = self._adjustment = None
+        dropped = []
+        while self._undos and self._undos[-1].time > self.time:
+            dropped.append(self._undos.pop())
+            self.revision = dropped[-1].revision
+        if dropped and present:
+            label = f"{len(dropped)} changes" if dropped[1:] else dropped[0].label
+            self._redos.append(present._replace(label=label, back_to=self.time))
+            self._notify(
+                "info", f"Going on from {self.time:.1f} s took back what came later. Redo brings back: {label}."
+            )
 
     def _record(self) -> None:
         if self.history.is_snapshot_due(self.time):

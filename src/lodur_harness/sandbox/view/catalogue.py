@@ -6,19 +6,34 @@ from lodur_harness.sandbox.physics.spawning import is_switched
 from lodur_harness.sandbox.view.shapes import shape_of
 from lodur_harness.scenarios import SCENARIOS
 from lodur_harness.scenarios.base.settings import Choice, Number
-from lodur_harness.server.protocol.scene import Catalogue, Entry, ObjectEntry, ScenarioEntry, Setting, SortEntry
+from lodur_harness.server.protocol.scene import (
+    Catalogue,
+    ContentEntry,
+    ObjectEntry,
+    ScenarioEntry,
+    Setting,
+    SortEntry,
+    TrashEntry,
+)
 
 
-def catalogue(store: ContentStore) -> Catalogue:
+def catalogue(store: ContentStore, trash: list[TrashEntry]) -> Catalogue:
     sorts = (store.get("puppet", name) for name in store.names("puppet"))
     return Catalogue(
-        [SortEntry(each.name, each.description, each.colour, each.height) for each in sorts],
+        [
+            SortEntry(each.name, each.description, store.origin("puppet", each.name), each.colour, each.height)
+            for each in sorts
+        ],
         [_object(store.get("object", name)) for name in store.names("object")],
-        [Entry(name, store.get("level", name).description) for name in store.names("level")],
+        [
+            ContentEntry(name, store.get("level", name).description, store.origin("level", name))
+            for name in store.names("level")
+        ],
         [
             ScenarioEntry(name, scenario.summary, [_setting(*each) for each in scenario.declared.items()])
             for name, scenario in SCENARIOS.items()
         ],
+        trash,
     )
 
 

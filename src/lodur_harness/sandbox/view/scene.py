@@ -3,12 +3,17 @@
 from typing import Literal
 
 import numpy as np
+from msgspec.structs import replace
 
 from lodur.content import LevelDocument
+from lodur_harness.sandbox.physics.model import own_body_count
 from lodur_harness.sandbox.physics.props import PREFIX
 from lodur_harness.sandbox.physics.world import PhysicsWorld
 from lodur_harness.sandbox.view.shapes import Geoms, floor, rig, shape_of
 from lodur_harness.server.protocol.scene import Mesh, Mover, Scene, Shape
+
+UNSET_COLOUR = "#808080"  # MuJoCo's default
+USUAL_GROUND = LevelDocument("blank").ground
 
 
 def scene_of(
@@ -26,11 +31,9 @@ class SceneBuilder:
 
     def __init__(self, physics: PhysicsWorld, level: LevelDocument, is_scenario: bool) -> None:
         self._physics = physics
-        self._level = level
         self._is_scenario = is_scenario
         model = physics.model
-        # All that the sandbox and the stage add comes after the level's own bodies.
-        first_added = next(body for body in range(model.nbody) if model.body(body).name.startswith(PREFIX))
+        first_added = own_body_count(model)
         own = np.flatnonzero(model.geom_bodyid < first_added) if level.mjcf or is_scenario else np.zeros(0, int)
         self.colours = model.geom_rgba[: len(own)]  # live: a scenario may change them
         self._shown: bytes = self.colours.tobytes()
@@ -45,16 +48,23 @@ class SceneBuilder:
         self._shown = self.colours.tobytes()
         return shown != self._shown
 
-    def scene(self, serial: int) -> Scene:
-        level = self._level
+    def scene(self, serial: int, level: LevelDocument) -> Scene:
         model = self._physics.model
         geoms = Geoms(model, self._physics.data)
         fixed = geoms.shapes(self._fixed, 0) if len(self.colours) or level.mjcf else [floor(level.ground)]
+        if level.mjcf:
+            fixed = [_with_ground_colour(shape, level) for shape in fixed]
         movers = [
             Mover(name, geoms.shapes(np.flatnonzero(model.geom_bodyid == body).tolist(), body))
             for name, body in self._physics.movers.items()
         ]
         return scene_of(serial, level, self._is_scenario, [*fixed, *map(shape_of, level.scenery)], movers, geoms.meshes)
+
+
+def _with_ground_colour(shape: Shape, level: LevelDocument) -> Shape:
+    """An imported floor keeps its own colour, unless it has none or the level has been given one."""
+    is_overridden = shape.colour == UNSET_COLOUR or level.ground != USUAL_GROUND
+    return replace(shape, colour=level.ground) if shape.shape == "plane" and is_overridden else shape
 
 
 def _readable(name: str) -> str:

@@ -10,6 +10,9 @@ from lodur.content.values import Name, Point, Share
 from lodur_harness.server.protocol.shared import Wire
 
 Number: TypeAlias = Annotated[float, Meta(ge=-1e6, le=1e6)]
+ParameterValue: TypeAlias = Annotated[float, Meta(ge=-1e12, le=1e12)]
+# Identifies one drag of a slider, whose many commands are undone as one. With 0, those within a second are.
+Gesture: TypeAlias = Annotated[int, Meta(ge=0, le=2**53)]
 
 
 class Watch(Wire):
@@ -23,8 +26,9 @@ class Tune(Wire):
 
     who: Name
     parameter: Name
-    value: Number
+    value: ParameterValue | Annotated[list[ParameterValue], Meta(max_length=256)]  # a list has one for each label
     label: Name | None = None
+    gesture: Gesture = 0
 
 
 class SetVariable(Wire):
@@ -33,6 +37,7 @@ class SetVariable(Wire):
     who: Name
     variable: Name
     value: Number
+    gesture: Gesture = 0
 
 
 class Inject(Wire):
@@ -121,6 +126,7 @@ class Tuning(Wire):
     who: str
     values: dict[str, list[float]]
     changed: list[str]  # the parameters that differ from the sort's
+    usual: dict[str, list[float]]  # the sort's values
 
 
 class RegionState(Struct):

@@ -9,6 +9,8 @@ from lodur.content.values import Finish
 from lodur_harness.server.protocol.shared import Wire
 
 Vector: TypeAlias = tuple[float, float, float]
+ContentKind: TypeAlias = Literal["level", "puppet"]
+TrashReason: TypeAlias = Literal["deleted", "replaced", "unsaved"]
 EffectKind: TypeAlias = Literal[
     "blast", "shot", "spark", "sound", "splash", "steam", "blood", "treat", "launch", "poke", "ash"
 ]
@@ -38,7 +40,19 @@ class Entry(Struct):
     description: str
 
 
-class SortEntry(Entry):
+class ContentEntry(Entry):
+    origin: Literal["shipped", "changed", "own"]
+
+
+class TrashEntry(Struct):
+    number: int
+    kind: ContentKind
+    name: str
+    reason: TrashReason
+    time: float  # seconds since 1970
+
+
+class SortEntry(ContentEntry):
     colour: str
     height: float
 
@@ -65,12 +79,13 @@ class ScenarioEntry(Entry):
 
 
 class Catalogue(Wire):
-    """News, in the greeting and after each save: all that can be placed, loaded or launched."""
+    """News, in the greeting and after any program's save: all that can be placed, loaded or launched."""
 
     sorts: list[SortEntry]
     objects: list[ObjectEntry]
-    levels: list[Entry]
+    levels: list[ContentEntry]
     scenarios: list[ScenarioEntry]
+    trash: list[TrashEntry]  # newest first
 
 
 class Mover(Struct):
@@ -171,6 +186,8 @@ class Frame(Wire):
     movers: bytes  # a pose for each of the scene's
     links: list[LinkState]
     undo: str | None  # what `Undo` would take back
+    redo: str | None = None  # what `Redo` would bring back
+    unsaved: bool = False  # whether a level has been edited since it was loaded or saved
 
 
 class Effect(Wire):
@@ -196,4 +213,10 @@ class Download(Wire):
     content: bytes
 
 
-SceneMessage: TypeAlias = Catalogue | Scene | Frame | Effect | Placed | Download
+class Done(Wire):
+    """News for the tab whose `ContentCommand` succeeded. One that fails brings a `Notice` instead."""
+
+    level: str | None = None  # the name of the level that was imported
+
+
+SceneMessage: TypeAlias = Done | Catalogue | Scene | Frame | Effect | Placed | Download

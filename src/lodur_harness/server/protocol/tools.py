@@ -6,6 +6,8 @@ from msgspec import Meta, Struct, field
 
 from lodur.content.documents import Camera, Objective, Posture
 from lodur.content.values import Name, Point, Share
+from lodur_harness.server.protocol.inspector import Gesture
+from lodur_harness.server.protocol.scene import ContentKind
 from lodur_harness.server.protocol.shared import Wire
 
 
@@ -73,6 +75,10 @@ class Undo(Wire):
     """Go back to just before the last edit that any tab made."""
 
 
+class Redo(Wire):
+    """Go back to just before the last `Undo`, or to the present that was left by resuming from a scrub."""
+
+
 class Use(Wire):
     """Switch an object on or off, or light it."""
 
@@ -98,6 +104,7 @@ class Want(Wire):
 class SetPull(Wire):
     who: Name
     pull: Share
+    gesture: Gesture = 0
 
 
 class SaveSort(Wire):
@@ -108,7 +115,7 @@ class SaveSort(Wire):
 
 
 class SaveLevel(Wire):
-    """Save the puppets, objects and links as they stand, as a level."""
+    """Save the world as it stands, as a level, which becomes the current one."""
 
     name: Name
     camera: Camera | None = None
@@ -118,6 +125,10 @@ class LoadLevel(Wire):
     """Load a level. Loading the current one restarts it."""
 
     name: Name
+
+
+class Restart(Wire):
+    """Load the current level again, or launch the current scenario with the same settings."""
 
 
 class Launch(Wire):
@@ -132,7 +143,42 @@ class SaveRecording(Wire):
     """Ask for the run so far, since its level or scenario was loaded. The tab is sent a `Download`."""
 
 
+class RenameContent(Wire):
+    """Rename one of the user's levels or sorts, and every reference to it."""
+
+    kind: ContentKind
+    name: Name
+    to: Name
+
+
+class DeleteContent(Wire):
+    """Move one of the user's levels or sorts to the trash. A shipped one that it overrode is in use again."""
+
+    kind: ContentKind
+    name: Name
+
+
+class RestoreContent(Wire):
+    """Bring back one of `Catalogue.trash`. Whatever now has its name goes to the trash."""
+
+    number: int
+
+
+class Upload(Wire):
+    """Send the next piece of a dropped file. `first` starts a drop, and discards the tab's earlier files."""
+
+    file: Annotated[str, Meta(min_length=1, max_length=255)]
+    content: bytes
+    first: bool = False
+
+
+class Import(Wire):
+    """Import the level in the files that the tab has uploaded."""
+
+
+# The tab is sent `Done` for each of these that succeeds.
+ContentCommand: TypeAlias = SaveSort | SaveLevel | RenameContent | DeleteContent | RestoreContent | Upload | Import
 ToolCommand: TypeAlias = (
-    Place | Grab | Drag | Release | Pin | Rope | Delete | Undo | Use | Strike | Want | SetPull
-    | SaveSort | SaveLevel | LoadLevel | Launch | SaveRecording
+    Place | Grab | Drag | Release | Pin | Rope | Delete | Undo | Redo | Use | Strike | Want | SetPull
+    | ContentCommand | LoadLevel | Restart | Launch | SaveRecording
 )  # fmt: skip
