@@ -11,12 +11,13 @@ from lodur_harness.server.protocol.chat import ChatTerms, Say
 from lodur_harness.server.protocol.shared import Pause, Scrub
 from lodur_harness.server.protocol.tools import Launch, Pin
 from lodur_harness.voice import chat
-from voice.phrasings import PHRASINGS, misread
+from voice.phrasings import MORE_PHRASINGS, PHRASINGS, misread
 from voice.visitor import Visitor, as_shown
 
 
-def test_orders_are_told_from_questions():
-    assert misread(PHRASINGS)[1] == []
+@pytest.mark.parametrize("table", [PHRASINGS, MORE_PHRASINGS])
+def test_orders_are_told_from_questions(table):
+    assert misread(table)[1] == []
 
 
 @pytest.mark.parametrize(

@@ -9,25 +9,38 @@ _SIDE = r"(left |right )?"
 _HAND = rf"(your |a |one |that |the |an )?{_SIDE}(hand|arm)"
 _FOOD = r"(a |an |the |some |that |your )?(nearest |closest |fallen |ripe |piece of )?(fruit|apple|food)s?"
 _FRUIT = _FOOD.replace("|food", "")
+_PLACE = r"( (from|under|by|near|off) the tree)?"
+_THING = r"( (of |from )?(the |that |this )?\w+( plate| pad| box)?)?"
 _MOVING = r"(moving|walking|running|crawling|going|sprinting|jogging)"
 # A whole clause must match, so that "why did you stop" and "go to sleep" move nobody.
 _ORDERS: dict[Verb, str] = {
     "forage": (
         rf"((walk|go|run|head|move|get)( over)? (to|towards?|for)|find|fetch|get|grab|pick( up)?|(look|search) for)"
-        rf"( yourself)? ({_FOOD}|something to eat)( to eat)?|(eat|have) {_FRUIT}|forage( for food)?"
+        rf"( yourself)? ({_FOOD}|something to eat)( to eat)?{_PLACE}"
+        rf"|(eat|have) {_FRUIT}{_PLACE}|forage( for food)?"
     ),
     "eat": (
         r"eat( something| up| it| this| that| more| (some |your |this |the )?(food|dinner|lunch|breakfast))?"
         r"|(have|take|grab|eat) (a |some |another )?(bite|snack|meal|food|helping|dinner|lunch|breakfast|something)"
-        r"( to eat)?|feed( yourself)?|(start|keep) eating|tuck in"
+        r"( to eat)?|feed( yourself)?|(start|keep) eating|(tuck|dig) in"
     ),
     "walk": (
-        r"walk|move|crawl|go|head|step|stroll|march|come|(go for|take) a (walk|stroll)|take (a|a few|some) steps?"
+        r"walk|move|crawl|go|head|step|stroll|march|shuffle|wander|come|off you go|move (along|on)"
+        r"|(go for|take) a (walk|stroll)|take (a|a few|some) steps?"
         r"|(start|keep|keep on|get|carry on|continue) (walking|moving|going|crawling)"
     ),
-    "run": r"run|sprint|jog|dash|race|hurry( up)?|go for a (run|jog)|(start|keep|keep on) (running|jogging)",
-    "sit": r"sit( down| back down| yourself down)?|(have|take) a (seat|rest|break)|rest|be seated|get some rest",
-    "stand": r"stand( up| back up)?|get( back)? up|rise|((get|stand) )?(back |up )?(on|to) your feet|stop sitting",
+    "run": (
+        r"run( for (it|your life))?|sprint|jog|dash|race|hurry( up)?|go for a (run|jog)"
+        r"|(start|keep|keep on) (running|jogging)"
+    ),
+    "sit": (
+        r"sit( down| back down| yourself down)?( on the (ground|floor|grass))?|(have|take) a (seat|rest|break)"
+        r"|rest|be seated|get some rest|down you go"
+    ),
+    "stand": (
+        r"stand( up| back up)?( straight)?|get( back)? up|up you get|rise|stop sitting"
+        r"|((get|stand) )?(back |up )?(on|to) your feet"
+    ),
     "stop": (
         rf"(stop|quit)( that| it| everything| eating| thinking| {_MOVING}| doing that| what (youre|you are) doing)?"
         r"|halt|freeze|relax|enough|thats enough|cut it out|hold it|(wait|hold on|hang on)( up)?"
@@ -35,12 +48,18 @@ _ORDERS: dict[Verb, str] = {
         r"|(dont|do not) (move( a muscle)?|walk|run|go( anywhere)?)( any (more|further)| anymore)?"
         rf"|(lower|put down|drop) {_HAND}s?|(put )?{_HAND}s? (back )?down"
     ),
-    "raise_hand": rf"(raise|lift|(put|hold|lift|stick) up) {_HAND}( up)?|((put|hold|stick) )?{_HAND}s? (up|in the air)",
-    "withdraw_hand": (
-        rf"((take|pull|get|move|draw|bring) )?{_HAND}s? (back out|out|back|away|off)( (of |from )?(the |that )?\w+)?"
-        rf"|(remove|withdraw|(take|pull) (out|back|away)) {_HAND}s?( (from|of) (the |that )?\w+)?"
+    "raise_hand": (
+        rf"((raise|lift|(put|hold|lift|stick) up) {_HAND}( up)?|((put|hold|stick) )?{_HAND}s? (up|in the air))"
+        r"( high| (above|over) your head)?"
     ),
-    "hold_breath": r"hold (your|that) breath( in)?|(stop|quit) breathing|(dont|do not) breathe",
+    "withdraw_hand": (
+        rf"((take|pull|get|move|draw|bring) )?{_HAND}s? (back out|out|back|away|off){_THING}"
+        rf"|(remove|withdraw|(take|pull) (out|back|away)) {_HAND}s?{_THING}|(take|pull|get) it out{_THING}"
+    ),
+    "hold_breath": (
+        r"hold (your|that) breath( in)?|(stop|quit) breathing|(dont|do not) breathe"
+        r"|(take a (deep )?breath|breathe in) and hold it"
+    ),
     "breathe": (
         r"breathe( in| out| normally| deeply)?|take a (deep )?breath|(start|keep|resume) breathing|inhale|exhale"
         r"|(stop|quit) holding (your breath|it)|(dont|do not) hold your breath|let your breath (out|go)"
@@ -48,13 +67,14 @@ _ORDERS: dict[Verb, str] = {
 }
 _FILLER = r"(now|ok|okay|hey|hi|hello|oh|so|well|just|then|and|but|also|first|next|quick|quickly|slowly|alright|no)"
 _ASKING = (
-    r"(please|pls|kindly|lets|i (want|need|would like|order|beg) you to|id like you to|you (should|must|need to|"
-    r"have to|had better|may|can)|youd better|(its )?time to|why (dont you|not)|how about you|(will|would|wont) you)"
+    r"(please|pls|kindly|lets|i (want|need|would like|order|beg) you to|id like you to|youd better|(its )?time to|"
+    r"you (really )?(should|must|need to|have to|ought to|had better|may|can(?=.* now$))|"
+    r"why (dont you|not)|how about you|(will|would|wont) you)"
 )
 _ABLE = r"(can|could) you"
 # No phrase here or in _AFTER may be made of two others, or a long message takes exponential time to match.
 _BEFORE = rf"(({_FILLER}|{_ASKING}|{_ABLE}|try( to)?|go( ahead)?|maybe|all right|come on) )*"
-_WAY = r"(over |off )?((to|towards?) (the |your )?)?(left|right)(wards?)?|forwards?|(straight )?ahead|straight on"
+_WAY = r"(over |off )?((to|towards?) (the |your )?)?(left|right)(wards?| side)?|forwards?|(straight )?ahead|straight on"
 _AFTER = (
     rf"( (please|pls|now|then|again|for me|for now|(for )?(a|one) (little )?(while|bit|moment|minute|second|sec)"
     rf"|a little|there|here|fast|quickly|slowly|immediately|at once|instead|thanks|ok|okay"
@@ -63,7 +83,8 @@ _AFTER = (
 # "Can you move?" asks about the body, and "Can you move left?" asks for a move.
 _ABILITY = (
     rf"({_FILLER} )*{_ABLE} (still |even )?(move|walk|run|crawl|stand|eat|breathe( normally)?|hold your breath)"
-    r"( now| again| yet| there| here| ok| okay| fast)?"
+    r"( your (legs?|feet|arms|hands|body))?"
+    r"( now| again| yet| there| here| ok| okay| fast| at all| if you (had|\w+ed).*)?"
 )
 _QUESTION = (
     r"(who|whos|what|whats|when|where|wheres|why|how|hows|which|am|is|isnt|are|arent|was|were|does|did|has|"
@@ -73,6 +94,7 @@ _QUESTION = (
 _INTERJECTION = r"(wait|hold on|hang on)( up| a (minute|moment|second|sec))?|look|listen|come on|go on|go ahead"
 _TALK = (
     r"(tell|say|describe|explain|talk|report|answer|remind|let me|help|thank|get well|take care|hang in|"
+    r"\w+ (is|was|are|has|seems|hurts)\b|look at you$|"
     r"have a (nice|good)|(dont|do not) (worry|be|die)|(show|give) me your (?!hand|arm|leg|foot|left|right))"
 )
 # An order that starts with one of these, and matches nothing above, is one that no character knows.
@@ -89,6 +111,12 @@ _CONDITION = (
 )
 
 
+_GERUND = r"(?:^|(?<=you )|(?<=now ))(try|mind|how about) (\w{2,}?)ing\b"
+_STEMS = {"sitt": "sit", "runn": "run", "stopp": "stop", "gett": "get", "putt": "put", "jogg": "jog"} | {
+    verb[:-1]: verb for verb in ("move", "take", "raise", "breathe", "have")
+}
+
+
 class Parsed(NamedTuple):
     orders: list[Request | None]  # None is an order that no character knows
     talk: list[str]  # the other clauses
@@ -103,7 +131,7 @@ def parse(text: str, name: str = "") -> Parsed:
         is_conditional = any(re.match(_CONDITION, clause) for clause in clauses)
         for clause in clauses:
             # "Wait" is an order only when nothing else is said.
-            if len(said) > 1 and re.fullmatch(rf"({_FILLER} )*({_INTERJECTION})", clause):
+            if set(said) - {clause} and re.fullmatch(rf"({_FILLER} )*({_INTERJECTION})", clause):
                 continue
             is_in_question |= has_question_mark and is_question(clause)
             orders = [] if is_in_question and not re.match(_ASKING, clause) else _orders(clause, has_question_mark)
@@ -120,6 +148,8 @@ def plain(text: str) -> str:
 def _clauses(sentence: str, name: str) -> list[str]:
     sentence = re.sub(r",\s*(?=please\W*$)", " ", sentence, flags=re.IGNORECASE)
     clauses = (re.sub(r"\bright (now|away)\b", "now", plain(each)) for each in re.split(r"[,:\u2014]| - ", sentence))
+    # "Would you mind sitting down?" is read as "would you please sit down".
+    clauses = (re.sub(_GERUND, lambda found: f"please {_STEMS.get(found[2], found[2])}", each) for each in clauses)
     unaddressed = rf"^({_FILLER} )*{re.escape(name)}\b ?| {re.escape(name)}$" if name else "^$"
     # A name that is itself an order, such as "Rest", is left in.
     return [each for clause in clauses if (each := clause if _known(clause) else re.sub(unaddressed, "", clause))]
@@ -152,7 +182,9 @@ def _known(clause: str) -> Request | None:
         if re.fullmatch(f"{_BEFORE}({pattern}){_AFTER}", clause):
             side = _side(clause) if verb in ("walk", "run", "raise_hand", "withdraw_hand") else None
             # A character cannot tell where "here" is, and "head" or "step" alone is a noun.
-            is_vague = verb in ("walk", "run") and not side and re.search(r"\bt?here\b|(come|head|step|race)$", clause)
+            is_vague = (
+                verb in ("walk", "run") and not side and re.search(r"\b(t?here\b|(come|head|step|race)$)", clause)
+            )
             return None if is_vague else Request(verb, side)
     return None
 
