@@ -2,6 +2,7 @@
 
 import pytest
 from being.player import GROUND, MIDDLE, meadow
+from PIL import Image
 
 from lodur_harness.being.land import HEIGHT, Cell
 from lodur_harness.server.protocol.being import FolderProblems
@@ -129,3 +130,13 @@ def test_a_poke_or_a_burn_makes_it_jump(player, stimulus, reason):
     player.send("Inject", who="Ask", **stimulus)
     assert min(player.wait(0.1) or player.being.y for _ in range(20)) < GROUND
     assert f"Ask is in the air: {reason}" in player.log
+
+
+def test_a_map_that_disagrees_with_its_layer_is_reported_though_the_land_is_the_same(player):
+    assert player.news(FolderProblems)[-1].disagreements == []
+    cells = meadow()
+    cells[10, 20] = Cell.SOIL
+    Image.fromarray(cells).save(player.folder / "foreground-cells.png")
+    player.wait_by_the_wall(lambda: player.news(FolderProblems)[-1].disagreements)
+    player.restart()
+    assert "pixel (20, 10)" in player.news(FolderProblems)[-1].disagreements[0]

@@ -12,7 +12,7 @@ from lodur.content.being import BeingDocument, BeingFile
 from lodur.content.envelopes import from_envelope, to_envelope
 from lodur.content.store_file import StoreFile
 from lodur_harness.being.world import PixelWorld
-from lodur_harness.server.protocol.being import Ancestors
+from lodur_harness.server.protocol.being import Ancestors, HistoryFile, LifeRecord
 from lodur_harness.server.protocol.chat import Conversation
 from lodur_harness.server.protocol.shared import Notice
 
@@ -151,3 +151,67 @@ def test_a_being_saved_in_version_1_still_opens(meadow_folder):
     player.wait(600, speed=1000)
     assert player.who.conscious
     player.world.close()
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields"), [("Pause", {"paused": True}), ("Step", {}), ("StepBeat", {}), ("Scrub", {"time": 2})]
+)
+def test_a_world_that_was_paused_is_paused_after_a_restart(player, kind, fields):
+    player.wait(5)
+    player.restart()
+    assert not player.view("Clock").paused
+    player.send(kind, **fields)
+    player.restart()
+    player.wait(5)
+    assert player.being.age_s == pytest.approx(5, abs=0.1)
+    player.send("Pause", paused=False)
+    player.restart()
+    assert not player.view("Clock").paused
+
+
+def test_the_advice_after_a_death_is_only_what_can_be_done(player):
+    player.wait(600, speed=1000)
+    assert player.refusal("Feed").endswith("Scrub back, or start a new being.")
+    player.send("Scrub", time=300)
+    player.send("Pause", paused=False)
+    player.wait(600, speed=1000)
+    assert player.refusal("Feed").endswith("Scrub back, or discard the what-if.")
+    assert "Keep or discard" in player.refusal("NewBeing")
+    player.restart()
+    assert player.refusal("Feed") == "Ask is dead, and death lasts. Start a new being."
+
+
+def opened(player, number):
+    player.send("OpenLife", number=number, seconds=3600)
+    return player.news(LifeRecord)[-1]
+
+
+def test_an_earlier_life_opens_with_its_plots_log_and_conversation(player):
+    player.send("Say", who="Ask", text="Hello")
+    player.wait(600, speed=1000)
+    log = player.log
+    player.send("NewBeing", name="Ask")
+    player.send("NewBeing")
+    player.restart()
+    record = opened(player, 1)
+    assert (record.series["heart_bpm"][0] > 60, record.series["heart_bpm"][-1]) == (True, 0)
+    assert [each.caption for each in record.log] == log
+    assert record.conversation[0].text == "Hello"
+    assert opened(player, 2).conversation == []
+    player.send("ExportHistory", life=1, seconds=3600)
+    assert len(player.news(HistoryFile)[-1].csv.splitlines()) == len(record.times) + 1
+
+
+def test_an_earlier_life_is_found_by_its_contents_or_says_what_is_wrong_with_its_file(player):
+    player.send("NewBeing")
+    first = player.folder / "lives" / "0001.cc"
+    shutil.copy(first, first.with_name("0002.cc"))
+    player.send("NewBeing")
+    assert opened(player, 2).log[0].caption == "Embla is born"
+
+    first.with_name("0002.cc").unlink()
+    first.write_bytes(b"ruined")
+    assert opened(player, 1).fault.endswith("0001.cc is damaged.")
+    first.unlink()
+    assert "0001.cc is missing" in opened(player, 1).fault
+    assert "no earlier life 3" in opened(player, 3).fault

@@ -133,7 +133,8 @@ def test_history_reaches_back_a_month_as_means_and_then_grows_no_more():
             sizes.append(len(pickle.dumps(history)))
     times, series = history.window(30 * DAY_S, until=33 * DAY_S)
     assert sizes[0] == sizes[1]
-    assert (len(times), times[0]) == (SAMPLES, 3 * DAY_S + 3600)
+    assert times[: SAMPLES - 1] == list(range(3 * DAY_S + 3600, 33 * DAY_S, 3600))
+    assert times[SAMPLES - 1 :] == list(range(33 * DAY_S - 3480, 33 * DAY_S + 1, 120))
     assert series["pain"][0] == pytest.approx(3 + 1860 / DAY_S, abs=1e-3)
 
 
@@ -150,3 +151,19 @@ def test_a_long_life_fills_its_log_and_its_moments_and_can_still_be_scrubbed_to_
     for time in (0, 1000, 3400):
         player.send("Scrub", time=time)
         assert player.being.age_s == pytest.approx(time, abs=60)
+
+
+@pytest.mark.parametrize("span", [30, 300, 3600, DAY_S, 30 * DAY_S])
+@pytest.mark.parametrize("last", [DAY_S + 3600, DAY_S + 3735])
+def test_every_span_ends_on_the_newest_reading_and_exports_what_it_plots(span, last):
+    history = TimeSeries()
+    for second in (*range(120, last - 240, 120), *range(last - 240, last + 1)):
+        history.add(second, [float(second < last - 4)] * len(SERIES))
+    times, series = history.window(span, until=last)
+    assert (times[-1], series["heart_bpm"][-1]) == (last, 0)
+    assert times == sorted(set(times))
+    assert len(times) < SAMPLES + 60
+
+    rows = list(csv.DictReader(io.StringIO(history.as_csv(span, until=last))))
+    assert [int(row["time"]) for row in rows] == times
+    assert [float(row["heart_bpm"]) for row in rows] == pytest.approx(series["heart_bpm"], abs=1e-4)

@@ -62,6 +62,9 @@ def test_the_heart_speeds_up_in_a_sprint_and_the_page_says_why(being_player):
 
 def test_a_starved_being_dies_stays_dead_after_a_restart_and_leaves_a_record(being_player, home):
     name = being_player.vitals.get_by_role("heading").inner_text()
+    being_player.view("Talk").get_by_role("textbox").fill("Wait, are you hungry?")
+    being_player.press("Enter")
+    expect(being_player.inspector).to_contain_text("I am not hungry")
     being_player.play_until_it_is("Dead", speed=1000)
     death = being_player.page.get_by_role("complementary", name="Death")
     expect(death).to_contain_text(f"{name} died of starvation")
@@ -75,11 +78,25 @@ def test_a_starved_being_dies_stays_dead_after_a_restart_and_leaves_a_record(bei
     being_player.page.goto(home.url)
     expect(death).to_have_text(epitaph, use_inner_text=True)
     expect(being_player.state).to_contain_text("Dead")
+    expect(being_player.button("Play")).to_be_visible()
+
+    being_player.press("f")
+    expect(being_player.page.get_by_role("status", name="Notices")).to_contain_text("lasts. Start a new being.")
 
     being_player.begin("<b>Heir</b>")
     expect(death).to_be_hidden()
     being_player.button("Lives").click()
-    expect(being_player.page.get_by_role("list", name="Earlier lives")).to_contain_text(f"{name} died of starvation")
+    lives = being_player.page.get_by_role("list", name="Earlier lives")
+    lives.get_by_role("button", name=f"{name} died of starvation").click()
+    record = being_player.page.get_by_role("dialog", name=name)
+    expect(record.get_by_role("figure", name="Plot: Beats a minute")).to_contain_text(re.compile(r"minute\s*0\.0$"))
+    with being_player.page.expect_download() as download:
+        record.get_by_role("button", name="Export CSV").click()
+    assert len(download.value.path().read_text().splitlines()) > 400
+    record.get_by_role("tab", name="Log").click()
+    expect(record).to_contain_text(f"{name} is hungry")
+    record.get_by_role("tab", name="Conversation").click()
+    expect(record).to_contain_text("I am not hungry")
 
 
 def test_one_beat_shows_what_each_of_its_seven_stages_changed(being_player):

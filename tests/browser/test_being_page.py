@@ -1,5 +1,6 @@
 """The pixel world's picture and controls."""
 
+import io
 import re
 
 import numpy as np
@@ -8,6 +9,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from browser.being_player import find, frames_of, packed, visit
+from browser.test_inspector import MISPRINTS
 from browser.test_page import UNLABELLED
 from lodur_harness.being.land import HEIGHT, WIDTH, Cell, read_land
 
@@ -104,6 +106,31 @@ def test_a_bad_file_is_refused_with_its_reason_and_a_good_one_is_shown(being_pla
     being_player.press("4")
 
 
+def test_the_page_says_when_a_layer_and_its_cell_map_disagree(being_player, home):
+    file = home.folder / "foreground-cells.png"
+    original = file.read_bytes()
+    banner = being_player.page.get_by_role("complementary", name="Disagreeing files")
+    cells = Image.open(io.BytesIO(original)).convert("RGBA")
+    cells.putpixel((20, 10), (1, 1, 1, 255))
+    cells.save(file)
+    expect(banner).to_contain_text("foreground-cells.png: pixel (20, 10)")
+    file.write_bytes(original)
+    expect(banner).to_be_hidden()
+
+
+@pytest.mark.parametrize("window", [(1280, 720), (390, 760)])
+def test_no_text_is_cut_off_or_overprinted(flat_chromium, home, window):
+    with visit(flat_chromium, home, window=window) as player:
+        player.begin("Wilhelmina of the Pond")
+        player.start_scenario("Hold breath")
+        player.play_until_it_is("Holding its breath")
+        assert player.page.evaluate(MISPRINTS) == []
+        for view in ("Organs", "Plots", "Beat", "Log", "Talk", "Nerves", "Inject", "Tune"):
+            expect(player.view(view)).to_be_visible()
+            player.until_still()
+            assert player.page.evaluate(MISPRINTS) == [], view
+
+
 def test_it_can_be_sent_poked_fed_and_spoken_to_with_the_keyboard_alone(being_player):
     being_player.world.focus()
     being_player.press("r", *["ArrowLeft"] * 12, "Enter", "r")
@@ -124,7 +151,7 @@ def test_it_can_be_sent_poked_fed_and_spoken_to_with_the_keyboard_alone(being_pl
 
 def test_every_control_has_a_label(being_player):
     for view in ("Plots", "Beat", "Log", "Talk", "Inject", "Tune"):
-        expect(being_player.view(view).locator("button, select").first).to_be_visible()
+        expect(being_player.view(view).locator("button:visible, select").first).to_be_visible()
         assert being_player.page.evaluate(UNLABELLED) == []
     for dialog in ("Scenarios", "Lives", "Help"):
         being_player.button(dialog).press("Enter")

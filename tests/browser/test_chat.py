@@ -36,6 +36,7 @@ def test_a_puppet_is_questioned_from_the_keyboard_and_typing_is_only_text(player
     expect(log).to_contain_text(MARKUP)
     chat.get_by_role("button", name="Raise your hand").press("Enter")
     expect(log.get_by_text("All right, I will raise my hand.")).to_be_in_viewport()
+    expect(chat).to_contain_text("The world is paused")
 
 
 @pytest.fixture

@@ -74,6 +74,27 @@ class BeingFile:
             number += 1
         StoreFile(path).overwrite(_as_envelopes(being))
 
+    def read_earlier(self, life: EarlierLife, number: int) -> BeingDocument:
+        """The archived record of the folder's `number`th being, counted from 1, or a `ValueError` that says why not."""
+        lives = self.folder / "lives"
+        fault = f"{lives / f'{number:04}.cc'} is missing, or is another being's."
+        # `archive` skips a number that is taken, so the record may be in a later file.
+        for path in sorted(lives.glob("*.cc")):
+            if not (path.stem.isdecimal() and int(path.stem) >= number):
+                continue
+            try:
+                being = _being_in(StoreFile(path).read())
+            except ValueError as error:
+                if int(path.stem) == number:
+                    fault = f"{path} is damaged." if isinstance(error, DamagedStoreError) else str(error)
+                continue
+            if being and len(being.ancestors) + 1 == number:
+                if (being.name, being.born, being.died_s or being.time_s) == (life.name, life.born, life.age_s):
+                    return being
+            elif being and being.born > life.ended:
+                break
+        raise ValueError(f"The record of {life.name} cannot be opened. {fault}")
+
     def close(self) -> None:
         self._lock.release()
 

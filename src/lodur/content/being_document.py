@@ -82,3 +82,4 @@ class BeingDocument(Document, frozen=True):
     log: list[SavedHappening] = []  # noqa: RUF012
     conversation: list[SavedLine] = []  # noqa: RUF012
     ancestors: list[EarlierLife] = []  # noqa: RUF012
+    paused: bool = False

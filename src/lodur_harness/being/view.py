@@ -7,11 +7,13 @@ import msgspec
 
 import lodur.debug
 from lodur_harness.being.land import HEIGHT, WIDTH, Cell, Land
+from lodur_harness.being.land.folder import FolderContents
 from lodur_harness.being.playback.time_series import SERIES, UNITS
 from lodur_harness.being.simulation.body import TICKS_PER_SECOND
 from lodur_harness.being.simulation.life import Life
 from lodur_harness.being.simulation.trials import TRIALS
 from lodur_harness.being.sprites import BODY_HEIGHT, BODY_WIDTH, Frame, Sprites
+from lodur_harness.being.storage.lineage import Lineage
 from lodur_harness.server.protocol import being as wire
 from lodur_harness.server.protocol.inspector import Inspection
 
@@ -34,6 +36,19 @@ def landscape(land: Land) -> wire.Landscape:
 def sprite_sheet(sprites: Sprites) -> wire.SpriteSheet:
     frames = msgspec.convert(sprites.frames, list[wire.SpriteFrame], from_attributes=True)
     return wire.SpriteSheet(sprites.picture, frames)
+
+
+def folder_problems(contents: FolderContents) -> wire.FolderProblems:
+    return wire.FolderProblems(list(contents.problems), list(contents.land.notes))
+
+
+def life_record(asked: wire.OpenLife, lineage: Lineage) -> wire.LifeRecord:
+    try:
+        record = lineage.earlier_record(asked.number)
+    except ValueError as fault:
+        return wire.LifeRecord(asked.number, [], {}, [], [], str(fault))
+    times, series = record.history.time_series.window(asked.seconds, record.time)
+    return wire.LifeRecord(asked.number, times, series, list(record.history.log_entries), record.conversation)
 
 
 def being(life: Life, sprites: Sprites, what_if: float | None) -> wire.Being:

@@ -29,7 +29,7 @@ MIN_SPEED = 0.05
 VIEWS_PER_HISTORY = 15
 ORIGIN = Origin("being", document.SPECIES, 0.5)
 KEPT = "The what-if is now the saved life."
-DROPPED = "Back in the saved life, paused."
+DISCARDED = "Back in the saved life, paused."
 
 
 class PixelWorld:
@@ -84,7 +84,7 @@ class PixelWorld:
         scene = (
             view.landscape(now.land),
             view.sprite_sheet(now.sprites),
-            wire.FolderProblems(list(now.problems)),
+            view.folder_problems(now),
         )
         warnings = [Notice("warning", text) for text in (self.repair, self._autosave.problem) if text]
         history = (self.playback.timeline(), self._ancestors(), *self._chat.greeting())
@@ -124,12 +124,12 @@ class PixelWorld:
         life = playback.life
         match command:
             case Pause():
-                playback.paused = command.paused
+                self._lineage.pause(command.paused)
             case Step():
-                playback.paused = True
+                self._lineage.pause()
                 self._advance(TICKS_PER_FRAME)
             case wire.StepBeat():
-                playback.paused = True
+                self._lineage.pause()
                 self._post(view.beat_stages(life.time, lodur.debug.step_beat(life.character)))
                 self._changed()
             case SetSpeed():
@@ -137,11 +137,12 @@ class PixelWorld:
                     raise ValueError(f"The speed must be from {MIN_SPEED:g} to 1000, not {command.speed:g}.")
                 self._speed = command.speed
             case Scrub():
+                self._lineage.pause()
                 self._lineage.queue_save(at_once=True)
                 playback.scrub(command.time)
             case wire.EndWhatIf():
                 self._lineage.end_what_if(command.keep)
-                self._post(Notice("info", KEPT if command.keep else DROPPED))
+                self._post(Notice("info", KEPT if command.keep else DISCARDED))
             case wire.NewBeing():
                 self._lineage.replace_being(command.name)
                 self._speed = 1.0  # or the new being could starve before it was seen
@@ -153,6 +154,12 @@ class PixelWorld:
             case wire.WatchHistory(seconds=float(seconds)):
                 self._spans[tab] = seconds
                 self._views = 0
+            case wire.OpenLife():
+                self._post(view.life_record(command, self._lineage), tab)
+            case wire.ExportHistory(life=int(number)):
+                record = self._lineage.earlier_record(number)
+                table = record.history.time_series.as_csv(command.seconds, record.time)
+                self._post(wire.HistoryFile(f"being-life-{number}.csv", table), tab)
             case wire.ExportHistory():
                 name = f"being-{'what-if' if playback.what_if is not None else 'history'}-{life.time:.0f}s.csv"
                 self._post(wire.HistoryFile(name, playback.history.time_series.as_csv(command.seconds, life.time)), tab)
@@ -162,8 +169,17 @@ class PixelWorld:
                 self._chat.handle(command)
                 self._changed()
             case _:
+                if not life.character.alive:
+                    raise ValueError(f"{life.character.name} is dead, and death lasts. {self._advice_after_death()}")
                 commands.apply(life, command)
                 self._changed()
+
+    def _advice_after_death(self) -> str:
+        playback = self.playback
+        advice = "start a new being" if playback.what_if is None else "discard the what-if"
+        if playback.history.snapshots[0][0] < playback.life.age_s:  # a restart forgets every earlier snapshot
+            return f"Scrub back, or {advice}."
+        return f"{advice.capitalize()}."
 
     def _advance(self, ticks: int) -> None:
         before = self.playback.life.time
@@ -185,8 +201,8 @@ class PixelWorld:
             self._post(view.landscape(now.land))
         if now.sprites is not before.sprites:
             self._post(view.sprite_sheet(now.sprites))
-        if now.problems != before.problems:
-            self._post(wire.FolderProblems(list(now.problems)))
+        if view.folder_problems(now) != view.folder_problems(before):
+            self._post(view.folder_problems(now))
 
     def _ancestors(self) -> wire.Ancestors:
         return wire.Ancestors(msgspec.convert(self._lineage.ancestors, list[wire.Ancestor], from_attributes=True))

@@ -1,5 +1,5 @@
-// Banners over the world for lasting conditions: a what-if, refused files, a scenario, and death.
-import { useComputed } from "@preact/signals";
+// Banners over the world for lasting conditions: a what-if, refused or disagreeing files, a scenario, and death.
+import { signal, useComputed } from "@preact/signals";
 import { send } from "../net/connection";
 import { Button } from "../widgets/Button";
 import { clockTime, inWords } from "../widgets/words";
@@ -11,6 +11,7 @@ export function Banners() {
     <>
       <WhatIf />
       <Problems />
+      <Disagreements />
       <Trial />
       <Death />
     </>
@@ -59,6 +60,29 @@ function Problems() {
   );
 }
 
+const dismissed = signal("");
+
+function Disagreements() {
+  const notes = folderProblems.value?.disagreements ?? [];
+  const dismiss = () => {
+    dismissed.value = notes.join();
+  };
+  if (notes.length === 0 || notes.join() === dismissed.value) return null;
+  return (
+    <aside class="banner disagreements panel" aria-label="Disagreeing files">
+      <div>
+        <b>A layer and its cell map disagree, so the picture decides.</b>
+        <ul>
+          {notes.map((note) => (
+            <li key={note}>{note}</li>
+          ))}
+        </ul>
+      </div>
+      <Button icon="close" label="Dismiss" onClick={dismiss} />
+    </aside>
+  );
+}
+
 function Trial() {
   if (!trial.value) return null;
   return (
@@ -82,9 +106,11 @@ function Death() {
   return (
     <aside class="banner death panel" aria-label="Death">
       <p>{deathNotice}</p>
-      <button type="button" class="button primary" onClick={() => openDialog("lives")}>
-        New being
-      </button>
+      {whatIf.value === null && (
+        <button type="button" class="button primary" onClick={() => openDialog("lives")}>
+          New being
+        </button>
+      )}
     </aside>
   );
 }

@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
 import { send } from "../net/connection";
 import { Dialog } from "../widgets/Dialog";
-import { alive, ancestors, name, openDialog } from "./state";
+import { EarlierLife } from "./EarlierLife";
+import { alive, ancestors, name, openDialog, whatIf } from "./state";
 import { duration } from "./words";
 
 const MAX_NAME_LENGTH = 60;
@@ -10,19 +11,27 @@ const dateOf = (moment: string) => new Date(moment).toLocaleString([], { dateSty
 
 export function Lives() {
   const lives = ancestors.value?.lives ?? [];
+  const [opened, open] = useState<number | null>(null);
+  const chosen = opened === null ? undefined : lives[opened - 1];
+  if (opened && chosen) return <EarlierLife life={chosen} number={opened} onClose={() => open(null)} />;
   return (
     <Dialog title="Lives" narrow onClose={() => openDialog(null)}>
       <h3>A new being</h3>
-      <NewBeing />
+      {whatIf.value === null ? <NewBeing /> : <p class="empty">Keep or discard the what-if first.</p>}
       <h3>Earlier lives</h3>
       {lives.length === 0 && <p class="empty">{name.value} is the first to live here.</p>}
+      {lives.length > 0 && <p class="empty">Choose one to see its plots, log and conversation.</p>}
       <ol class="lives" aria-label="Earlier lives">
         {lives.toReversed().map((life, index) => (
           <li key={index}>
-            <b>{life.name}</b> {life.fate}, aged {duration(life.age_s)}.
-            <span class="figure">
-              {dateOf(life.born)} to {dateOf(life.ended)}
-            </span>
+            <button type="button" class="card" onClick={() => open(lives.length - index)}>
+              <p>
+                <b>{life.name}</b> {life.fate}, aged {duration(life.age_s)}.
+              </p>
+              <span>
+                {dateOf(life.born)} to {dateOf(life.ended)}
+              </span>
+            </button>
           </li>
         ))}
       </ol>

@@ -7,6 +7,7 @@ const BESIDE = 19.6;
 const ABOVE_AND_BELOW = 15.9;
 const INSPECTOR = 26.6;
 const PLOTS = 10.5;
+const PHONE_PX = 760; // up to this width, the panels are stacked
 
 const measure = () => ({
   width: innerWidth,
@@ -41,6 +42,6 @@ export const layout = computed(() => {
     zoom,
     stage,
     fitsInspector: room.width - stage.width >= INSPECTOR * rem,
-    fitsPlots: room.height - stage.height >= PLOTS * rem,
+    fitsPlots: width > PHONE_PX && room.height - stage.height >= PLOTS * rem,
   };
 });

@@ -2,6 +2,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { connection, send } from "../net/connection";
 import type { ChatLine } from "../protocol.gen";
+import { paused } from "../timeline/time";
 import { conversations, terms } from "./conversations";
 
 const QUESTIONS = ["How are you?", "What happened?"];
@@ -20,6 +21,7 @@ export function Chat({ who }: { who: string }) {
         {model ? "It can be wrong, and each token costs the brain." : "It reads the body, and uses no language model."}
       </p>
       <Log who={who} lines={lines} isAnswering={isAnswering} />
+      {paused.value && <p class="chat-voice">The world is paused, so requests wait until you play.</p>}
       <fieldset class="chat-offers" aria-label="Things to say">
         {[...QUESTIONS, ...requests].map((text) => (
           // A disabled button would lose the keyboard's focus.
@@ -51,12 +53,18 @@ function Log({ who, lines, isAnswering }: Talk) {
       <div>
         {lines.length === 0 && <p class="empty">Put a question or a request to {who}.</p>}
         {lines.map((line) => (
-          <div key={line.number} class={`chat-line from-${line.speaker}`}>
-            {line.speaker !== "note" && <small>{byline(who, line)}</small>}
-            {(line.text || !line.is_finished) && <p dir="auto">{line.text || "Thinking…"}</p>}
-          </div>
+          <Line key={line.number} who={who} line={line} />
         ))}
       </div>
+    </div>
+  );
+}
+
+export function Line({ who, line }: { who: string; line: ChatLine }) {
+  return (
+    <div class={`chat-line from-${line.speaker}`}>
+      {line.speaker !== "note" && <small>{byline(who, line)}</small>}
+      {(line.text || !line.is_finished) && <p dir="auto">{line.text || "Thinking…"}</p>}
     </div>
   );
 }

@@ -12,7 +12,7 @@ export interface Chart {
   nameOf?: (series: string) => string;
 }
 
-type Source = ReadonlySignal<{ times: number[]; series: Record<string, number[]> } | null>;
+export type Source = ReadonlySignal<{ times: number[]; series: Record<string, number[]> } | null>;
 
 const ROUND_SECONDS = [
   ...[1, 60].flatMap((unit) => [1, 2, 5, 10, 15, 30].map((count) => count * unit)),
@@ -93,7 +93,7 @@ function optionsFor({ tones, range, digits, nameOf = usualName }: Chart): uPlot.
   return {
     width: 300,
     height: 100,
-    padding: [6, 6, 0, 0],
+    padding: [6, 16, 0, 0],
     cursor: { y: false, drag: { x: false, y: false }, sync: { key: "inspector" } },
     scales: { x: { time: false }, y: { range } },
     axes: [

@@ -107,7 +107,8 @@ class WorldFolder:
         sprites = last.sprites
         problems = list[str]()
         try:
-            land = new_land if (new_land := read_land(self.folder)).digest != land.digest else land
+            read = read_land(self.folder)
+            land = read if (read.digest, read.notes) != (land.digest, land.notes) else land
         except WorldError as error:
             problems += error.problems
         try:

@@ -50,14 +50,14 @@ class TimeSeries:
             finer.append((second, _table(parts).mean(axis=0).astype(_VALUE).tobytes()))
 
     def window(self, seconds: float, until: float) -> tuple[list[float], dict[str, list[float]]]:
-        """Returns times and series for a plot, at the finest period that fits in `SAMPLES`."""
-        finest = next((each for each in PERIODS_S if each * SAMPLES >= min(seconds, until)), PERIODS_S[-1])
-        samples = self._between(until - seconds, until, finest)[-SAMPLES:]
+        """Returns times and series for a plot."""
+        samples = self._plotted(seconds, until)
         columns = _table(samples).T.astype(float).round(4).tolist()
         return [second for second, _ in samples], dict(zip(SERIES, columns, strict=True))
 
     def as_csv(self, seconds: float | None, until: float) -> str:
-        samples = self._between(until - (seconds or until), until, PERIODS_S[0])
+        """Returns the samples that `window` plots. With no span, it returns every one, as fine as it is kept."""
+        samples = self._plotted(seconds, until) if seconds else self._between(0, until, PERIODS_S[0])
         text = io.StringIO()
         table = csv.writer(text)
         table.writerow(["time", *SERIES])
@@ -91,6 +91,18 @@ class TimeSeries:
             rows = np.array([columns.get(name, np.full(len(times), np.nan)) for name in SERIES], _VALUE).T
             loaded._tiers[each.period_s] += zip(times, (row.tobytes() for row in rows), strict=True)
         return loaded
+
+    def _plotted(self, seconds: float, until: float) -> list[Sample]:
+        """Returns a span at the finest period that fits in `SAMPLES`, and then finer samples up to the newest."""
+        period = next((each for each in PERIODS_S if each * SAMPLES >= min(seconds, until)), PERIODS_S[-1])
+        start = until - seconds
+        found = self._between(start, until, period)
+        for finer in reversed(PERIODS_S[: PERIODS_S.index(period)]):
+            samples = [sample for sample in self._tiers[finer] if start < sample[0] <= until]
+            if found and samples and found[-1][0] == samples[-1][0]:
+                found.pop()  # a plot ends on a reading, and not on a mean
+            found += [sample for sample in samples if not found or sample[0] > found[-1][0]]
+        return found
 
     def _between(self, start: float, end: float, finest: int) -> list[Sample]:
         """Returns the samples in a span, using coarser tiers for the times that finer ones have dropped."""

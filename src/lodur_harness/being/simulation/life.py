@@ -160,7 +160,7 @@ class Life:
     def go(self, x: int, gait: Gait, why: str) -> None:
         self.require_awake()
         if self.status.body.is_stuck:
-            raise ValueError(f"{self.character.name} is held fast by soil. Erase it to set {self.character.name} free.")
+            raise ValueError(f"{self.character.name} is held fast by soil. Erase the soil in foreground.png.")
         self.status.body.goal_x = x
         self.status.body.gait = gait
         self.status.rest = None
@@ -190,7 +190,7 @@ class Life:
 
     def require_alive(self) -> None:
         if not self.character.alive:
-            raise ValueError(f"{self.character.name} is dead, and death lasts. Scrub back, or start a new being.")
+            raise ValueError(f"{self.character.name} is dead, and death lasts.")
 
     def require_awake(self) -> None:
         self.require_alive()

@@ -72,9 +72,13 @@ def from_document(saved: BeingDocument, terrain: Terrain) -> tuple[Life, LifeHis
     status.state_tick = status.died_tick or status.tick  # so that the death animation does not play again
     life.log_entries.clear()
 
+    return life, *read_past(saved)
+
+
+def read_past(saved: BeingDocument) -> tuple[LifeHistory, list[ChatLine]]:
     history = LifeHistory(TimeSeries.loaded(saved.history))
     history.restore_log(_as(list[LogEntry], saved.log))
-    return life, history, _as(list[ChatLine], saved.conversation)
+    return history, _as(list[ChatLine], saved.conversation)
 
 
 def _restore_body(life: Life, saved: SavedBody) -> None:

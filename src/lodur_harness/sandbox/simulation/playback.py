@@ -228,7 +228,8 @@ class Playback:
         if isinstance(self.simulation, PhysicsSimulation):
             self.simulation.zero_velocities()
         self.paused |= is_repeat
-        advice = "It has happened twice, so it is paused: undo, or delete what is stuck." if is_repeat else ""
+        remedy = "undo, or delete what is stuck" if self.next_undo else "delete what is stuck, or start again"
+        advice = f"It has happened twice, so it is paused: {remedy}." if is_repeat else ""
         self._notify("error", f"The physics blew up, so the world went back to {self.time:.1f} s. {advice}".strip())
 
     def _notify(self, level: Literal["info", "error"], text: str) -> None:

@@ -20,11 +20,13 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta, Struct
 
 from lodur.content.values import Name
-from lodur_harness.server.protocol.shared import Wire
+from lodur_harness.server.protocol.chat import ChatLine
+from lodur_harness.server.protocol.shared import LogEntry, Wire
 
 State: TypeAlias = Literal["standing", "sitting", "walking", "running", "eating", "falling", "unconscious", "dead"]
 TrialName: TypeAlias = Literal["starve", "overfeed", "sprint", "hold_breath", "think_hard"]
 Span: TypeAlias = Annotated[float, Meta(ge=1, le=1e9)]  # seconds, back from now
+LifeNumber: TypeAlias = Annotated[int, Meta(ge=1)]  # of `Ancestors.lives`, counted from 1
 
 
 class Feed(Wire):
@@ -59,13 +61,21 @@ class WatchHistory(Wire):
 
 
 class ExportHistory(Wire):
-    """Ask for a `HistoryFile` of the last `seconds`. None is the whole history."""
+    """Ask for a `HistoryFile` of what `History` plots over the last `seconds`. None is every sample that is kept."""
 
     seconds: Span | None = None
+    life: LifeNumber | None = None  # None is the present one
+
+
+class OpenLife(Wire):
+    """Ask for the `LifeRecord` of an earlier life, with the samples of its last `seconds`."""
+
+    number: LifeNumber
+    seconds: Span
 
 
 class EndWhatIf(Wire):
-    """Make the what-if the saved life, or drop it and go back to where the saved life had got to."""
+    """Make the what-if the saved life, or discard it and go back to where the saved life had got to."""
 
     keep: bool
 
@@ -138,6 +148,7 @@ class FolderProblems(Wire):
     """News, in the greeting and on each change: the folder's wrong files. The last good world stays meanwhile."""
 
     problems: list[str]
+    disagreements: list[str]  # between a layer and its cell map, in the world that is shown. They are not errors
 
 
 class Fruit(Struct):
@@ -202,7 +213,7 @@ class BeatStages(Wire):
 
 
 class History(Wire):
-    """A view, twice a second, of at most 720 samples. The longer ago, the coarser: each is a mean since the last."""
+    """A view, twice a second, of about 720 samples at most. Each is a mean since the last, and the newest a reading."""
 
     seconds: float  # as asked
     times: list[float]
@@ -230,9 +241,29 @@ class Ancestors(Wire):
     lives: list[Ancestor]
 
 
+class LifeRecord(Wire):
+    """News for the tab that sent `OpenLife`. `times` and `series` are as in `History`."""
+
+    number: int
+    times: list[float]
+    series: dict[str, list[float]]
+    log: list[LogEntry]
+    conversation: list[ChatLine]
+    fault: str | None = None  # why the record cannot be opened. The rest is then empty
+
+
 BeingCommand: TypeAlias = (
-    Feed | SendTo | SetAutonomy | StartTrial | StepBeat | WatchHistory | ExportHistory | EndWhatIf | NewBeing
+    Feed | SendTo | SetAutonomy | StartTrial | StepBeat | WatchHistory | ExportHistory | EndWhatIf | NewBeing | OpenLife
 )
 BeingMessage: TypeAlias = (
-    Habitat | Landscape | SpriteSheet | FolderProblems | Being | BeatStages | History | HistoryFile | Ancestors
+    Habitat
+    | Landscape
+    | SpriteSheet
+    | FolderProblems
+    | Being
+    | BeatStages
+    | History
+    | HistoryFile
+    | Ancestors
+    | LifeRecord
 )

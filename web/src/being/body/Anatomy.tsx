@@ -28,7 +28,7 @@ export function Anatomy({ of, bare }: { of: Being; bare?: boolean }) {
   return (
     <svg
       class={of.alive ? "anatomy" : "anatomy dead"}
-      viewBox={bare ? "20 -18 200 318" : "-6 -18 252 318"}
+      viewBox={bare ? "20 -18 200 318" : "-6 -18 260 318"}
       aria-label="Body diagram"
     >
       <Outline filled={filled} droop={!of.alive ? 58 : of.hungry ? 38 : -6 * filled} />

@@ -40,7 +40,7 @@ function Heading({ of }: { of: Being }) {
   return (
     <header>
       <div class="row">
-        <h2 title={of.name}>{of.name}</h2>
+        <h2>{of.name}</h2>
         <span class="spacer" />
         {of.alive && <span class="figure">{duration(of.age_s)} old</span>}
       </div>
@@ -51,7 +51,7 @@ function Heading({ of }: { of: Being }) {
         {of.alive && of.hungry && <li class="chip hungry">Hungry</li>}
         {of.alive && of.airway !== "clear" && <li class="chip choking">{NO_AIR[of.airway]}</li>}
       </ul>
-      <p class="empty" title={of.reason}>
+      <p class="empty">
         {of.alive && `Since ${clockTime(Math.max(0, of.age_s - of.state_s)).replace(/\.\d$/, "")}: `}
         {of.alive ? of.reason : inWords(of.reason)}
       </p>

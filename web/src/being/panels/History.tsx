@@ -1,7 +1,7 @@
 // Plots of any of the being's series, over seconds to days, and the same as a CSV file.
-import { computed, effect, signal } from "@preact/signals";
+import { computed, effect, type Signal, signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import { type Chart, Plot } from "../../inspect/Plots";
+import { type Chart, Plot, type Source } from "../../inspect/Plots";
 import { connection, latest, on, send } from "../../net/connection";
 import type { SeriesInfo } from "../../protocol.gen";
 import { Button } from "../../widgets/Button";
@@ -9,12 +9,12 @@ import { inWords } from "../../widgets/words";
 import { habitat } from "../state";
 import { variableInWords } from "../words";
 
-const SPANS = { "30 s": 30, "5 min": 300, "1 h": 3600, "1 day": 86400, "30 days": 30 * 86400 };
+export const SPANS = { "30 s": 30, "5 min": 300, "1 h": 3600, "1 day": 86400, "30 days": 30 * 86400 };
 const ORGAN_TONES = { brain: "shock", heart: "pain", lung: "oxygen", stomach: "glucose", muscle: "good" };
 const LEVELS = ["oxygen", "glucose", "activity"];
 const FORGET_FILE_MS = 60_000;
 
-const span = signal(300);
+const liveSpan = signal(300);
 const chosen = signal(["Beats a minute", "Glucose by organ", "Oxygen by organ"]);
 const history = latest("History");
 
@@ -49,7 +49,7 @@ on("HistoryFile", ({ file_name, csv }) => {
 
 function watchHistory(): () => void {
   const stop = effect(() => {
-    if (connection.value === "open") send({ type: "WatchHistory", seconds: span.value });
+    if (connection.value === "open") send({ type: "WatchHistory", seconds: liveSpan.value });
   });
   return () => {
     stop();
@@ -59,6 +59,12 @@ function watchHistory(): () => void {
 
 export function History() {
   useEffect(watchHistory, []);
+  return <SeriesPlots source={history} span={liveSpan} life={null} />;
+}
+
+/** `life` is the number of an earlier life, or null for the present one. */
+export function SeriesPlots({ source, span, life }: { source: Source; span: Signal<number>; life: number | null }) {
+  const exportLast = (seconds: number | null) => send({ type: "ExportHistory", seconds, life });
   return (
     <div class="history">
       <div class="row">
@@ -77,23 +83,29 @@ export function History() {
           ))}
         </fieldset>
         <span class="spacer" />
-        <Button
-          icon="save"
-          label="Export CSV"
-          showLabel
-          onClick={() => send({ type: "ExportHistory", seconds: span.value })}
-        />
+        <div class="row exports">
+          <Button icon="save" label="Export CSV" showLabel onClick={() => exportLast(span.value)} />
+          <button
+            type="button"
+            class="button"
+            aria-label="Export the whole history"
+            title="Export the whole history, as fine as it is kept"
+            onClick={() => exportLast(null)}
+          >
+            All
+          </button>
+        </div>
       </div>
       <div class="plots">
         {chosen.value.map((title, place) => (
-          <Slot key={place} title={title} place={place} />
+          <Slot key={place} title={title} place={place} source={source} />
         ))}
       </div>
     </div>
   );
 }
 
-function Slot({ title, place }: { title: string; place: number }) {
+function Slot({ title, place, source }: { title: string; place: number; source: Source }) {
   const chart = charts.value.find((each) => each.title === title);
   return (
     <figure aria-label={`Plot: ${title}`}>
@@ -108,7 +120,7 @@ function Slot({ title, place }: { title: string; place: number }) {
           <option key={each.title}>{each.title}</option>
         ))}
       </select>
-      {chart && <Plot chart={chart} source={history} />}
+      {chart && <Plot chart={chart} source={source} />}
     </figure>
   );
 }
