@@ -147,3 +147,15 @@ def test_a_condition_or_a_limb_that_cannot_be_is_refused(changes, words):
     limb = PlacedLimb("Arm", "arm_l", "Ordinary", (0, 0, 0))
     with pytest.raises(ValueError, match=words):
         edited(checked(LevelDocument("a", puppets=(PlacedPuppet("Joe", "Ordinary"),), limbs=(limb,))), changes)
+
+
+def test_the_first_level_saved_after_its_bang_opens_with_everyone_as_hurt_as_they_were(tmp_path):
+    player = Player(tmp_path, None)
+    player.wait(14)
+    again = reloaded(player, tmp_path)
+    assert any(any(each.marks) for each in player.frame.puppets)
+    for was, now in zip(player.world.simulation.crowd, again.world.simulation.crowd, strict=True):
+        assert lodur.debug.condition(now) == pytest.approx(lodur.debug.condition(was))
+    assert [each.charred for each in again.frame.objects] == [
+        player.drawn(each.name).charred for each in again.frame.objects
+    ]

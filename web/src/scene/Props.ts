@@ -24,8 +24,12 @@ export class Props extends Group {
 
   setCatalogue({ objects }: Catalogue): void {
     this.keepOnly(new Set());
-    this.models.forEach(discardModel);
-    this.models = new Map(objects.map(({ name, shapes }) => [name, modelOf(shapes)]));
+    // A kind that has been deleted keeps its model, since objects of that kind may still be in the world.
+    for (const { name, shapes } of objects) {
+      const old = this.models.get(name);
+      if (old) discardModel(old);
+      this.models.set(name, modelOf(shapes));
+    }
   }
 
   setScene({ scenery, movers, meshes }: Scene): void {

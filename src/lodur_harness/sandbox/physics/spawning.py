@@ -37,10 +37,13 @@ def add_puppet(physics: PhysicsWorld, placed: PlacedPuppet, loose: Collection[st
     sort = physics.store.get("puppet", placed.sort)
     traits = physics.store.traits(placed.sort)
     at = OPEN_SKY if placed.pose else placed.at
-    gone = [limb for limb in placed.lost_limbs if limb not in loose]
-    puppet = physics.stage.spawn(placed.name, at, placed.posture, placed.facing, without=gone, **traits)
+    puppet = physics.stage.spawn(placed.name, at, placed.posture, placed.facing, **traits)
     physics.state.puppet_info[placed.name] = info_of(puppet, sort)
     physics.bodies(puppet)
+    for limb in sorted(set(placed.lost_limbs).difference(loose)):
+        puppet.sever(limb)
+        physics.refresh()
+        physics.remove_loose_limb(list(physics.loose_limbs())[-1])
     for limb in loose:
         puppet.sever(limb)
         physics.refresh()
@@ -50,8 +53,8 @@ def add_puppet(physics: PhysicsWorld, placed: PlacedPuppet, loose: Collection[st
         _take_pose(physics, puppet, placed.pose)
     if placed.parameters or placed.resolve is not None:
         puppet.tune(None, resolve=placed.resolve, **placed.parameters)
-    if placed.condition or placed.lost_limbs or placed.cause_of_death:
-        condition = placed.condition or _just_maimed(puppet, placed.lost_limbs)
+    if placed.condition or placed.cause_of_death:
+        condition = placed.condition or lodur.debug.condition(puppet)
         lodur.debug.set_condition(puppet, condition, placed.cause_of_death)
     if placed.wet_s:
         physics.state.wet_until[placed.name] = physics.time + placed.wet_s
@@ -143,15 +146,6 @@ def nearby_offsets() -> Iterator[Vector]:
         for eighth in (0, 4, 2, 6, 1, 5, 3, 7):
             yield distance * cos(eighth * pi / 4), distance * sin(eighth * pi / 4), 0.0
         distance *= 1.3
-
-
-def _just_maimed(puppet: lodur.Character, limbs: Collection[str]) -> dict[str, float]:
-    """Returns the condition of a healthy puppet like this one, at the moment when it loses these limbs."""
-    traits = {trait: getattr(puppet, trait) for trait in ("species", "frozen", "tempo", "height", "weight")}
-    twin = lodur.Crowd(1).spawn(puppet.name, **traits)
-    for limb in limbs:
-        twin.sever(limb)
-    return lodur.debug.condition(twin)
 
 
 def _take_pose(physics: PhysicsWorld, puppet: lodur.Character, pose: Pose) -> None:

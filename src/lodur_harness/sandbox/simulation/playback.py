@@ -123,6 +123,7 @@ class Playback:
     def amend(self, act: Callable[[], None]) -> None:
         """Continues the last edit, so that one undo takes back both."""
         act()
+        self.revision = next(self._revisions)
         self.simulation.refresh()
         if self.history.has_snapshot(self.time):
             self.history.add_snapshot(self.time, self.simulation.save())
