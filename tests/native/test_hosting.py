@@ -45,6 +45,16 @@ def skin_of(crowd):
     return state["skin_celsius"]
 
 
+def test_three_32_bit_steps_make_a_frame_and_no_frame_is_over_a_second(library):
+    waiting_s, dt, frames = np.zeros(()), np.zeros(()), []
+    for step_s in [float(np.float32(1 / 180))] * 600 + [3]:
+        waiting_s += step_s
+        assert status(library, "take_frame", waiting_s, dt) == "ok"
+        frames.append(float(dt))
+    assert frames == [0, 0, 1 / 60] * 200 + [1]
+    assert status(library, "take_frame", np.array(np.nan), dt) == "bad_number"
+
+
 @pytest.mark.parametrize(("y", "is_solid"), [(1.0, True), (0.45, False), (30.0, True)])
 def test_radiant_heat_warms_each_region_as_it_does_on_a_python_stage(library, joe, y, is_solid):
     centre, half = np.array([0, y, 1.0]), np.array([0.2, 0.25, 0.3])

@@ -18,13 +18,13 @@ bool is_rig(const LodurRig *rig) {
     return is_good;
 }
 
+static void fit_record(Tracked *body, const LodurRig *rig) {
+    *body = (Tracked){0};
+    kernel_fit_tracked(ROWS(body, 1), 0, rig->height, rig->weight, COLUMNS(rig->joints, LODUR_MUSCLE_COUNT, torque_nm));
+}
+
 void fit_body(LodurCrowd *crowd, int32_t slot, const LodurRig *rig) {
-    Tracked *body = &crowd->bodies[slot];
-    *body = (Tracked){.handedness = 1, .skill = LODUR_SKILL_NONE, .row = NOT_DUE};
-    body->size = rig->height / REFERENCE_HEIGHT_M;
-    body->mass_scale = rig->weight / REFERENCE_MASS_KG;
-    for (int muscle = 0; muscle < LODUR_MUSCLE_COUNT; muscle++)
-        COPY(body->limits_nm[muscle], rig->joints[muscle].torque_nm);
+    fit_record(&crowd->bodies[slot], rig);
     /* The tracker leaves alone a body that moves impossibly fast, so no policy runs until a pose is reported. */
     crowd->speeds[slot] = (Speed){.velocity = {LARGEST}};
     crowd->poses[slot] = (Pose){.rotation = {1}};
@@ -48,7 +48,8 @@ LodurStatus lodur_pose_regions(const LodurRig *rig, LodurPose *pose) {
     if (!is_rig(rig)) return LODUR_DAMAGED;
     Pose joints;
     take_joints(pose, &joints, &(Speed){0});
-    Tracked body = {.size = rig->height / REFERENCE_HEIGHT_M};
+    Tracked body;
+    fit_record(&body, rig);
     COPY(body.pose, &joints);
     if (!all_within(body.pose, sizeof body.pose / sizeof(double), LARGEST)) return LODUR_BAD_NUMBER;
     kernel_pose_in_world(ROWS(&body, 1));
@@ -61,8 +62,8 @@ LodurStatus lodur_observe(LodurCrowd *crowd, LodurBatch *batches) {
     REQUIRE_CROWD();
     REQUIRE_POINTER(batches);
     Counters *now = &crowd->now;
-    int64_t slots = now->slots_used, behind = now->steps - now->observed_step;
-    crowd->steps_to_act = behind < STEPS_PER_SECOND ? behind : STEPS_PER_SECOND;
+    int64_t slots = now->slots_used;
+    crowd->steps_to_act = kernel_steps_behind(now->steps, now->observed_step);
     now->observed_step = now->steps;
 
     Array rows[LODUR_SKILL_COUNT], inputs[LODUR_SKILL_COUNT];

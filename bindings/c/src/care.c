@@ -31,7 +31,7 @@ static LodurStatus apply(LodurCrowd *crowd, int32_t slot, const LodurCare *care)
                 "It cannot take so much food: too much is already waiting its turn.");
         break;
     case LODUR_CARE_THINK:
-        REQUIRE_AMOUNT(1e12);
+        REQUIRE_AMOUNT(MOST_TOKENS);
         kernel_think(characters, species, slot, care->amount);
         break;
     case LODUR_CARE_BLOCK_AIRWAY:

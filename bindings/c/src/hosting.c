@@ -55,6 +55,15 @@ static bool pose_shapes(const LodurRig *rig, const LodurPose *pose, Shapes *shap
     return IS_FINITE(pose->positions) && IS_FINITE(pose->rotations);
 }
 
+LodurStatus lodur_take_frame(double *waiting_s, double *dt) {
+    if (!waiting_s || !dt) return LODUR_NULL_POINTER;
+    if (!within(*waiting_s, 0, LONGEST_RUN_S)) return LODUR_BAD_NUMBER;
+    Split split = kernel_whole_steps(*waiting_s, STEP_S);
+    *waiting_s = split.left_s;
+    *dt = split.steps * STEP_S < LONGEST_FRAME_S ? split.steps * STEP_S : LONGEST_FRAME_S;
+    return LODUR_OK;
+}
+
 LodurStatus lodur_watch(LodurCrowd *crowd, LodurThing *thing, double dt) {
     REQUIRE_CROWD();
     REQUIRE_THING();

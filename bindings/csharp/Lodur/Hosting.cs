@@ -7,6 +7,15 @@ namespace Lodur
     /// <summary>The library's rules for a host, which the Unity package shares with the Python ones.</summary>
     internal static unsafe class Hosting
     {
+        /// <summary>The length of the tick that is due, or 0.</summary>
+        public static double TakeFrame(ref double waitingSeconds)
+        {
+            double dt;
+            fixed (double* waiting = &waitingSeconds)
+                LodurException.Check(Native.TakeFrame(waiting, &dt), "This time cannot be ticked");
+            return dt;
+        }
+
         public static void Watch(Crowd crowd, ref ThingRecord thing, double dt, string? source)
         {
             thing.Source = crowd.NumberOf(source);

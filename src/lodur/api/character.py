@@ -27,6 +27,7 @@ from lodur.core.model.stimuli import Named, Stimulus
 from lodur.core.state.records import CHARACTER
 from lodur.jit import Array, Record
 
+MOST_TOKENS = 1e12  # in one call of `think`
 _PLAIN_ROW = np.dtype(CHARACTER.descr)
 
 
@@ -225,7 +226,7 @@ class Character(Readings):
 
     def think(self, tokens: float) -> None:
         """Charge the brain for tokens that a language model generated. It pays over the following beats."""
-        care.think(*self._where(), checks.number("tokens", tokens, 0, 1e12))
+        care.think(*self._where(), checks.number("tokens", tokens, 0, MOST_TOKENS))
 
     def block_airway(self, blocked: bool = True) -> None:
         """Stop its breaths from bringing oxygen, as under water, until this is called with False."""

@@ -12,6 +12,9 @@ class JointDrives(NamedTuple):
     """What a host writes to its joint motors, each as a (capacity, muscles) array.
 
     torque = clamp(stiffness * (target - angle) - damping * speed, least_nm, most_nm)
+
+    Every number lies within a million of 0, in empty slots too. Only `target_rad` and `least_nm` can be negative, and
+    `least_nm` is never positive. With both limits at 0 a joint is limp.
     """
 
     target_rad: NDArray[np.float64]
@@ -24,7 +27,15 @@ class JointDrives(NamedTuple):
 class Body(Protocol):
     """Takes only targets from the layers above, and gives only joint drives.
 
-    A body that wants all the named `Targets` also has `track(targets)`, which a stage calls in place of `follow`.
+    Only `fit` and `follow` must be written. A stage also calls each of these, if the body has it:
+
+    - `sense(poses, speeds, time)`, before each `follow`, with the puppets' states and the crowd's time. See
+      `Tracker.sense`.
+    - `track(targets)`, in place of `follow`, with all the named `Targets`.
+    - `snapshot()`, which returns `bytes`, and `restore(state)`. A stage takes no snapshot of a body that has `sense`
+      and lacks these. After a restore, a body that has saved nothing, or `b""`, is fitted again.
+
+    A body that wraps a `Tracker` passes on all six.
     """
 
     def fit(self, slot: int, rig: Rig) -> None:

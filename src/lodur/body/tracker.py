@@ -1,5 +1,6 @@
 """The learned tracker: a body that keeps its balance, steps and gets up, by its muscles alone."""
 
+import logging
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,17 +11,22 @@ from numpy.typing import NDArray
 from lodur.body.interface import JointDrives
 from lodur.body.policy import SHIPPED_FOLDER, Policy
 from lodur.body.rig import Rig
+from lodur.body.tracking.fitting import fit_tracked, steps_behind
 from lodur.body.tracking.observation import LONGEST_LAYOUT
 from lodur.body.tracking.record import RAGDOLL, SKILLS, TRACKED
 from lodur.body.tracking.skills import apply_actions, infer_support, observe_bodies
 from lodur.common import checks
 from lodur.common.envelope import layout_of, refusing_damage, seal, unseal
-from lodur.core.model.anatomy import MUSCLE_COUNT, REFERENCE_HEIGHT_M, REFERENCE_MASS_KG
+from lodur.core.model.anatomy import MUSCLE_COUNT
 from lodur.core.model.clock import STEPS_PER_SECOND
 from lodur.core.model.targets import Targets
 from lodur.core.state.records import LARGEST_CAPACITY
 from lodur.jit import bind
 
+_NO_STATE = (
+    "The tracker has been given no body's state, so it cannot balance. Fill in its poses and speeds, or call its sense."
+    " A body that wraps it must pass on sense(poses, speeds, time)."
+)
 _LAYOUT = layout_of(TRACKED.descr)
 
 
@@ -28,6 +34,7 @@ class Tracker:
     """A `Body` that is under a learned policy while its feet should support it, and is otherwise the PD ragdoll.
 
     Each frame the host fills in `poses` and `speeds`, sets `time` to the crowd's, and calls `track`.
+    A stage does the first two through `sense`.
     `policies` is a folder from `lodur train`; a skill that it lacks comes from the package.
     """
 
@@ -38,6 +45,8 @@ class Tracker:
         self._folder = policies
         self.time = 0.0
         self._step = 0
+        self._has_state = self._has_warned = False
+        self._steps_behind = bind(steps_behind)
         self._bodies = np.zeros(capacity, TRACKED)
         self._fitted = self._bodies[:0]
         self._drives = JointDrives(*np.moveaxis(self._bodies["drives"], 1, 0))
@@ -53,7 +62,7 @@ class Tracker:
         self._observe, self._apply, self._infer = bind(observe_bodies), bind(apply_actions), bind(infer_support)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Its kernels and policies are bound to its own arrays, so a copy is made anew and restored."""
+        """A tracker's kernels and policies are bound to its own arrays, so a copy is made anew and restored."""
         return type(self), (len(self._bodies), self._folder), (self.snapshot(), self.time, self._poses, self._speeds)
 
     def __setstate__(self, state: tuple[bytes, float, NDArray[np.float64], NDArray[np.float64]]) -> None:
@@ -70,13 +79,19 @@ class Tracker:
         """The pelvis's velocity in the world and its angular velocity in its own frame, then each muscle's speed."""
         return self._speeds
 
+    def sense(self, poses: NDArray[np.float64], speeds: NDArray[np.float64], time: float) -> None:
+        """Take these arrays for `poses` and `speeds`, with no copy, and set `time`."""
+        if poses is not self._poses or speeds is not self._speeds:
+            poses = checks.array("The tracker's poses", poses, self._poses.shape)
+            self._poses, self._speeds = poses, checks.array("The tracker's speeds", speeds, self._speeds.shape)
+        self.time = time
+
     def fit(self, slot: int, rig: Rig) -> None:
         """Take in that a character of this build has the slot."""
         slot = checks.whole_number("slot", slot, 0, len(self._bodies) - 1)
         self._bodies[slot : slot + 1].view(np.uint8)[:] = 0
-        me = self._bodies[slot]
-        me["size"], me["mass_scale"] = rig.height / REFERENCE_HEIGHT_M, rig.weight / REFERENCE_MASS_KG
-        me["limits_nm"], me["handedness"], me["skill"] = [joint.torque_nm for joint in rig.joints], 1.0, RAGDOLL
+        limits_nm = np.array([joint.torque_nm for joint in rig.joints], float)
+        fit_tracked(self._bodies, slot, float(rig.height), float(rig.weight), limits_nm)
         self._fitted = self._bodies[: max(len(self._fitted), slot + 1)]
 
     def track(self, targets: Targets) -> JointDrives:
@@ -88,6 +103,8 @@ class Tracker:
             _check("pelvis_velocity", targets.pelvis_velocity, (capacity, 3), np.float64)
             _check("has_pelvis_velocity", targets.has_pelvis_velocity, (capacity,), np.int64)
             self._checked = targets
+        if not self._has_state and self._lacks_state(targets.support):
+            raise ValueError(_NO_STATE)
         return self._drive(
             targets.angles, targets.strengths, targets.support, targets.pelvis_velocity, targets.has_pelvis_velocity
         )
@@ -99,7 +116,17 @@ class Tracker:
         """
         self._check_angles(targets, strengths)
         self._infer(strengths, self._inferred_supports[: len(self._fitted)])
+        if not (self._has_state or self._has_warned) and self._lacks_state(self._inferred_supports):
+            self._has_warned = True
+            logging.getLogger("lodur").warning(_NO_STATE)
         return self._drive(targets, strengths, self._inferred_supports, *self._no_velocities)
+
+    def _lacks_state(self, supports: NDArray[np.int64]) -> bool:
+        """Whether a body should keep its feet, though no pose or speed has ever been filled in."""
+        if not (count := len(self._fitted)):
+            return False
+        self._has_state = bool(self._poses[:count].any() or self._speeds[:count].any())
+        return not self._has_state and bool(supports[:count].any())
 
     def _check_angles(self, targets: NDArray[np.float64], strengths: NDArray[np.float64]) -> None:
         if not (targets.shape == strengths.shape == self._shape and targets.dtype == strengths.dtype == np.float64):
@@ -108,7 +135,7 @@ class Tracker:
     def _drive(self, *targets: NDArray[Any]) -> JointDrives:
         # The tracker keeps to the core's steps, between which the targets do not change.
         step = int(self.time * STEPS_PER_SECOND + 1e-6)
-        steps, self._step = min(max(step - self._step, 0), STEPS_PER_SECOND), step
+        steps, self._step = self._steps_behind(step, self._step), step
         self._observe(
             self._fitted, self._poses, self._speeds, *targets, step, steps, self._rows, self._inputs, self._scratch,
             self._counts,

@@ -19,13 +19,15 @@ from numpy.typing import ArrayLike
 from lodur.body import JointDrives, Rig
 from lodur.common import checks
 from lodur.core.maths.vectors import ZERO, Vector
-from lodur.core.model.anatomy import REGION_COUNT
+from lodur.core.model.anatomy import MUSCLE_COUNT, REGION_COUNT
 from lodur.host import shapes
 from lodur.host.containment import is_sound
+from lodur.host.limbs import LOOSE_HINGES
 from lodur.host.settings import ALLOWED_OVERLAP_M, LARGEST_CAPACITY, TIMESTEP_S
 from lodur.jit.signatures import Floats1, Floats2, Int32s1, Ints1, Ints2
 
 NOBODY = -1
+_SIZE_COUNTS = {"plane": 0, "sphere": 1, "capsule": 2, "cylinder": 2, "box": 3, "mesh": 3}
 
 
 class Geometry(NamedTuple):
@@ -89,28 +91,39 @@ class Geometry(NamedTuple):
         is_solid: bool = True,
         centre: Sequence[float] = ZERO,
     ) -> None:
-        """`size` is three numbers. For a mesh, it and `centre` give the bounding box."""
+        """`size` is a sphere's radius, a capsule's or a cylinder's radius and half length, or three half sizes.
+
+        It may be padded to three numbers. For a mesh, it and `centre` give the bounding box.
+        """
         checks.index_of("kind of shape", kind, shapes.KINDS)
+        checks.whole_number("A shape's row", row, 0, len(self.shape_kind) - 1)
+        size, centre = _three_sizes(kind, size), checks.vector("A shape's centre", centre)
         self.shape_kind[row], self.shape_size[row], self.shape_group[row] = shapes.KINDS[kind], size, is_solid
         self.shape_bounds[row] = *centre, *size
         self.shape_radius[row] = shapes.bounding_radius(shapes.KINDS[kind], *self.shape_bounds[row].tolist())
 
     def set_body(self, row: int, kilograms: float, centre: ArrayLike, velocity: ArrayLike, angular: ArrayLike) -> None:
         """The motion of a free body's centre of mass. With 0 kilograms the body is kinematic."""
+        if not (0 <= row < len(self.body_mass) and kilograms >= 0):
+            raise ValueError(f"A body needs a row of the geometry, and a mass of 0 or more, not {row} and {kilograms}.")
         self.body_mass[row] = self.body_subtree_mass[row] = kilograms
         self.body_tree[row], self.body_centre[row] = 0 if kilograms else -1, centre
         self.body_velocity[row, :3], self.body_velocity[row, 3:] = angular, velocity
 
     def set_puppet(self, slot: int, rows: ArrayLike) -> None:
-        """Say which shapes are a puppet's, in the order of `lodur.REGIONS`."""
-        self.puppet_shapes[slot] = rows
-        own = self.puppet_shapes[slot]
+        """Say which shapes are a puppet's, in the order of `lodur.REGIONS`. Needed by the end of `add_puppet`."""
+        slot = checks.whole_number("A puppet's slot", slot, 0, len(self.puppet_shapes) - 1)
+        own = checks.array("A puppet's rows", rows, (REGION_COUNT,), np.int64)
+        if len(set(own.tolist())) < REGION_COUNT or own.min() < 0 or own.max() >= len(self.shape_kind):
+            raise ValueError(f"A puppet needs {REGION_COUNT} different rows of the geometry, not {own.tolist()}.")
+        self.puppet_shapes[slot] = own
         self.shape_slot[own], self.shape_region[own] = slot, range(REGION_COUNT)
 
     def pose_puppet(self, slot: int, rig: Rig, missing: np.ndarray, positions: ArrayLike, rotations: ArrayLike) -> None:
         """Fill in a puppet's shapes from its rig, and from the position and the quaternion of each region."""
         positions = checks.array("positions", positions, (REGION_COUNT, 3))
         rotations = checks.array("rotations", rotations, (REGION_COUNT, 4))
+        check_puppet_is_set(self, slot)
         for region, row in enumerate(self.puppet_shapes[slot].tolist()):
             shape = rig.segments[region].shape
             self.set_shape(row, shape.kind, shape.size, not missing[region])
@@ -127,7 +140,7 @@ class LevelShape(NamedTuple):
 
     key: Hashable  # stays the same when the shape's row does not
     row: int
-    name: str  # the `source` of the events that it causes
+    name: str  # the `source` of the events that it causes; "" for none
     can_move: bool
 
 
@@ -140,11 +153,11 @@ class Contacts(NamedTuple):
 
 
 class ShapeHit(NamedTuple):
-    """Where a ray enters a shape."""
+    """Where a ray enters a shape. A miss is None, and not a row of -1."""
 
     distance: float
     row: int
-    normal: np.ndarray
+    normal: np.ndarray | Vector
 
 
 class Engine(ABC):
@@ -156,7 +169,11 @@ class Engine(ABC):
     samples_contacts = False
     """True if an impulse is only the last step's force times the frame. The stage then measures landings itself."""
 
-    _is_trusted = False  # to report arrays of the right types and shapes, which saves checking them in every frame
+    is_trusted = False
+    """True turns off the stage's checks of each frame's reports, so a mistake can then crash the process.
+
+    Such an engine reports C-contiguous arrays of 64-bit numbers, and gives a new `geometry` when its shapes change.
+    """
 
     def __init__(self, capacity: int) -> None:
         self.capacity = checks.whole_number("capacity", capacity, 1, LARGEST_CAPACITY)
@@ -222,11 +239,14 @@ class Engine(ABC):
 
     @abstractmethod
     def geometry(self) -> Geometry:
-        """The same object for as long as the world has the same shapes."""
+        """The same object for as long as its tables have the same rows."""
 
     @abstractmethod
     def level_shapes(self) -> Sequence[LevelShape]:
-        """The game's own shapes in the current `geometry`, in an order that a snapshot can rely on."""
+        """The game's own shapes in the current `geometry`, in an order that a snapshot can rely on.
+
+        A shape that comes into use in a spare row must be listed here, or else it counts as a loose limb's.
+        """
 
     def update_geometry(self, rows: np.ndarray) -> None:
         """Bring these shapes and their bodies up to date in the `geometry`, if it is not always so."""
@@ -274,15 +294,18 @@ class Engine(ABC):
 
     def move_clear(self, slot: int, offsets: Iterable[Vector]) -> bool:
         """Move a new puppet by the first offset that leaves it clear of all that is solid. False if none does."""
-        offset = next(self._clear_offsets(slot, offsets, np.arange(len(self.geometry().shape_kind))), None)
+        offset = next(self.clear_offsets(slot, offsets, np.arange(len(self.geometry().shape_kind))), None)
         if offset is not None:
-            pose, speed = self.get_state(slot)
+            pose, speed = self._checked_state(slot)
             pose[:3] += offset
             self.set_state(slot, pose, speed)
         return offset is not None
 
-    def _clear_offsets(self, slot: int, offsets: Iterable[Vector], rows: np.ndarray) -> Iterator[Vector]:
-        """Yields the offsets at which a puppet would be clear of these shapes. A mesh counts as its bounding box."""
+    def clear_offsets(self, slot: int, offsets: Iterable[Vector], rows: np.ndarray) -> Iterator[Vector]:
+        """Yields those of the offsets at which a puppet would be clear of these shapes, for `move_clear`.
+
+        Unless this is overridden, a mesh counts as its bounding box.
+        """
         self.update_geometry(np.arange(len(self.geometry().shape_kind)))
         geometry = self.geometry()
         is_solid, own = geometry.is_solid(), geometry.puppet_shapes[slot]
@@ -301,15 +324,23 @@ class Engine(ABC):
         """
         poses, stopped = {}, []
         for each in articulations:
-            poses[each], speed = self.get_state(each)
-            if not is_sound(checks.array("pose", poses[each], (-1,)), checks.array("speed", speed, (-1,))):
-                poses[each] = self._last_sound_poses[each]
-                self.set_state(each, poses[each].copy(), np.zeros(len(speed)))
+            poses[each], speed = self._checked_state(each)
+            if not is_sound(poses[each], speed):
+                poses[each], at_rest = self._last_sound_poses.get(each, poses[each]), np.zeros(len(speed))
+                if not is_sound(poses[each], at_rest):
+                    raise ValueError(f"The first pose of articulation {each} is not finite, or is too far away.")
+                self.set_state(each, poses[each].copy(), at_rest)
                 stopped.append(each)
         self._last_sound_poses = poses
         if stopped:
             on_stopped(stopped)
         return stopped
+
+    def _checked_state(self, articulation: int) -> tuple[np.ndarray, np.ndarray]:
+        pose, speed = self.get_state(articulation)
+        hinges = MUSCLE_COUNT if articulation < self.capacity else LOOSE_HINGES
+        pose = checks.array("The pose from get_state", pose, (7 + hinges,))
+        return pose, checks.array("The speed from get_state", speed, (6 + hinges,))
 
     # Snapshots, if the engine can take them
 
@@ -328,6 +359,19 @@ class Engine(ABC):
     def restore(self, state: dict[str, Any]) -> None:
         """Go back to a snapshot. The stage has already added and removed articulations to match it."""
         raise NotImplementedError(f"{type(self).__name__} cannot restore snapshots.")
+
+
+def check_puppet_is_set(geometry: Geometry, slot: int) -> None:
+    own = geometry.puppet_shapes[slot]
+    if (geometry.shape_slot[own] != slot).any() or (geometry.shape_region[own] != range(REGION_COUNT)).any():
+        raise ValueError(f"The puppet in slot {slot} has no shapes of its own. Give it some with Geometry.set_puppet.")
+
+
+def _three_sizes(kind: str, size: Sequence[float]) -> list[float]:
+    count, given = _SIZE_COUNTS[kind], np.ravel(size).tolist()
+    if not count <= len(given) <= 3:
+        raise ValueError(f"The size of a {kind} must have at least {count} numbers and at most 3, not {size!r}.")
+    return [checks.number(f"The size of a {kind}", each, 0, np.inf) for each in given[:count]] + [0.0] * (3 - count)
 
 
 def _outlines(geometry: Geometry) -> tuple[Int32s1, Floats2, Floats2, Floats2, Floats2]:

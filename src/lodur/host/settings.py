@@ -11,3 +11,5 @@ DEFAULT_CAPACITY = 256
 HINGE_SHARE = 1e-3  # of its segment's mass and inertia, for a link that only carries a hinge
 PARTING_SPEED = 2.0  # m/s, of shapes that overlap; with no limit, a healed limb in the floor throws its body
 SLEEP_ENERGY = 0.005  # J/kg
+# For a segment of one, two or three links: each link's share. The last link carries the shape.
+LINK_SHARES = tuple((*[HINGE_SHARE] * light, 1 - HINGE_SHARE * light) for light in range(3))

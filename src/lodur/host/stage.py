@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from os import PathLike
-from typing import Any, NoReturn, Protocol, Unpack, runtime_checkable
+from typing import Any, NoReturn, Unpack
 
 import numpy as np
 
 from lodur.api.character import Character
 from lodur.api.crowd import Crowd, Traits, checked_frame
 from lodur.api.snapshot import label_count
-from lodur.body import Body, JointDrives, Rig, Targets, Tracker
+from lodur.body import Body, JointDrives, Rig
 from lodur.common import checks
 from lodur.common.envelope import layout_of, refusing_damage, seal, unseal
 from lodur.core.entries.reports import HOTTEST_CELSIUS
@@ -18,8 +18,10 @@ from lodur.core.maths.vectors import Vector
 from lodur.core.model.anatomy import MUSCLE_COUNT, REGIONS
 from lodur.core.model.clock import LONGEST_FRAME_S, whole_steps
 from lodur.core.perception.heat import ZERO_CELSIUS_K
+from lodur.host.body_calls import BodyCalls, checked_body
 from lodur.host.containment import BlowUp, BlowUpError, BlowUpLog
 from lodur.host.engine import Engine
+from lodur.host.engine_checks import check_engine, checked_hit, checked_step_s
 from lodur.host.limbs import limb_regions
 from lodur.host.placement import checked_spot, place
 from lodur.host.pool import PuppetPool
@@ -42,26 +44,6 @@ class RayHit:
     distance: float
 
 
-@runtime_checkable
-class _SensesJoints(Protocol):
-    """A body that, like the tracker, is told its puppets' states and the time before each frame."""
-
-    time: float
-
-    @property
-    def poses(self) -> np.ndarray: ...
-
-    @property
-    def speeds(self) -> np.ndarray: ...
-
-
-@runtime_checkable
-class _HasState(Protocol):
-    def snapshot(self) -> bytes: ...
-
-    def restore(self, state: bytes) -> None: ...
-
-
 def _no_lap(part: str) -> None:
     pass
 
@@ -76,8 +58,7 @@ class Stage:
     def __init__(
         self, engine: Engine, seed: int = 0, policies: str | PathLike[str] | None = None, body: Body | None = None
     ) -> None:
-        if not isinstance(engine, Engine):
-            raise ValueError(f"A stage needs a lodur.host.Engine, not {type(engine).__name__}.")
+        check_engine(engine)
         self._engine = engine
         self.crowd = Crowd(engine.capacity, seed)
         self.substeps = 0
@@ -90,11 +71,9 @@ class Stage:
         self._update_sleep = bind(update_sleep, self._pool.limp_s, self._may_sleep)
         self._layout = layout_of(SHAPE.descr, LANDING.descr, type(engine).__name__, engine.snapshot_layout())
 
-        self._body = _checked_body(body, policies, engine.capacity)
-        self._track = _tracking_call(self._body)
-        self._sensing_body = self._body if isinstance(self._body, _SensesJoints) else None
-        self._joint_tables = _joint_tables(self._sensing_body, engine.capacity) if self._sensing_body else ()
-        self._checked_drives: JointDrives | None = None
+        self._body = checked_body(body, policies, engine.capacity)
+        self._body_calls = BodyCalls(self._body, self.crowd)
+        self._poses, self._speeds = (np.zeros((engine.capacity, root + MUSCLE_COUNT)) for root in (7, 6))
         self._follow_targets()  # so that a body of the wrong size is refused now
 
     def __reduce__(self) -> NoReturn:
@@ -107,7 +86,7 @@ class Stage:
         """
         dt = checked_frame(dt)
         self._catch_up()
-        step_s = self._engine.step_s()
+        step_s = self._engine.step_s() if self._engine.is_trusted else checked_step_s(self._engine)
         self._step_count.count(self.substeps, round(self._stepped_s / step_s), step_s)
         self._stepped_s = 0.0
         lap("sense")
@@ -139,14 +118,14 @@ class Stage:
             self._pool.bind(slot, int(self.crowd.serials[slot]), rig, self.crowd.missing[slot])
             self._sensors.add_puppet(character)
             place(self._engine, name, slot, at, posture, facing, character.targets)
-        except ValueError:
+            self._body.fit(slot, rig)
+            self._sensors.report_poses(np.array([slot]))
+            self._drive(self._follow_targets())
+            self._contain()
+        except BaseException:
             self.crowd.remove(character)
             self._pool.remove_unbound()
             raise
-        self._body.fit(slot, rig)
-        self._sensors.report_poses(np.array([slot]))
-        self._drive(self._follow_targets())
-        self._contain()
         return character
 
     def heat(self, thing: Any, celsius: float | None) -> None:
@@ -165,19 +144,20 @@ class Stage:
         way /= np.linalg.norm(way)
         self._catch_up()
         geometry = self._sensors.survey()
-        if not (hit := self._engine.cast_ray(start, way, reach_m, np.arange(len(geometry.shape_kind)))):
+        if (hit := self._engine.cast_ray(start, way, reach_m, np.arange(len(geometry.shape_kind)))) is None:
             return None
-        character = next((each for each in self.crowd if each.slot == geometry.shape_slot[hit.row]), None)
-        region = REGIONS[geometry.shape_region[hit.row]] if character else None
-        point, normal = (start + hit.distance * way).tolist(), hit.normal.tolist()
-        return RayHit(character, region, tuple(point), tuple(normal), float(hit.distance))
+        distance, row, normal = checked_hit(hit, len(geometry.shape_kind))
+        character = next((each for each in self.crowd if each.slot == geometry.shape_slot[row]), None)
+        region = REGIONS[geometry.shape_region[row]] if character else None
+        return RayHit(character, region, tuple((start + distance * way).tolist()), normal, distance)
 
     def ground_height(self, point: Vector) -> float | None:
         """The height of the level's first solid surface straight below a point. Puppets and limbs do not count."""
         start = np.array(checks.vector("point", point))
         self._catch_up()
         self._sensors.survey()
-        return self._engine.ground_height(start, self._sensors.level_rows)
+        height = self._engine.ground_height(start, self._sensors.level_rows)
+        return None if height is None else checks.number("Engine.ground_height()", height, -np.inf, np.inf)
 
     def body(self, character: Character | str, region: str) -> Any:
         """The engine's own object for one of a character's regions."""
@@ -224,15 +204,15 @@ class Stage:
         facts = self._pool.snapshot() | {"carry_s": self._carry_s, "substeps": self.substeps}
         facts |= {"engine": {name: value for name, value in physics.items() if name not in blobs}}
         facts |= {"blobs": list(blobs), "level": self._sensors.level_digest()}
-        body = self._body.snapshot() if isinstance(self._body, _HasState) else b""
-        blocks = [self.crowd.snapshot(), body, *self._sensors.snapshot(), *blobs.values()]
+        facts |= {"body_saves": bool(self._body_calls.restore)}
+        blocks = [self.crowd.snapshot(), self._body_calls.snapshot(), *self._sensors.snapshot(), *blobs.values()]
         return seal("stage", self._layout, facts, blocks)
 
     def restore(self, state: bytes) -> None:
         """Rewind to a snapshot of this level. One that is refused changes nothing."""
         facts, blocks = unseal("stage", self._layout, state)
         with refusing_damage():
-            (crowd, body, shapes, landings, *blobs), level = blocks, facts["level"]
+            (crowd, body, shapes, landings, *blobs), level, body_saves = blocks, facts["level"], facts["body_saves"]
             physics = facts["engine"] | dict(zip(facts["blobs"], blobs, strict=True))
             carry_s = checks.number("carry_s", facts["carry_s"], 0, LONGEST_FRAME_S)
             most_steps = int(2 * LONGEST_FRAME_S / self._engine.step_s())
@@ -242,7 +222,7 @@ class Stage:
             raise ValueError(
                 "This snapshot is of a level with other bodies. Put back those that it had, in their order."
             )
-        if bool(body) != isinstance(self._body, _HasState):
+        if body_saves != bool(self._body_calls.restore):
             raise ValueError(f"This snapshot is of a stage with another kind of body than {type(self._body).__name__}.")
         labels = label_count(crowd)
         with refusing_damage():
@@ -271,7 +251,10 @@ class Stage:
             self._follow_reset()
         if has_changed := pool.differs(pool.active_slots):
             pool.remove_unbound()
-        if (stepped_s := engine.take_stepped_s()) > 0:
+        stepped_s = engine.take_stepped_s()
+        if not engine.is_trusted:
+            stepped_s = checks.number("Engine.take_stepped_s()", stepped_s, 0)
+        if stepped_s > 0:
             self._stepped_s += stepped_s
             self._sensors.read(stepped_s)
         if has_changed:
@@ -280,12 +263,13 @@ class Stage:
         engine.follow_edits()
 
     def _follow_targets(self) -> JointDrives:
-        if body := self._sensing_body:
-            self._engine.read_states(self._pool.active_slots, *self._joint_tables)
-            body.time = self.crowd.time
-        drives = self._track(self.crowd.body_targets)
-        if drives is not self._checked_drives:
-            self._checked_drives = _checked_drives(drives, self.crowd.capacity)
+        body = self._body_calls
+        if sense := body.sense:
+            self._engine.read_states(self._pool.active_slots, self._poses, self._speeds)
+            sense(self._poses, self._speeds, self.crowd.time)
+        drives = body.track(self.crowd.body_targets)
+        if drives is not body.known_good:
+            body.check(drives)
         return drives
 
     def _drive(self, drives: JointDrives, dt: float = 0.0) -> None:
@@ -314,7 +298,7 @@ class Stage:
             self._pool.remove(articulation)
 
     def _refit(self, articulations: list[int]) -> None:
-        """These have been put somewhere at rest. What the body remembers of them would throw them again."""
+        """Fit puppets afresh after a teleport, since the body's memory of their motion would throw them again."""
         for slot in articulations:
             if rig := self._pool.rigs.get(slot):
                 self._body.fit(slot, rig)
@@ -334,52 +318,13 @@ class Stage:
         self._refit(pool.articulations)
 
     def _restore_crowd_and_body(self, crowd: bytes, body: bytes) -> None:
-        """Both, or neither."""
-        if not isinstance(self._body, _HasState):
+        """If either refuses its state, neither is changed."""
+        if not (restore_body := self._body_calls.restore):
             return self.crowd.restore(crowd)
-        before = self._body.snapshot()
-        self._body.restore(body)
+        before = self._body_calls.snapshot()
+        restore_body(body)
         try:
             self.crowd.restore(crowd)
         except ValueError:
-            self._body.restore(before)
+            restore_body(before)
             raise
-
-
-def _checked_body(body: Body | None, policies: str | PathLike[str] | None, capacity: int) -> Body:
-    if body is None:
-        return Tracker(capacity, policies)
-    if policies is not None:
-        raise ValueError("policies is for the default body. With a body of your own, give it to that Tracker instead.")
-    if isinstance(body, type) or not all(callable(getattr(body, name, None)) for name in ("fit", "follow")):
-        raise ValueError(f"body must be an object with fit and follow, such as PdRagdoll({capacity}), not {body!r}.")
-    return body
-
-
-def _tracking_call(body: Body) -> Callable[[Targets], JointDrives]:
-    """The body's `track`, unless it has none, or a subclass has overridden only `follow`."""
-    for owner in type(body).__mro__:
-        if "track" in vars(owner):
-            return body.track  # type: ignore[attr-defined, no-any-return]
-        if "follow" in vars(owner):
-            break
-    return lambda targets: body.follow(targets.angles, targets.strengths)
-
-
-def _joint_tables(body: _SensesJoints, capacity: int) -> tuple[np.ndarray, ...]:
-    for name, width in (("poses", 7 + MUSCLE_COUNT), ("speeds", 6 + MUSCLE_COUNT)):
-        table = getattr(body, name)
-        if not (_is_table(table, capacity, width) and table.flags.carray):
-            raise ValueError(f"The body's {name} must be 64-bit floats of shape ({capacity}, {width}): a row a slot.")
-    return body.poses, body.speeds
-
-
-def _checked_drives(drives: JointDrives, capacity: int) -> JointDrives:
-    """Kernels read these with no check of their own."""
-    if not (isinstance(drives, JointDrives) and all(_is_table(each, capacity, MUSCLE_COUNT) for each in drives)):
-        raise ValueError(f"The body must return JointDrives of 64-bit floats, of shape ({capacity}, {MUSCLE_COUNT}).")
-    return drives
-
-
-def _is_table(value: object, rows: int, columns: int) -> bool:
-    return isinstance(value, np.ndarray) and value.shape == (rows, columns) and value.dtype == np.float64

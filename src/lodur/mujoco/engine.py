@@ -35,7 +35,7 @@ _RESET_MARK = int(mujoco.mjtWarning.mjWARN_CNSTRFULL)
 
 class MujocoEngine(Engine):
     how_to_step = "After each tick, call mujoco.mj_step(stage.model, stage.data, stage.substeps) once."
-    samples_contacts = _is_trusted = True
+    samples_contacts = is_trusted = True
 
     def __init__(self, spec: mujoco.MjSpec, capacity: int | None, warn: Callable[[str], None]) -> None:
         super().__init__(DEFAULT_CAPACITY if capacity is None else capacity)

@@ -76,10 +76,12 @@ def declarations() -> str:
 def shared_with_hosts() -> str:
     """For the Unity package: the numbers that the Python hosts use, so that it cannot drift from them."""
     numbers = {name: value for name, value in vars(settings).items() if name.isupper()}
+    shares = ", ".join(f"new[] {{ {', '.join(map(repr, each))} }}" for each in numbers.pop("LINK_SHARES"))
     tops = ", ".join(f"Region.{_pascal(REGIONS[root])}" for root in LIMB_ROOT)
     members = [
         *(f"public const double {_pascal(name.lower())} = {value!r};" for name, value in numbers.items()),
         f'public const string LooseLimb = "{LOOSE_LIMB}";',
+        f"public static readonly double[][] LinkShares = {{ {shares} }};",
         f"public static readonly Region[] LimbTops = {{ {tops} }};",
     ]
     return "\n".join([_WARNING, _block("namespace Lodur.Unity", [_block("internal static class Shared", members)]), ""])

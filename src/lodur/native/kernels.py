@@ -6,7 +6,7 @@ from typing import Any
 import llvmlite.binding as llvm
 
 from lodur.body import ragdoll
-from lodur.body.tracking import skills
+from lodur.body.tracking import fitting, skills
 from lodur.core.entries import care, commands, reports
 from lodur.core.entries.quirks import draw_quirks
 from lodur.core.tick import tick
@@ -31,6 +31,7 @@ def compiled_kernels() -> dict[str, Any]:
         *(care.feed, care.think, care.block_airway, care.start_bleed, care.cancel_bleed, care.pierce),
         *(care.sever, care.tie_tourniquet, care.transfuse, care.inject, care.heal),
         *(skills.observe_bodies, skills.apply_actions, ragdoll.drive_joints, pose_in_world),
+        *(fitting.fit_tracked, fitting.steps_behind),
         *HOSTING_ENTRIES,
     ]
     return {each.__name__: each.overloads[each.signatures[0]] for each in entries}

@@ -60,7 +60,7 @@ def has_zig() -> bool:
 
 
 def _has_apple_compiler() -> bool:
-    """It builds for both of a Mac's processors, which a compiler in $CC may not."""
+    """Apple's compiler builds for both of a Mac's processors, which a compiler in $CC may not."""
     return sys.platform == "darwin" and not os.environ.get("CC") and bool(shutil.which("cc"))
 
 

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numba import types
 
+from lodur.api.character import MOST_TOKENS
 from lodur.api.readings import READINGS
 from lodur.api.species import SHIPPED
 from lodur.body.tracking.observation import LONGEST_LAYOUT
 from lodur.body.tracking.record import TRACKED
-from lodur.body.tracking.skills import NOT_DUE
 from lodur.common import checks
 from lodur.core.entries import commands, reports
 from lodur.core.model import anatomy, build, clock
@@ -39,7 +39,7 @@ _CONSTANTS = {
     **dict(zip(("LEAST_MASS_INDEX", "MOST_MASS_INDEX"), build.BODY_MASS_INDEX_RANGE, strict=True)),
     **{"ALL_GOOD": reports.ALL_GOOD, "HOTTEST_CELSIUS": HOTTEST_CELSIUS, "ZERO_CELSIUS_K": ZERO_CELSIUS_K},
     **{"LARGEST": checks.LARGEST, "HUGE_NUMBER": ranges.HUGE, "MOST_COUNTED": ranges.MOST_COUNTED},
-    **{"UNTIMED": commands.UNTIMED, "NOT_DUE": NOT_DUE},
+    **{"UNTIMED": commands.UNTIMED, "MOST_TOKENS": MOST_TOKENS},
     **dict(zip(("LEAST_TEMPO", "MOST_TEMPO"), clock.TEMPO_RANGE, strict=True)),
     **{"STIMULUS_KIND_COUNT": len(STIMULUS_TABLE), "OBJECTIVE_KIND_COUNT": len(OBJECTIVE_TABLE) + 1},
     "LONGEST_LAYOUT": LONGEST_LAYOUT,

@@ -28,6 +28,7 @@ from lodur.physx.state import JOINTS, ROTATION, VELOCITY, Movable, raw_state, se
 
 class PhysxEngine(Engine):
     how_to_step = "After each tick, call scene.step() and then stage.sense(), stage.substeps times."
+    is_trusted = True
 
     def __init__(self, scene: sapien.Scene, capacity: int | None) -> None:
         super().__init__(DEFAULT_CAPACITY if capacity is None else capacity)
@@ -152,10 +153,10 @@ class PhysxEngine(Engine):
         hits += [mesh.cast_ray(origin, direction) for mesh in self._solid_meshes(rows[is_mesh])]
         return min((hit for hit in hits if hit and hit.distance <= reach_m), key=lambda hit: hit.distance, default=None)
 
-    def _clear_offsets(self, slot: int, offsets: Iterable[Vector], rows: np.ndarray) -> Iterator[Vector]:
+    def clear_offsets(self, slot: int, offsets: Iterable[Vector], rows: np.ndarray) -> Iterator[Vector]:
         is_mesh = self.geometry().shape_kind[rows] == MESH
         meshes = self._solid_meshes(rows[is_mesh])
-        for offset in super()._clear_offsets(slot, offsets, rows[~is_mesh]):
+        for offset in super().clear_offsets(slot, offsets, rows[~is_mesh]):
             if not any(mesh.meets(wires(self.geometry(), slot) + offset) for mesh in meshes):
                 yield offset
 

@@ -8,7 +8,7 @@ import numpy as np
 from lodur.body import Joint, Rig, Segment, Shape
 from lodur.core.model.anatomy import PARENT, REGIONS
 from lodur.host.limbs import GHOST_SHARE
-from lodur.host.settings import FASTEST_PUPPET, HINGE_SHARE, PARTING_SPEED
+from lodur.host.settings import FASTEST_PUPPET, LINK_SHARES, PARTING_SPEED
 from lodur.host.shapes import SOLID
 from lodur.physx.sapien_import import Entity, Pose, physx, sapien
 from lodur.physx.state import from_joint_space, raw_state, set_raw_state, to_joint_space
@@ -101,13 +101,13 @@ class Mannequin:
     def _grow(self, rig: Rig, segments: Sequence[Segment], segment: Segment, above: Link | None) -> None:
         region, inertia, at = segment.region, np.array(segment.inertia), segment.joint_in_parent
         joints = [joint for joint in rig.joints if joint.region == region and above is not None]
-        weights = self._weights[region] = []
+        chain = []
         for joint in joints[:-1]:
             above, at = self._link(joint.muscle, above, joint, at), (0.0, 0.0, 0.0)
-            weights.append((above, segment.mass_kg * HINGE_SHARE, inertia * HINGE_SHARE))
+            chain.append(above)
         link = self.links[region] = self._link(region, above, joints[-1] if joints else None, at)
-        left = 1 - HINGE_SHARE * len(weights)
-        weights.append((link, segment.mass_kg * left, inertia * left))
+        shares = zip([*chain, link], LINK_SHARES[len(chain)], strict=True)
+        self._weights[region] = [(each, segment.mass_kg * share, inertia * share) for each, share in shares]
         link.cmass_local_pose = Pose(segment.centre_of_mass)
         self.shapes[region] = _collision_shape(segment.shape, self._material)
         self.set_ghost(region, False)

@@ -59,7 +59,7 @@ namespace Lodur.Unity
             foreach (var muscle in muscles)
             {
                 var isCarrier = muscle == muscles[^1];
-                var share = isCarrier ? 1 - Shared.HingeShare * (muscles.Length - 1) : Shared.HingeShare;
+                var share = Shared.LinkShares[muscles.Length - 1][Array.IndexOf(muscles, muscle)];
                 var link = new LinkPlan
                 {
                     Name = isCarrier ? region.ToString() : ((Muscle)muscle).ToString(),

@@ -6,15 +6,12 @@ namespace Lodur.Unity
     /// <summary>A crowd, its puppets, and the order of a frame.</summary>
     internal sealed class Stage : IDisposable
     {
-        const int FramesPerSecond = 60;
-        const double Rounding = 1e-3; // of a frame: three 32-bit steps need not add up to exactly one
-
         public readonly Crowd Crowd;
         public readonly List<Thing> Things = new();
         readonly List<Puppet> _puppets = new();
         readonly IPolicies? _policies;
         readonly Action<string> _warn;
-        double _framesDue;
+        double _waitingSeconds; // stepped, and not yet ticked
 
         /// <param name="policies">With none, the puppets are ragdolls that take no step to balance.</param>
         public Stage(Crowd crowd, IPolicies? policies, Action<string> warn) =>
@@ -40,10 +37,10 @@ namespace Lodur.Unity
         public bool Step(double stepSeconds)
         {
             RemoveUnbound();
-            var frames = Math.Floor(_framesDue + Rounding);
-            _framesDue += stepSeconds * FramesPerSecond - frames;
-            if (frames >= 1) Frame(Math.Min(frames / FramesPerSecond, 1));
-            return frames >= 1;
+            var dt = Hosting.TakeFrame(ref _waitingSeconds);
+            _waitingSeconds += stepSeconds;
+            if (dt > 0) Frame(dt);
+            return dt > 0;
         }
 
         public void RemoveUnbound()

@@ -197,11 +197,11 @@ def _begin(world: Geometry, me: LandingRow, slot: int, point: Vector, reading: i
         me.height_m[region] = low_m - capsule_of(world, shape)[2] - dot(point, normal)
         gap_m = min(gap_m, me.height_m[region] if is_solid(world, shape) else np.inf)
     if gap_m > (reading + 1) * dt * _trunk_closing(me, reading) + TELEPORT_M:
-        return  # it could not have got there, so the game has moved it
+        return  # the body could not have got there, so the game has moved it
     me.age_s = TINY
     falling = max(-dot(load(world.gravity), normal), 0.0)
     for region in range(REGION_COUNT):
         closing = max(_closing(me, reading, region), 0.0)
-        # It went on falling between the last reading and the surface.
+        # The segment went on falling between the last reading and the surface.
         me.approach[region] = sqrt(closing * closing + 2.0 * falling * min(max(gap_m, 0.0), closing * dt))
         me.has_touched[region] = 0

@@ -15,6 +15,7 @@ from lodur.core.model.anatomy import MUSCLE_COUNT, REGION_COUNT
 from lodur.core.perception.fields import NO_HEAT
 from lodur.core.perception.heat import ZERO_CELSIUS_K
 from lodur.core.state.ranges import HUGE, check_within
+from lodur.host import engine_checks
 from lodur.host.engine import Contacts, Engine, Geometry
 from lodur.host.pool import PuppetPool
 from lodur.host.sensing.contacts import read_contacts
@@ -48,13 +49,15 @@ class Sensors:
 
     def survey(self) -> Geometry:
         """The engine's geometry. Shapes that have entered or left it are taken in."""
-        if (world := self._engine.geometry()) is not self._world:
+        engine = self._engine
+        world = engine.geometry()
+        if world is not self._world or not (engine.is_trusted or list(engine.level_shapes()) == self._level):
             self._take_geometry(world)
         return world
 
     def add_puppet(self, character: Character) -> None:
         world = self.survey()
-        _check_geometry(world, self._pool.active_slots)
+        self._check_indices()
         self._shapes["source"][world.puppet_shapes[character.slot]] = self._crowd.source_id(character)
         self._landing_rows[character.slot] = 0
 
@@ -69,13 +72,17 @@ class Sensors:
         self.report_poses(slots)
         movers, heated = self._movers, self._heated
         contacts = engine.read_contacts(dt) or _NO_CONTACTS
-        pairs, vectors, times = contacts if engine._is_trusted else _checked_contacts(contacts, engine.samples_contacts)
+        if not engine.is_trusted:
+            contacts = engine_checks.checked_contacts(contacts, engine.samples_contacts)
+        pairs, vectors, times = contacts
         count = len(pairs)
         if len(movers) or len(heated) or self._landings:
             if self._watched_for is not slots:
                 self._watched = np.concatenate([movers, heated, world.puppet_shapes[slots].ravel()])
                 self._watched_for = slots
             engine.update_geometry(self._watched)
+        if not engine.is_trusted:
+            self._check_indices()
         if self._landings:
             self._landings.follow(slots, pairs, vectors, times, dt)
 
@@ -96,7 +103,7 @@ class Sensors:
 
     def report_poses(self, slots: np.ndarray) -> None:
         positions, rotations, torques = self._engine.read_regions(slots)
-        if not self._engine._is_trusted:
+        if not self._engine.is_trusted:
             torques = checks.array("torques", torques, (len(slots), MUSCLE_COUNT))
         self._find_efforts(slots, torques)
         self._crowd.report_poses(slots, positions, rotations, self._efforts[: len(slots)])
@@ -147,11 +154,17 @@ class Sensors:
         self._landing_rows[self._pool.active_slots] = landings
         self._find_heated()
 
+    def _check_indices(self) -> None:
+        engine_checks.check_indices(self._world, self._pool.active_slots)
+        if not self._engine.is_trusted:
+            engine_checks.check_puppets(self._world, self._pool.active_slots, self._crowd.capacity)
+
     def _take_geometry(self, world: Geometry) -> None:
-        _check_geometry(world, self._pool.active_slots)
-        level, before = self._engine.level_shapes(), self._shapes
-        self.level_rows = np.array([each.row for each in level], np.int64)
-        check_within("The row of a level's shape", self.level_rows, 0, len(world.shape_kind) - 1)
+        engine_checks.check_geometry(world, self._pool.active_slots)
+        level, before = list(self._engine.level_shapes()), self._shapes
+        if not self._engine.is_trusted:
+            engine_checks.check_level(level, world)
+        self._level, self.level_rows = level, np.array([each.row for each in level], np.int64)
         self._engine.update_geometry(self.level_rows)
         self._world, self._shapes = world, (shapes := np.zeros(len(world.shape_kind), SHAPE))
         shapes["celsius"], shapes["position"] = NO_HEAT, world.shape_position
@@ -193,24 +206,3 @@ class Sensors:
         self._read_movers, self._read_contacts, self._read_radiation = (
             bind(each, self._world, reports, self._shapes) for each in (read_movers, read_contacts, read_radiation)
         )
-
-
-def _checked_contacts(contacts: Contacts, is_sampled: bool) -> Contacts:
-    pairs = checks.array("Contacts.pairs", contacts.pairs, (-1, 2), np.int64)
-    times = checks.array("Contacts.time_constants", contacts.time_constants, (len(pairs),)) if is_sampled else None
-    return Contacts(pairs, checks.array("Contacts.vectors", contacts.vectors, (len(pairs), 3, 3)), times)
-
-
-def _check_geometry(world: Geometry, slots: np.ndarray) -> None:
-    """Kernels check no bounds."""
-    shapes, bodies, reserved = len(world.shape_kind), len(world.body_root), len(world.puppet_shapes)
-    for name, table, model in zip(Geometry._fields, world, Geometry.allocate(0, 0, 0, (0, 0, 0)), strict=True):
-        shape = ({"shape": shapes, "body": bodies, "puppet": reserved}.get(name.split("_")[0], 3), *model.shape[1:])
-        if not (isinstance(table, np.ndarray) and (table.shape, table.dtype) == (shape, model.dtype)):
-            raise ValueError(f"Geometry.{name} must be an array of {model.dtype} with shape {shape}.")
-    check_within("Geometry.shape_body", world.shape_body, 0, bodies - 1)
-    check_within("Geometry.body_root", world.body_root, 0, bodies - 1)
-    check_within("Geometry.shape_slot", world.shape_slot, -1, reserved - 1)
-    check_within("Geometry.shape_region", world.shape_region[world.shape_slot >= 0], 0, REGION_COUNT - 1)
-    check_within("An active slot of the geometry", slots, 0, reserved - 1)
-    check_within("Geometry.puppet_shapes", world.puppet_shapes[slots], 0, shapes - 1)

@@ -49,6 +49,11 @@ HOSTING_RECORDS = (
 _CROWD, _SLOT, _DT = Argument("crowd", "Crowd", "out"), Argument("slot", "i4"), Argument("dt", "f8")
 HOSTING_CALLS = (
     Call(
+        "take_frame",
+        "Take the core's whole steps out of the time that waits to be ticked. Their length, up to a second, is dt.",
+        (Argument("waiting_s", "f8", "out"), Argument("dt", "f8", "out")),
+    ),
+    Call(
         "watch",
         "Work out a thing's velocity from how far it has moved in a frame, and report it if it is solid and fast.",
         (_CROWD, _pointer("Thing", "out"), _DT),
