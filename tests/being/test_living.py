@@ -1,8 +1,10 @@
 """Hunger, food, the scenarios and autonomy."""
 
 import numpy as np
+import pytest
 from being.player import GROUND, MIDDLE, TREE, meadow
 
+import lodur
 from lodur_harness.being.land import HEIGHT, WIDTH, Cell
 from lodur_harness.server.protocol.chat import Said
 
@@ -60,6 +62,14 @@ def test_overfeeding_ends_in_refused_helpings_and_spilt_food(player):
     player.wait(300)
     assert "Ask refuses a helping: it is too full" in player.log
     assert player.who.ledger.glucose.spill > 0.1
+
+
+def test_only_a_full_stomach_is_called_too_full(player):
+    life = player.world.playback.life
+    with pytest.raises(lodur.StomachFullError, match="too full"):
+        life.eat("a test", amount=500)
+    with pytest.raises(ValueError, match="must be between"):
+        life.eat("a test", amount=-1)
 
 
 def test_a_sprint_speeds_the_heart_and_with_autonomy_it_then_sits_until_it_is_rested(player):

@@ -24,7 +24,7 @@ FILM_COLOURS = 160
 UNSEEN = 18  # of 255
 
 
-class Director(Player):
+class FilmingPlayer(Player):
     def aim(self, look_at: Point, distance: float, azimuth: float, elevation: float) -> None:
         camera = {"look_at": look_at, "distance": distance, "azimuth": azimuth, "elevation": elevation}
         self.page.evaluate("(camera) => sandbox.aim(camera)", camera)
@@ -35,52 +35,52 @@ class Director(Player):
         self.press(*["."] * round(seconds * STEPS_A_SECOND))
         self.until("(end) => sandbox.time() > end && sandbox.isSettled()", end)
 
-    def film(self, seconds: float, reel: Path) -> None:
+    def film(self, seconds: float, frames_folder: Path) -> None:
         self.page.mouse.move(0, 0)
         self.page.evaluate("() => document.activeElement.blur()")
         for _ in range(round(seconds * FILM_FPS)):
             self.skip(1 / FILM_FPS)
-            self.page.screenshot(path=reel / f"{len(list(reel.iterdir())):03}.png")
+            self.page.screenshot(path=frames_folder / f"{len(list(frames_folder.iterdir())):03}.png")
 
 
-def perform(director: Director, reel: Path) -> None:
+def play_and_film(player: FilmingPlayer, frames_folder: Path) -> None:
     """The yard's bomb goes off, Ada bears the pain box, and a newcomer who walks to the kit loses a leg."""
-    director.button("Hide the hint").click()
-    director.events.get_by_role("button", name="Bomb explodes").press("Enter")  # which goes back to it
-    expect(director.button("Play")).to_be_visible()
-    director.press(",")
-    director.until_still()
-    director.skip(0.8)
-    director.film(2.6, reel)
+    player.button("Hide the hint").click()
+    player.events.get_by_role("button", name="Bomb explodes").press("Enter")  # which goes back to it
+    expect(player.button("Play")).to_be_visible()
+    player.press(",")
+    player.until_still()
+    player.skip(0.8)
+    player.film(2.6, frames_folder)
 
-    director.inspect("Ada")
-    director.aim(director.where("Ada"), 2.4, 156, 4)
-    director.film(1.9, reel)
-    director.page.screenshot(path=PICTURES / "sandbox-inspector.jpg", quality=82)
+    player.inspect("Ada")
+    player.aim(player.where("Ada"), 2.4, 156, 4)
+    player.film(1.9, frames_folder)
+    player.page.screenshot(path=PICTURES / "sandbox-inspector.jpg", quality=82)
 
-    director.press("Escape")
-    director.aim((1.3, -2.0, 0.75), 4.3, 104, -11)
-    director.press("r", "r")
-    newcomer = director.place("Stoic", (-0.5, -2.9, 0))
-    director.use("Goal", newcomer)
-    director.until_still()
-    director.click_at(director.where("First-aid kit"))
-    director.press("Escape", "p")
-    director.skip(0.3)
-    director.film(1.9, reel)
-    director.press("p")
-    director.use("Sever", newcomer, "thigh_r")
-    director.press("Escape", "p")
-    director.film(1.5, reel)
-    director.skip(2.0)
-    director.film(2.4, reel)
+    player.press("Escape")
+    player.aim((1.3, -2.0, 0.75), 4.3, 104, -11)
+    player.press("r", "r")
+    newcomer = player.place("Stoic", (-0.5, -2.9, 0))
+    player.use("Goal", newcomer)
+    player.until_still()
+    player.click_at(player.where("First-aid kit"))
+    player.press("Escape", "p")
+    player.skip(0.3)
+    player.film(1.9, frames_folder)
+    player.press("p")
+    player.use("Sever", newcomer, "thigh_r")
+    player.press("Escape", "p")
+    player.film(1.5, frames_folder)
+    player.skip(2.0)
+    player.film(2.4, frames_folder)
 
 
-def encode(reel: Path, film: Path) -> None:
+def encode(frames_folder: Path, film: Path) -> None:
     """A pixel that drifts is held until it rests, and none is dithered, so most cost nothing from frame to frame."""
     shown = last = np.zeros((FILM_SIZE[1], FILM_SIZE[0], 3), int)
     pictures = []
-    for path in sorted(reel.iterdir()):
+    for path in sorted(frames_folder.iterdir()):
         frame = np.asarray(Image.open(path).convert("RGB").resize(FILM_SIZE, Image.Resampling.LANCZOS), dtype=int)
         is_due = (abs(frame - shown).max(2) > UNSEEN) | (frame == last).all(2)
         shown, last = np.where(is_due[..., None], frame, shown), frame
@@ -94,13 +94,13 @@ def encode(reel: Path, film: Path) -> None:
 def main() -> None:
     if (chromium := find_chromium()) is None:
         raise SystemExit(HOW_TO_GET_ONE)
-    with TemporaryDirectory() as data, TemporaryDirectory() as reel:
+    with TemporaryDirectory() as data, TemporaryDirectory() as frames_folder:
         with Server(Path(data), LEVEL) as server, sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=chromium, args=BROWSER_FLAGS)
             page = browser.new_page(viewport={"width": 1280, "height": 720})
             page.goto(server.url)
-            perform(Director(page), Path(reel))
-        encode(Path(reel), PICTURES / "sandbox.gif")
+            play_and_film(FilmingPlayer(page), Path(frames_folder))
+        encode(Path(frames_folder), PICTURES / "sandbox.gif")
 
 
 if __name__ == "__main__":

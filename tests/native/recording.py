@@ -1,4 +1,4 @@
-"""Record tapes by listening at Python's front door."""
+"""Record tapes of the calls that a run makes to the Python API."""
 
 import struct
 from inspect import signature
@@ -208,7 +208,7 @@ def every_call(recorder):
     crowd.define("siren", startle=0.6, threat=0.4, pain=0.2)
     heat = joe.feel(lodur.Heat("hand_r", celsius=58, direction=(3, 0, -4), source="pan"))
     bleed = zoe.bleed("thigh_r", ml_per_s=4)
-    deeds = [
+    calls = [
         lambda: joe.want(lodur.Hold("hand_r"), pull=0.9),
         lambda: zoe.want(lodur.Reach("hand_r", (0.3, -0.2, 0.8)), pull=0.4),
         lambda: statue.feel(lodur.Touch("chest", source="finger")),
@@ -231,8 +231,8 @@ def every_call(recorder):
         lambda: crowd.spawn("heir", height=2.1).feel(lodur.Heat("foot_l", celsius=300), seconds=1),
         lambda: (joe.heal(), joe.want(None), crowd.run(20)),
     ]
-    for deed in deeds:
-        deed()
+    for call in calls:
+        call()
         for dt in (1 / 144, 1 / 30, 0.0, 0.25, 1 / 60):
             crowd.tick(dt)
         crowd.events()

@@ -70,7 +70,7 @@ namespace Lodur
             return cause;
         }
 
-        /// <summary>Its word, such as "blood_loss", or the name that it was defined with. Null for none.</summary>
+        /// <summary>A cause's word, such as "blood_loss", or the name that it was defined with. Null for none.</summary>
         public string? NameOf(Cause cause)
         {
             if (cause >= Cause.Own) return cause - Cause.Own < _ownCauses.Count ? _ownCauses[cause - Cause.Own] : null;
@@ -105,7 +105,7 @@ namespace Lodur
             return character;
         }
 
-        /// <summary>Its handle throws from now on. Its waiting events can still be drained.</summary>
+        /// <summary>The character's handle throws from now on. Its waiting events can still be drained.</summary>
         public void Remove(Character character)
         {
             if (character.Crowd != this)

@@ -12,7 +12,7 @@ namespace Lodur
         /// <summary>In simulated seconds.</summary>
         public double Time { get; }
 
-        /// <summary>It may since have been removed.</summary>
+        /// <summary>The character may since have been removed.</summary>
         public Character Who { get; }
 
         public EventKind Kind { get; }

@@ -47,7 +47,7 @@ namespace Lodur
             }
         }
 
-        /// <summary>Those who are both here and in the snapshot keep their handles.</summary>
+        /// <summary>Characters that are both here and in the snapshot keep their handles.</summary>
         public Roster Read(BinaryReader reader)
         {
             var roster = new Roster(_crowd);

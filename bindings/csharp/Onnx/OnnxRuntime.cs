@@ -64,7 +64,7 @@ namespace Lodur
             return made;
         }
 
-        /// <summary>It runs on the caller's thread alone.</summary>
+        /// <summary>The policy runs on the caller's thread alone.</summary>
         public nint CreateSession(nint environment, ReadOnlySpan<byte> model, string subject)
         {
             nint options, made;

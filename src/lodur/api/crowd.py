@@ -145,7 +145,7 @@ class Crowd:
             raise ValueError(f"There is already a character named {name!r}.")
         if len(self._by_name) == self.capacity:
             raise CrowdFullError(
-                f"The crowd is full: its capacity is {self.capacity}. Remove someone, or reserve more."
+                f"The crowd is full: its capacity is {self.capacity}. Remove someone, or start with a larger capacity."
             )
         height, weight = checked_build(height, weight)
         lost = {checks.index_of("limb", limb, LIMBS) for limb in checks.names("without", without)}

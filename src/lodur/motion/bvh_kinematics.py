@@ -9,7 +9,7 @@ from lodur.motion.rotations import Floats, axis_rotations, length, rotated
 
 
 def joint_transforms(bvh: Bvh, joints: Collection[int], values: Floats) -> tuple[dict[int, Floats], dict[int, Floats]]:
-    """These joints' positions and rotations. Others are kept only while a descendant needs them."""
+    """The positions and rotations of `joints`. Other joints' are kept only while a descendant needs them."""
     needed = sorted({ancestor for joint in joints for ancestor in bvh.ancestry(joint)})
     last_child = {bvh.joints[index].parent: index for index in needed}
     world = {NO_PARENT: (np.zeros((len(values), 3)), np.broadcast_to(np.eye(3), (len(values), 3, 3)))}

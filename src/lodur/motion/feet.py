@@ -88,9 +88,9 @@ def _calibrated(source: SourceMotion, name: str, leg: Limb, ever_stands: bool) -
     mostly pointed, so there it is square in the rest pose.
     """
     joint, down = source.rotation[name], _is_down(source, name, leg)
-    spin = length(velocity(joint).reshape(-1, 9)) + 4 * np.abs(velocity(source.positions[name])[:, 2])
+    motion = length(velocity(joint).reshape(-1, 9)) + 4 * np.abs(velocity(source.positions[name])[:, 2])
     if down.any():
-        flat = down & (spin <= max(np.percentile(spin[down], 35), 0.3))
+        flat = down & (motion <= max(np.percentile(motion[down], 35), 0.3))
         local_up = unit(np.median(joint[flat, 2], axis=0))
     elif not ever_stands and source.soles_up:
         local_up = source.soles_up[name]

@@ -34,7 +34,7 @@ def limb_of(source: SourceMotion, limb: int, trunk: Floats) -> Limb:
     upper, lower, joint = unit(middle - root), unit(end - middle), source.rotation[regions[0]]
     normal = np.cross(upper, lower) if limb >= anatomy.LEG_L else np.cross(lower, upper)
     shown = smoothstep(length(normal), np.sin(np.radians(10)), np.sin(np.radians(30)))[:, None]
-    # One that never bends is taken to have no twist: the trunk's left, swung from hanging to where the limb points.
+    # A limb that never bends is taken to have no twist: the trunk's left, swung from hanging to where the limb points.
     halfway = unit(upper - trunk[..., 2])
     untwisted = trunk[..., 1] - 2 * dot(trunk[..., 1], halfway)[:, None] * halfway
     local_left = unit(unrotated(joint, shown * normal + 1e-3 * untwisted).mean(axis=0))

@@ -68,7 +68,7 @@ def _named(text: str, prefix: str) -> str:
 
 
 def _puppet(rig: Rig, trimmed: bool) -> tuple[str, str]:
-    """Its bodies, and its motors."""
+    """The MJCF of a puppet's bodies, and that of its motors."""
     pelvis = next(segment for segment in rig.segments if segment.parent is None)
     motors = "".join(
         f'<general name="{joint.muscle}" joint="{joint.muscle}" biastype="affine" gainprm="0" '

@@ -89,7 +89,7 @@ class Shapes:
 
 
 def _form(shape: Shape) -> tuple[Any, Sequence[float], Sequence[float], Pose]:
-    """Its kind, its size, the centre of its bounds, and its frame in its body's."""
+    """A shape's kind, its size, the centre of its bounds, and its frame in its body's."""
     frame = shape.local_pose
     if isinstance(shape, physx.PhysxCollisionShapeBox):
         return "box", shape.half_size, ZERO, frame

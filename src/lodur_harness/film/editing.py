@@ -31,11 +31,11 @@ Progress = Callable[[int, int], None]  # told the frames done and the frames in 
 @dataclass(frozen=True)
 class Still:
     recording: Recording
-    moment: CapturedFrame
+    frame: CapturedFrame
     label: str = ""
 
     def render(self) -> Image.Image:
-        return render(self.recording.scenery, self.recording.geoms_at(self.moment), self.moment.shot)
+        return render(self.recording.scenery, self.recording.geoms_at(self.frame), self.frame.shot)
 
 
 def write_film(recordings: Sequence[Recording], path: Path, progress: Progress = lambda done, total: None) -> None:
@@ -54,15 +54,15 @@ def write_film(recordings: Sequence[Recording], path: Path, progress: Progress =
 
 
 def in_real_time(recording: Recording, fps: int) -> list[Still]:
-    start, end = recording.moments[0].time, recording.moments[-1].time
+    start, end = recording.frames[0].time, recording.frames[-1].time
     count = round((end - start) * fps) + 1
     return [Still(recording, recording.nearest(start + index / fps)) for index in range(count)]
 
 
 def highlighted(recording: Recording) -> list[Still]:
-    chosen = highlights(newsworthy(recording.run.events), recording.moments[0].time, recording.moments[-1].time)
-    moments = [(recording.nearest(time), reason) for time, reason in chosen.items()]
-    return [Still(recording, moment, f"{moment.time:.2f} s{reason and ': '}{reason}") for moment, reason in moments]
+    chosen = highlights(newsworthy(recording.run.events), recording.frames[0].time, recording.frames[-1].time)
+    captioned = [(recording.nearest(time), reason) for time, reason in chosen.items()]
+    return [Still(recording, frame, f"{frame.time:.2f} s{reason and ': '}{reason}") for frame, reason in captioned]
 
 
 def rendered(stills: Sequence[Still], progress: Progress) -> Iterator[Image.Image]:
@@ -75,7 +75,7 @@ def rendered(stills: Sequence[Still], progress: Progress) -> Iterator[Image.Imag
             batch = stills[first : first + 4 * threads]
             for index, image in enumerate(pool.map(Still.render, batch)):
                 recording = batch[index].recording
-                moment = batch[index].moment
-                annotate(image, recording.run.name, moment.time, moment.crowd, news[recording])
+                frame = batch[index].frame
+                annotate(image, recording.run.name, frame.time, frame.crowd, news[recording])
                 progress(first + index + 1, len(stills))
                 yield image

@@ -34,19 +34,28 @@ class Recording:
             raise ValueError(f"Scenario {run.name!r} has no bodies to film. Use --plot FILE.png to see it.")
         self.run = run
         self.scenery = Scenery(run.stage.model)
-        self.moments: list[CapturedFrame] = []
+        self.frames: list[CapturedFrame] = []
         self._data = run.stage.data
         self._opening = self.scenery.geoms(self._data)
         self.record()
 
+    @property
+    def moments(self) -> list[CapturedFrame]:
+        """An older name for `frames`."""
+        return self.frames
+
+    @moments.setter
+    def moments(self, frames: list[CapturedFrame]) -> None:
+        self.frames = frames
+
     def record(self) -> None:
         geoms = self.scenery.geoms(self._data)
         changed = np.flatnonzero(geoms != self._opening)
-        self.moments.append(CapturedFrame(self.run.time, self.run.shot(), vitals_of(self.run), changed, geoms[changed]))
+        self.frames.append(CapturedFrame(self.run.time, self.run.shot(), vitals_of(self.run), changed, geoms[changed]))
 
     def nearest(self, time: float) -> CapturedFrame:
-        after = bisect_left(self.moments, time, key=lambda moment: moment.time)
-        return min(self.moments[max(after - 1, 0) : after + 1], key=lambda moment: abs(moment.time - time))
+        after = bisect_left(self.frames, time, key=lambda frame: frame.time)
+        return min(self.frames[max(after - 1, 0) : after + 1], key=lambda frame: abs(frame.time - time))
 
     def geoms_at(self, moment: CapturedFrame) -> Geoms:
         geoms = self._opening.copy()

@@ -154,18 +154,21 @@ class Sandbox:
 
     def redo(self, deed: Input) -> None:
         """Applies an input of a recording."""
+        self._apply_input(deed)
+
+    def _apply_input(self, recorded: Input) -> None:
         with suppress(ValueError):  # the input was refused when it was recorded, too
-            match deed:
-                case Commanded() if not isinstance(deed.command, UNRECORDED):
-                    self.handle(deed.tab, deed.command)
+            match recorded:
+                case Commanded() if not isinstance(recorded.command, UNRECORDED):
+                    self.handle(recorded.tab, recorded.command)
                 case Left():
-                    self.leave(deed.tab)
+                    self.leave(recorded.tab)
                 case Spoke():
                     self._playback.resume_here()
                 case Asked():
-                    self._chat_host.carry_out(deed.who, Request(deed.verb, deed.side))
+                    self._chat_host.carry_out(recorded.who, Request(recorded.verb, recorded.side))
                 case Thought():
-                    self.simulation.crowd[deed.who].think(deed.tokens)
+                    self.simulation.crowd[recorded.who].think(recorded.tokens)
 
     def news(self) -> list[Post]:
         self._collect_messages()

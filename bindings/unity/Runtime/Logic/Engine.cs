@@ -42,7 +42,7 @@ namespace Lodur.Unity
 
         bool IsSolid { get; }
 
-        /// <summary>Its nearest point, which from inside it is the point given.</summary>
+        /// <summary>The shape's nearest point, which from inside it is the point given.</summary>
         Vec3 Nearest(Vec3 point);
     }
 

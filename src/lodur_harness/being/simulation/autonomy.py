@@ -31,7 +31,7 @@ def act(life: Life) -> None:
     behaviour = life.character.behaviour
     if status.airway == "water":
         _seek_air(life)
-    elif behaviour == "eat":
+    elif behaviour == "eat" and life.character.conscious:
         _eat_or_approach(life)
     elif behaviour == "sit" and status.rest is None:
         life.stop("it is tired", rest="tired")
@@ -61,7 +61,7 @@ def _eat_or_approach(life: Life) -> None:
     if x != body.x and not body.is_stuck:
         life.go(x, "walking", "it is hungry, and has seen fruit")
         return
-    with suppress(ValueError):  # the stomach has been tuned to hold less than one fruit
+    with suppress(lodur.StomachFullError):  # the stomach has been tuned to hold less than one fruit
         life.eat_fruit(fruit, "it is hungry, and has found fruit")
 
 

@@ -178,8 +178,8 @@ class Life:
         self.require_awake()
         try:
             self.character.feed(amount)
-        except ValueError:
-            raise ValueError(f"{self.character.name} is too full for another helping.") from None
+        except lodur.StomachFullError:
+            raise lodur.StomachFullError(f"{self.character.name} is too full for another helping.") from None
         self.status.meal = (self.status.tick + MEAL_TICKS, why)
         self._choose_state()
 

@@ -1,5 +1,6 @@
 """Follows an order that the being has taken in the chat, so that it can say when it gives the order up."""
 
+import lodur
 from lodur_harness.being.simulation import autonomy
 from lodur_harness.being.simulation.life import Life, Order
 
@@ -56,7 +57,7 @@ def _follow_journey(life: Life, order: Order) -> None:
         try:
             life.eat_fruit(nearest[1], FETCHING)
             status.order = None
-        except ValueError:
+        except lodur.StomachFullError:
             _end(life, "I have found the fruit, but I am too full to eat it.")
 
 

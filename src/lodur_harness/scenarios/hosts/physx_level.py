@@ -113,7 +113,7 @@ class PhysxLevel:
         return component
 
     def _geoms(self, body: int) -> list[int]:
-        """One that is not solid can only matter if it has a name to be heated by."""
+        """A body's geoms that PhysX needs. A geom that is not solid matters only if it has a name to be heated by."""
         model = self._model
         own = np.flatnonzero(model.geom_bodyid == body).tolist()
         return [

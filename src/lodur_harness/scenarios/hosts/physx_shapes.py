@@ -46,7 +46,7 @@ def shape_of(model: mujoco.MjModel, geom: int) -> Any:
 
 
 def _material(model: mujoco.MjModel, geom: int) -> Any:
-    """One that grips a puppet as the geom does. MuJoCo takes the greater of two frictions, and PhysX their mean."""
+    """A material that grips a puppet as the geom does. MuJoCo takes the greater of two frictions, PhysX their mean."""
     own = model.geom_friction[geom, 0]
     friction = max(2 * (own if model.geom_priority[geom] > 0 else max(own, FRICTION)) - FRICTION, 0.0)
     ratio = model.geom_solref[geom, 1]  # of damping: under 1, the contact is a spring that throws things back
