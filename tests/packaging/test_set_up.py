@@ -26,7 +26,7 @@ source = pathlib.Path(sys.argv[1])
 sys.modules.update(dict.fromkeys(set(sys.argv[2:]) - set(sys.modules)))
 for file in source.rglob("*.py"):
     name = ".".join(file.relative_to(source).with_suffix("").parts).removesuffix(".__init__")
-    if not any(word in name for word in ("physx", "lodur.training.", "__main__")):
+    if not any(word in name for word in ("physx", "lodur.training.", "lodur_harness.gym", "__main__")):
         importlib.import_module(name)
 import lodur.training.workers
 """

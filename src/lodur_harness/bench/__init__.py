@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from lodur_harness.bench import core, frames, hitches, native, policy, sandbox
+from lodur_harness.bench import being, core, frames, hitches, native, policy, sandbox
 from lodur_harness.bench.figure import Figure
 
 __all__ = ["PARTS", "Figure"]
@@ -20,4 +20,5 @@ PARTS: dict[str, Callable[[], list[Figure]]] = {
     "spawning": hitches.spawning,
     "building": hitches.building,
     "sandbox": sandbox.cost,
+    "being": being.cost,
 }
