@@ -7,7 +7,7 @@ import math
 from typing import TYPE_CHECKING
 
 from lodur_harness.cli.terminal import console
-from lodur_harness.trace.captions import bursts, describe, in_words, is_frequent, measure_in_words
+from lodur_harness.trace.captions import bursts, describe, in_words, is_echo, is_frequent, measure_in_words
 
 if TYPE_CHECKING:
     from lodur_harness.scenarios import Run
@@ -17,9 +17,10 @@ def print_timeline(run: Run) -> None:
     out = console()
     out.print(f"{run.name}, seed {run.seed}, {run.time:.2f} s", style="bold")
     width = max((len(event.kind) for event in run.events), default=0)
-    for burst in bursts(run.events):
+    for burst in bursts(event for event in run.events if not is_echo(event)):
         event = burst[0]
-        sources = ", ".join(dict.fromkeys(in_words(each.source) for each in burst if each.source))
+        names = (each.source.removeprefix("prop/") for each in burst if each.source)
+        sources = ", ".join(dict.fromkeys(map(in_words, names)))
         words = describe(*burst) + (f" ({sources})" if sources else "")
         style = None if is_frequent(event) else "yellow"
         out.print(f"{event.time:9.3f} s  {in_words(event.kind):<{width}}  {words}", style=style)

@@ -44,8 +44,10 @@ def annotate(image: Image.Image, title: str, time: float, crowd: Sequence[Vitals
         top = draw_panel(pen, vitals, image.width - MARGIN - PANEL_WIDTH, top) + 4
     # In a corner, because the middle of the frame is where the feet are.
     lines = [(describe(*burst), TEXT_COLOUR if is_frequent(burst[0]) else HIGHLIGHT) for burst in captioned(news, time)]
+    # Strain takes a moment to fade from a will that has broken.
+    broken = {event.who for event in news if event.kind == "resolve_broke" and 0 <= time - event.time < HOLD_S}
     for vitals in crowd[:MAX_PANELS]:
-        if (strain := vitals.readings.get("strain", 0.0)) > VISIBLE_STRAIN:
+        if (strain := vitals.readings.get("strain", 0.0)) > VISIBLE_STRAIN and vitals.who not in broken:
             lines.append((f"{vitals.who}'s will is {strain:.0%} of the way to breaking", GAUGES["strain"][1]))
     for line, (caption, colour) in enumerate(reversed(lines)):
         words = shortened(caption, 13, image.width - 4 * MARGIN)

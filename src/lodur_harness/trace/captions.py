@@ -108,6 +108,12 @@ def bursts(events: Iterable[T]) -> list[list[T]]:
     return found
 
 
+def is_echo(event: Told) -> bool:
+    """Whether it is the behaviour of passing out or of death, which an event of its own has just told."""
+    behaviour = declared().behaviours.get(event.cause or "")
+    return event.kind == "behaviour" and behaviour is not None and behaviour.slack
+
+
 def newsworthy(events: Iterable[Event]) -> list[Event]:
     """The events that an audience needs, without repeats, the opening posture or the end of a reach."""
     resting = {name for name, behaviour in declared().behaviours.items() if behaviour.resting}
@@ -119,7 +125,7 @@ def newsworthy(events: Iterable[Event]) -> list[Event]:
         opening = event.kind == "behaviour" and event.cause in resting and event.time < OPENING_S
         hand_in_place = event.kind == "arrived" and event.cause == "reach"
         last_said[words] = event.time
-        if not (repeated or opening or hand_in_place):
+        if not (repeated or opening or hand_in_place or is_echo(event)):
             news.append(event)
     return news
 

@@ -42,7 +42,7 @@ export class NameTags {
       const pixel = at && this.orbit.pixelOf([at.x, at.y, at.z + ABOVE_M]);
       this.tags.set(name, tag);
       const strain = straining.get(name);
-      const text = strain ? `${name}\nwill ${percent(strain)} to breaking` : name;
+      const text = strain ? `${name}\n${percent(strain)} to breaking point` : name;
       if (tag.textContent !== text) tag.textContent = text;
       tag.classList.toggle("straining", strain !== undefined);
       tag.style.setProperty("--level", percent(strain ?? 0));

@@ -20,6 +20,7 @@ const SMOOTHING_S = 0.03;
 const CATCH_UP_MS = 150; // for the smoothing to arrive
 const SHARPEN_AFTER_MS = 700;
 const ZOOM_AMONG_PANELS = 0.84;
+const MIN_ZOOM = 0.12; // where the panels leave no room at all
 
 export class View {
   readonly orbit = new OrbitCamera();
@@ -145,7 +146,9 @@ export class View {
     // The view is centred on what the panels leave free.
     const free = document.querySelector(presenting.value ? ".stage" : ".middle")?.getBoundingClientRect();
     orbit.wanted.shift = free ? free.x + (free.width - orbit.width) / 2 : 0;
-    orbit.wanted.zoom = presenting.value ? 1 : ZOOM_AMONG_PANELS;
+    orbit.wanted.zoom = presenting.value
+      ? 1
+      : Math.min(ZOOM_AMONG_PANELS, (free?.height ?? 0) / orbit.height + MIN_ZOOM);
     orbit.wanted.lift = free ? (orbit.height - free.height) / 2 - free.y : 0;
   }
 
