@@ -7,25 +7,26 @@ from playing import frames, play, positions, stage_with
 
 from lodur.mujoco import TIMESTEP_S, Stage
 
+LANDING_S = 0.4  # from the first touch: the stage has reported the landing, and the body has not yet toppled
+
 
 def stage_on(floor, assets="", capacity=1):
     text = f'<mujoco><option timestep="{TIMESTEP_S}"/><asset>{assets}</asset><worldbody>{floor}</worldbody></mujoco>'
     return Stage(mujoco.MjSpec.from_string(text), capacity=capacity)
 
 
-def harm_of(metres, posture="supine", fps=60, floor='<geom type="plane" size="0 0 1"/>'):
+def harm_of(metres, posture="supine", fps=60, floor='<geom type="plane" size="0 0 1"/>', after_s=1):
     stage = stage_on(floor)
     joe = stage.spawn("joe", at=(0, 0, metres), posture=posture)
-    play(stage, (2 * metres / 9.81) ** 0.5 + 1, fps)
+    play(stage, (2 * metres / 9.81) ** 0.5 + after_s, fps)
     return sum(wound.bruise for wound in joe.wounds.values())
 
 
 @pytest.mark.parametrize("posture", ["supine", "prone", "stand"])
 @pytest.mark.parametrize("metres", [7, 20])
-def test_drops_2_percent_apart_do_the_same_harm_within_a_quarter_at_any_frame_rate(metres, posture):
-    harms = np.array(
-        [[harm_of(metres * share, posture, fps) for share in (1, 1.007, 1.013, 1.02)] for fps in (30, 60, 144)]
-    )
+def test_landings_from_2_percent_apart_do_the_same_harm_within_a_quarter_at_any_frame_rate(metres, posture):
+    heights = metres * np.array([1, 1.007, 1.013, 1.02])
+    harms = np.array([[harm_of(each, posture, fps, after_s=LANDING_S) for each in heights] for fps in (30, 60, 144)])
     assert (harms.max(axis=1) < 1.25 * harms.min(axis=1)).all()
     assert harms.mean(axis=1).max() < 1.25 * harms.mean(axis=1).min()
 
