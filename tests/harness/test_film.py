@@ -206,7 +206,7 @@ def test_a_sheet_shows_the_moments_around_a_flinch_and_spans_the_run():
 
     assert len(chosen) == 12
     assert {0, 40.95, 41.1, 41.25, 41.5, 60} <= {round(time, 2) for time in chosen}
-    assert chosen[41.25] == "0.25 s after joe pulls the right hand back"
+    assert chosen[41.25] == "0.25 s after joe pulls the right hand back from the heat"
     assert np.diff(list(chosen)).max() < 20
 
 

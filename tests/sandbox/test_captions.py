@@ -17,6 +17,8 @@ def test_a_wound_is_told_before_the_reflexes_that_it_causes(player):
     player.wait(0.5)
     assert headlines(player)[0] == "Joe is shot in the left thigh"
     assert "Joe pulls the left thigh back from a shot" in headlines(player)
+    assert player.happened(kind="startle")
+    assert not player.happened(kind="startle", notable=True)
 
 
 def test_a_shock_leaves_no_wound_but_is_told(player):

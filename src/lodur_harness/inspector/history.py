@@ -30,6 +30,7 @@ MAX_LOG_ENTRIES = 1000
 VITALS = tuple(name for name, reading in declared().readings.items() if reading.vital)
 # Changes to these are not worth a caption. Those that are slack have events of their own.
 IDLE_BEHAVIOURS = {name for name, each in declared().behaviours.items() if each.resting or each.minor or each.slack}
+MINOR_KINDS = {name for name, each in declared().events.items() if each.minor}
 _EPSILON_S = 1e-6
 
 M = TypeVar("M")
@@ -85,9 +86,12 @@ class History(Generic[M]):
             self.log_entries.append(self._merged(each))
 
     def _merged(self, entry: LogEntry) -> LogEntry:
-        """Returns the entry, with its burst's caption if it continues one."""
+        """Returns the entry, with its burst's caption if it continues one. After an injury, a startle is minor."""
+        recent = list(takewhile(lambda each: entry.time - each.time < BURST_S, reversed(self.log_entries)))
+        if entry.kind in MINOR_KINDS and any(each.who == entry.who and each.kind in INJURIES for each in recent):
+            entry = replace(entry, notable=False)
         burst = [entry]
-        for earlier in takewhile(lambda each: entry.time - each.time < BURST_S, reversed(self.log_entries)):
+        for earlier in recent:
             if continues(earlier, entry):
                 burst.insert(0, earlier)
                 if earlier.burst_caption is None:

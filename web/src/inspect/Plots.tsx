@@ -64,10 +64,9 @@ export function Plot({ chart, source }: { chart: Chart; source: Source }) {
     const element = holder.current;
     if (!element) return;
     const names = Object.keys(chart.tones);
-    const plot = new uPlot(optionsFor(chart), [[], ...names.map(() => [])], element);
-    const resizing = new ResizeObserver(() =>
-      plot.setSize({ width: element.clientWidth, height: Math.max(element.clientHeight - 22, 60) }),
-    );
+    const size = () => ({ width: element.clientWidth, height: Math.max(element.clientHeight - 22, 60) });
+    const plot = new uPlot({ ...optionsFor(chart), ...size() }, [[], ...names.map(() => [])], element);
+    const resizing = new ResizeObserver(() => plot.setSize(size()));
     resizing.observe(element);
     const stop = effect(() => {
       const { times = [], series = {} } = source.value ?? {};
@@ -82,7 +81,7 @@ export function Plot({ chart, source }: { chart: Chart; source: Source }) {
   return <div ref={holder} />;
 }
 
-function optionsFor({ tones, range, digits, nameOf = usualName }: Chart): uPlot.Options {
+function optionsFor({ tones, range, digits, nameOf = usualName }: Chart): Omit<uPlot.Options, "width" | "height"> {
   const axis: uPlot.Axis = {
     stroke: themed("muted"),
     font: `10px ${themed("font")}`,
@@ -91,8 +90,6 @@ function optionsFor({ tones, range, digits, nameOf = usualName }: Chart): uPlot.
     gap: 3,
   };
   return {
-    width: 300,
-    height: 100,
     padding: [6, 16, 0, 0],
     cursor: { y: false, drag: { x: false, y: false }, sync: { key: "inspector" } },
     scales: { x: { time: false }, y: { range } },

@@ -21,7 +21,7 @@ from lodur_harness.being.simulation.terrain import Terrain
 from lodur_harness.being.sprites import MOUTH_HEIGHT
 from lodur_harness.server.protocol.being import State, TrialName
 from lodur_harness.server.protocol.shared import LogEntry
-from lodur_harness.trace.captions import declared
+from lodur_harness.trace.captions import cause_in_words, declared
 
 MEAL_TICKS = 150
 MIN_PACE = 0.4
@@ -219,7 +219,7 @@ class Life:
         character = self.character
         before = status.forced_state
         for event in events:
-            cause = (event.cause or "").replace("_", " ")
+            cause = cause_in_words(event.cause or "")
             if event.kind == "died":
                 status.died_tick = status.tick
                 status.forced_state = ("dead", f"it died of {cause}")

@@ -17,6 +17,7 @@ from lodur_harness.being.simulation.orchard import Fruit
 from lodur_harness.being.simulation.terrain import Terrain
 from lodur_harness.server.protocol.chat import ChatLine
 from lodur_harness.server.protocol.shared import LogEntry
+from lodur_harness.trace.captions import cause_in_words
 
 SPECIES = lodur.Species.named("being")
 RESUMED_REASON = "it is as it was when the server stopped"
@@ -64,7 +65,7 @@ def from_document(saved: BeingDocument, terrain: Terrain) -> tuple[Life, LifeHis
     status.rest = ("tired" if saved.autonomy else "asked") if saved.is_sitting else None
     if saved.body.cause_of_death:
         status.died_tick = round((saved.died_s or saved.time_s) * TICKS_PER_SECOND)
-        status.forced_state = ("dead", f"it died of {saved.body.cause_of_death.replace('_', ' ')}")
+        status.forced_state = ("dead", f"it died of {cause_in_words(saved.body.cause_of_death)}")
     elif not life.character.conscious:
         status.forced_state = ("unconscious", RESUMED_REASON)
     life.set_terrain(terrain)

@@ -13,6 +13,7 @@ from lodur_harness.being.simulation.terrain import Terrain
 from lodur_harness.being.storage import document
 from lodur_harness.being.storage.autosave import Autosave
 from lodur_harness.server.protocol.chat import ChatLine
+from lodur_harness.trace.captions import cause_in_words
 from lodur_harness.voice import Chat
 
 NAMES = ("Ask", "Embla", "Lif", "Sindri", "Eir", "Nari", "Saga", "Ull", "Idun", "Vali", "Sif", "Bragi")
@@ -110,5 +111,5 @@ class Lineage:
 
 def _as_ancestor(being: BeingDocument, now: str) -> EarlierLife:
     cause = being.body.cause_of_death
-    fate = f"died of {cause.replace('_', ' ')}" if cause else "was replaced while alive"
+    fate = f"died of {cause_in_words(cause)}" if cause else "was replaced while alive"
     return EarlierLife(being.name, being.died_s or being.time_s, fate, being.born, now)
