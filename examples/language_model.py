@@ -47,15 +47,16 @@ def take_turn(being, model, last_result):
     text, tokens = reply["choices"][0]["message"]["content"] or "", reply["usage"]["completion_tokens"]
     try:
         answer = json.loads(text)
-        text, action = str(answer["thought"]), answer["action"]
-        ACTIONS[action](being)
-    except ActionRefusedError as refusal:
-        return f"You spent {tokens} tokens, and could not {action}: {refusal}"
+        thought, act = str(answer["thought"]), ACTIONS[answer["action"]]
     except (json.JSONDecodeError, KeyError, TypeError):
-        return f"You spent {tokens} tokens, and named no action."
-    finally:
         being.think(tokens, text)
-    return f"You spent {tokens} tokens, and chose to {action}."
+        return f"You spent {tokens} tokens, and named no action."
+    being.think(tokens, thought)
+    try:
+        act(being)
+    except ActionRefusedError as refusal:
+        return f"You spent {tokens} tokens, and could not {answer['action']}: {refusal}"
+    return f"You spent {tokens} tokens, and chose to {answer['action']}."
 
 
 parser = argparse.ArgumentParser(description=__doc__)
@@ -73,7 +74,6 @@ with being.watch() if flags.watch else nullcontext() as address:
         if being.character.conscious:
             print(f"{being.age_s:4.0f} s  {(result := take_turn(being, model, result))}", flush=True)
         being.advance(TURN_S)
-    fate = being.character.cause_of_death or "alive"
-    print(f"{being.age_s:4.0f} s  {fate}. Thinking cost {being.character.ledger.glucose.thought:.6f} glucose.")
+    print(f"{being.character.cause_of_death or 'alive'}, thinking cost {being.character.ledger.glucose.thought:.4f}")
     if address:
         input("Press Enter to close the page.")

@@ -17,6 +17,7 @@ def test_the_page_follows_a_program_s_being_and_cannot_change_it(flat_chromium, 
         being.advance(1)
         expect(player.state).to_contain_text("Sitting")
         expect(player.view("Log")).to_contain_text("thinks for 12 tokens: “I had better rest.”")
-        player.button("Feed").click()
-        expect(player.page.get_by_text("A program is living this life.").last).to_be_visible()
-        assert being.character.ledger.glucose.intake == 0
+        expect(player.page.get_by_role("region", name="Actions")).to_contain_text("A program is living this life.")
+        expect(player.button("Feed")).to_have_count(0)
+        player.press("f")
+        expect(player.page.get_by_text("but not change it")).to_be_visible()

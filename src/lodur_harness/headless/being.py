@@ -112,7 +112,7 @@ class Being:
             raise ActionRefusedError(f"{self.character.name} has no fruit in reach.")
         try:
             life.eat_fruit(fruit, CHOSEN)
-        except ValueError as too_full:
+        except lodur.StomachFullError as too_full:
             raise ActionRefusedError(str(too_full)) from None
         life.stop(CHOSEN, life.status.rest)
         loop.poll(life)

@@ -10,6 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from lodur.content import ContentStore
 from lodur_harness.being.simulation import loop
 from lodur_harness.being.simulation.life import Life, Snapshot, Status
@@ -18,7 +20,7 @@ from lodur_harness.headless.scene import Scene, write_files
 from lodur_harness.server.app import PAGE, application
 from lodur_harness.server.listener import Listener
 from lodur_harness.server.protocol import Command, Message, World
-from lodur_harness.server.protocol.being import ExportHistory, WatchHistory
+from lodur_harness.server.protocol.being import ExportHistory, Habitat, WatchHistory
 from lodur_harness.server.protocol.inspector import Watch
 from lodur_harness.server.protocol.shared import LogEntry, Notice, Pause, Scrub, SetSpeed, Step
 
@@ -73,7 +75,7 @@ class ReplayWorld(PixelWorld):
 
     def join(self, tab: int) -> list[Message]:
         self._has_been_seen = True
-        return [*super().join(tab), Notice("info", RULES)]
+        return [replace(each, is_replay=True) if isinstance(each, Habitat) else each for each in super().join(tab)]
 
     def _apply(self, tab: int, command: Command) -> None:
         if not isinstance(command, ONLY_LOOKING):

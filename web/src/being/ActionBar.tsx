@@ -1,11 +1,18 @@
 import { Button } from "../widgets/Button";
 import { inWords } from "../widgets/words";
 import { feed, goLeft, goRight, heat, poke, stepBeat, stop, toggleAutonomy } from "./actions";
-import { alive, autonomy, gait, openDialog, trial } from "./state";
+import { alive, autonomy, gait, isReplay, openDialog, trial } from "./state";
 
 const GAITS = ["walk", "run"] as const;
 
 export function ActionBar() {
+  if (isReplay.value) {
+    return (
+      <section class="action-bar panel" aria-label="Actions">
+        <p>A program is living this life. You can pause it, scrub it and inspect it.</p>
+      </section>
+    );
+  }
   const disabled = !alive.value;
   return (
     <section class="action-bar panel" aria-label="Actions">

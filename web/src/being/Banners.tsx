@@ -3,7 +3,7 @@ import { signal, useComputed } from "@preact/signals";
 import { send } from "../net/connection";
 import { Button } from "../widgets/Button";
 import { clockTime, inWords } from "../widgets/words";
-import { being, folderProblems, openDialog, trial, whatIf } from "./state";
+import { being, folderProblems, isReplay, openDialog, trial, whatIf } from "./state";
 import { duration } from "./words";
 
 export function Banners() {
@@ -106,7 +106,7 @@ function Death() {
   return (
     <aside class="banner death panel" aria-label="Death">
       <p>{deathNotice}</p>
-      {whatIf.value === null && (
+      {whatIf.value === null && !isReplay.value && (
         <button type="button" class="button primary" onClick={() => openDialog("lives")}>
           New being
         </button>

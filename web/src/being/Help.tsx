@@ -1,7 +1,7 @@
 import { Dialog } from "../widgets/Dialog";
 import { KeyList } from "../widgets/shortcuts";
 import { BEING_SHORTCUTS, LAYER_SHORTCUTS, PAGE_SHORTCUTS } from "./actions";
-import { habitat, openDialog } from "./state";
+import { habitat, isReplay, openDialog } from "./state";
 
 const MOUSE = [
   { key: "Click", does: "Send it there, or poke it" },
@@ -20,9 +20,13 @@ export function Help() {
         <section>
           <KeyList title="Mouse" keys={MOUSE} />
           <KeyList title="With the world in focus" keys={IN_THE_WORLD} />
-          <h3>Painting the world</h3>
-          <p>Its layers and sprites are PNG files. Save one in any editor, and the world follows. They are in:</p>
-          <code class="folder">{habitat.value?.folder}</code>
+          {!isReplay.value && (
+            <>
+              <h3>Painting the world</h3>
+              <p>Its layers and sprites are PNG files. Save one in any editor, and the world follows. They are in:</p>
+              <code class="folder">{habitat.value?.folder}</code>
+            </>
+          )}
         </section>
         <section>
           <KeyList title="The being" keys={BEING_SHORTCUTS} />

@@ -4,7 +4,7 @@ import { WorldTitle } from "../widgets/WorldTitle";
 import { talk, toggleInspecting } from "./actions";
 import { layout } from "./layout";
 import { inspecting } from "./panels/view";
-import { openDialog } from "./state";
+import { isReplay, openDialog } from "./state";
 import { LAYERS, shownLayers, toggleLayer } from "./world/layers";
 
 export function TopBar() {
@@ -25,8 +25,12 @@ export function TopBar() {
         ))}
       </fieldset>
       <span class="spacer" />
-      <Button icon="lives" label="Lives" showLabel onClick={() => openDialog("lives")} />
-      <Button icon="talk" label="Talk" shortcut="T" showLabel onClick={talk} />
+      {!isReplay.value && (
+        <>
+          <Button icon="lives" label="Lives" showLabel onClick={() => openDialog("lives")} />
+          <Button icon="talk" label="Talk" shortcut="T" showLabel onClick={talk} />
+        </>
+      )}
       {!layout.value.fitsInspector && (
         <Button
           icon="brain"

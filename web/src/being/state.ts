@@ -14,6 +14,7 @@ export const name = computed(() => being.value?.name ?? null);
 export const alive = computed(() => being.value?.alive ?? true);
 export const autonomy = computed(() => being.value?.autonomy ?? false);
 export const whatIf = computed(() => being.value?.what_if ?? null);
+export const isReplay = computed(() => habitat.value?.is_replay ?? false);
 export const trial = computed(() => habitat.value?.trials.find((each) => each.name === being.value?.trial) ?? null);
 
 export const gait = signal<"walk" | "run">("walk");

@@ -103,6 +103,7 @@ class Habitat(Wire):
     folder: str  # where the layers are, to tell the player
     trials: list[TrialInfo]  # the scenarios
     series: list[SeriesInfo]  # all that `History` and the CSV file hold
+    is_replay: bool = False  # a program lives this life, and every command that would change it is refused
 
 
 class Landscape(Wire):
