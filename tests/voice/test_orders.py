@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from sandbox.player import Player
 
 from lodur_harness.being.land import Cell
+from lodur_harness.sandbox import Room
 from lodur_harness.server.protocol.chat import ChatTerms, Say
 from lodur_harness.server.protocol.shared import Pause, Scrub
 from lodur_harness.server.protocol.tools import Launch, Pin
@@ -174,6 +175,25 @@ def test_a_pinned_puppet_says_so_and_a_free_one_has_nothing_to_add(tmp_path):
         "Raise your hand",
         "All right, I will raise my hand.",
     ]
+
+
+@pytest.mark.parametrize("hazard", ["Fire", "Hot plate", "Shock pad"])
+def test_a_puppet_stops_short_of_a_hazard(tmp_path, hazard):
+    player = Player(tmp_path)
+    joe = player.puppet()
+    player.thing(hazard, y=2.1)
+    player.wait(0.5)
+    player.do(Say(joe.name, "Go left"))
+    player.wait(6)
+    assert heard(player, joe.name)[-1].endswith(f"The {hazard.lower()} is in my way, so I will stop short of it.")
+    assert player.where(joe.name, "pelvis")[1] > 0.3
+    assert not joe.wounds
+
+
+def test_a_puppet_will_not_go_over_an_edge(tmp_path):
+    player = Player(tmp_path, "The clinic", Room())
+    player.do(Say("Edith", "Go left"))
+    assert heard(player, "Edith")[-1] == "I cannot do that now. There is a drop that way."
 
 
 def test_a_puppets_held_breath_ends_when_it_is_told_to_stop_or_faints(tmp_path):

@@ -1,12 +1,15 @@
 """The sandbox's `voice.Host`: describes a puppet to the chat, and turns requests into objectives."""
 
 from collections.abc import Callable
-from math import cos, inf, sin
+from math import cos, dist, inf, sin
 
 import numpy as np
 
 import lodur
+from lodur.content.behaviours import Burns, Cuts, Explodes, Shocks
 from lodur_harness.inspector.layers import words_for
+from lodur_harness.sandbox.objects.queries import objects_near
+from lodur_harness.sandbox.physics.state import SandboxObject
 from lodur_harness.sandbox.physics.world import PhysicsWorld
 from lodur_harness.sandbox.recording.inputs import Asked
 from lodur_harness.sandbox.simulation.orders import Order, Orders, suffering
@@ -18,6 +21,7 @@ from lodur_harness.voice import Request, Situation, Verb
 WALK_REQUEST_M = 2.0
 STEP_DOWN_M = 0.6  # anything deeper is a drop
 EDGE_MARGIN_M = 0.6
+SCALDING_CELSIUS = 70.0
 PROBE_EVERY_M = 0.15
 WITHDRAWN_SHARE = 0.1  # of the hand's distance in front of the shoulder
 OVERHEAD = 0.35  # of the puppet's height, above the shoulder
@@ -108,7 +112,7 @@ def _release_breath(orders: Orders, puppet: lodur.Character) -> None:
 
 
 def _walk_goal(physics: PhysicsWorld, puppet: lodur.Character, request: Request) -> tuple[lodur.GoTo, str | None]:
-    """Returns a goal ahead of the puppet or to its own left or right, and a caveat if a drop cuts the walk short."""
+    """Returns a goal ahead of the puppet or to its own left or right, and a caveat if danger cuts the walk short."""
     body = physics.stage.body(puppet, "pelvis")
     x, y, z = body.xpos.tolist()
     axes = body.xmat.reshape(3, 3)
@@ -118,17 +122,36 @@ def _walk_goal(physics: PhysicsWorld, puppet: lodur.Character, request: Request)
     def ahead(metres: float) -> tuple[float, float, float]:
         return x + metres * cos(heading), y + metres * sin(heading), z + STEP_DOWN_M
 
+    # A puppet may walk out of a hazard that it is already in.
+    hazards = [
+        each
+        for each in objects_near(physics, body.xpos, WALK_REQUEST_M + 2 * EDGE_MARGIN_M)
+        if _is_dangerous(each) and dist(physics.centre(each)[:2], (x, y)) > _reach(physics, each)
+    ]
     floor = physics.stage.ground_height((x, y, z))
     for metres in np.arange(0.0, WALK_REQUEST_M + EDGE_MARGIN_M, PROBE_EVERY_M).tolist():
         ground = physics.stage.ground_height(ahead(metres))
-        if floor is not None and (ground is None or ground < floor - STEP_DOWN_M):
+        is_drop = floor is not None and (ground is None or ground < floor - STEP_DOWN_M)
+        met = [each for each in hazards if dist(physics.centre(each)[:2], ahead(metres)[:2]) < _reach(physics, each)]
+        if is_drop or met:
+            obstacle = f"The {met[0].kind.name.lower()} is in my way" if met else "There is a drop that way"
             if metres < 2 * EDGE_MARGIN_M:
-                raise ValueError("There is a drop that way.")
-            goal = lodur.GoTo((*ahead(metres - EDGE_MARGIN_M)[:2], floor))
-            return goal, "There is a drop that way, so I will stop short of it."
+                raise ValueError(f"{obstacle}.")
+            goal = lodur.GoTo((*ahead(metres - EDGE_MARGIN_M)[:2], floor or 0.0))
+            return goal, f"{obstacle}, so I will stop short of it."
         # A crate that is probed from above is no floor, so only a descent moves the floor.
         floor = floor if floor is None or ground is None else min(floor, ground)
     return lodur.GoTo((*ahead(WALK_REQUEST_M)[:2], floor or 0.0)), None
+
+
+def _is_dangerous(obj: SandboxObject) -> bool:
+    is_hot = any(celsius is not None and celsius > SCALDING_CELSIUS for celsius in obj.celsius)
+    return is_hot or bool(obj.does(Cuts) or (obj.on and (obj.does(Shocks) or obj.does(Explodes))))
+
+
+def _reach(physics: PhysicsWorld, hazard: SandboxObject) -> float:
+    burns = hazard.does(Burns)
+    return physics.radius(hazard) + (burns.reach if burns and hazard.fire else 0.0)
 
 
 def _raised_hand(physics: PhysicsWorld, puppet: lodur.Character, request: Request) -> lodur.Reach:
