@@ -13,6 +13,8 @@ from browser.test_inspector import MISPRINTS
 from browser.test_page import UNLABELLED
 from lodur_harness.being.land import HEIGHT, WIDTH, Cell, read_land
 
+CRAMPED = """() => [...document.querySelectorAll("button")]
+    .filter((each) => each.scrollWidth > each.clientWidth + 1).map((each) => each.textContent)"""
 # The window for each ratio, and how many device pixels then fit along one of the world's. Odd sizes are the hard ones.
 SCREENS = [(1, (1280, 720), 1), (1.25, (2011, 1103), 2), (1.5, (1707, 961), 2), (2, (1281, 721), 2)]
 
@@ -125,6 +127,7 @@ def test_no_text_is_cut_off_or_overprinted(flat_chromium, home, window):
         player.start_scenario("Hold breath")
         player.play_until_it_is("Holding its breath")
         assert player.page.evaluate(MISPRINTS) == []
+        assert player.page.evaluate(CRAMPED) == []
         for view in ("Organs", "Plots", "Beat", "Log", "Talk", "Nerves", "Inject", "Tune"):
             expect(player.view(view)).to_be_visible()
             player.until_still()
