@@ -65,7 +65,7 @@ def save_it_in_a_what_if(player):
     player.send("Pause", paused=False)
     player.wait(400)
     assert (player.being.alive, player.being.what_if) == (True, pytest.approx(200, abs=10))
-    assert "Ask dies, from starvation" not in player.log
+    assert "Ask dies of starvation" not in player.log
 
 
 def test_a_what_if_leaves_the_saved_life_alone_even_through_a_restart(player):
@@ -81,7 +81,7 @@ def test_dropping_a_what_if_brings_back_the_saved_life_with_its_log_and_conversa
     player.send("Step")
     player.send("EndWhatIf", keep=False)
     assert (player.being.alive, player.being.what_if, player.news(Conversation)[-1].lines) == (False, None, [])
-    assert "Ask dies, from starvation" in player.log
+    assert "Ask dies of starvation" in player.log
     assert "not a what-if" in player.refusal("EndWhatIf", keep=True)
 
 
