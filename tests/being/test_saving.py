@@ -53,6 +53,7 @@ def test_death_lasts_with_its_cause(player, variable, value, cause):
     after = player.being
     assert (after.alive, after.cause_of_death, after.heart_bpm) == (False, cause, 0)
     assert (after.age_s, after.frame, after.reason) == (before.age_s, before.frame, before.reason)
+    assert after.reason == f"it died of {after.died_of}"  # the banner and the log use the same words
 
 
 def test_a_restart_does_not_wake_the_unconscious(player):

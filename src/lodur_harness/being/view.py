@@ -16,6 +16,7 @@ from lodur_harness.being.sprites import BODY_HEIGHT, BODY_WIDTH, Frame, Sprites
 from lodur_harness.being.storage.lineage import Lineage
 from lodur_harness.server.protocol import being as wire
 from lodur_harness.server.protocol.inspector import Inspection
+from lodur_harness.trace.captions import cause_in_words
 
 _SPRITE_STATES = {"unconscious": "asleep"}
 
@@ -78,6 +79,7 @@ def being(life: Life, sprites: Sprites, what_if: float | None) -> wire.Being:
         goal_x=body.goal_x,
         alive=character.alive,
         cause_of_death=character.cause_of_death,
+        died_of=character.cause_of_death and cause_in_words(character.cause_of_death),
         hungry=is_hungry,
         airway=status.airway,
         heart_bpm=character.heart_bpm,

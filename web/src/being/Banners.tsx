@@ -2,7 +2,7 @@
 import { signal, useComputed } from "@preact/signals";
 import { send } from "../net/connection";
 import { Button } from "../widgets/Button";
-import { clockTime, inWords } from "../widgets/words";
+import { clockTime } from "../widgets/words";
 import { being, folderProblems, isReplay, openDialog, trial, whatIf } from "./state";
 import { duration } from "./words";
 
@@ -99,7 +99,7 @@ function Death() {
   const deathNotice = useComputed(() => {
     const now = being.value;
     if (!now || now.alive) return null;
-    const cause = now.cause_of_death ? ` of ${inWords(now.cause_of_death).toLowerCase()}` : "";
+    const cause = now.died_of ? ` of ${now.died_of}` : "";
     return `${now.name} died${cause}, aged ${duration(now.age_s)}.`;
   }).value;
   if (!deathNotice) return null;

@@ -178,6 +178,7 @@ class Being(Wire):
     goal_x: int | None
     alive: bool
     cause_of_death: str | None
+    died_of: str | None  # the cause of death, in words
     hungry: bool
     airway: Literal["clear", "water", "soil", "held"]  # anything but clear stops its breath
     heart_bpm: float
