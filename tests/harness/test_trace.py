@@ -5,12 +5,13 @@ import math
 from types import SimpleNamespace
 
 import pytest
+from matplotlib.figure import Figure
 from PIL import Image
 
 from lodur_harness.trace import Trace, write_plot, write_table
 from lodur_harness.trace.captions import bursts, declared, describe, measure_in_words, newsworthy
 from lodur_harness.trace.files import atomic_output, check_output
-from lodur_harness.trace.plot import event_rows, panels_of
+from lodur_harness.trace.plot import draw_curves, event_rows, panels_of
 
 
 def event(time, kind, region=None, cause="heat", who="joe"):
@@ -192,3 +193,14 @@ def test_writing_to_a_link_keeps_the_link(tmp_path):
 
     assert (tmp_path / "latest.csv").is_symlink()
     assert (tmp_path / "trace.csv").read_text() == "new"
+
+
+@pytest.mark.parametrize(
+    ("name", "curve", "title", "label"),
+    [("drive", "brain_oxygen", "drive", "brain oxygen"), ("heart_bpm", "joe_s", "heart rate, beats a minute", "joe_s")],
+)
+def test_a_plot_labels_readings_in_words_and_leaves_names_alone(name, curve, title, label):
+    panel = Figure().subplots()
+    draw_curves(panel, name, {curve: [(0.0, 0.5), (1.0, 0.6)]})
+    assert panel.get_title("left") == title
+    assert [each.get_text() for each in panel.get_legend().get_texts()] == [label]

@@ -146,16 +146,21 @@ def part_in_words(region: str | None) -> str:
     return in_words(f"the {side} {region[:-2]}" if side else f"the {region}")
 
 
-def measure_in_words(name: str, value: float) -> tuple[str, str]:
-    """Returns a measure's label and its value: `head_hit_m_s` at 2 gives "head hit" and "2 m/s"."""
+def label_and_unit(name: str) -> tuple[str, str]:
+    """`head_hit_m_s` gives "head hit" and "m/s". The unit is empty if the name has none."""
     ending = next((each for each in UNITS if f"_{name}".endswith(each)), "")
     stem = {"_speed": name, "_bpm": name.replace("heart_bpm", "bpm").replace("bpm", "heart rate")}.get(ending)
-    label = in_words(stem or name.removesuffix(ending))
+    return in_words(stem or name.removesuffix(ending)), UNITS.get(ending, "")
+
+
+def measure_in_words(name: str, value: float) -> tuple[str, str]:
+    """Returns a measure's label and its value: `head_hit_m_s` at 2 gives "head hit" and "2 m/s"."""
+    label, unit = label_and_unit(name)
     if not math.isfinite(value):
         return label, "none"
     if name.endswith(YES_OR_NO):
         return label, "yes" if value else "no"
-    return label, f"{value:.4g} {UNITS.get(ending, '')}".strip()
+    return label, f"{value:.4g} {unit}".strip()
 
 
 def _limb(region: str | None) -> str | None:
