@@ -76,6 +76,7 @@ LodurStatus lodur_observe(LodurCrowd *crowd, LodurBatch *batches) {
     kernel_observe_bodies(ROWS(crowd->bodies, slots), NUMBERS(crowd->poses, slots), NUMBERS(crowd->speeds, slots),
                           COLUMNS(all, slots, target_rad), COLUMNS(all, slots, strength), COLUMN(all, slots, support),
                           COLUMNS(all, slots, target_velocity_heading), COLUMN(all, slots, has_target_velocity),
+                          COLUMNS(all, slots, ground_profile), COLUMNS(all, slots, ground_velocity_world),
                           now->steps, crowd->steps_to_act, rows, inputs, ROWS(scratch, LONGEST_LAYOUT),
                           ROWS(crowd->batch_rows, LODUR_SKILL_COUNT));
     for (int skill = 0; skill < LODUR_SKILL_COUNT; skill++)

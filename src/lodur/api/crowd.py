@@ -32,7 +32,16 @@ from lodur.jit import bind, load_entries
 MOST_MEANINGS = 1024
 MOST_THREADS = 256
 _STEPS_A_CALL = 500_000  # over all characters; Ctrl-C is heard between calls
-_SENSED_MOTION = ("has_body", "velocity_world", "airborne_s", "has_teleported", "reported_mask", "mover_s")
+_SENSED_MOTION = (
+    "has_body",
+    "velocity_world",
+    "airborne_s",
+    "has_teleported",
+    "reported_mask",
+    "mover_s",
+    "has_ground",
+    "ground_velocity_world",
+)
 _A_PLACE = f"a slot that holds a character, a region from 0 to {REGION_COUNT - 1}"
 _A_CONTACT = f"{_A_PLACE}, a finite impulse, a speed of 0 or more and a known source"
 EVENT_ROW = np.dtype([("time", "f8"), *((name, "i8") for name in ("slot", "who", "kind", "region", "cause", "source"))])

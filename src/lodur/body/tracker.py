@@ -19,6 +19,7 @@ from lodur.common import checks
 from lodur.common.envelope import layout_of, refusing_damage, seal, unseal
 from lodur.core.model.anatomy import MUSCLE_COUNT
 from lodur.core.model.clock import STEPS_PER_SECOND
+from lodur.core.model.ground import PROFILE_COUNT
 from lodur.core.model.targets import Targets
 from lodur.core.state.records import LARGEST_CAPACITY
 from lodur.jit import bind
@@ -28,6 +29,13 @@ _NO_STATE = (
     " A body that wraps it must pass on sense(poses, speeds, time)."
 )
 _LAYOUT = layout_of(TRACKED.descr)
+# The targets that `follow` lacks and cannot infer, with the shape of a row and its type.
+_OTHER_TARGETS: dict[str, tuple[tuple[int, ...], type]] = {
+    "pelvis_velocity": ((3,), np.float64),
+    "has_pelvis_velocity": ((), np.int64),
+    "ground_profile": ((PROFILE_COUNT,), np.float64),
+    "ground_velocity": ((4,), np.float64),
+}
 
 
 class Tracker:
@@ -57,8 +65,11 @@ class Tracker:
         self._inputs = tuple(policy.inputs for policy in self._policies)
         self._scratch = np.zeros(LONGEST_LAYOUT, np.float32)
         self._inferred_supports = np.zeros(capacity, np.int64)
-        self._no_velocities = np.zeros((capacity, 3)), np.zeros(capacity, np.int64)
+        self._unknown: tuple[NDArray[Any], ...] = tuple(
+            np.zeros((capacity, *shape), dtype) for shape, dtype in _OTHER_TARGETS.values()
+        )
         self._checked: Targets | None = None
+        self._arrays: tuple[NDArray[Any], ...] = ()  # those of `_checked` that the kernel takes
         self._observe, self._apply, self._infer = bind(observe_bodies), bind(apply_actions), bind(infer_support)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -100,14 +111,13 @@ class Tracker:
             self._check_angles(targets.angles, targets.strengths)
             capacity = len(self._bodies)
             _check("support", targets.support, (capacity,), np.int64)
-            _check("pelvis_velocity", targets.pelvis_velocity, (capacity, 3), np.float64)
-            _check("has_pelvis_velocity", targets.has_pelvis_velocity, (capacity,), np.int64)
+            for name, (shape, dtype) in _OTHER_TARGETS.items():
+                _check(name, getattr(targets, name), (capacity, *shape), dtype)
+            self._arrays = tuple(getattr(targets, name) for name in ("angles", "strengths", "support", *_OTHER_TARGETS))
             self._checked = targets
         if not self._has_state and self._lacks_state(targets.support):
             raise ValueError(_NO_STATE)
-        return self._drive(
-            targets.angles, targets.strengths, targets.support, targets.pelvis_velocity, targets.has_pelvis_velocity
-        )
+        return self._drive(*self._arrays)
 
     def follow(self, targets: NDArray[np.float64], strengths: NDArray[np.float64]) -> JointDrives:
         """`track` for a caller that has only angles and strengths.
@@ -119,7 +129,7 @@ class Tracker:
         if not (self._has_state or self._has_warned) and self._lacks_state(self._inferred_supports):
             self._has_warned = True
             logging.getLogger("lodur").warning(_NO_STATE)
-        return self._drive(targets, strengths, self._inferred_supports, *self._no_velocities)
+        return self._drive(targets, strengths, self._inferred_supports, *self._unknown)
 
     def _lacks_state(self, supports: NDArray[np.int64]) -> bool:
         """Whether a body should keep its feet, though no pose or speed has ever been filled in."""

@@ -248,6 +248,10 @@ class Engine(ABC):
         A shape that comes into use in a spare row must be listed here, or else it counts as a loose limb's.
         """
 
+    def level_triangles(self) -> dict[int, np.ndarray]:
+        """By row, the (n, 3, 3) corners of each mesh in its own frame. To the feet, any other mesh is its box."""
+        return {}
+
     def update_geometry(self, rows: np.ndarray) -> None:
         """Bring these shapes and their bodies up to date in the `geometry`, if it is not always so."""
         return

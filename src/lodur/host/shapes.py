@@ -48,7 +48,7 @@ def column(axes: Array, index: int) -> Vector:
 
 
 @kernel
-def _to_local(axes: Array, vector: Vector) -> Vector:
+def to_local(axes: Array, vector: Vector) -> Vector:
     return dot(vector, column(axes, 0)), dot(vector, column(axes, 1)), dot(vector, column(axes, 2))
 
 
@@ -112,7 +112,7 @@ def nearest_approach(a: Vector, a_end: Vector, b: Vector, b_end: Vector) -> tupl
 @kernel
 def toward_shape(point: Vector, kind: int, size: Array, bounds: Array, position: Array, axes: Array) -> Vector:
     """From a point to the nearest of a shape, or zero from inside it. Other kinds count as their bounding box."""
-    x, y, z = _to_local(axes, subtract(point, load(position)))
+    x, y, z = to_local(axes, subtract(point, load(position)))
     if kind == PLANE:
         nearest = (x, y, min(z, 0.0))
     elif kind in (SPHERE, CAPSULE):
@@ -174,8 +174,10 @@ def first_hit(
         row = rows[index]
         if length(toward_shape(load(origin), kinds[row], sizes[row], bounds[row], positions[row], axes[row])) < TINY:
             continue
-        start = _to_local(axes[row], subtract(load(origin), load(positions[row])))
-        distance, outward = _enter(kinds[row], sizes[row], bounds[row], start, _to_local(axes[row], load(direction)))
+        start = to_local(axes[row], subtract(load(origin), load(positions[row])))
+        distance, outward = enter_shape(
+            kinds[row], sizes[row], bounds[row], start, to_local(axes[row], load(direction))
+        )
         if distance < nearest:
             nearest, nearest_row = distance, row
             store(normal, _to_world(axes[row], outward))
@@ -183,7 +185,7 @@ def first_hit(
 
 
 @kernel
-def _enter(kind: int, size: Array, bounds: Array, start: Vector, way: Vector) -> tuple[float, Vector]:
+def enter_shape(kind: int, size: Array, bounds: Array, start: Vector, way: Vector) -> tuple[float, Vector]:
     """The distance and the normal at which a ray from outside enters a shape, in its frame. A miss is at infinity."""
     if kind == PLANE:
         return -start[2] / way[2] if way[2] < 0.0 else inf, UP

@@ -24,6 +24,7 @@ from lodur.mujoco.sleep import Sleep
 from lodur.mujoco.snapshot_checks import check_snapshot
 from lodur.mujoco.speed_limits import SpeedLimits
 from lodur.mujoco.trees import Tree
+from lodur.mujoco.triangles import level_triangles
 
 REPLACED = (
     "A spawn needed more room, so stage.model and stage.data were replaced, and the game still steps an old one. "
@@ -109,6 +110,9 @@ class MujocoEngine(Engine):
 
     def level_shapes(self) -> list[LevelShape]:
         return self._level.shapes
+
+    def level_triangles(self) -> dict[int, np.ndarray]:
+        return level_triangles(self._level.alone)
 
     def body(self, articulation: int, region: str) -> Any:
         if articulation < self.capacity:

@@ -32,6 +32,7 @@ class PhysxEngine(Engine):
 
     def __init__(self, scene: sapien.Scene, capacity: int | None) -> None:
         super().__init__(DEFAULT_CAPACITY if capacity is None else capacity)
+        self._triangles: dict[Any, np.ndarray] = {}  # by shape, since the geometry is made anew at each spawn
         self._scene, self._system = scene, checked_system(scene)
         self._system.timestep = min(self._system.timestep, TIMESTEP_S)
         self._puppets: dict[int, Puppet] = {}
@@ -146,6 +147,17 @@ class PhysxEngine(Engine):
                 f"Only a shape of the game's own in this scene, or its entity, can be heated, not {thing!r}."
             )
         return rows
+
+    def level_triangles(self) -> dict[int, np.ndarray]:
+        shapes = self._shapes()
+        meshes = [
+            (each.row, shapes.all[each.row]) for each in shapes.level if shapes.geometry.shape_kind[each.row] == MESH
+        ]
+        for _, shape in meshes:
+            if shape not in self._triangles:
+                self._triangles[shape] = np.array((shape.vertices * shape.scale)[shape.triangles], float)
+        self._triangles = {shape: self._triangles[shape] for _, shape in meshes}
+        return {row: self._triangles[shape] for row, shape in meshes}
 
     def cast_ray(self, origin: np.ndarray, direction: np.ndarray, reach_m: float, rows: np.ndarray) -> ShapeHit | None:
         is_mesh = self.geometry().shape_kind[rows] == MESH

@@ -26,7 +26,7 @@ def train(
     out: Annotated[Path, Option(metavar="DIR", help="Where to write, and to resume from.")] = Path("out", "policies"),
     steps: Annotated[float | None, Option(metavar="N", help="Decisions to learn from. By default 20e6.")] = None,
     clips: Annotated[list[Path] | None, Option("--clip", metavar="FILE.bvh", help="A motion to learn.")] = None,
-    start: Annotated[Path | None, Option("--from", metavar="FILE", help="Start from this checkpoint.")] = None,
+    start: Annotated[Path | None, Option("--from", metavar="FILE", help="A checkpoint or policy to build on.")] = None,
     seed: int = 0,
     envs: Annotated[
         int | None, Option("--envs", "--pupils", metavar="N", help="Environments in the SIMD engine. By default 1024.")

@@ -9,6 +9,7 @@ from lodur_harness.scenarios.falls.get_up import GetUp
 from lodur_harness.scenarios.falls.knock_down import KnockDown
 from lodur_harness.scenarios.falls.stairs import Stairs
 from lodur_harness.scenarios.hosts import DEFAULT_HOST
+from lodur_harness.scenarios.locomotion.course import Course
 from lodur_harness.scenarios.locomotion.hop import Hop
 from lodur_harness.scenarios.locomotion.hot_floor import HotFloor
 from lodur_harness.scenarios.locomotion.limp import Limp
@@ -32,7 +33,7 @@ __all__ = ["SCENARIOS", "Run", "Shot", "scenario_named", "start"]
 _REFLEXES: list[type[Run]] = [HotPlate, Poke, PainBox, ThrownBall, Gunshot]
 _PHYSIOLOGY: list[type[Run]] = [LastCrawl, TwoWills, BleedOut, Burn, Crawl, Exertion, Starve]
 _FALLS: list[type[Run]] = [KnockDown, Stairs, GetUp]
-_LOCOMOTION: list[type[Run]] = [ShoveScenario, Walk, Limp, HotFloor, Hop]
+_LOCOMOTION: list[type[Run]] = [ShoveScenario, Walk, Limp, HotFloor, Hop, Course]
 SCENARIOS = {each.name: each for each in _REFLEXES + _PHYSIOLOGY + _LOCOMOTION + _FALLS}
 
 

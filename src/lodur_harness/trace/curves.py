@@ -11,18 +11,19 @@ LABELS = {
     "reward": "reward a decision",
     "falls_a_minute": "falls a minute",
     "shove_ns": "hardest shove, N·s",
+    "terrain": "terrain curriculum, 0..1",
     "got_up": "share that got up",
     "drift": "KL divergence",
 }
 
 
 def write_curves(points: Sequence[Mapping[str, float]], table: Path, picture: Path) -> None:
-    columns = list(points[0])
-    write_csv([columns, *([round(point[name], 5) for name in columns] for point in points)], table)
-    names = [name for name in points[0] if name != "steps"]
+    columns = list(points[-1])  # a resumed run may have gained a curve
+    write_csv([columns, *([round(point.get(name, 0.0), 5) for name in columns] for point in points)], table)
+    names = [name for name in columns if name != "steps"]
     figure = Figure(figsize=(8, 1.9 * len(names)), layout="constrained")
     for axes, name in zip(figure.subplots(len(names), sharex=True), names, strict=True):
-        axes.plot([point["steps"] / 1e6 for point in points], [point[name] for point in points], linewidth=1)
+        axes.plot([point["steps"] / 1e6 for point in points], [point.get(name, 0.0) for point in points], linewidth=1)
         axes.set_ylabel(LABELS[name])
         axes.grid(alpha=0.3)
     axes.set_xlabel("millions of decisions")

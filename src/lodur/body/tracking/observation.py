@@ -61,9 +61,11 @@ from lodur.core.model.anatomy import (
     REGION_COUNT,
     REGIONS,
 )
+from lodur.core.model.ground import PROFILE_COUNT, PROFILE_PER_LANE
 from lodur.jit import Array, kernel
 
 TRAVEL_LAG_S = 0.12
+TYPICAL_STEP_M = 0.2
 _FEET, _ENDS = (FOOT_L, FOOT_R), (HEAD, HAND_L, HAND_R, FOOT_L, FOOT_R)
 
 
@@ -85,6 +87,7 @@ UPRIGHT_LAYOUT = (
     *(name for what in ("angle", "speed", "target", "target_speed") for name in _each(what, SEEN_UPRIGHT)),
     *_each("correction", WORKED_UPRIGHT),
     *("target_velocity.x", "target_velocity.y", "target_velocity.turn", "has_target_velocity"),
+    *(f"ground_{side}.{sample}" for side in "lr" for sample in range(PROFILE_PER_LANE)),
 )
 RISING_LAYOUT = (
     *_SHARED,
@@ -153,6 +156,8 @@ def _observe_upright(me: TrackedRow, row: Array, at: int, centre: Vector) -> Non
     ahead, left, turn = scale(load(me.target_velocity_heading), float(me.has_target_velocity))
     at = _put(row, at + 4 * count + len(WORKED_UPRIGHT), (ahead / root_size, left / root_size, turn * root_size))
     row[at] = me.has_target_velocity
+    for index in range(PROFILE_COUNT):
+        row[at + 1 + index] = me.ground_profile[index] / TYPICAL_STEP_M
 
 
 @kernel

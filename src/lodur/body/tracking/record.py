@@ -6,6 +6,7 @@ import numpy as np
 from numba.types import UniTuple
 
 from lodur.core.model.anatomy import MUSCLE_COUNT, MUSCLES, REGION_COUNT
+from lodur.core.model.ground import PROFILE_COUNT
 from lodur.jit import Array, Row, Rows
 from lodur.jit.signatures import array_of
 
@@ -52,6 +53,7 @@ FIELDS = [
     ("support", "i8"),
     ("target_velocity_heading", "f8", (3,)),
     ("has_target_velocity", "i8"),
+    ("ground_profile", "f8", (PROFILE_COUNT,)),
     ("action", "f8", _MUSCLES),  # the policy's latest
     ("correction_rad", "f8", _MUSCLES),  # what that has come to, over the target
     ("carried_nm", "f8", _MUSCLES),  # fades out the jump in torque at a hand-over

@@ -6,6 +6,7 @@ from lodur.body.tracking.muscles import drive_muscles, take_action, take_targets
 from lodur.body.tracking.observation import observe
 from lodur.body.tracking.record import (
     ANGLES,
+    ANGULAR_VELOCITY,
     HOP,
     RAGDOLL,
     RISE,
@@ -18,11 +19,26 @@ from lodur.body.tracking.record import (
     TrackedRow,
 )
 from lodur.body.tracking.skeleton import FIRST_LEG_MUSCLE, has_limb, pose_regions, sole_height
-from lodur.core.maths.vectors import UP, ZERO, clamp, length, load, load_quaternion, rotate, store
+from lodur.core.maths.vectors import (
+    UP,
+    ZERO,
+    add,
+    add_scaled,
+    clamp,
+    cross,
+    length,
+    load,
+    load_quaternion,
+    rotate,
+    scale,
+    store,
+    subtract,
+    unrotate,
+)
 from lodur.core.model.anatomy import ANKLE_ROLL, FOOT_L, FOOT_R, LEG_L, LEG_R, LIMB_MUSCLE, MUSCLE_COUNT
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.targets import FEET_SUPPORT, NO_SUPPORT, SLACK_ANKLE
-from lodur.jit import entry, kernel
+from lodur.jit import Array, entry, kernel
 from lodur.jit.signatures import Floats2, FloatView2, Ints1, IntView1
 
 # The upward share of the pelvis's axis, and its height over the lower sole in metres.
@@ -43,8 +59,9 @@ def infer_support(strengths: FloatView2, supports: Ints1) -> None:
 @entry
 def observe_bodies(
     bodies: TrackedBodies, poses: Floats2, speeds: Floats2, targets: FloatView2, strengths: FloatView2,
-    supports: IntView1, velocities: FloatView2, has_velocities: IntView1, step: int, steps: int, rows: BySkill,
-    inputs: BySkill, scratch: Observation, counts: Ints1,
+    supports: IntView1, velocities: FloatView2, has_velocities: IntView1, profiles: FloatView2,
+    ground_velocities: FloatView2, step: int, steps: int, rows: BySkill, inputs: BySkill, scratch: Observation,
+    counts: Ints1,
 ) -> None:  # fmt: skip
     """Take in the frame, and fill a row for each body whose policy is due to decide. See `Policy.inputs`."""
     for skill in range(len(counts)):
@@ -61,6 +78,9 @@ def observe_bodies(
         take_targets(me, targets[slot], strengths[slot], steps * STEP_S if me.age_s > STEP_S else 0.0)
         me.support, me.has_target_velocity = supports[slot], has_velocities[slot]
         store(me.target_velocity_heading, load(velocities[slot]))
+        for index in range(len(me.ground_profile)):
+            me.ground_profile[index] = profiles[slot, index]
+        _move_with_ground(me, ground_velocities[slot], steps * STEP_S)
         skill = _skill_for(me)
         if skill != me.skill:
             _hand_over(me, skill)
@@ -89,6 +109,26 @@ def apply_actions(bodies: TrackedBodies, steps: int, actions: BySkill) -> None:
         if me.skill_s < 8.0 * HAND_OVER_LAG_S < me.age_s:
             _carry_torque(me, dt)
         me.age_s, me.skill_s = me.age_s + dt, me.skill_s + dt
+
+
+@kernel
+def _move_with_ground(me: TrackedRow, ground: Array, dt: float) -> None:
+    """Make every velocity that a policy sees relative to the ground, on which it was trained to stand."""
+    velocity, turn = load(ground), ground[3]
+    if velocity == ZERO and turn == 0.0:
+        return
+    store(me.speed, subtract(load(me.speed), velocity))
+    turning = unrotate(load_quaternion(me.pose[ROTATION:]), scale(UP, turn))
+    store(me.speed[ANGULAR_VELOCITY:], subtract(load(me.speed[ANGULAR_VELOCITY:]), turning))
+    _carry(me, me.centre_world, ground, dt)
+    _carry(me, me.feet_world[0], ground, dt)
+    _carry(me, me.feet_world[1], ground, dt)
+
+
+@kernel
+def _carry(me: TrackedRow, point: Array, ground: Array, dt: float) -> None:
+    velocity = add(load(ground), cross(scale(UP, ground[3]), subtract(load(point), load(me.pose))))
+    store(point, add_scaled(load(point), velocity, dt))
 
 
 @kernel

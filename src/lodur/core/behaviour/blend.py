@@ -5,6 +5,7 @@ from lodur.core.behaviour.clutch import draft_hands_on_wound
 from lodur.core.behaviour.crawl import advance_crawl, advance_roll, draft_crawl, draft_roll, sense_lying_side
 from lodur.core.behaviour.descent import advance_descent, is_stooping, overlay_descent
 from lodur.core.behaviour.fall import advance_fall, draft_fall, is_falling
+from lodur.core.behaviour.footholds import add_footholds
 from lodur.core.behaviour.gaze import add_gaze, turn_gaze
 from lodur.core.behaviour.hands import place_hand, release_hand, steer_hand
 from lodur.core.behaviour.intent import update_attention, update_intent
@@ -14,7 +15,7 @@ from lodur.core.behaviour.stance import advance_rise, can_stand, draft_rise, sen
 from lodur.core.behaviour.standing import advance_layers, draft_standing, overlay_clutching, overlay_footwork
 from lodur.core.behaviour.steering import sense_footing, take_steps
 from lodur.core.behaviour.targets import start_targets, write_targets
-from lodur.core.maths.vectors import approach, clear, load
+from lodur.core.maths.vectors import approach, clear, load, smooth
 from lodur.core.model.anatomy import ARM_L, ARM_R, LIMB_ROOT, MUSCLE_COUNT
 from lodur.core.model.behaviours import (
     BEHAVIOUR_COUNT,
@@ -117,6 +118,8 @@ def _blend_poses(me: CharacterRow, params: SpeciesRow) -> None:
                 me.blend_strength[muscle] += weight * me.draft_strength[muscle]
     if me.footing > 0.0:
         overlay_footwork(me, params)
+        if me.is_uneven:
+            add_footholds(me, me.blend_rad, smooth(me.footing))
     if me.clutching > 0.0:
         overlay_clutching(me, params)
 

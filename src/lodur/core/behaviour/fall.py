@@ -4,7 +4,7 @@ from math import cos, sin, sqrt, tau
 
 from lodur.core.maths.frames import direction_in_region, direction_in_world
 from lodur.core.maths.ik import solve_limb
-from lodur.core.maths.vectors import TINY, UP, Vector, approach, length, load, ramp, scale, smooth, unit
+from lodur.core.maths.vectors import TINY, UP, Vector, approach, length, ramp, scale, smooth, unit
 from lodur.core.model.anatomy import (
     ARM_L,
     ARM_R,
@@ -25,6 +25,7 @@ from lodur.core.model.anatomy import (
 )
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.parameters import Parameter, per_muscle, pose
+from lodur.core.perception.motion import velocity_over_ground
 from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import kernel
 
@@ -130,7 +131,7 @@ def _has_lost_balance(me: CharacterRow, params: SpeciesRow, has_toppled: bool) -
 @kernel
 def _is_dropping(me: CharacterRow, params: SpeciesRow) -> bool:
     # Without the test of speed, hanging from a rope or a host that reports no contacts would be a drop.
-    return bool(me.airborne_s > params.fall_airborne_s and abs(me.velocity_world[2]) > params.fall_drop_speed)
+    return bool(me.airborne_s > params.fall_airborne_s and abs(velocity_over_ground(me)[2]) > params.fall_drop_speed)
 
 
 @kernel
@@ -141,7 +142,7 @@ def _is_tilted(me: CharacterRow, tilt_rad: float) -> bool:
 @kernel
 def _speed(me: CharacterRow) -> float:
     """As the reference body would have it: speeds under gravity go as the root of size."""
-    return length(load(me.velocity_world)) / sqrt(me.size)
+    return length(velocity_over_ground(me)) / sqrt(me.size)
 
 
 @kernel
@@ -156,9 +157,11 @@ def _follow_fall(me: CharacterRow, params: SpeciesRow) -> None:
     flail = 1.0 if me.airborne_s < params.fall_airborne_s + params.flail_s else params.flail_ready_share
     me.flailing = approach(me.flailing, flail if is_in_air else 0.0, STEP_S / params.tumble_blend_s)
 
-    speed = abs(me.velocity_world[2]) if me.landed_s > params.fall_carried_s else _speed(me)
+    speed = abs(velocity_over_ground(me)[2]) if me.landed_s > params.fall_carried_s else _speed(me)
     is_back_on_feet = me.upright and me.supporting_mask & _FEET and not _is_tilted(me, 0.5 * params.fall_tilt_rad)
-    is_at_rest = speed < params.fall_rest_speed or (is_back_on_feet and me.velocity_world[2] > -params.fall_rest_speed)
+    is_at_rest = speed < params.fall_rest_speed or (
+        is_back_on_feet and velocity_over_ground(me)[2] > -params.fall_rest_speed
+    )
     if me.landed_s > params.tumble_after_s and speed > params.tumble_speed:
         me.tumbling = approach(me.tumbling, 1.0, STEP_S / params.tumble_blend_s)
     elif me.landed_s == 0.0:
@@ -172,7 +175,7 @@ def _follow_fall(me: CharacterRow, params: SpeciesRow) -> None:
 @kernel
 def draft_fall(me: CharacterRow, params: SpeciesRow) -> None:
     lead = params.fall_lead_s
-    landing_world = unit((me.velocity_world[0] * lead, me.velocity_world[1] * lead, -1.0))
+    landing_world = unit((velocity_over_ground(me)[0] * lead, velocity_over_ground(me)[1] * lead, -1.0))
     landing_chest = direction_in_region(me, CHEST, landing_world)
     _draft_catch(me, params, landing_chest)
     if me.flailing > 0.0:

@@ -75,7 +75,7 @@ def advance_gait(me: CharacterRow, pace: Vector, is_going: bool, is_hopping: boo
     me.stepping = approach(me.stepping, 1.0 if is_moving else 0.0, STEP_S / STARTING_S)
     # A limp shortens the stance on the hurt leg, and lengthens it on the sound one.
     hurry = 1.0 + 0.4 * me.limp * cos(tau * (me.gait_phase - STANCE_SHARE / 2))
-    rate_hz = HOP_HZ if is_hopping else _stride_hz(me) * hurry
+    rate_hz = HOP_HZ if is_hopping else stride_hz(me) * hurry
     me.gait_phase = (me.gait_phase + rate_hz * STEP_S / sqrt(me.size)) % 1.0
 
 
@@ -88,7 +88,7 @@ def velocity_heading(me: CharacterRow) -> Vector:
 
 @kernel
 def add_walk(me: CharacterRow, pose_rad: Array) -> None:
-    weight, cycle_s = smooth(me.stepping), 1.0 / _stride_hz(me)
+    weight, cycle_s = smooth(me.stepping), 1.0 / stride_hz(me)
     stride = me.pace[0] * cycle_s / FULL_STRIDE_M
     for side in range(2):
         first, outward = LIMB_MUSCLE[LEG_L + side], LIMB_SIDE[side]
@@ -138,7 +138,7 @@ def add_hop(me: CharacterRow, pose_rad: Array) -> None:
 
 
 @kernel
-def _stride_hz(me: CharacterRow) -> float:
+def stride_hz(me: CharacterRow) -> float:
     return 0.9 + 0.05 * float(me.pace[0]) ** 2
 
 

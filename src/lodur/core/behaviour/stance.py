@@ -4,7 +4,7 @@ from math import sqrt
 
 from lodur.core.behaviour.fall import is_falling
 from lodur.core.maths.frames import direction_in_world
-from lodur.core.maths.vectors import UP, approach, length, load, ramp
+from lodur.core.maths.vectors import UP, approach, length, ramp
 from lodur.core.model.anatomy import (
     ANKLE_FLEX,
     ANKLE_HEIGHT_M,
@@ -23,6 +23,7 @@ from lodur.core.model.behaviours import CRAWL, GET_UP
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.objectives import WANT_GO_TO
 from lodur.core.model.parameters import Parameter, pose
+from lodur.core.perception.motion import velocity_over_ground
 from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import kernel
 
@@ -127,5 +128,5 @@ def _leg_strength(me: CharacterRow) -> float:
 def _is_steady(me: CharacterRow) -> bool:
     hips_m = me.position_world[PELVIS, 2] - min(me.position_world[FOOT_L, 2], me.position_world[FOOT_R, 2])
     is_tall = hips_m > STEADY_SHARE * (HIP_HEIGHT_M - ANKLE_HEIGHT_M) * me.size
-    is_slow = length(load(me.velocity_world)) < STEADY_SPEED * sqrt(me.size)
+    is_slow = length(velocity_over_ground(me)) < STEADY_SPEED * sqrt(me.size)
     return bool(is_tall and is_slow and direction_in_world(me, PELVIS, UP)[2] > STEADY_SHARE)

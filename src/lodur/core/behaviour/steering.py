@@ -2,15 +2,17 @@
 
 from math import atan2, cos, pi, sin, sqrt
 
+from lodur.core.behaviour.footholds import forget_footholds, plan_footholds, speed_allowed
 from lodur.core.behaviour.gait import FASTEST, FASTEST_ASIDE, FASTEST_BACK, FASTEST_HOP, FASTEST_TURN, advance_gait
 from lodur.core.behaviour.stance import can_stand, leg_count
 from lodur.core.maths.frames import direction_in_world
-from lodur.core.maths.vectors import LEFTWARD, ZERO, Vector, approach, clamp, ease, load, ramp, store, wrapped
-from lodur.core.model.anatomy import FOOT_L, FOOT_R, LEG_L, LIMB_ROOT, PELVIS
+from lodur.core.maths.vectors import LEFTWARD, ZERO, Vector, approach, clamp, ease, load, ramp, store, subtract, wrapped
+from lodur.core.model.anatomy import ANKLE_HEIGHT_M, FOOT_L, FOOT_R, LEG_L, LIMB_ROOT, PELVIS
 from lodur.core.model.behaviours import BACK_AWAY, IS_PURSUING, IS_STEPPING, STAND, STEP_OFF
 from lodur.core.model.causes import is_thermal
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.parameters import Parameter, pose
+from lodur.core.perception.motion import velocity_over_ground
 from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import kernel
 
@@ -55,7 +57,7 @@ def sense_footing(me: CharacterRow, params: SpeciesRow) -> None:
     left, right = _hurt_in(me, params, LEG_L), _hurt_in(me, params, LEG_L + 1)
     me.lameness, me.limp = max(left, right), approach(me.limp, left - right, 2.0 * STEP_S)
 
-    ahead, aside = _in_heading_frame(me, me.velocity_world[0], me.velocity_world[1])
+    ahead, aside = _in_heading_frame(me, *velocity_over_ground(me)[:2])
     unintended_speed = sqrt((ahead / sqrt(me.size) - me.pace[0]) ** 2 + (aside / sqrt(me.size) - me.pace[1]) ** 2)
     me.carried_speed = ease(me.carried_speed, unintended_speed, CARRIED_LAG_S)
     is_at_ease = can_stand(me) and me.stepping == 0.0 and me.animating == 0.0 and me.supporting_mask != 0
@@ -79,6 +81,7 @@ def should_back_away(me: CharacterRow, params: SpeciesRow) -> bool:
 
 @kernel
 def take_steps(me: CharacterRow, params: SpeciesRow) -> None:
+    _follow_ground(me)
     pace, is_going = ZERO, can_stand(me)
     if is_going and IS_STEPPING[me.chosen] and IS_PURSUING[me.chosen]:
         pace = _toward_goal(me, params)
@@ -97,6 +100,27 @@ def take_steps(me: CharacterRow, params: SpeciesRow) -> None:
 
 
 @kernel
+def _follow_ground(me: CharacterRow) -> None:
+    if not (me.has_ground and can_stand(me) and leg_count(me) == 2):
+        if me.is_uneven:
+            forget_footholds(me)
+        return
+    lift = me.ground_velocity_world[2] * STEP_S / me.size
+    me.base_level += lift
+    me.foot_level[0] += lift
+    me.foot_level[1] += lift
+    (left, left_sole), (right, right_sole) = _ankle_and_sole(me, FOOT_L), _ankle_and_sole(me, FOOT_R)
+    plan_footholds(me, me.ground_heights, (left, right), (left_sole, right_sole))
+
+
+@kernel
+def _ankle_and_sole(me: CharacterRow, foot: int) -> tuple[float, float]:
+    left_x, left_y, _ = direction_in_world(me, PELVIS, LEFTWARD)
+    x, y, _ = subtract(load(me.position_world[foot]), load(me.position_world[PELVIS]))
+    return (x * left_y - y * left_x) / me.size, me.position_world[foot, 2] / me.size - ANKLE_HEIGHT_M
+
+
+@kernel
 def _toward_goal(me: CharacterRow, params: SpeciesRow) -> Vector:
     x, y = me.intent_world[0] - me.position_world[PELVIS, 0], me.intent_world[1] - me.position_world[PELVIS, 1]
     distance = sqrt(x * x + y * y) / me.size
@@ -110,7 +134,7 @@ def _toward_goal(me: CharacterRow, params: SpeciesRow) -> Vector:
 @kernel
 def _is_backing_off(me: CharacterRow, params: SpeciesRow) -> bool:
     """With no sense of obstacles, a blocked walker backs off and veers, and straightens as it makes progress."""
-    ahead, aside = _in_heading_frame(me, me.velocity_world[0], me.velocity_world[1])
+    ahead, aside = _in_heading_frame(me, *velocity_over_ground(me)[:2])
     if me.blocked_s < 0.0:
         me.blocked_s = min(me.blocked_s + STEP_S, 0.0)
     elif me.pace[0] > 0.3 and ahead < 0.3 * me.pace[0] * sqrt(me.size):
@@ -147,7 +171,8 @@ def _away_from_threat(me: CharacterRow, params: SpeciesRow) -> Vector:
 def _top_speed(me: CharacterRow, params: SpeciesRow) -> float:
     if leg_count(me) == 1:
         return float(params.hop_speed)
-    return float(params.hurry_speed * (1.0 - params.limp_slowing * me.lameness) * (1.0 - 0.65 * me.sag))
+    speed = params.hurry_speed * (1.0 - params.limp_slowing * me.lameness) * (1.0 - 0.65 * me.sag)
+    return min(speed, speed_allowed(me))
 
 
 @kernel

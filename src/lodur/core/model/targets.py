@@ -32,6 +32,10 @@ class Targets(NamedTuple):
     """(capacity, 2): 0 leaves a foot to the body. No shipped behaviour places a foot."""
     grips: NDArray[np.float64]
     """(capacity, 2): how hard the left and the right hand grip, 0..1. No shipped behaviour grips."""
+    ground_profile: NDArray[np.float64]
+    """(capacity, n): the ground along the feet's way, over the ground that the angles assume. 0 where it is level."""
+    ground_velocity: NDArray[np.float64]
+    """(capacity, 4): the velocity of what it stands on, and that thing's turn. The other targets are relative to it."""
 
 
 # The field of a character's record behind each.
@@ -45,4 +49,6 @@ TARGET_FIELDS = {
     "foot_goals": "foot_goal_world",
     "foot_goal_weights": "foot_goal_weight",
     "grips": "grip",
+    "ground_profile": "ground_profile",
+    "ground_velocity": "ground_velocity_world",
 }

@@ -3,6 +3,7 @@
 import numpy as np
 
 from lodur.core.model.anatomy import REGION_COUNT
+from lodur.core.model.ground import GROUND_POINT_COUNT
 from lodur.core.model.parameters import Parameter, per_region
 from lodur.core.model.stimuli import MOST_QUANTITIES
 
@@ -55,6 +56,10 @@ STATE = [
     ("trunk_world", "f8", (3,)),  # its centre in the last pose
     ("pose_age_s", "f8"),  # from that pose to the last step; negative if the pose is the later
     ("has_teleported", "i8"),  # that pose was far from where it was foreseen
+    # The ground, if the host reports it
+    ("has_ground", "i8"),
+    ("ground_heights", "f8", (GROUND_POINT_COUNT,)),  # in the world, at `GROUND_POINTS`
+    ("ground_velocity_world", "f8", (4,)),  # of what it stands on, and that thing's turn about z in rad/s
     # The strongest sudden thing in this step
     ("surprise", "f8"),  # 0..1
     ("surprise_region", "i8"),

@@ -1,7 +1,7 @@
 """Estimates the body's velocity from one reported pose to the next."""
 
 from lodur.core.maths.frames import centre_world
-from lodur.core.maths.vectors import ZERO, add, add_scaled, length, load, scale, store, subtract
+from lodur.core.maths.vectors import ZERO, Vector, add, add_scaled, length, load, scale, store, subtract
 from lodur.core.model.anatomy import ABDOMEN, CHEST, PELVIS
 from lodur.core.model.clock import LONGEST_FRAME_S, STEP_S
 from lodur.core.state.rows import CharacterRow, SpeciesRow
@@ -22,6 +22,11 @@ def sense_velocity(me: CharacterRow, params: SpeciesRow, carry_s: float) -> None
         me.has_teleported = has_teleported
     store(me.trunk_world, trunk_world)
     me.pose_age_s = -carry_s
+
+
+@kernel
+def velocity_over_ground(me: CharacterRow) -> Vector:
+    return subtract(load(me.velocity_world), load(me.ground_velocity_world))
 
 
 @kernel

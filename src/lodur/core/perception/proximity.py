@@ -3,7 +3,7 @@
 from math import cos, sqrt
 
 from lodur.core.maths.frames import centre_world, direction_in_world
-from lodur.core.maths.vectors import FORWARD, Vector, add_scaled, dot, length, store, subtract, unit
+from lodur.core.maths.vectors import FORWARD, Vector, add_scaled, dot, length, load, store, subtract, unit
 from lodur.core.model.anatomy import CHEST, HEAD
 from lodur.core.model.causes import NEAR
 from lodur.core.model.events import FELT
@@ -18,6 +18,7 @@ GRAVITY_WORLD = (0.0, 0.0, -9.81)
 @kernel
 def watch_mover(me: CharacterRow, params: SpeciesRow, at: Vector, velocity: Vector, radius: float, source: int) -> None:
     """Remember a moving thing if it is in sight and is the soonest to reach the head or chest."""
+    velocity = subtract(velocity, load(me.ground_velocity_world))
     speed_squared = dot(velocity, velocity)
     if speed_squared < params.looming_speed**2:
         return

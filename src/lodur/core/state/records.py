@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lodur.core.behaviour import fall, gait, stance, steering
+from lodur.core.behaviour import fall, footholds, gait, stance, steering
 from lodur.core.behaviour import fields as behaviour
 from lodur.core.drive import fields as drive
 from lodur.core.model.anatomy import MUSCLE_COUNT
@@ -41,7 +41,7 @@ FIELDS_BY_WRITER: dict[str, list[Any]] = {
     ],
     "drive": drive.STATE,
     "reflex": reflex.STATE,
-    "behaviour": [*behaviour.STATE, *stance.STATE, *steering.STATE, *gait.STATE],
+    "behaviour": [*behaviour.STATE, *stance.STATE, *steering.STATE, *gait.STATE, *footholds.STATE],
     "perception": perception.STATE,
 }
 CHARACTER = np.dtype((np.record, [field for fields in FIELDS_BY_WRITER.values() for field in fields]))

@@ -17,8 +17,10 @@ from lodur.core.perception.heat import ZERO_CELSIUS_K
 from lodur.core.state.ranges import HUGE, check_within
 from lodur.host import engine_checks
 from lodur.host.engine import Contacts, Engine, Geometry
+from lodur.host.meshes import MeshBuilder
 from lodur.host.pool import PuppetPool
 from lodur.host.sensing.contacts import read_contacts
+from lodur.host.sensing.ground import NEAR, read_ground
 from lodur.host.sensing.landings import LANDING, Landings
 from lodur.host.sensing.movers import read_movers
 from lodur.host.sensing.radiation import read_radiation
@@ -45,6 +47,7 @@ class Sensors:
         self._shapes = np.zeros(0, SHAPE)
         self._rows_by_key: dict[Hashable, int] = {}
         self._watched_for: np.ndarray | None = None  # the active slots for which `_watched` was made
+        self._meshes = MeshBuilder()
         self._take_geometry(engine.geometry())
 
     def survey(self) -> Geometry:
@@ -59,7 +62,7 @@ class Sensors:
         world = self.survey()
         self._check_indices()
         self._shapes["source"][world.puppet_shapes[character.slot]] = self._crowd.source_id(character)
-        self._landing_rows[character.slot] = 0
+        self._landing_rows[character.slot] = self._near[character.slot] = 0
 
     def heat(self, rows: list[int], celsius: float | None) -> None:
         self.survey()
@@ -90,6 +93,7 @@ class Sensors:
             self._make_room(2 * most_rows)
         if len(movers):
             self._read_movers(movers, slots, dt)
+        self._read_ground(slots)
         is_good = not count or self._read_contacts(pairs, vectors)
         if len(heated):
             self._read_radiation(heated, slots)
@@ -150,6 +154,7 @@ class Sensors:
         self.survey()
         self._name_articulations()
         self._shapes[self.level_rows] = shapes
+        self._near["frames_left"] = 0
         self._landing_rows[:] = 0
         self._landing_rows[self._pool.active_slots] = landings
         self._find_heated()
@@ -180,6 +185,20 @@ class Sensors:
         is_sampled = self._engine.samples_contacts
         self._landings = Landings(self._crowd, world, shapes, self._landing_rows) if is_sampled else None
         self._make_room(256)
+        self._bind_ground()
+
+    def _bind_ground(self) -> None:
+        triangles = self._engine.level_triangles()
+        for row, corners in triangles.items():
+            checks.whole_number("The row of a mesh", row, 0, len(self._shapes) - 1)
+            if corners.shape[1:] != (3, 3) or not (len(corners) and np.isfinite(corners).all()):
+                raise ValueError(f"The triangles of shape {row} must be finite, with shape (n, 3, 3).")
+        meshes = self._meshes.build(len(self._shapes), triangles)
+        self._near = np.zeros(self._crowd.capacity, NEAR)
+        fixed, characters = np.setdiff1d(self.level_rows, self._movers), self._crowd._tables.characters
+        self._read_ground = bind(
+            read_ground, self._world, meshes, self._shapes, characters, self._near, fixed, self._movers
+        )
 
     def _name_articulations(self) -> None:
         """Overwrites the sources of the level's shapes too."""

@@ -37,6 +37,11 @@ def collision_model(soles_only: bool) -> CollisionModel:
         for centre, radius in _spheres(shape)
         if not soles_only or (region in (FOOT_L, FOOT_R) and centre[2] < shape.centre[2])
     ]
+    # Points along each sole bear on a step's edge. They are raised a little, so that level ground never meets them.
+    for foot in (FOOT_L, FOOT_R):
+        centre, size = np.array(shapes[foot].centre), np.array(shapes[foot].size)
+        for along, across in product((-1 / 3, 1 / 3), (-1, 1)):
+            spheres.append((foot, centre + size * (along, across, -1) + (0, 0, 0.003), 0.0))
     pairs = {
         tuple(REGIONS.index(_on_side(name, side)) for name in (one, other))
         for one, others in (_LEG_PAIRS if soles_only else _ALL_PAIRS).items()

@@ -47,8 +47,8 @@ def step(collision: CollisionModel, state: dict[str, Any]) -> dict[str, Any]:
     changes, joint_acceleration = _solve(parts, axes, joint_loads, joint_masses)
 
     touch_n: Any = [0.0] * REGION_COUNT
-    for region, point, bias_acceleration, masses, wanted in contacts:
-        touch_n[region] += masses[2] * (wanted - bias_acceleration - _at(changes[region], point))[2]
+    for region, point, normal, mass, lacking in contacts:
+        touch_n[region] += mass * ((lacking - _at(changes[region], point)) @ normal)
     root = changes[PELVIS]
     speed = state["speed"] + TIMESTEP_S * np.array([*root[3:], *root[:3] @ parts[PELVIS].rotation, *joint_acceleration])
     return {"pose": _advance(state["pose"], speed), "speed": speed, "torque_nm": torques, "touch_n": touch_n}
@@ -103,17 +103,41 @@ def _ground_contact(
     region, centre, radius = collision.spheres[index]
     part = parts[region]
     point = part.position + (part.rotation @ centre - AXES[2] * radius) * state["size"]
-    x, y, z = point + state["pose"][:3]
-    gap = z - state["slope"] * x - state["bump_m"] * (x * BUMPS_PER_M).sin_cos()[0] * (y * BUMPS_PER_M).sin_cos()[0]
-    wanted = (_at(part.velocity, point) + state["speed"][:3]) * -CONTACT_DAMPER - AXES[2] * (gap * CONTACT_SPRING)
-    along, across, normal = wanted
+    gap, normal = _ground_gap(state, *point + state["pose"][:3])
+    wanted = (_at(part.velocity, point) + state["speed"][:3]) * -CONTACT_DAMPER - normal * (gap * CONTACT_SPRING)
+    pressing = wanted @ normal
+    sliding = wanted - normal * pressing
     mass = state["mass_scale"] * (ADDED_MASS * collision.effective_kg[region])
-    mass = (state["present"][region] > 0.5).select((gap < 0.0).select((normal > 0.0).select(mass)))
-    grip = (state["friction"] * normal / (along * along + across * across + 1e-6).sqrt()).clamp(0.0, 0.5)
-    masses, bias_acceleration = np.array([mass * grip, mass * grip, mass]), _bias_acceleration_at(part, point) - GRAVITY
-    _add_point_mass(part, point, masses)
-    _push(part, point, masses * (wanted - bias_acceleration))
-    return region, point, bias_acceleration, masses, wanted
+    mass = (state["present"][region] > 0.5).select((gap < 0.0).select((pressing > 0.0).select(mass)))
+    friction_mass = mass * (state["friction"] * pressing / (sliding @ sliding + 1e-6).sqrt()).clamp(0.0, 0.5)
+    bias_acceleration = _bias_acceleration_at(part, point) - GRAVITY
+    lacking, lever = wanted - bias_acceleration, np.array([*_cross(point, normal), *normal])
+    _add_point_mass(part, point, [friction_mass] * 3)
+    part.inertia += np.outer(lever, lever * (mass - friction_mass))
+    _push(part, point, lacking * friction_mass + normal * ((mass - friction_mass) * (lacking @ normal)))
+    return region, point, normal, mass, lacking
+
+
+def _ground_gap(state: dict[str, Any], x: Any, y: Any, z: Any) -> tuple[Any, Any]:
+    """A point's distance from the ground of `ground_m`, and the normal there. Inside a step, the nearer face counts."""
+    outward, is_ramp = (x > 0.0).select(1.0, -1.0), state["is_ramp"] > 0.5
+    tread, riser = state["tread_m"].clamp(0.01, 100.0), state["riser_m"]
+    steps = (state["hill_m"] - x * outward) * (1.0 / tread)
+    climbed = is_ramp.select(steps, steps.ceil()).clamp(0.0, state["step_count"])
+    ramp_slope = is_ramp.select((steps > 0.0).select((steps < state["step_count"]).select(riser * (1.0 / tread))))
+    (sin_x, cos_x), (sin_y, cos_y), bump = (x * BUMPS_PER_M).sin_cos(), (y * BUMPS_PER_M).sin_cos(), state["bump_m"]
+    above = z - state["slope"] * x - riser * climbed - bump * sin_x * sin_y
+    rise_x = state["slope"] - ramp_slope * outward + bump * BUMPS_PER_M * cos_x * sin_y
+    rise_y = bump * BUMPS_PER_M * sin_x * cos_y
+    upward = 1.0 / (rise_x * rise_x + rise_y * rise_y + 1.0).sqrt()
+    behind_riser = is_ramp.select(100.0, (climbed > 0.5).select((steps - climbed + 1.0) * tread, 100.0))
+    at_riser = behind_riser < -above
+    normal = [
+        at_riser.select(outward, -rise_x * upward),
+        at_riser.select(0.0, -rise_y * upward),
+        at_riser.select(0.0, upward),
+    ]
+    return at_riser.select(-behind_riser, above * upward), np.array(normal)
 
 
 def _collide_limbs(

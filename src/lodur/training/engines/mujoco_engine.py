@@ -1,4 +1,4 @@
-"""Steps each world in MuJoCo, as in play. The ground slopes, but has no bumps."""
+"""Steps each world in MuJoCo, as in play. The ground has its slope and its hill, but no bumps."""
 
 from functools import cache
 from typing import Any
@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 from lodur.body import Rig
 from lodur.core.model.anatomy import REFERENCE_HEIGHT_M, REFERENCE_MASS_KG, REGIONS
 from lodur.mujoco.mannequin import puppet_spec
-from lodur.training.engines.state import TIMESTEP_S
+from lodur.training.engines.state import MOST_STEPS, TIMESTEP_S
+
+_BOX_DEPTH_M = 0.3  # half of it
 
 
 class MujocoEngine:
@@ -22,6 +24,7 @@ class MujocoEngine:
             _views(index, each["size"], each["mass_scale"], tuple(each["present"]), each["friction"], each["slope"])
             for index, each in enumerate(worlds)
         ]
+        self._terrains: dict[int, tuple[float, ...]] = {}
         for _, data, *_ in self._views:
             data.qacc_warmstart[:] = 0.0
 
@@ -31,12 +34,35 @@ class MujocoEngine:
         given = worlds["pose"], worlds["speed"], worlds["push_n"], target, stiffness
         given += -np.stack([stiffness, damping], -1), np.stack([least, most], -1)  # type: ignore[assignment]
         found = worlds["pose"], worlds["speed"], worlds["touch_n"], worlds["torque_nm"]
+        terrains = worlds[["hill_m", "riser_m", "tread_m", "step_count", "is_ramp"]].tolist()
         for index, (model, data, inputs, outputs) in enumerate(self._views):
             for view, values in zip(inputs, given, strict=True):
                 view[:] = values[index]
+            if self._terrains.get(index) != terrains[index]:
+                self._terrains[index] = terrains[index]
+                _shape_hill(model, *terrains[index])
             mujoco.mj_step(model, data, steps)
             for view, values in zip(outputs, found, strict=True):
                 values[index] = view
+        worlds["touch_n"] = np.abs(worlds["touch_n"])
+
+
+def _shape_hill(model: Any, hill_m: float, riser_m: float, tread_m: float, step_count: float, is_ramp: float) -> None:
+    """A box for each step, or one for the top and one for each ramp. The rest lie far below."""
+    height, run = riser_m * step_count, tread_m * step_count
+    boxes = [(0.0, (step + 1) * riser_m, hill_m - step * tread_m, 0.0) for step in range(int(step_count))]
+    if is_ramp and height:
+        slant, angle = np.hypot(height, run) / 2, np.arctan2(height, run)
+        boxes = [
+            (0.0, height, hill_m - run, 0.0),
+            *((side * (hill_m - run / 2), height / 2, slant, side * angle) for side in (1, -1)),
+        ]
+    for index in range(MOST_STEPS):
+        x, top, half_length, angle = boxes[index] if index < len(boxes) else (0.0, -50.0, 1.0, 0.0)
+        geom, body = model.geom(f"hill {index}"), model.body(f"hill {index}")
+        geom.size[0] = half_length
+        body.pos[:] = x - _BOX_DEPTH_M * np.sin(angle), 0.0, top - _BOX_DEPTH_M * np.cos(angle)
+        body.quat[:] = np.cos(angle / 2), 0.0, np.sin(angle / 2), 0.0
 
 
 @cache
@@ -48,10 +74,15 @@ def _views(
     spec.memory = 2**19
     floor = spec.worldbody.add_geom(name="floor", type=mujoco.mjtGeom.mjGEOM_PLANE, size=[0, 0, 1], priority=1)
     floor.friction[0], floor.quat = friction, [1.0, 0.0, -slope / 2, 0.0]
+    spec.option.disableflags |= mujoco.mjtDisableBit.mjDSBL_MIDPHASE  # its bounding boxes would not follow the hill
+    for index in range(MOST_STEPS):
+        body = spec.worldbody.add_body(name=f"hill {index}", pos=[0, 0, -50])
+        box = body.add_geom(name=body.name, type=mujoco.mjtGeom.mjGEOM_BOX, size=[20, 20, _BOX_DEPTH_M], priority=1)
+        box.friction[0] = friction
     for region in REGIONS:
         spec.add_sensor(
-            type=mujoco.mjtSensor.mjSENS_CONTACT, objtype=mujoco.mjtObj.mjOBJ_GEOM, objname="floor",
-            reftype=mujoco.mjtObj.mjOBJ_GEOM, refname=region, intprm=[1 << 1, 3, 1],  # the net force
+            type=mujoco.mjtSensor.mjSENS_CONTACT, objtype=mujoco.mjtObj.mjOBJ_GEOM, objname=region,
+            intprm=[1 << 1, 3, 1],  # the net force
         )  # fmt: skip
     model = spec.compile()
     for region, share in zip(REGIONS, present, strict=True):

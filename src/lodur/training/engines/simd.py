@@ -64,6 +64,9 @@ class SimdFloat:
     def sqrt(self) -> "SimdFloat":
         return self._call("sqrt")
 
+    def ceil(self) -> "SimdFloat":
+        return self._call("ceil")
+
     def sin_cos(self) -> tuple["SimdFloat", "SimdFloat"]:
         half = 0.5 * (self - tau * (self / tau)._call("rint"))
         square = half * half

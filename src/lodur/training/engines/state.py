@@ -1,13 +1,15 @@
 """The state of one world, a puppet on its own ground, as both engines read and write it."""
 
-from math import sin
+from math import ceil, sin
 
 import numpy as np
 
+from lodur.core.maths.vectors import clamp
 from lodur.core.model.anatomy import MUSCLE_COUNT, REGION_COUNT
 from lodur.jit import Record, kernel
 
 TIMESTEP_S = 1 / 240
+MOST_STEPS = 6
 BUMPS_PER_M = 5.0  # in radians
 
 PARAMETER_FIELDS = [
@@ -16,9 +18,18 @@ PARAMETER_FIELDS = [
     ("present", "f8", (REGION_COUNT,)),  # 1, or next to 0 for a lost region
     ("friction", "f8"),
     ("slope", "f8"),  # along x
+]
+# A hill lies across x = 0, with `step_count` steps or one ramp up each side, and a flat top.
+TERRAIN_FIELDS = [
     ("bump_m", "f8"),
+    ("hill_m", "f8"),  # from its middle to its foot
+    ("riser_m", "f8"),
+    ("tread_m", "f8"),
+    ("step_count", "f8"),
+    ("is_ramp", "f8"),
 ]
 INPUT_FIELDS = [
+    *TERRAIN_FIELDS,
     ("pose", "f8", (7 + MUSCLE_COUNT,)),
     ("speed", "f8", (6 + MUSCLE_COUNT,)),
     ("drives", "f8", (5, MUSCLE_COUNT)),  # as in `JointDrives`
@@ -33,4 +44,7 @@ WORLD = np.dtype((np.record, PARAMETER_FIELDS + INPUT_FIELDS + OUTPUT_FIELDS))
 
 @kernel
 def ground_m(world: Record, x: float, y: float) -> float:
-    return world.slope * x + world.bump_m * sin(x * BUMPS_PER_M) * sin(y * BUMPS_PER_M)  # type: ignore[no-any-return]
+    steps = (world.hill_m - abs(x)) / max(world.tread_m, 0.01)
+    hill = world.riser_m * clamp(steps if world.is_ramp else ceil(clamp(steps, -1.0, 99.0)), 0.0, world.step_count)
+    bumps = world.bump_m * sin(x * BUMPS_PER_M) * sin(y * BUMPS_PER_M) if world.bump_m else 0.0
+    return float(world.slope * x + hill + bumps)

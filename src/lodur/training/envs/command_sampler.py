@@ -7,7 +7,7 @@ import numpy as np
 from lodur.body.tracking.muscles import take_targets
 from lodur.body.tracking.record import HOP, ROTATION
 from lodur.body.tracking.skeleton import heading_of
-from lodur.core.behaviour import gait
+from lodur.core.behaviour import footholds, gait
 from lodur.core.maths.vectors import approach, clamp, load, load_quaternion, smooth, store
 from lodur.core.model.anatomy import (
     ANKLE_FLEX,
@@ -26,10 +26,12 @@ from lodur.core.model.anatomy import (
 from lodur.core.model.clock import STEP_S
 from lodur.core.state.records import PARAMETERS
 from lodur.jit import Array, Record, kernel
+from lodur.training.envs import terrain
 from lodur.training.envs.env import STAND_RAD, STAND_STRENGTH, chance, uniform
 
 FIELDS = [
     *gait.STATE,
+    *terrain.FIELDS,
     ("move_chance", "f8"),  # the chance that a command is to move
     ("top_speed", "f8"),
     ("command", "f8", (3,)),
@@ -64,6 +66,8 @@ _ARM_SWEEP_RAD = np.radians([(-30, 130), (0, 60), (-30, 60), (0, 120)])
 def sample_episode(env: Record, clips: Array) -> None:
     env.frame, env.clip_weight, env.clip_lag, env.limp, env.top_speed = NO_CLIP, 0.0, 0.0, 0.0, gait.FASTEST
     env.move_chance = 0.05 if chance(env, 0.4 if env.skill != HOP else 0.1) else 0.85
+    terrain.sample_terrain(env)
+    footholds.forget_footholds(env)
     strength = uniform(env, 0.45, 1.0) if chance(env, 0.2 if env.skill != HOP else 0.0) else uniform(env, 0.9, 1.1)
     for muscle in range(MUSCLE_COUNT):
         env.reference_strength[muscle] = STAND_STRENGTH[muscle] * min(strength, 1.0)
@@ -75,6 +79,10 @@ def sample_episode(env: Record, clips: Array) -> None:
     env.shove_wait_s, env.shove_left_s, env.shoved_s = uniform(env, 0.7, 2.5), 0.0, RECOVERY_S
     if env.skill == HOP:
         env.shove_share *= 0.5
+    elif env.has_terrain:
+        env.move_chance, env.shove_share, env.gesture_share = 0.93, 0.25 * env.shove_share, 0.3 * env.gesture_share
+        if chance(env, 0.12):
+            _sample_leg_injury(env)
     elif len(clips) and chance(env, CLIP_SHARE):
         _sample_clip(env, clips)
     elif env.move_chance < 0.5 and chance(env, 0.4):
@@ -85,6 +93,8 @@ def sample_episode(env: Record, clips: Array) -> None:
     is_under_way = env.is_going and chance(env, 0.5)
     env.gait_phase, env.stepping = uniform(env, 0.0, 1.0), 1.0 if is_under_way else 0.0
     store(env.pace, load(env.command) if is_under_way else (0.0, 0.0, 0.0))
+    if env.has_terrain:
+        env.pace[0] = min(env.pace[0], 0.8)  # it would have slowed for the ground already
 
 
 @kernel
@@ -92,13 +102,18 @@ def advance_commands(env: Record, clips: Array) -> None:
     env.command_left_s -= STEP_S
     if env.command_left_s <= 0.0:
         _sample_command(env)
-    gait.advance_gait(env, load(env.command), env.is_going != 0, env.skill == HOP)
+    if env.skill != HOP and env.frame == NO_CLIP and env.unseen_s >= 0.0 and (env.has_terrain or env.slope):
+        terrain.follow_ground(env)
+    ahead, aside, turn = load(env.command)
+    gait.advance_gait(env, (min(ahead, footholds.speed_allowed(env)), aside, turn), env.is_going != 0, env.skill == HOP)
     for muscle in range(MUSCLE_COUNT):
         env.reference_rad[muscle] = STAND_RAD[muscle] + env.stance_rad[muscle]
     if env.skill == HOP:
         gait.add_hop(env, env.reference_rad)
     elif env.stepping > 0.0:
         gait.add_walk(env, env.reference_rad)
+    if env.is_uneven:
+        footholds.add_footholds(env, env.reference_rad, 1.0)
     if env.frame != NO_CLIP:
         _play_clip(env, clips)
     env.gesture_left_s -= STEP_S
@@ -118,7 +133,7 @@ def advance_commands(env: Record, clips: Array) -> None:
 
 @kernel
 def lower_shove_level(env: Record) -> None:
-    if env.shoved_s < RECOVERY_S:
+    if env.shoved_s < RECOVERY_S and not env.has_terrain:
         env.shove_level_ns -= SHOVE_LOSS_NS + SHOVE_GAIN_NS
 
 
@@ -168,7 +183,9 @@ def _sample_leg_injury(env: Record) -> None:
 def _sample_command(env: Record) -> None:
     env.command_left_s, env.is_going = uniform(env, 1.0, 5.0), chance(env, env.move_chance)
     kind, ahead, aside, turn = uniform(env, 0.0, 1.0), 0.0, 0.0, uniform(env, -1.0, 1.0) * gait.FASTEST_TURN
-    if kind < 0.65:
+    if env.has_terrain and chance(env, 0.85):
+        ahead, turn = env.top_speed * uniform(env, 0.3, 1.0), turn * (0.4 if chance(env, 0.2) else 0.06)
+    elif kind < 0.65:
         ahead = env.top_speed * uniform(env, 0.55 if chance(env, 0.6) else 0.1, 1.0)
         turn *= 1.0 / max(ahead, 1.0) if chance(env, 0.45) else 0.15
     elif kind < 0.78:
@@ -233,7 +250,8 @@ def _shove(env: Record) -> None:
             impulse * cos(toward) / env.shove_left_s,
             impulse * sin(toward) / env.shove_left_s,
         )
-        env.shove_level_ns, env.shoved_s = min(env.shove_level_ns + SHOVE_GAIN_NS, SHOVE_RANGE_NS[1]), 0.0
+        gain_ns = 0.0 if env.has_terrain else SHOVE_GAIN_NS
+        env.shove_level_ns, env.shoved_s = min(env.shove_level_ns + gain_ns, SHOVE_RANGE_NS[1]), 0.0
     if abs(env.shoved_s - STARTLED_AFTER_S) < STEP_S / 2 and chance(env, 0.6):
         _startle(env)
 

@@ -22,6 +22,7 @@ _PRIME = 2**31 - 1
 _FIELDS = [
     ("rng_state", "i8"),
     ("policy_steps", "i8"),  # steps that the policy has been trained for, in this run and those before
+    ("can_be_bumpy", "i8"),  # its engine has bumps
     ("episode_left_s", "f8"),
     ("reference_rad", "f8", (MUSCLE_COUNT,)),  # what the behaviours would hand to the body
     ("reference_strength", "f8", (MUSCLE_COUNT,)),
@@ -56,7 +57,7 @@ def make_envs(task: Task, skill: int, count: int, seed: int, is_bumpy: bool) -> 
     envs["limits_nm"] = np.multiply.outer(size * mass_scale, [joint.torque_nm for joint in Rig().joints])
     envs["friction"] = random.uniform(0.6, 1.1, count)
     envs["slope"] = sometimes(0.25, random.uniform(-0.12, 0.12, count), 0.0)
-    envs["bump_m"] = sometimes(0.3 * is_bumpy, random.uniform(0.0, 0.025, count) * size, 0.0)
+    envs["can_be_bumpy"] = is_bumpy
     envs["present"], envs["skill"], envs["rng_state"] = 1.0, skill, random.integers(1, _PRIME, count)
     side = random.integers(2, size=count)
     for index, limb in enumerate(side + 2 if skill == record.HOP else sometimes(0.1, side, -1)):

@@ -1,6 +1,6 @@
 """The task for walking and for hopping: follow the targets, at the pace that they imply, and stay up."""
 
-from math import exp, sqrt, tau
+from math import exp, sqrt
 
 from lodur.body.tracking.observation import UPRIGHT_LAYOUT, observe
 from lodur.body.tracking.record import ANGLES, ANGULAR_VELOCITY, HOP, ROTATION, SEEN_UPRIGHT, SPEEDS
@@ -58,6 +58,7 @@ from lodur.training.envs.env import (
     uniform,
     weight_n,
 )
+from lodur.training.envs.terrain import sample_start, update_curriculum
 
 EPISODE_S, LEG_WIDTH_M = 14.0, 0.1
 FALLEN_TILT, FALLEN_HIP_M = 0.72, 0.6  # the upward share of the pelvis's axis, and its height over a sole
@@ -103,6 +104,8 @@ def evaluate_all(envs: Array, clips: Array, observations: Array, rewards: Array,
             rewards[index] = 0.0
             lower_shove_level(env)
         if dones[index] != RUNNING:
+            if env.age_s > 0.0:
+                update_curriculum(env, dones[index] == TERMINATED)
             _reset(env, clips)
             observe(env, observations[index])
             _slip(env)
@@ -247,7 +250,8 @@ def _reset(env: Record, clips: Array) -> None:
     )
     if env.skill == HOP:
         tilt = compose(turn_about(FORWARD, uniform(env, 0.0, 0.05) * (1 if has_limb(env, LEG_L) else -1)), tilt)
-    yaw = turn_about(UP, uniform(env, 0.0, tau))
+    x, y, heading_rad = sample_start(env)
+    yaw = turn_about(UP, heading_rad)
     pelvis, pace = compose(yaw, compose(tilt, _wanted_tilt(env, clips))), _wanted_pace(env, clips)
     env.pose[3], env.pose[4], env.pose[5], env.pose[6] = pelvis
     velocity = (pace[0] + reset_noise * uniform(env, -0.3, 0.3), pace[1] + reset_noise * uniform(env, -0.2, 0.2), 0.0)
@@ -255,7 +259,7 @@ def _reset(env: Record, clips: Array) -> None:
     store(env.speed[ANGULAR_VELOCITY:], ZERO)
     store(env.pace_error, ZERO)
     pose_regions(env, pelvis, env.pose[ANGLES:], FIRST_LEG_MUSCLE)
-    x, y, z = uniform(env, -2.0, 2.0), uniform(env, -2.0, 2.0), -10.0
+    z = -10.0
     for side, foot in enumerate(_FEET):
         if has_limb(env, LEG_L + side):
             under = ground_m(env, x + env.size * env.positions[foot, 0], y + env.size * env.positions[foot, 1])

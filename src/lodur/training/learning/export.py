@@ -1,14 +1,15 @@
-"""Writes a policy as ONNX, in plain operators that any runtime has."""
+"""Writes a policy as ONNX, in plain operators that any runtime has, and reads one back to train it further."""
 
 import json
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+import onnx
 from boltons.fileutils import atomic_save
 from onnx import TensorProto, helper, numpy_helper
 
-from lodur.body.policy import INPUT, OUTPUT, description_of
+from lodur.body.policy import INPUT, OUTPUT, Policy, description_of, observations_in
 from lodur.training.envs.rollout import OBSERVATION_CLIP, Floats, PolicyWeights
 
 OPSET, IR_VERSION = 15, 8
@@ -43,3 +44,19 @@ def write_policy(file: Path, skill: int, weights: PolicyWeights, commands: Seque
     helper.set_model_props(model, description_of(skill) | facts)
     with atomic_save(str(file), overwrite_part=True) as saved:
         saved.write(model.SerializeToString())
+
+
+def read_policy(file: Path, skill: int) -> tuple[PolicyWeights, list[str], list[str]]:
+    """The inverse of `write_policy`: the weights, the names of their inputs, and the commands that made them."""
+    least, most = Policy(file, skill, 0).inputs[1:]  # which refuses a file that does not fit
+    model = onnx.load(file)
+    facts = {entry.key: entry.value for entry in model.metadata_props}
+    constants = {each.name: numpy_helper.to_array(each) for each in model.graph.initializer}
+    mean, scale = (least + most) / 2, 2 * OBSERVATION_CLIP / (most - least)
+    try:
+        (first, bias), *rest = ((constants[f"weight{at}"], constants[f"bias{at}"]) for at in range(len(constants) // 2))
+        commands = list(json.loads(facts["lodur.commands"]))
+    except (KeyError, ValueError):
+        raise ValueError(f"The policy {file} cannot be trained further: `lodur train` did not write it.") from None
+    weights = PolicyWeights(mean, scale, [(first / scale, bias + first @ mean), *rest])
+    return weights, observations_in(facts, skill), commands

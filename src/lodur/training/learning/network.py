@@ -80,13 +80,30 @@ class Network(nn.Module):
         return even @ self._outputs[0] + odd @ self._outputs[1]
 
     @torch.no_grad()
+    def load_weights(self, weights: PolicyWeights) -> None:
+        """The inverse of `weights`."""
+        self.mean, self.scale = torch.tensor(weights.mean), torch.tensor(weights.scale)
+        for index, (before, after) in enumerate(pairwise(self._bases())):
+            dense, bias = map(torch.tensor, weights.layers[index])
+            inverse_after, inverse_before = (
+                [each / (each[:1] @ each[:1].T) for each in end] for end in (after, before)
+            )
+            self.even[index].copy_(inverse_after[0] @ dense @ inverse_before[0].T)
+            self.odd[index].copy_(inverse_after[1] @ dense @ inverse_before[1].T)
+            self.biases[index].copy_(inverse_after[0] @ bias)
+
+    def _bases(self) -> list[Halves]:
+        """For the inputs, each hidden layer and the outputs: the rows that give their even and their odd half."""
+        twins = [(torch.cat([eye, eye], 1), torch.cat([eye, -eye], 1)) for eye in map(torch.eye, HIDDEN_PAIRS)]
+        return [self._inputs, *twins, self._outputs]
+
+    @torch.no_grad()
     def weights(self) -> PolicyWeights:
         """The same function as plain dense layers."""
-        twins = [(torch.cat([eye, eye], 1), torch.cat([eye, -eye], 1)) for eye in map(torch.eye, HIDDEN_PAIRS)]
         layers = [
             ((after[0].T @ even @ before[0] + after[1].T @ odd @ before[1]).numpy(), (bias @ after[0]).numpy())
             for (before, after), even, odd, bias in zip(
-                pairwise([self._inputs, *twins, self._outputs]), self.even, self.odd, self.biases, strict=True
+                pairwise(self._bases()), self.even, self.odd, self.biases, strict=True
             )
         ]
         return PolicyWeights(self.mean.numpy(), self.scale.numpy(), layers)

@@ -1,6 +1,6 @@
 """Proximal policy optimisation for the tracker: rollout, advantages, update."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,12 +12,13 @@ from lodur.body.tracking.observation import LAYOUTS
 from lodur.body.tracking.record import RISE, SKILLS, WORKED
 from lodur.core.model.anatomy import MUSCLES
 from lodur.training.envs.env import DECISION_S, RUNNING, TERMINATED, TRUNCATED, make_envs
-from lodur.training.envs.rollout import TASKS, EnvBatch, Rollout, RolloutRequest, collect_rollout
+from lodur.training.envs.rollout import TASKS, EnvBatch, PolicyWeights, Rollout, RolloutRequest, collect_rollout
 from lodur.training.learning.network import Halves, Network
 from lodur.training.learning.settings import Settings
 from lodur.training.learning.soap import Soap
 
 SIMD_BATCH, MUJOCO_BATCH = 256, 64  # environments that one worker steps together
+CRITIC_WARM_UP_STEPS = 300_000
 INITIAL_LEARNING_RATE = 3e-4  # the policy's, which then adapts to `target_kl`
 
 
@@ -51,6 +52,7 @@ class PpoTrainer:
         self.steps_done = 0
         self.steps_inherited = 0  # from the runs that the networks started from
         self.has_normalisers = False
+        self._critic_only_until = 0
         sizes = [(False, size) for size in _batch_sizes(settings.envs, SIMD_BATCH)]
         sizes += [(True, size) for size in _batch_sizes(settings.mujoco_envs, MUJOCO_BATCH)]
         self.batches = [
@@ -58,13 +60,21 @@ class PpoTrainer:
             for index, (in_mujoco, size) in enumerate(sizes)
         ]
 
+    def start_from_policy(self, weights: PolicyWeights, inputs: Sequence[str]) -> None:
+        """A policy's file has no critic, so the policy is held still while a new critic learns its values."""
+        trained = Network(inputs, [MUSCLES[muscle] for muscle in WORKED[self._skill]])
+        trained.load_weights(weights)
+        self.policy.load_by_name(trained.state_dict(), inputs)
+        self._critic_only_until = CRITIC_WARM_UP_STEPS
+
     def iterate(self, map_: Callable[..., Iterable[Any]] = map) -> dict[str, float]:
         """One rollout and one update. Returns a point for each learning curve."""
         action_std = self._scheduled(self.settings.noise)
         observations, means, actions, rewards, dones = map(torch.from_numpy, self._roll_out(map_, action_std))
         policy_inputs = observations[:-1, :, : len(self.policy.mean)].flatten(0, 1)
         if not self.has_normalisers:
-            self.policy.fit_normaliser(policy_inputs)
+            if not self._critic_only_until:
+                self.policy.fit_normaliser(policy_inputs)
             self.critic.fit_normaliser(observations.flatten(0, 1))
             self.has_normalisers = True
             return self.iterate(map_)
@@ -107,6 +117,7 @@ class PpoTrainer:
     def _update(self, samples: Samples, action_std: float) -> float:
         """Run the epochs, then adapt the policy's learning rate. Returns the last minibatch's KL divergence."""
         settings, count, kl = self.settings, len(samples.actions), 0.0
+        trains_policy = self.steps_done >= self._critic_only_until
         shuffler = torch.Generator().manual_seed(settings.seed + self.steps_done)
         for _ in range(settings.epochs):
             for rows in torch.randperm(count, generator=shuffler).chunk(max(round(count / settings.minibatch), 1)):
@@ -115,11 +126,13 @@ class PpoTrainer:
                 self._loss(minibatch, means, action_std).backward()  # type: ignore[no-untyped-call]
                 for network, optimiser in zip((self.policy, self.critic), self.optimisers, strict=True):
                     torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-                    optimiser.step()
+                    if network is self.critic or trains_policy:
+                        optimiser.step()
                     optimiser.zero_grad()
                 kl = float(_negative_log_prob(minibatch.means, means.detach(), action_std).mean())
         group, excess = self.optimisers[0].param_groups[0], kl / self._scheduled(settings.target_kl)
-        group["lr"] = float(np.clip(group["lr"] * np.clip((excess + 1e-6) ** -0.25, 0.6, 1.2), 1e-6, 5e-3))
+        if trains_policy:
+            group["lr"] = float(np.clip(group["lr"] * np.clip((excess + 1e-6) ** -0.25, 0.6, 1.2), 1e-6, 5e-3))
         return kl
 
     def _loss(self, minibatch: Samples, means: Tensor, action_std: float) -> Tensor:
@@ -144,7 +157,9 @@ class PpoTrainer:
         if self._skill == RISE:
             return {"got_up": mean_of("success_rate")}
         falls = float((dones == TERMINATED).float().mean())
-        return {"falls_a_minute": falls * 60 / DECISION_S, "shove_ns": mean_of("shove_level_ns")}
+        levels = np.concatenate([batch.envs["terrain_level"][batch.envs["slope"] == 0] for batch in self.batches])
+        metrics = {"falls_a_minute": falls * 60 / DECISION_S, "shove_ns": mean_of("shove_level_ns")}
+        return metrics | {"terrain": float(levels.sum() / max(len(levels), 1))}
 
 
 def _negative_log_prob(actions: Tensor, means: Tensor, std: float) -> Tensor:

@@ -19,7 +19,7 @@ from lodur.motion import read_bvh
 from lodur.training.envs.reference_motions import reference_table
 from lodur.training.envs.reset_states import reset_states
 from lodur.training.envs.rollout import TASKS
-from lodur.training.learning.export import write_policy
+from lodur.training.learning.export import read_policy, write_policy
 from lodur.training.learning.ppo import PpoTrainer
 from lodur.training.learning.settings import Settings
 from lodur.training.learning.stored_names import changed_settings, first_release_fields, restored_batch, stored_settings
@@ -30,7 +30,7 @@ LARGEST_CHECKPOINT_BYTES = 256 * 2**20
 
 
 class TrainingRun:
-    """Resumes the folder's checkpoint if it has one. Otherwise it takes its networks from the checkpoint `start`."""
+    """Resumes the folder's checkpoint if it has one. Otherwise it takes its networks from `start`, if given."""
 
     def __init__(self, folder: Path, settings: Settings, clips: Sequence[Path] = (), start: Path | None = None) -> None:
         self.settings, self._skill = settings, SKILLS.index(settings.skill)
@@ -46,6 +46,9 @@ class TrainingRun:
         self._commands: list[str] = []
         if self.checkpoint.exists():
             self._resume(self._read(self.checkpoint))
+        elif start is not None and start.suffix == ".onnx":
+            weights, inputs, self._commands = read_policy(start, self._skill)
+            self._trainer.start_from_policy(weights, inputs)
         elif start is not None:
             self._load_networks(self._read(start))
         words = [*settings.as_arguments(), *(word for clip in clips for word in ("--clip", clip.name))]

@@ -1,0 +1,231 @@
+"""Fits the gait to uneven ground: chooses where each foot lands, and bends the legs to suit.
+
+Lengths and heights are in the world's units divided by the body's size. On level ground it changes nothing.
+"""
+
+from math import acos, asin, atan, atan2, cos, inf, sin, sqrt
+
+from lodur.core.behaviour.gait import STANCE_SHARE, stride_hz
+from lodur.core.maths.vectors import approach, clamp, clear, ramp
+from lodur.core.model.anatomy import ANKLE_FLEX, ANKLE_ROLL, FLEX, HINGE, LEG_L, LIMB_MUSCLE, LIMB_SIDE, SHIN_M, THIGH_M
+from lodur.core.model.clock import STEP_S
+from lodur.core.model.ground import (
+    FIRST_SAMPLE_M,
+    GROUND_POINT_COUNT,
+    LANE_OFFSET_M,
+    PROFILE_COUNT,
+    PROFILE_PER_LANE,
+    SAMPLE_SPACING_M,
+    SAMPLES_PER_LANE,
+)
+from lodur.core.state.rows import CharacterRow
+from lodur.jit import Array, kernel
+
+STATE = [
+    ("is_uneven", "i8"),
+    ("base_level", "f8"),  # the height of the ground that the pelvis rides over
+    ("foot_level", "f8", (2,)),  # the height of the ground that each foot stands on or must clear
+    ("foot_shift", "f8", (2,)),  # ahead of where the gait would put it
+    ("foot_pitch_rad", "f8", (2,)),
+    ("foot_roll_rad", "f8"),  # of ground that rises to the left
+    ("terrain_speed", "f8"),  # the fastest pace that the ground nearby allows
+    ("walkable_heights", "f8", (GROUND_POINT_COUNT,)),  # the samples, with walls and drops levelled
+    ("ground_profile", "f8", (PROFILE_COUNT,)),  # over the base level
+]
+_HEEL_M, _TOE_M = -0.07, 0.19  # from the ankle
+LEVEL_WITHIN_M = 0.004
+EDGE_M = 0.045  # neighbouring samples that differ by more have a step between them
+HIGHEST_STEP_M, DEEPEST_STEP_M = 0.32, 0.45  # beyond these it is a wall or a drop, which the gait ignores
+CLEARANCE_M = 0.05
+LANDING_LEAD = 0.24  # of a stride: how far ahead of its hip a foot lands
+LONGEST_SHIFT_M = 0.14
+FOOT_SPEED, BASE_SPEED, SHIFT_SPEED, TILT_RAD_S = 1.8, 0.55, 1.0, 3.0
+STAIR_SPEED, OPEN_SPEED = 0.58, 10.0
+
+
+@kernel
+def plan_footholds(me: CharacterRow, sampled: Array, ankles: tuple[float, float], soles: tuple[float, float]) -> None:
+    """Takes the sampled heights in the world, how far ahead of the pelvis each ankle is, and each sole's height."""
+    heights = me.walkable_heights
+    _find_walkable(me, sampled, min(soles) * me.size)
+    lowest, highest = inf, -inf
+    for index in range(len(heights)):
+        lowest, highest = min(lowest, heights[index]), max(highest, heights[index])
+    is_level = highest - lowest < LEVEL_WITHIN_M
+    if is_level and _is_settled(me, lowest / me.size):
+        if me.is_uneven:
+            forget_footholds(me)
+        return
+    if not me.is_uneven or abs(me.base_level - min(soles)) > 2.0 * DEEPEST_STEP_M:
+        me.is_uneven = 1
+        for side in range(2):
+            me.foot_level[side] = _level_under(me, heights, side, ankles[side], soles[side])
+        me.base_level = min(me.foot_level[0], me.foot_level[1])
+
+    base = inf
+    for side in range(2):
+        base = min(base, _plan_foot(me, heights, side, ankles[side], soles[side]))
+    me.base_level = approach(me.base_level, base, BASE_SPEED * STEP_S)
+    across = (_height_at(me, heights, 0, 0.0) - _height_at(me, heights, 1, 0.0)) / (2.0 * LANE_OFFSET_M)
+    has_steps = _survey(me, heights)
+    me.foot_roll_rad = approach(me.foot_roll_rad, 0.0 if has_steps else atan(across), TILT_RAD_S * STEP_S)
+
+
+@kernel
+def forget_footholds(me: CharacterRow) -> None:
+    me.is_uneven, me.foot_roll_rad = 0, 0.0
+    clear(me.foot_shift)
+    clear(me.foot_pitch_rad)
+    clear(me.ground_profile)
+
+
+@kernel
+def speed_allowed(me: CharacterRow) -> float:
+    return me.terrain_speed if me.is_uneven else OPEN_SPEED
+
+
+@kernel
+def add_footholds(me: CharacterRow, pose_rad: Array, weight: float) -> None:
+    """Bend each leg of a pose for level ground, in its own plane, so that the foot meets the real ground."""
+    for side in range(2):
+        first, rise = LIMB_MUSCLE[LEG_L + side], me.foot_level[side] - me.base_level
+        move_foot(pose_rad, first, weight * me.foot_shift[side], weight * rise)
+        pose_rad[first + ANKLE_FLEX] += weight * me.foot_pitch_rad[side]
+        pose_rad[first + ANKLE_ROLL] -= weight * LIMB_SIDE[side] * me.foot_roll_rad
+
+
+@kernel
+def move_foot(pose_rad: Array, first: int, ahead_m: float, up_m: float) -> None:
+    """Two-link inverse kinematics of the leg whose first muscle this is. The sole keeps its pitch."""
+    hip, knee = pose_rad[first + FLEX], max(pose_rad[first + HINGE], 0.0)
+    x, depth = THIGH_M * sin(hip) + SHIN_M * sin(hip - knee), THIGH_M * cos(hip) + SHIN_M * cos(hip - knee)
+    longest = max(sqrt(x * x + depth * depth), THIGH_M + SHIN_M - 0.002)
+    x, depth = x + ahead_m, max(depth - up_m, 0.3)
+    reach = min(sqrt(x * x + depth * depth), longest)
+    new_knee = acos(clamp((reach * reach - THIGH_M**2 - SHIN_M**2) / (2.0 * THIGH_M * SHIN_M), -1.0, 1.0))
+    new_hip = atan2(x, depth) + asin(min(SHIN_M * sin(new_knee) / reach, 1.0))
+    pose_rad[first + FLEX], pose_rad[first + HINGE] = new_hip, new_knee
+    pose_rad[first + ANKLE_FLEX] += (hip - knee) - (new_hip - new_knee)
+
+
+@kernel
+def _find_walkable(me: CharacterRow, sampled: Array, sole_z: float) -> None:
+    """Going out each way from the pelvis, ground that no step could reach is taken to be level with the last."""
+    up, down = HIGHEST_STEP_M * me.size, DEEPEST_STEP_M * me.size
+    under = int(_place(0.0) + 0.5)
+    left, right = sampled[under], sampled[SAMPLES_PER_LANE + under]
+    start = left if -down < left - sole_z < up else right if -down < right - sole_z < up else sole_z
+    for first in (0, SAMPLES_PER_LANE):
+        middle = first + under
+        for end, way in ((first + SAMPLES_PER_LANE, 1), (first - 1, -1)):
+            last = start
+            for index in range(middle, end, way):
+                last = me.walkable_heights[index] = sampled[index] if -down < sampled[index] - last < up else last
+
+
+@kernel
+def _is_settled(me: CharacterRow, level: float) -> bool:
+    error = abs(me.base_level - level) + abs(me.foot_level[0] - level) + abs(me.foot_level[1] - level)
+    error += abs(me.foot_shift[0]) + abs(me.foot_shift[1]) + abs(me.foot_pitch_rad[0]) + abs(me.foot_pitch_rad[1])
+    return bool(not me.is_uneven or error < 0.02)
+
+
+@kernel
+def _plan_foot(me: CharacterRow, heights: Array, side: int, ankle: float, sole: float) -> float:
+    """Returns the lowest level that the pelvis must let this foot reach."""
+    phase = (me.gait_phase + 0.5 * side) % 1.0
+    if me.stepping < 0.5 or phase < STANCE_SHARE:
+        level, pitch = _level_under(me, heights, side, ankle, sole), _foothold(me, heights, side, ankle)[1]
+        shift, needed = me.foot_shift[side] if me.stepping > 0.0 else 0.0, level
+    else:
+        swung, cycle_s = (phase - STANCE_SHARE) / (1.0 - STANCE_SHARE), 1.0 / stride_hz(me)
+        usual = me.pace[0] * cycle_s * (1.0 - phase + LANDING_LEAD)
+        shift = _best_shift(me, heights, side, usual)
+        landing, pitch, _ = _foothold(me, heights, side, usual + shift)
+        other = me.foot_level[1 - side]
+        if not -DEEPEST_STEP_M < landing - other < HIGHEST_STEP_M:
+            landing, pitch, shift = other, 0.0, 0.0
+        level = landing
+        if swung < 0.75:
+            level = _highest(me, heights, side, min(ankle, usual + shift) + _HEEL_M, max(ankle, usual + shift) + _TOE_M)
+            level = clamp(level, landing, other + HIGHEST_STEP_M)
+            level += CLEARANCE_M * ramp(level - _height_at(me, heights, side, ankle + _HEEL_M), 0.0, 0.1)
+        needed = landing if swung > 0.25 else inf
+    me.foot_level[side] = approach(me.foot_level[side], level, FOOT_SPEED * STEP_S)
+    me.foot_shift[side] = approach(me.foot_shift[side], shift, SHIFT_SPEED * STEP_S)
+    me.foot_pitch_rad[side] = approach(me.foot_pitch_rad[side], pitch, TILT_RAD_S * STEP_S)
+    return needed
+
+
+@kernel
+def _level_under(me: CharacterRow, heights: Array, side: int, ankle: float, sole: float) -> float:
+    """A toe that is against a riser, or under a bench, samples ground that the foot is not on."""
+    level = _foothold(me, heights, side, ankle)[0]
+    level = level if level < sole + 0.06 else _height_at(me, heights, side, ankle)
+    return level if -DEEPEST_STEP_M < level - sole < 0.06 else sole
+
+
+@kernel
+def _foothold(me: CharacterRow, heights: Array, side: int, ankle: float) -> tuple[float, float, float]:
+    """The level and the pitch of a foot with its ankle here, and how badly it would be supported."""
+    heel, arch = _height_at(me, heights, side, ankle + _HEEL_M), _height_at(me, heights, side, ankle + 0.02)
+    ball, toe = _height_at(me, heights, side, ankle + 0.11), _height_at(me, heights, side, ankle + _TOE_M)
+    is_blocked = _height_at(me, heights, side, ankle + _TOE_M + 0.05) > toe + EDGE_M
+    if max(abs(arch - heel), abs(ball - arch), abs(toe - ball)) < EDGE_M:
+        return arch, atan((toe - heel) / (_TOE_M - _HEEL_M)), 0.4 * is_blocked
+    top = max(heel, arch, ball, toe)
+    # An overhanging heel or toe matters little, and an overhanging arch or ball much.
+    cost = 0.2 * (top - heel > EDGE_M) + 0.6 * (top - arch > EDGE_M) + 0.6 * (top - ball > EDGE_M)
+    return top, 0.0, cost + 0.1 * (top - toe > EDGE_M) + 0.4 * is_blocked
+
+
+@kernel
+def _best_shift(me: CharacterRow, heights: Array, side: int, usual: float) -> float:
+    best, least = 0.0, inf
+    for option in range(-4, 5):
+        shift = option * LONGEST_SHIFT_M / 4
+        cost = _foothold(me, heights, side, usual + shift)[2] + 0.015 * option * option
+        cost += 0.3 * abs(shift - me.foot_shift[side])  # so that the choice does not flicker
+        if cost < least:
+            best, least = shift, cost
+    return best
+
+
+@kernel
+def _survey(me: CharacterRow, heights: Array) -> bool:
+    """Write the profile and the speed that the ground allows. Returns whether there is a step nearby."""
+    has_steps, steepest = False, 0.0
+    for side in range(2):
+        lane = heights[side * SAMPLES_PER_LANE :]
+        for sample in range(SAMPLES_PER_LANE - 1):
+            change = abs(lane[sample + 1] - lane[sample]) / me.size
+            has_steps |= EDGE_M < change < HIGHEST_STEP_M
+            steepest = max(steepest, change / SAMPLE_SPACING_M if change <= EDGE_M else 0.0)
+        for sample in range(PROFILE_PER_LANE):
+            above = lane[2 * sample] / me.size - me.base_level
+            me.ground_profile[side * PROFILE_PER_LANE + sample] = clamp(above, -0.6, 0.6)
+    me.terrain_speed = STAIR_SPEED if has_steps else max(1.9 - 3.0 * steepest, 0.8)
+    return has_steps
+
+
+@kernel
+def _highest(me: CharacterRow, heights: Array, side: int, start: float, end: float) -> float:
+    highest = -inf
+    for sample in range(int(_place(start) + 0.5), int(_place(end) + 0.5) + 1):
+        highest = max(highest, heights[side * SAMPLES_PER_LANE + sample] / me.size)
+    return highest
+
+
+@kernel
+def _height_at(me: CharacterRow, heights: Array, side: int, ahead: float) -> float:
+    """Interpolates along a slope, and takes the nearer sample at a step."""
+    place = _place(ahead)
+    index, share = side * SAMPLES_PER_LANE + int(place), place - int(place)
+    near, far = heights[index] / me.size, heights[index + 1] / me.size
+    return float(near + share * (far - near) if abs(far - near) < EDGE_M else near if share < 0.5 else far)
+
+
+@kernel
+def _place(ahead: float) -> float:
+    place = (ahead - FIRST_SAMPLE_M) / SAMPLE_SPACING_M
+    return min(place, SAMPLES_PER_LANE - 1.001) if place > 0.0 else 0.0  # 0 for NaN too, since it becomes an index

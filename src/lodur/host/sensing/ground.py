@@ -1,0 +1,154 @@
+"""Samples the level's height under and ahead of each puppet, and finds the velocity of what it stands on."""
+
+from math import inf
+
+import numpy as np
+
+from lodur.body.tracking.skeleton import heading_of
+from lodur.core.maths.vectors import (
+    UP,
+    ZERO,
+    Vector,
+    add_scaled,
+    at_most,
+    clamp,
+    dot,
+    length,
+    load,
+    load_quaternion,
+    store,
+    subtract,
+)
+from lodur.core.model.anatomy import FOOT_L, FOOT_R, PELVIS
+from lodur.core.model.ground import DEEPEST_M, GROUND_POINT_COUNT, GROUND_POINTS
+from lodur.core.model.targets import NO_SUPPORT
+from lodur.core.state.rows import CharacterRow, Characters
+from lodur.host.engine import Geometry
+from lodur.host.meshes import Meshes, mesh_distance
+from lodur.host.sensing.records import ShapeRecords, is_solid, velocity_at
+from lodur.host.shapes import BOX, PLANE, enter_shape, to_local, toward_shape
+from lodur.jit import Array, Row, Rows, entry, inline_kernel, kernel
+from lodur.jit.signatures import Ints1
+
+MOST_NEAR = 254  # shapes near one puppet; past that, every shape of the level is tried
+SENSED_WITHIN_M = 2.3  # of the pelvis, for the reference body
+SAMPLED_WITHIN_M = 0.9  # sideways
+RESURVEY_M = 0.5
+RESURVEY_FRAMES = 30  # which bounds how long a fixed shape that the game has moved can go unnoticed
+SMALLEST_GROUND_M = 0.2  # a moving shape with a smaller radius is kicked aside, and not stepped on
+LIGHTEST_FLOOR_KG = 150.0  # a lighter body moves under the puppet's own feet, so its velocity is ignored
+STANDING_WITHIN_M = 0.25
+FASTEST_FLOOR = 1000.0  # in m/s or rad/s
+
+# The fixed shapes that lie near one puppet, so that a great level is searched only now and then.
+NEAR = np.dtype(
+    (np.record, [("centre", "f8", (3,)), ("frames_left", "i8"), ("count", "i8"), ("shapes", "i8", (MOST_NEAR,))])
+)
+
+
+class NearRow(Row):
+    DTYPE = "lodur.host.sensing.ground:NEAR"
+
+
+@entry
+def read_ground(
+    world: Geometry, meshes: Meshes, shapes: ShapeRecords, characters: Characters, near: Rows[NearRow], fixed: Ints1,
+    movers: Ints1, slots: Ints1,
+) -> None:  # fmt: skip
+    for slot in slots:
+        me, mine = characters[slot], near[slot]
+        pelvis = load(me.position_world[PELVIS])
+        mine.frames_left -= 1
+        if mine.frames_left < 0 or length(subtract(pelvis, load(mine.centre))) > RESURVEY_M:
+            _survey(world, mine, fixed, pelvis, SENSED_WITHIN_M * me.size + RESURVEY_M)
+        me.has_ground = me.support != NO_SUPPORT or me.age_s == 0.0
+        for index in range(GROUND_POINT_COUNT):
+            me.ground_heights[index] = pelvis[2] - DEEPEST_M * me.size
+        lowest = PELVIS
+        for foot in (FOOT_L, FOOT_R):
+            if not me.missing[foot] and me.position_world[foot, 2] < me.position_world[lowest, 2]:
+                lowest = foot
+        base, floor, gap = add_scaled(load(me.position_world[lowest]), UP, 0.05), -1, STANDING_WITHIN_M * me.size + 0.05
+        fixed_count = mine.count if mine.count <= MOST_NEAR else len(fixed)
+        for index in range(fixed_count + len(movers)):
+            if index >= fixed_count:
+                row = movers[index - fixed_count]
+                if 0.0 < world.shape_radius[row] < SMALLEST_GROUND_M:
+                    continue
+            else:
+                row = mine.shapes[index] if mine.count <= MOST_NEAR else fixed[index]
+            if not (is_solid(world, row) and _may_lie_under(world, row, pelvis, me.size)):
+                continue
+            if me.has_ground:
+                _sample(world, meshes, row, me)
+            if (depth := _depth(world, meshes, row, base, me.size)) < gap:
+                floor, gap = row, depth
+        if floor >= 0:  # in the air, it keeps the velocity of what it left
+            _take_velocity(world, shapes, floor, me)
+
+
+@kernel
+def _survey(world: Geometry, mine: NearRow, fixed: Array, centre: Vector, radius: float) -> None:
+    store(mine.centre, centre)
+    mine.frames_left, mine.count = RESURVEY_FRAMES, 0
+    for row in fixed:
+        offset, reach = subtract(load(world.shape_position[row]), centre), world.shape_radius[row] + radius
+        if world.shape_radius[row] > 0.0 and dot(offset, offset) > reach * reach:
+            continue
+        kind, size, bounds = world.shape_kind[row], world.shape_size[row], world.shape_bounds[row]
+        if length(toward_shape(centre, kind, size, bounds, world.shape_position[row], world.shape_axes[row])) < radius:
+            if mine.count < MOST_NEAR:
+                mine.shapes[mine.count] = row
+            mine.count += 1
+
+
+@inline_kernel
+def _may_lie_under(world: Geometry, row: int, pelvis: Vector, size: float) -> bool:
+    if world.shape_radius[row] == 0.0:
+        return True
+    x, y, _ = subtract(load(world.shape_position[row]), pelvis)
+    return bool(x * x + y * y < (world.shape_radius[row] + SAMPLED_WITHIN_M * size) ** 2)
+
+
+@inline_kernel
+def _sample(world: Geometry, meshes: Meshes, row: int, me: CharacterRow) -> None:
+    x, y, z = load(me.position_world[PELVIS])
+    if world.shape_kind[row] == PLANE and world.shape_axes[row, 8] == 1.0:
+        for index in range(GROUND_POINT_COUNT):
+            me.ground_heights[index] = max(me.ground_heights[index], min(world.shape_position[row, 2], z))
+        return
+    cosine, sine = heading_of(load_quaternion(me.rotation_world[PELVIS]))
+    for index in range(GROUND_POINT_COUNT):
+        ahead, left = GROUND_POINTS[index, 0] * me.size, GROUND_POINTS[index, 1] * me.size
+        # Near the feet a ray starts at the knee, so that it passes under a table. Farther off it must clear stairs.
+        top = z + min(0.8 * abs(ahead) - 0.42 * me.size, 0.1 * me.size)
+        start = (x + ahead * cosine - left * sine, y + ahead * sine + left * cosine, top)
+        depth = _depth(world, meshes, row, start, top - me.ground_heights[index])
+        me.ground_heights[index] = max(me.ground_heights[index], top - depth)
+
+
+@inline_kernel
+def _depth(world: Geometry, meshes: Meshes, row: int, point: Vector, reach: float) -> float:
+    """How far under a point a shape lies. It is 0 from inside a box, which is then a wall."""
+    axes, size = world.shape_axes[row], world.shape_size[row]
+    start, down = to_local(axes, subtract(point, load(world.shape_position[row]))), (-axes[6], -axes[7], -axes[8])
+    if meshes.of_shape[row, 2]:
+        return mesh_distance(meshes, row, start, down, reach)
+    kind = world.shape_kind[row]
+    if kind == BOX and abs(start[0]) < size[0] and abs(start[1]) < size[1] and abs(start[2]) < size[2]:
+        return 0.0
+    depth = enter_shape(kind, size, world.shape_bounds[row], start, down)[0]
+    return depth if depth >= 0.0 else inf
+
+
+@kernel
+def _take_velocity(world: Geometry, shapes: ShapeRecords, row: int, me: CharacterRow) -> None:
+    body, velocity, turn = world.shape_body[row], ZERO, 0.0
+    is_kinematic = world.body_tree[body] < 0
+    if is_kinematic or world.body_subtree_mass[world.body_root[body]] >= LIGHTEST_FLOOR_KG or world.body_dofs[body] < 6:
+        velocity, turn = velocity_at(world, body, load(me.position_world[PELVIS])), world.body_velocity[body, 2]
+    if is_kinematic:
+        # A floor that the game carries may have no velocity for friction to follow, but it still lifts.
+        velocity = (velocity[0], velocity[1], shapes[row].velocity[2])
+    store(me.ground_velocity_world, at_most(velocity, FASTEST_FLOOR) if length(velocity) < inf else ZERO)
+    me.ground_velocity_world[3] = clamp(turn, -FASTEST_FLOOR, FASTEST_FLOOR) if abs(turn) < inf else 0.0
