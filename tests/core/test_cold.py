@@ -84,3 +84,15 @@ def test_a_puppet_steps_off_a_freezing_plate():
     assert {event.source for event in events if event.cause == "cold"} >= {"ice"}
     assert "step_off" in causes(events, "behaviour")
     assert abs(stage.body(joe, "pelvis").xpos[:2]).max() > 0.5
+
+
+def test_a_cut_hurts_less_in_a_numb_hand():
+    crowd = lodur.Crowd()
+    joe = crowd.spawn("joe")
+    joe.feel(lodur.Heat("hand_r", 0), seconds=120)
+    crowd.run(121)
+    before = joe.pain_by_region["hand_r"]
+    for hand in ("hand_l", "hand_r"):
+        joe.cut(hand)
+    crowd.run(1)
+    assert joe.pain_by_region["hand_r"] - before < joe.pain_by_region["hand_l"] / 3

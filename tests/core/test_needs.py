@@ -47,3 +47,13 @@ def test_it_eats_until_it_is_fed_and_then_sits_until_it_is_well_rested():
     while who.behaviour == "sit" and crowd.time < 600:
         crowd.run(1)
     assert who.fatigue == pytest.approx(0.15, abs=0.01)
+
+
+def test_food_does_not_stop_a_weak_will_on_its_way_there():
+    crowd = lodur.Crowd()
+    who = being(crowd, hungry=True, fatigue=0.0)
+    who.feel(lodur.Food())
+    crowd.run(3)
+    who.want(lodur.GoTo((5, 0, 0)), pull=0.1)
+    crowd.run(1)
+    assert who.behaviour == "walk"

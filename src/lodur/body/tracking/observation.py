@@ -51,13 +51,13 @@ from lodur.core.model.anatomy import (
     HAND_R,
     HEAD,
     HINGE,
+    IS_ON_LIMB,
     LEG_L,
     LIMB_MUSCLE,
     LIMB_ROOT,
     MUSCLE_REGION,
     MUSCLES,
     PART_OF,
-    PELVIS,
     REGION_COUNT,
     REGIONS,
 )
@@ -212,7 +212,7 @@ def _velocity(me: TrackedRow, before: Vector, now: Vector) -> Vector:
 
 @kernel
 def _has_region(me: TrackedRow, region: int) -> bool:
-    return region <= PELVIS or has_limb(me, PART_OF[region])
+    return not IS_ON_LIMB[region] or has_limb(me, PART_OF[region])
 
 
 @kernel

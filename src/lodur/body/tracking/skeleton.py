@@ -25,6 +25,7 @@ from lodur.core.maths.vectors import (
 )
 from lodur.core.model.anatomy import (
     ANKLE_HEIGHT_M,
+    IS_ON_LIMB,
     JOINT_IN_PARENT,
     LIMB_MUSCLE,
     MUSCLE_COUNT,
@@ -89,7 +90,7 @@ def has_limb(me: TrackedRow, limb: int) -> bool:
 def centre_of_mass(me: TrackedRow) -> Vector:
     moment, mass = ZERO, 0.0
     for region in range(REGION_COUNT):
-        if region <= PELVIS or has_limb(me, PART_OF[region]):
+        if not IS_ON_LIMB[region] or has_limb(me, PART_OF[region]):
             moment, mass = add_scaled(moment, middle_of(me, region), _MASSES_KG[region]), mass + _MASSES_KG[region]
     return scale(moment, 1.0 / mass)
 

@@ -3,7 +3,7 @@
 from math import sin, tau
 
 from lodur.core.behaviour.fall import is_falling
-from lodur.core.behaviour.intent import give_up
+from lodur.core.behaviour.intent import give_up, is_travelling
 from lodur.core.behaviour.stance import can_stand, leg_count, wants_up
 from lodur.core.behaviour.steering import should_back_away
 from lodur.core.drive.names import TRACK_SLOTS
@@ -44,7 +44,7 @@ from lodur.core.model.behaviours import (
 from lodur.core.model.causes import FIRST_BEHAVIOUR_WORD, UNNAMED
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.events import BEHAVIOUR
-from lodur.core.model.objectives import NO_OBJECTIVE, WANT_GO_TO, WANT_HOLD, WANT_REACH
+from lodur.core.model.objectives import NO_OBJECTIVE, WANT_HOLD, WANT_REACH
 from lodur.core.state.event_log import log_event
 from lodur.core.state.rows import CharacterRow, LogRow, SpeciesRow
 from lodur.jit import kernel
@@ -66,7 +66,7 @@ def score_behaviours(me: CharacterRow, params: SpeciesRow) -> None:
         _score_suffering(me, params)
     if can_stand(me) and me.has_body:
         _score_footwork(me, params)
-    if (me.has_food or me.has_seat) and can_stand(me):
+    if (me.has_food or me.has_seat) and can_stand(me) and not is_travelling(me):  # the trip may be to the food
         _score_needs(me, params)
 
     pursuit = params.objective_score + params.will_score * me.resolve * me.intent_pull
@@ -74,7 +74,7 @@ def score_behaviours(me: CharacterRow, params: SpeciesRow) -> None:
         me.score[HOLD] = pursuit
     elif me.intent == WANT_REACH:
         me.score[REACH] = pursuit
-    elif me.intent == WANT_GO_TO and not me.arrived:
+    elif is_travelling(me):
         me.score[_locomotion_for(me)] = pursuit
     else:
         pursuit = params.rest_score + params.look_score

@@ -9,8 +9,9 @@ from lodur.core.model.anatomy import (
     CHEST,
     HEAD,
     HINGE,
+    IS_ARM,
+    IS_LEG,
     LEG_L,
-    LEG_R,
     LIMB_MUSCLE,
     LIMB_ROOT,
     LIMB_SIDE,
@@ -18,6 +19,7 @@ from lodur.core.model.anatomy import (
     NOWHERE,
     PART_OF,
     PELVIS,
+    TRUNK_PART,
 )
 from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import kernel
@@ -35,7 +37,7 @@ def draft_hands_on_wound(me: CharacterRow, params: SpeciesRow) -> float:
     if region == NOWHERE:
         return 0.0
     part, firmness = PART_OF[region], 0.0
-    if part in (LEG_L, LEG_R) and not me.upright:
+    if IS_LEG[part] and not me.upright:
         # Draw the leg up to where the hands can reach.
         for offset in range(MUSCLES_PER_LIMB):
             me.draft_rad[LIMB_MUSCLE[part] + offset] = params.curl_rad[LIMB_MUSCLE[part] + offset]
@@ -47,7 +49,7 @@ def draft_hands_on_wound(me: CharacterRow, params: SpeciesRow) -> float:
         else:
             spot_world = _spot_world(me, region, arm)
             x, y, z = point_in_limb(me, arm, spot_world)
-            if part < LEG_L:
+            if IS_ARM[part]:
                 x = max(x, CRADLED_HAND[0] - ON_ARM[0])  # meet the hurt arm in front, not through the trunk
             solve_limb(me.draft_rad, arm, (x, y, z), params.clutch_flare)
             gap_m = length(subtract(spot_world, centre_world(me, LIMB_ROOT[arm] + 2))) / me.size
@@ -64,8 +66,8 @@ def draft_hands_on_wound(me: CharacterRow, params: SpeciesRow) -> float:
 @kernel
 def _spot_world(me: CharacterRow, region: int, arm: int) -> Vector:
     part, side = PART_OF[region], LIMB_SIDE[arm]
-    spot = ON_HEAD if region == HEAD else ON_TRUNK if region <= PELVIS else ON_ARM if part < LEG_L else ON_LEG
-    if part in (LEG_L, LEG_R) and me.upright:
+    spot = ON_HEAD if region == HEAD else ON_TRUNK if part == TRUNK_PART else ON_ARM if IS_ARM[part] else ON_LEG
+    if IS_LEG[part] and me.upright:
         region = LIMB_ROOT[part]  # a standing body cannot reach below the thigh
         spot = (spot[0], spot[1], 0.15)
     if region in (CHEST, PELVIS):

@@ -4,7 +4,7 @@ from lodur.core.behaviour.fall import is_falling
 from lodur.core.behaviour.stance import can_stand
 from lodur.core.maths.frames import direction_in_world
 from lodur.core.maths.vectors import FORWARD, ramp, smooth
-from lodur.core.model.anatomy import CHEST, MUSCLE_COUNT, NECK_BEND
+from lodur.core.model.anatomy import CHEST, IS_LIMB, MUSCLE_COUNT, MUSCLE_PART, NECK_LEAN
 from lodur.core.model.behaviours import GET_UP, IS_GROUNDED
 from lodur.core.model.clock import STEP_S
 from lodur.core.state.rows import CharacterRow, SpeciesRow
@@ -35,7 +35,7 @@ def overlay_descent(me: CharacterRow, params: SpeciesRow) -> None:
     backward = ramp(direction_in_world(me, CHEST, FORWARD)[2], 0.0, 0.3)
     for muscle in range(MUSCLE_COUNT):
         angle = params.stoop_rad[muscle] + landing * (params.landing_rad[muscle] - params.stoop_rad[muscle])
-        if muscle <= NECK_BEND:
+        if not IS_LIMB[MUSCLE_PART[muscle]] and muscle != NECK_LEAN:
             angle += backward * (params.curl_rad[muscle] - angle)  # falling on its back, it tucks in
         me.blend_rad[muscle] += weight * (angle - me.blend_rad[muscle])
         me.blend_strength[muscle] += weight * (params.descent_strength - me.blend_strength[muscle])

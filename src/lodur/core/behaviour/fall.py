@@ -12,15 +12,16 @@ from lodur.core.model.anatomy import (
     FLEX,
     FOOT_L,
     FOOT_R,
+    HEAD_PART,
     HINGE,
-    LEG_L,
+    IS_LEG,
     LIMB_MUSCLE,
     LIMB_SIDE,
     MIRROR_OF,
     MIRROR_SIGN,
     MUSCLE_COUNT,
+    MUSCLE_PART,
     MUSCLES_PER_LIMB,
-    NECK_TWIST,
     PELVIS,
 )
 from lodur.core.model.clock import STEP_S
@@ -181,7 +182,7 @@ def draft_fall(me: CharacterRow, params: SpeciesRow) -> None:
     if me.flailing > 0.0:
         _add_flail(me, params)
     for muscle in range(MUSCLE_COUNT if me.tumbling > 0.0 else 0):
-        is_neck = NECK_TWIST <= muscle < LIMB_MUSCLE[ARM_L]
+        is_neck = MUSCLE_PART[muscle] == HEAD_PART
         share = smooth(me.tumbling) * (params.tumble_neck_share if is_neck else 1.0)
         me.draft_rad[muscle] += share * (params.tumble_rad[muscle] - me.draft_rad[muscle])
     if me.settling > 0.0:
@@ -224,7 +225,7 @@ def _add_flail(me: CharacterRow, params: SpeciesRow) -> None:
     share = smooth(me.flailing)
     for limb in range(len(LIMB_MUSCLE)):
         # The legs take turns, and the arms are a little out of step with each other.
-        lag = (limb % 2) * (0.5 if limb >= LEG_L else 0.15 + 0.2 * me.quirks[1])
+        lag = (limb % 2) * (0.5 if IS_LEG[limb] else 0.15 + 0.2 * me.quirks[1])
         angle = tau * (params.flail_hz * me.fall_s / sqrt(me.size) + me.quirks[0] + lag)
         cosine, sine = cos(angle), sin(angle)
         for muscle in range(LIMB_MUSCLE[limb], LIMB_MUSCLE[limb] + MUSCLES_PER_LIMB):
@@ -243,5 +244,5 @@ def _add_settling(me: CharacterRow, params: SpeciesRow, face_down: float) -> Non
             strength = params.fall_settle_strength[muscle]
         me.draft_rad[muscle] += share * (angle - me.draft_rad[muscle])
         # The legs let go first. Straightened while strong, they would lever it up onto its shoulders.
-        eased = ramp(me.settling, 0.0, 0.3) if muscle >= LIMB_MUSCLE[LEG_L] else share
+        eased = ramp(me.settling, 0.0, 0.3) if IS_LEG[MUSCLE_PART[muscle]] else share
         me.draft_strength[muscle] += eased * (strength - me.draft_strength[muscle])

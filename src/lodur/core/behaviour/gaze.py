@@ -4,7 +4,7 @@ from math import atan2, sqrt
 
 from lodur.core.maths.frames import centre_world, direction_in_region, direction_in_world
 from lodur.core.maths.vectors import FORWARD, ZERO, Vector, add_scaled, dot, ease, length, load, subtract
-from lodur.core.model.anatomy import CHEST, CHEST_TWIST, HEAD, NECK_BEND, NECK_TWIST, NOWHERE, PELVIS
+from lodur.core.model.anatomy import CHEST, CHEST_TWIST, HEAD, IS_ON_LIMB, NECK_BEND, NECK_TWIST, NOWHERE, PELVIS
 from lodur.core.model.behaviours import USES_HANDS, WATCHES_THREAT
 from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import kernel
@@ -34,7 +34,7 @@ def add_gaze(me: CharacterRow, params: SpeciesRow, chest_share: float) -> None:
 @kernel
 def _interest_world(me: CharacterRow) -> Vector:
     if me.attention > 0.0 and WATCHES_THREAT[me.chosen]:
-        if me.threat_region > PELVIS:
+        if me.threat_region != NOWHERE and IS_ON_LIMB[me.threat_region]:
             # A limb is glanced down at: it hangs too close to be faced.
             toward_limb = subtract(centre_world(me, me.threat_region), centre_world(me, HEAD))
             return add_scaled(toward_limb, direction_in_world(me, PELVIS, FORWARD), length(toward_limb))

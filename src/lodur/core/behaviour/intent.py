@@ -35,6 +35,11 @@ def update_intent(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
 
 
 @kernel
+def is_travelling(me: CharacterRow) -> bool:
+    return bool(me.intent == WANT_GO_TO and not me.arrived)
+
+
+@kernel
 def give_up(me: CharacterRow, log: LogRow) -> None:
     if not me.gave_up:
         me.gave_up = 1

@@ -7,21 +7,18 @@ from lodur.core.model.anatomy import (
     ARM_L,
     ARM_R,
     CHEST_TWIST,
-    HEAD_PART,
     HINGE,
-    LEG_L,
+    IS_ARM,
+    IS_LIMB,
     LIMB_MUSCLE,
     MIRROR_OF,
     MIRROR_SIGN,
     MUSCLE_COUNT,
-    MUSCLE_REGION,
-    PART_OF,
+    MUSCLE_PART,
 )
 from lodur.core.reflex.startle import startle_level
 from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import kernel
-
-MUSCLE_PART = PART_OF[MUSCLE_REGION]
 
 
 @kernel
@@ -48,7 +45,7 @@ def overlay_brace(me: CharacterRow, params: SpeciesRow) -> None:
     me.blend_rad[CHEST_TWIST] += weight * me.brace_yaw_rad
     for muscle in range(MUSCLE_COUNT):
         share = weight * (1.0 - _busy(me, muscle) * (1.0 - me.brace_gain))
-        replaced = me.blend_rad[muscle] if MUSCLE_PART[muscle] < LEG_L else 0.0
+        replaced = me.blend_rad[muscle] if IS_ARM[MUSCLE_PART[muscle]] else 0.0
         me.blend_rad[muscle] += share * (params.brace_rad[muscle] - replaced)
         _tense(me, params, muscle, share)
 
@@ -62,7 +59,7 @@ def overlay_withdrawal(me: CharacterRow, params: SpeciesRow) -> None:
         recoil += right * MIRROR_SIGN[muscle] * params.recoil_rad[MIRROR_OF[muscle]]
         me.blend_rad[muscle] += recoil * (1.0 - _busy(me, muscle))
         weight = smooth(me.withdrawal_weight[part])
-        if part >= HEAD_PART:
+        if not IS_LIMB[part]:
             me.blend_rad[muscle] += weight * me.withdrawal_rad[muscle]
         elif muscle - LIMB_MUSCLE[part] <= HINGE:
             me.blend_rad[muscle] += weight * (me.withdrawal_rad[muscle] - me.blend_rad[muscle])
@@ -73,7 +70,7 @@ def overlay_withdrawal(me: CharacterRow, params: SpeciesRow) -> None:
 def _busy(me: CharacterRow, muscle: int) -> float:
     """How far a muscle belongs to an arm at work."""
     part = MUSCLE_PART[muscle]
-    return me.arm_weight[part] if part < LEG_L else 0.0
+    return me.arm_weight[part] if IS_ARM[part] else 0.0
 
 
 @kernel

@@ -4,7 +4,7 @@ from math import sin, tau
 
 from lodur.core.maths.frames import direction_in_world
 from lodur.core.maths.vectors import FORWARD, ramp, smooth
-from lodur.core.model.anatomy import MIRROR_OF, MIRROR_SIGN, MUSCLE_COUNT, MUSCLE_REGION, PELVIS
+from lodur.core.model.anatomy import IS_LIMB, MIRROR_OF, MIRROR_SIGN, MUSCLE_COUNT, MUSCLE_PART, PELVIS
 from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import Array, kernel
 
@@ -28,7 +28,7 @@ def draft_writhe(me: CharacterRow, params: SpeciesRow) -> None:
     slow = sin(angle * 0.618 + tau * me.quirks[0])
     quick = sin(angle + tau * me.quirks[1] + slow)
     for muscle in range(MUSCLE_COUNT):
-        swing = quick if MUSCLE_REGION[muscle] > PELVIS or muscle % 2 else slow
+        swing = quick if IS_LIMB[MUSCLE_PART[muscle]] or muscle % 2 else slow
         me.draft_rad[muscle] = params.writhe_rad[muscle] + swing * params.writhe_swing_rad[muscle]
         me.draft_strength[muscle] = params.writhe_strength
 

@@ -3,6 +3,7 @@
 from math import sqrt
 
 from lodur.core.behaviour.fall import is_falling
+from lodur.core.behaviour.intent import is_travelling
 from lodur.core.maths.frames import direction_in_world
 from lodur.core.maths.vectors import UP, approach, length, ramp
 from lodur.core.model.anatomy import (
@@ -70,7 +71,7 @@ def wants_up(me: CharacterRow, params: SpeciesRow) -> bool:
         return False
     if me.intent == WANT_GO_TO and me.intent_crawling:
         return False
-    has_reason = me.keeps_feet or (me.intent == WANT_GO_TO and not me.arrived)
+    has_reason = me.keeps_feet or is_travelling(me)
     is_able = me.rising_s > 0.0 or (me.rise_wait_s == 0.0 and _leg_strength(me) >= params.rise_least_strength)
     return bool(has_reason and is_able and me.descent_s == 0.0)
 

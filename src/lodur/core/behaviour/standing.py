@@ -10,11 +10,11 @@ from lodur.core.model.anatomy import (
     ARM_L,
     ARM_R,
     LEG_L,
-    LEG_R,
     LIMB_MUSCLE,
     MUSCLE_COUNT,
     MUSCLES_PER_LIMB,
     NOWHERE,
+    OPPOSITE_LEG,
     PART_OF,
 )
 from lodur.core.model.behaviours import CLUTCH, CLUTCHES_ON_FOOT, HAS_ADDED_POSE, IS_STEPPING
@@ -70,6 +70,6 @@ def overlay_clutching(me: CharacterRow, params: SpeciesRow) -> None:
     me.pressure = min(me.pressure + weight * draft_hands_on_wound(me, params), 1.0)
     for arm in (ARM_L, ARM_R):
         # Only the near hand goes to a leg. The other swings on, for balance.
-        if PART_OF[me.worst_region] != LEG_R - arm:
+        if PART_OF[me.worst_region] != OPPOSITE_LEG[arm]:
             for muscle in range(LIMB_MUSCLE[arm], LIMB_MUSCLE[arm] + MUSCLES_PER_LIMB):
                 me.blend_rad[muscle] += weight * (me.draft_rad[muscle] - me.blend_rad[muscle])

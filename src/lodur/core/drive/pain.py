@@ -6,6 +6,7 @@ from lodur.core.drive.names import SITE_COUNT, SITE_REGION
 from lodur.core.maths.vectors import ease, saturate
 from lodur.core.model.anatomy import NOWHERE, REGION_COUNT
 from lodur.core.model.clock import STEP_S
+from lodur.core.perception.heat import numbness
 from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import kernel
 
@@ -56,7 +57,8 @@ def update_painkiller(me: CharacterRow, params: SpeciesRow) -> None:
 
 @kernel
 def _next_pain(me: CharacterRow, params: SpeciesRow, region: int) -> float:
-    hurt, ache = me.nociception[region], me.ache[region]
+    hurt = me.nociception[region]
+    ache = me.ache[region] * (1.0 - params.numb_masking * numbness(me, params, region))
     pain: float = me.region_pain[region]
     first = max(hurt * params.pain_onset_share, ache)
     if pain < first:

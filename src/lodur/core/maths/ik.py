@@ -7,7 +7,7 @@ from lodur.core.model.anatomy import (
     FLEX,
     FOREARM_M,
     HINGE,
-    LEG_L,
+    IS_LEG,
     LIMB_MUSCLE,
     OUT,
     PALM_M,
@@ -25,7 +25,7 @@ def solve_limb(pose_rad: Array, limb: int, goal: Vector, flare: float) -> None:
 
     `flare` is how far the elbow or the knee points outward: 0 not at all, 1 half way.
     """
-    is_leg = limb >= LEG_L
+    is_leg = IS_LEG[limb]
     upper, lower = (THIGH_M, SHIN_M) if is_leg else (UPPER_ARM_M, FOREARM_M + PALM_M)
     size = length(goal)
     along = scale(goal, 1.0 / size) if size > TINY else (0.0, 0.0, -1.0)

@@ -1,6 +1,6 @@
 """Every behaviour, with its properties. A new one goes at the end, since programs keep their numbers."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,40 +34,59 @@ class Behaviour(NamedTuple):
 BEHAVIOUR_TABLE: list[Behaviour] = []
 
 
-def _declare(name: str, caption: str, doing: str, **properties: Any) -> int:
-    BEHAVIOUR_TABLE.append(Behaviour(name, caption, doing, **properties))
+def _declare(behaviour: Behaviour) -> int:
+    if any(each.name == behaviour.name for each in BEHAVIOUR_TABLE):
+        raise ValueError(f"There is already a behaviour named {behaviour.name!r}.")
+    if behaviour.added_pose and not behaviour.standing_pose:
+        raise ValueError(f"{behaviour.name!r} needs standing_pose=True, since its added_pose is added to that.")
+    BEHAVIOUR_TABLE.append(behaviour)
     return len(BEHAVIOUR_TABLE) - 1
 
 
-STAND = _declare("stand", "stands", "standing", resting=True, stays_erect=True)
-LIE = _declare("lie", "lies still", "lying still", resting=True)
-LOOK = _declare("look", "turns to look", "turning to look", minor=True, stays_erect=True, watches_threat=True)
-HOLD = _declare("hold", "holds still", "holding still", pursuing=True, uses_hands=True, watches_threat=True)
-REACH = _declare("reach", "reaches out", "reaching out", pursuing=True, uses_hands=True, watches_threat=True)
-WRITHE = _declare("writhe", "writhes", "writhing", suffering=True, grounded=True, hands_on_wound=True)
-CLUTCH = _declare("clutch", "clutches the wound", "clutching a wound", suffering=True, hands_on_wound=True)
-CURL_UP = _declare("curl_up", "curls up", "curled up", suffering=True, grounded=True)
-ROLL_OVER = _declare("roll_over", "rolls over", "rolling over", pursuing=True, transitional=True)
-CRAWL = _declare("crawl", "crawls", "crawling", pursuing=True, transitional=True, grounded=True)
-PASS_OUT = _declare("pass_out", "passes out", "unconscious", involuntary=True, slack=True)
-DEAD = _declare("dead", "dies", "dead", involuntary=True, slack=True)
-FALL = _declare("fall", "falls", "falling", involuntary=True, transitional=True)
-GET_UP = _declare("get_up", "gets up", "getting up", pursuing=True, transitional=True)
-WALK = _declare("walk", "walks", "walking", standing_pose=True, pursuing=True, stepping=True, clutches_on_foot=True)
-LIMP = _declare("limp", "limps", "limping", standing_pose=True, pursuing=True, stepping=True, clutches_on_foot=True)
-HOP = _declare("hop", "hops", "hopping on one leg", standing_pose=True, pursuing=True, stepping=True)
-STAGGER = _declare("stagger", "staggers", "staggering", standing_pose=True, added_pose="stagger_rad", involuntary=True)
-STEP_OFF = _declare(
+STAND = _declare(Behaviour("stand", "stands", "standing", resting=True, stays_erect=True))
+LIE = _declare(Behaviour("lie", "lies still", "lying still", resting=True))
+LOOK = _declare(Behaviour(
+    "look", "turns to look", "turning to look",
+    minor=True, stays_erect=True, watches_threat=True,
+))  # fmt: skip
+HOLD = _declare(Behaviour("hold", "holds still", "holding still", pursuing=True, uses_hands=True, watches_threat=True))
+REACH = _declare(Behaviour("reach", "reaches out", "reaching out", pursuing=True, uses_hands=True, watches_threat=True))
+WRITHE = _declare(Behaviour("writhe", "writhes", "writhing", suffering=True, grounded=True, hands_on_wound=True))
+CLUTCH = _declare(Behaviour("clutch", "clutches the wound", "clutching a wound", suffering=True, hands_on_wound=True))
+CURL_UP = _declare(Behaviour("curl_up", "curls up", "curled up", suffering=True, grounded=True))
+ROLL_OVER = _declare(Behaviour("roll_over", "rolls over", "rolling over", pursuing=True, transitional=True))
+CRAWL = _declare(Behaviour("crawl", "crawls", "crawling", pursuing=True, transitional=True, grounded=True))
+PASS_OUT = _declare(Behaviour("pass_out", "passes out", "unconscious", involuntary=True, slack=True))
+DEAD = _declare(Behaviour("dead", "dies", "dead", involuntary=True, slack=True))
+FALL = _declare(Behaviour("fall", "falls", "falling", involuntary=True, transitional=True))
+GET_UP = _declare(Behaviour("get_up", "gets up", "getting up", pursuing=True, transitional=True))
+WALK = _declare(Behaviour(
+    "walk", "walks", "walking",
+    standing_pose=True, pursuing=True, stepping=True, clutches_on_foot=True,
+))  # fmt: skip
+LIMP = _declare(Behaviour(
+    "limp", "limps", "limping",
+    standing_pose=True, pursuing=True, stepping=True, clutches_on_foot=True,
+))  # fmt: skip
+HOP = _declare(Behaviour("hop", "hops", "hopping on one leg", standing_pose=True, pursuing=True, stepping=True))
+STAGGER = _declare(Behaviour(
+    "stagger", "staggers", "staggering",
+    standing_pose=True, added_pose="stagger_rad", involuntary=True,
+))  # fmt: skip
+STEP_OFF = _declare(Behaviour(
     "step_off", "hurries off the heat", "hurrying off a hot floor",
     standing_pose=True, added_pose="stagger_rad", stepping=True,
-)  # fmt: skip
-BACK_AWAY = _declare(
+))  # fmt: skip
+BACK_AWAY = _declare(Behaviour(
     "back_away", "backs away", "backing away",
     standing_pose=True, stepping=True, clutches_on_foot=True, watches_threat=True,
-)  # fmt: skip
-SAG = _declare("sag", "sags", "about to collapse", standing_pose=True)
-ANIMATE = _declare("animate", "follows the animation", "going about my business", standing_pose=True, resting=True)
-EAT = _declare(
+))  # fmt: skip
+SAG = _declare(Behaviour("sag", "sags", "about to collapse", standing_pose=True))
+ANIMATE = _declare(Behaviour(
+    "animate", "follows the animation", "going about my business",
+    standing_pose=True, resting=True,
+))  # fmt: skip
+EAT = _declare(Behaviour(
     "eat", "goes to eat", "going to eat", standing_pose=True, added_pose="eat_rad",
     parameters=(
         Parameter("eat_score", 0.8, 0, 2, "Score of eating, for a hungry character that senses food"),
@@ -75,15 +94,15 @@ EAT = _declare(
         pose("eat_rad", "Added to standing, with a hand at the mouth", neck_bend=14, shoulder_flex_r=42,
              shoulder_twist_r=22, elbow_r=122),
     ),
-)  # fmt: skip
-SIT = _declare(
+))  # fmt: skip
+SIT = _declare(Behaviour(
     "sit", "sits down to rest", "sitting", standing_pose=True, added_pose="clutch_rad",
     parameters=(
         Parameter("sit_score", 0.0, 0, 2, "Score of sitting, for a tired character that senses a seat"),
         Parameter("tired_above", 0.3, 0, 1, "Fatigue above which it sits"),
         Parameter("rested_below", 0.15, 0, 1, "Fatigue below which it stands again"),
     ),
-)  # fmt: skip
+))  # fmt: skip
 
 BEHAVIOURS = tuple(each.name for each in BEHAVIOUR_TABLE)
 BEHAVIOUR_COUNT = len(BEHAVIOURS)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from math import radians
 from typing import NamedTuple
 
+from lodur.common import checks
 from lodur.core.model.anatomy import MUSCLES, REGIONS
 
 
@@ -24,7 +25,8 @@ def _spread(names: tuple[str, ...], values: dict[str, float], rest: float) -> tu
     def sideless(name: str) -> str:
         return name.removesuffix("_l").removesuffix("_r")
 
-    assert set(values) <= {*names, *map(sideless, names)}, values
+    for key in values:
+        checks.index_of("name", key, dict.fromkeys([*map(sideless, names), *names]))
     return tuple(float(values.get(name, values.get(sideless(name), rest))) for name in names)
 
 

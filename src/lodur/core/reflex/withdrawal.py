@@ -28,7 +28,9 @@ from lodur.core.model.anatomy import (
     CHEST_BEND,
     CHEST_LEAN,
     HEAD_PART,
-    LEG_L,
+    IS_ARM,
+    IS_LEG,
+    IS_LIMB,
     LIMB_ROOT,
     NECK_BEND,
     NECK_LEAN,
@@ -105,14 +107,14 @@ def _advance(me: CharacterRow, params: SpeciesRow, log: LogRow, part: int) -> No
 @kernel
 def _is_needed(me: CharacterRow, part: int, region: int) -> bool:
     """Support wins: a leg that is stood on stays down, and an arm that is breaking a fall stays out."""
-    if part >= LEG_L:
-        return bool(part < HEAD_PART and (me.upright or me.descent_s > 0.0))
+    if not IS_ARM[part]:
+        return bool(IS_LEG[part] and (me.upright or me.descent_s > 0.0))
     return bool(me.descent_s > 0.0 and region != LIMB_ROOT[part] + 2)
 
 
 @kernel
 def _aim(me: CharacterRow, params: SpeciesRow, part: int, away_world: Vector) -> None:
-    if part < HEAD_PART:
+    if IS_LIMB[part]:
         _aim_limb(me, params, part, direction_in_limb(me, part, away_world))
         return
     x, y, _ = direction_in_region(me, CHEST, away_world)
@@ -127,7 +129,7 @@ def _aim(me: CharacterRow, params: SpeciesRow, part: int, away_world: Vector) ->
 
 @kernel
 def _aim_limb(me: CharacterRow, params: SpeciesRow, limb: int, away: Vector) -> None:
-    is_leg = limb >= LEG_L
+    is_leg = IS_LEG[limb]
     tip = LIMB_ROOT[limb] + 2
     start = point_in_limb(me, limb, load(me.position_world[tip]) if is_leg else centre_world(me, tip))
     inward = scale(unit(subtract(FOOT_HOME if is_leg else HAND_HOME, start)), params.withdrawal_inward)

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from lodur.common import checks
 from lodur.core.behaviour import fall, footholds, gait, stance, steering
 from lodur.core.behaviour import fields as behaviour
 from lodur.core.drive import fields as drive
@@ -59,6 +60,9 @@ PARAMETERS_BY_LAYER = {
     ],
 }
 PARAMETERS = {each.name: each for layer in PARAMETERS_BY_LAYER.values() for each in layer}
+for _behaviour in BEHAVIOUR_TABLE:
+    if _behaviour.added_pose:
+        checks.index_of("pose", _behaviour.added_pose, (name for name in PARAMETERS if name.endswith("_rad")))
 _TUNABLE = [(name, "f8", np.shape(each.default)) for name, each in PARAMETERS.items()]
 _DERIVED = [
     ("motions", "f8", (len(BODIES), len(MANOEUVRES), MOTION_LENGTH)),
