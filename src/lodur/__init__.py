@@ -8,7 +8,7 @@ from lodur.common.errors import CrowdFullError, NoRoomError, StomachFullError
 from lodur.core.model.anatomy import LIMBS, MUSCLES, REGIONS
 from lodur.core.model.behaviours import BEHAVIOURS
 from lodur.core.model.events import EVENT_KINDS
-from lodur.core.model.objectives import GoTo, Hold, Objective, Reach
+from lodur.core.model.objectives import GoTo, Hold, Move, Objective, Reach
 from lodur.core.model.stimuli import Food, Heat, Impact, Named, Near, Seat, Stimulus, Touch
 from lodur.jit import compile_progress
 
@@ -29,6 +29,7 @@ __all__ = [
     "Heat",
     "Hold",
     "Impact",
+    "Move",
     "Named",
     "Near",
     "NoRoomError",

@@ -13,10 +13,17 @@ LodurStatus lodur_want(LodurCrowd *crowd, int32_t slot, const LodurObjective *ob
     REQUIRE(accepts_region(kind, region), LODUR_BAD_CHOICE, rule->refusal);
     double point[3] = {0};
     if (rule->has_point) COPY(point, objective->point);
-    REQUIRE_FINITE(point, "The point");
-    crowd->now.last_serial = kernel_take_objective(characters_of(crowd), species_of(crowd), slot,
-                                                   crowd->now.last_serial, kind, region, point[0], point[1], point[2],
-                                                   rule->has_crawling && objective->crawling, objective->pull);
+    if (rule->has_velocity) memcpy(point, objective->velocity, 2 * sizeof *point);
+    REQUIRE_FINITE(point, "The point or the velocity");
+    bool has_facing = rule->has_facing && objective->has_facing;
+    double speed = rule->has_speed ? objective->speed : 0, facing = has_facing ? objective->facing : 0;
+    double crouch = rule->has_crouch ? objective->crouch : 0;
+    if (speed != 0) REQUIRE_NUMBER(speed, LEAST_GOAL_SPEED, MOST_GOAL_SPEED, "speed must be 0, or from 0.01 to 100.");
+    REQUIRE_NUMBER(facing, -LARGEST, LARGEST, "facing must be finite, and no larger than a million.");
+    REQUIRE_SHARE(crouch, "crouch");
+    crowd->now.last_serial = kernel_take_objective(
+        characters_of(crowd), species_of(crowd), slot, crowd->now.last_serial, kind, region, point[0], point[1],
+        point[2], rule->has_crawling && objective->crawling, speed, has_facing, facing, crouch, objective->pull);
     return LODUR_OK;
 }
 

@@ -5,8 +5,14 @@ namespace Lodur
     {
         internal readonly ObjectiveRecord Record;
 
-        Objective(ObjectiveKind kind, Region region, Vec3 point = default, bool crawling = false) =>
-            Record = new ObjectiveRecord { Kind = kind, Region = region, Point = point, Crawling = crawling };
+        Objective(
+            ObjectiveKind kind, Region region, Vec3 point = default, bool crawling = false, double speed = 0,
+            Vec3 velocity = default, double? facing = null, double crouch = 0) =>
+            Record = new ObjectiveRecord
+            {
+                Kind = kind, Region = region, Point = point, Crawling = crawling, Speed = speed, Velocity = velocity,
+                HasFacing = facing.HasValue, Facing = facing ?? 0, Crouch = crouch,
+            };
 
         public static Objective Nothing => new(ObjectiveKind.Nothing, Region.None);
     }

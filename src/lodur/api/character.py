@@ -169,8 +169,12 @@ class Character(Readings):
         me = self._me
         if me["abandoned_serial"] == me["objective_serial"]:
             return None
-        point, crawling = me["objective_world"].tolist(), bool(me["objective_crawling"])
-        return objectives.decode(me["objective"], me["objective_region"], point, crawling)
+        numbers = [
+            me[name].item()
+            for name in ("objective_speed", "has_objective_facing", "objective_facing_rad", "objective_crouch")
+        ]
+        place = int(me["objective"]), int(me["objective_region"]), *me["objective_world"].tolist()
+        return objectives.decode(objectives.Encoded._make([*place, int(me["objective_crawling"]), *numbers]))
 
     def want(self, objective: Objective | None, pull: float = 1.0) -> None:
         """Set the one objective, or clear it with None. Setting the same one again changes only the pull."""

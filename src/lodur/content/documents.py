@@ -98,7 +98,7 @@ class ObjectDocument(Document, frozen=True):
             raise ValueError(f"The object {self.name!r} may have each behaviour only once.")
 
 
-_OBJECTIVES = {each.name: each for each in OBJECTIVE_TABLE}
+_OBJECTIVES = {each.name: each for each in OBJECTIVE_TABLE if not each.is_steering}
 if TYPE_CHECKING:
     ObjectiveName: TypeAlias = str
 else:

@@ -177,6 +177,8 @@ def _stimulus_factory(kind: StimulusKind) -> str:
 
 def _objective_factory(kind: ObjectiveKind) -> str:
     declared = {"region": f"Region {kind.region_word}", "point": "Vec3 point", "crawling": "bool crawling = false"}
+    declared |= {"speed": "double speed = 0", "velocity": "Vec3 velocity"}
+    declared |= {"facing": "double? facing = null", "crouch": "double crouch = 0"}
     arguments = [
         kind.region_word if kind.regions else "Region.None",
         *(f"{field}: {field}" for field in kind.fields if field != "region"),

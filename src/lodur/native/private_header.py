@@ -15,7 +15,7 @@ from lodur.common import checks
 from lodur.core.entries import commands, reports
 from lodur.core.model import anatomy, build, clock
 from lodur.core.model.causes import WORDS
-from lodur.core.model.objectives import OBJECTIVE_TABLE
+from lodur.core.model.objectives import NUMBER_RANGES, OBJECTIVE_TABLE
 from lodur.core.model.stimuli import HOTTEST_CELSIUS, STIMULUS_TABLE, ZERO_CELSIUS_K
 from lodur.core.perception.fields import STIMULUS
 from lodur.core.state import ranges
@@ -44,6 +44,7 @@ _CONSTANTS = {
     **{"STIMULUS_KIND_COUNT": len(STIMULUS_TABLE), "OBJECTIVE_KIND_COUNT": len(OBJECTIVE_TABLE) + 1},
     "LONGEST_LAYOUT": LONGEST_LAYOUT,
     **HOSTING_CONSTANTS,
+    **dict(zip(("LEAST_GOAL_SPEED", "MOST_GOAL_SPEED"), NUMBER_RANGES["speed"], strict=True)),
     "SHIPPED_SPECIES": len(SHIPPED),
     **{"FIRST_NAMED_CAUSE": len(WORDS), "WORD_LIST_COUNT": len(NAMED_ENUMS)},
 }

@@ -21,6 +21,7 @@ from lodur.native.api.words import NAMED_ENUMS, STATUSES
 from lodur.native.files import rig_file
 
 Bound = tuple[bool, float, float]  # whether a word is whole, and its least and most
+_OBJECTIVE_FIELDS = ("point", "crawling", "speed", "velocity", "facing", "crouch")  # as in ObjectiveRule
 _ANY = (-ranges.HUGE, ranges.HUGE)
 
 
@@ -74,10 +75,10 @@ def _stimulus_rule(kind: StimulusKind) -> str:
 
 
 def _objective_rules() -> Iterator[str]:
-    yield _list([0, 0, 0, '""'])
+    yield _list([0, *(0 for _ in _OBJECTIVE_FIELDS), '""'])
     for kind, mask in zip(OBJECTIVE_TABLE, region_masks()[1:], strict=True):
         refusal = json.dumps(f"{kind.name.upper()} needs a {kind.region_word}.")
-        yield _list([mask, int("point" in kind.fields), int("crawling" in kind.fields), refusal])
+        yield _list([mask, *(int(name in kind.fields) for name in _OBJECTIVE_FIELDS), refusal])
 
 
 def _runs(bounds: Iterable[Bound]) -> str:

@@ -42,6 +42,7 @@ def vocabulary() -> Vocabulary:
         objectives=[
             ObjectiveInfo(name, each.label, "point" in each.fields, list(each.regions))
             for name, each in tables.objectives.items()
+            if not each.is_steering
         ],
         events=[
             EventInfo(name, each.layer, each.importance, each.minor, each.outcome)

@@ -5,7 +5,7 @@ from lodur.core.behaviour.clutch import draft_hands_on_wound
 from lodur.core.behaviour.crawl import advance_crawl, advance_roll, draft_crawl, draft_roll, sense_lying_side
 from lodur.core.behaviour.descent import advance_descent, is_stooping, overlay_descent
 from lodur.core.behaviour.fall import advance_fall, draft_fall, is_falling
-from lodur.core.behaviour.footholds import add_footholds
+from lodur.core.behaviour.footholds import add_crouch, add_footholds
 from lodur.core.behaviour.gaze import add_gaze, turn_gaze
 from lodur.core.behaviour.hands import place_hand, release_hand, steer_hand
 from lodur.core.behaviour.intent import update_attention, update_intent
@@ -38,7 +38,7 @@ from lodur.core.model.behaviours import (
     WRITHE,
 )
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.objectives import NO_OBJECTIVE, WANT_GO_TO
+from lodur.core.model.objectives import NO_OBJECTIVE, WANT_GO_TO, WANT_MOVE
 from lodur.core.state.rows import CharacterRow, LogRow, SpeciesRow
 from lodur.jit import kernel, large_kernel
 
@@ -80,7 +80,7 @@ def _decide(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
     me.age_s += STEP_S
     update_intent(me, params, log)
     update_attention(me, params)
-    if me.intent == WANT_GO_TO:
+    if me.intent in (WANT_GO_TO, WANT_MOVE):
         sense_lying_side(me, params)
     advance_fall(me, params)
     sense_fitness(me, params)
@@ -118,6 +118,8 @@ def _blend_poses(me: CharacterRow, params: SpeciesRow) -> None:
                 me.blend_strength[muscle] += weight * me.draft_strength[muscle]
     if me.footing > 0.0:
         overlay_footwork(me, params)
+        if me.crouch > 0.0:
+            add_crouch(me.blend_rad, smooth(me.footing) * smooth(me.crouch))
         if me.is_uneven:
             add_footholds(me, me.blend_rad, smooth(me.footing))
     if me.clutching > 0.0:

@@ -44,7 +44,7 @@ from lodur.core.model.behaviours import (
 from lodur.core.model.causes import FIRST_BEHAVIOUR_WORD, UNNAMED
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.events import BEHAVIOUR
-from lodur.core.model.objectives import NO_OBJECTIVE, WANT_HOLD, WANT_REACH
+from lodur.core.model.objectives import NO_OBJECTIVE, WANT_HOLD, WANT_MOVE, WANT_REACH
 from lodur.core.state.event_log import log_event
 from lodur.core.state.rows import CharacterRow, LogRow, SpeciesRow
 from lodur.jit import kernel
@@ -156,7 +156,7 @@ def choose_behaviour(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
 def _needs_no_reaction(me: CharacterRow, behaviour: int) -> bool:
     """An involuntary behaviour has no reaction time, and a new objective or threat has already paid its own."""
     if IS_PURSUING[behaviour]:
-        return bool(me.intent_age_s == 0.0 or IS_TRANSITIONAL[me.chosen])
+        return bool(me.intent_age_s == 0.0 or me.intent == WANT_MOVE or IS_TRANSITIONAL[me.chosen])
     return bool(IS_INVOLUNTARY[behaviour] or (behaviour == LOOK and IS_RESTING[me.chosen]))
 
 

@@ -18,6 +18,12 @@ STATE = [
     ("intent_world", "f8", (3,)),
     ("intent_crawling", "i8"),
     ("intent_pull", "f8"),
+    ("intent_speed", "f8"),
+    ("intent_velocity_world", "f8", (2,)),
+    ("has_intent_facing", "i8"),
+    ("intent_facing_rad", "f8"),
+    ("intent_crouch", "f8"),
+    ("crouch", "f8"),  # 0..1, how far it has got into that
     ("intent_wait_s", "f8"),
     ("intent_age_s", "f8"),
     ("overcome_s", "f8"),  # for how long suffering has outweighed it

@@ -5,9 +5,23 @@ Lengths and heights are in the world's units divided by the body's size. On leve
 
 from math import acos, asin, atan, atan2, cos, inf, sin, sqrt
 
+import numpy as np
+
 from lodur.core.behaviour.gait import STANCE_SHARE, stride_hz
 from lodur.core.maths.vectors import approach, clamp, clear, ramp
-from lodur.core.model.anatomy import ANKLE_FLEX, ANKLE_ROLL, FLEX, HINGE, LEG_L, LIMB_MUSCLE, LIMB_SIDE, SHIN_M, THIGH_M
+from lodur.core.model.anatomy import (
+    ANKLE_FLEX,
+    ANKLE_ROLL,
+    FLEX,
+    HINGE,
+    LEG_L,
+    LEG_R,
+    LIMB_MUSCLE,
+    LIMB_SIDE,
+    MUSCLE_COUNT,
+    SHIN_M,
+    THIGH_M,
+)
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.ground import (
     FIRST_SAMPLE_M,
@@ -18,6 +32,7 @@ from lodur.core.model.ground import (
     SAMPLE_SPACING_M,
     SAMPLES_PER_LANE,
 )
+from lodur.core.model.parameters import pose
 from lodur.core.state.rows import CharacterRow
 from lodur.jit import Array, kernel
 
@@ -41,6 +56,8 @@ LANDING_LEAD = 0.24  # of a stride: how far ahead of its hip a foot lands
 LONGEST_SHIFT_M = 0.14
 FOOT_SPEED, BASE_SPEED, SHIFT_SPEED, TILT_RAD_S = 1.8, 0.55, 1.0, 3.0
 STAIR_SPEED, OPEN_SPEED = 0.58, 10.0
+CROUCH_M, CROUCH_AHEAD_M, CROUCHING_S = 0.14, 0.08, 0.5
+_CROUCH_RAD = np.array(pose("", "", waist_bend=28, chest_bend=10, neck_bend=-30, shoulder_flex=30, elbow=35).default)
 
 
 @kernel
@@ -92,6 +109,14 @@ def add_footholds(me: CharacterRow, pose_rad: Array, weight: float) -> None:
         move_foot(pose_rad, first, weight * me.foot_shift[side], weight * rise)
         pose_rad[first + ANKLE_FLEX] += weight * me.foot_pitch_rad[side]
         pose_rad[first + ANKLE_ROLL] -= weight * LIMB_SIDE[side] * me.foot_roll_rad
+
+
+@kernel
+def add_crouch(pose_rad: Array, depth: float) -> None:
+    for leg in (LEG_L, LEG_R):
+        move_foot(pose_rad, LIMB_MUSCLE[leg], depth * CROUCH_AHEAD_M, depth * CROUCH_M)
+    for muscle in range(MUSCLE_COUNT):
+        pose_rad[muscle] += depth * _CROUCH_RAD[muscle]
 
 
 @kernel

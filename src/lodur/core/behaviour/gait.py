@@ -35,8 +35,11 @@ STATE = [
     ("limp", "f8"),  # up to 1 to spare the left leg, down to -1 to spare the right
 ]
 FASTEST, FASTEST_BACK, FASTEST_ASIDE, FASTEST_TURN, FASTEST_HOP = 1.8, 0.8, 0.4, 1.6, 0.8
+FASTEST_STEERED_ASIDE, FASTEST_STEERED_TURN = 0.6, 2.4
 ACCELERATION = (1.5, 1.0, 4.0)  # most change in each part of the pace, per second
 STARTING_S = 0.3
+STEERED_AGILITY = 2.0  # how much sooner all that is under a stick
+TURN_LAG_S = 0.25
 STANCE_SHARE, MID_SWING = 0.6, 0.8
 FULL_STRIDE_M = 1.33
 HOP_HZ = 2.1
@@ -64,19 +67,29 @@ _HOP = _cycles([14, 22, 24, 15, 5, 10, 16], [22, 39, 44, 28, 8, 16, 24], [5, 15,
 
 
 @kernel
-def advance_gait(me: CharacterRow, pace: Vector, is_going: bool, is_hopping: bool) -> None:
+def advance_gait(me: CharacterRow, pace: Vector, is_going: bool, is_hopping: bool, is_steered: bool) -> None:
     """Work up to a pace, or slow down and then stand."""
+    agility = STEERED_AGILITY if is_steered and not is_hopping else 1.0
     for part in range(3):
         wanted = pace[part] * smooth(me.stepping) if is_going else 0.0
-        me.pace[part] = approach(me.pace[part], wanted, ACCELERATION[part] * STEP_S)
+        me.pace[part] = approach(me.pace[part], wanted, agility * ACCELERATION[part] * STEP_S)
     if is_going and me.stepping == 0.0:
         me.gait_phase = 0.35 if pace[1] + pace[2] > 0.0 else 0.85  # the foot on the side that it is bound for leads
     is_moving = is_going or abs(me.pace[0]) > 0.15
-    me.stepping = approach(me.stepping, 1.0 if is_moving else 0.0, STEP_S / STARTING_S)
+    me.stepping = approach(me.stepping, 1.0 if is_moving else 0.0, (agility if is_going else 1.0) * STEP_S / STARTING_S)
     # A limp shortens the stance on the hurt leg, and lengthens it on the sound one.
     hurry = 1.0 + 0.4 * me.limp * cos(tau * (me.gait_phase - STANCE_SHARE / 2))
     rate_hz = HOP_HZ if is_hopping else stride_hz(me) * hurry
     me.gait_phase = (me.gait_phase + rate_hz * STEP_S / sqrt(me.size)) % 1.0
+
+
+@kernel
+def steered_pace(ahead: float, aside: float, turn_rad: float, top_speed: float) -> Vector:
+    """The nearest that the gait comes to a velocity in the heading's frame, while it turns through an angle."""
+    most_ahead = top_speed if ahead > 0.0 else min(top_speed, FASTEST_BACK)
+    excess = max(sqrt((ahead / most_ahead) ** 2 + (aside / min(top_speed, FASTEST_STEERED_ASIDE)) ** 2), 1.0)
+    fastest_turn = FASTEST_STEERED_TURN / max(ahead / excess, 1.0)
+    return ahead / excess, aside / excess, clamp(turn_rad / TURN_LAG_S, -fastest_turn, fastest_turn)
 
 
 @kernel

@@ -1,16 +1,20 @@
 """Passes objectives and threats to deliberate behaviour, a reaction time late."""
 
 from lodur.core.maths.frames import centre_world
-from lodur.core.maths.vectors import length, load, store, subtract
+from lodur.core.maths.vectors import add_scaled, length, load, store, subtract, unit, wrapped
 from lodur.core.model.anatomy import CHEST, NOWHERE, PELVIS
 from lodur.core.model.behaviours import REACH
 from lodur.core.model.causes import FIRST_BEHAVIOUR_WORD, GO_TO, PAIN, UNNAMED
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.events import ARRIVED, GAVE_UP
-from lodur.core.model.objectives import NO_OBJECTIVE, WANT_GO_TO, WANT_HOLD, WANT_REACH
+from lodur.core.model.objectives import NO_OBJECTIVE, WANT_GO_TO, WANT_HOLD, WANT_MOVE, WANT_REACH
 from lodur.core.state.event_log import log_event
 from lodur.core.state.rows import CharacterRow, LogRow, SpeciesRow
 from lodur.jit import kernel
+
+STICK_DEAD_SPEED = 0.05
+START_TURNING_RAD, STOP_TURNING_RAD = 0.35, 0.1
+CRAWL_AHEAD_M = 3.0
 
 
 @kernel
@@ -19,7 +23,7 @@ def update_intent(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
     is_new = me.intent_serial != me.objective_serial
     is_lost = me.intent != NO_OBJECTIVE and me.abandoned_serial == me.intent_serial
     if not (is_new or is_lost):
-        me.intent_pull = me.pull
+        _follow_changes(me)
         _check_arrival(me, params, log)
         return
     me.intent_wait_s += STEP_S
@@ -36,7 +40,7 @@ def update_intent(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
 
 @kernel
 def is_travelling(me: CharacterRow) -> bool:
-    return bool(me.intent == WANT_GO_TO and not me.arrived)
+    return bool(me.intent in (WANT_GO_TO, WANT_MOVE) and not me.arrived)
 
 
 @kernel
@@ -66,6 +70,23 @@ def _adopt(me: CharacterRow) -> None:
         store(me.intent_world, centre_world(me, me.intent_region))
     else:
         store(me.intent_world, load(me.objective_world))
+    _follow_changes(me)
+
+
+@kernel
+def _follow_changes(me: CharacterRow) -> None:
+    """These parts of an objective take effect with no reaction time."""
+    me.intent_pull, me.intent_speed, me.intent_crouch = me.pull, me.objective_speed, me.objective_crouch
+    if me.intent != WANT_MOVE:
+        return
+    x, y, _ = load(me.objective_world)
+    me.intent_velocity_world[0], me.intent_velocity_world[1] = x, y
+    me.has_intent_facing, me.intent_facing_rad = me.has_objective_facing, me.objective_facing_rad
+    off_rad = abs(wrapped(me.intent_facing_rad - me.facing_rad)) if me.has_intent_facing and me.upright else 0.0
+    is_facing = off_rad < (START_TURNING_RAD if me.arrived else STOP_TURNING_RAD)
+    me.arrived = length((x, y, 0.0)) < STICK_DEAD_SPEED and is_facing
+    # A crawler steers for a point.
+    store(me.intent_world, add_scaled(centre_world(me, PELVIS), unit((x, y, 0.0)), CRAWL_AHEAD_M))
 
 
 @kernel

@@ -1,6 +1,7 @@
 """Standing poses. Steps, a sag and a hand on a wound are layers, so that each combines with any behaviour."""
 
 from lodur.core.behaviour.clutch import draft_hands_on_wound
+from lodur.core.behaviour.footholds import CROUCHING_S
 from lodur.core.behaviour.gait import add_hop, add_walk
 from lodur.core.behaviour.gaze import add_gaze
 from lodur.core.behaviour.postures import add_pose, draft_rest
@@ -32,6 +33,7 @@ def advance_layers(me: CharacterRow, params: SpeciesRow) -> None:
     is_walking = IS_STEPPING[me.chosen]
     me.footing = approach(me.footing, 1.0 if is_up else 0.0, most)
     me.animating = approach(me.animating, 1.0 if me.is_animated and is_up and not is_walking else 0.0, most)
+    me.crouch = approach(me.crouch, me.intent_crouch if is_up and leg_count(me) == 2 else 0.0, STEP_S / CROUCHING_S)
     is_sore = me.score[CLUTCH] > CLUTCHING_FROM_SCORE * (0.7 if me.clutching > 0.0 else 1.0)
     me.clutching = approach(me.clutching, 1.0 if is_sore and is_up and CLUTCHES_ON_FOOT[me.chosen] else 0.0, most)
 

@@ -3,7 +3,15 @@
 from math import atan2, cos, pi, sin, sqrt
 
 from lodur.core.behaviour.footholds import forget_footholds, plan_footholds, speed_allowed
-from lodur.core.behaviour.gait import FASTEST, FASTEST_ASIDE, FASTEST_BACK, FASTEST_HOP, FASTEST_TURN, advance_gait
+from lodur.core.behaviour.gait import (
+    FASTEST,
+    FASTEST_ASIDE,
+    FASTEST_BACK,
+    FASTEST_HOP,
+    FASTEST_TURN,
+    advance_gait,
+    steered_pace,
+)
 from lodur.core.behaviour.stance import can_stand, leg_count
 from lodur.core.maths.frames import direction_in_world
 from lodur.core.maths.vectors import LEFTWARD, ZERO, Vector, approach, clamp, ease, load, ramp, store, subtract, wrapped
@@ -11,6 +19,7 @@ from lodur.core.model.anatomy import ANKLE_HEIGHT_M, FOOT_L, FOOT_R, LEG_L, LIMB
 from lodur.core.model.behaviours import BACK_AWAY, IS_PURSUING, IS_STEPPING, STAND, STEP_OFF
 from lodur.core.model.causes import is_thermal
 from lodur.core.model.clock import STEP_S
+from lodur.core.model.objectives import WANT_MOVE
 from lodur.core.model.parameters import Parameter, pose
 from lodur.core.perception.motion import velocity_over_ground
 from lodur.core.state.rows import CharacterRow, SpeciesRow
@@ -84,9 +93,9 @@ def take_steps(me: CharacterRow, params: SpeciesRow) -> None:
     _follow_ground(me)
     pace, is_going = ZERO, can_stand(me)
     if is_going and IS_STEPPING[me.chosen] and IS_PURSUING[me.chosen]:
-        pace = _toward_goal(me, params)
+        pace = _follow_stick(me, params) if me.intent == WANT_MOVE else _toward_goal(me, params)
     elif is_going and me.chosen == STEP_OFF:
-        pace = _steer(me, params, me.flight_rad, min(params.hurry_speed, _top_speed(me, params)))
+        pace = _steer(me, params, me.flight_rad, min(params.hurry_speed, _top_speed(me, params, params.hurry_speed)))
     elif is_going and me.chosen == BACK_AWAY:
         pace = _away_from_threat(me, params)
     else:
@@ -94,7 +103,7 @@ def take_steps(me: CharacterRow, params: SpeciesRow) -> None:
     if not can_stand(me):
         store(me.pace, ZERO)
     if is_going or me.stepping > 0.0:
-        advance_gait(me, pace, is_going, leg_count(me) == 1)
+        advance_gait(me, pace, is_going, leg_count(me) == 1, me.intent == WANT_MOVE)
     else:
         store(me.pace, ZERO)
 
@@ -125,10 +134,28 @@ def _toward_goal(me: CharacterRow, params: SpeciesRow) -> Vector:
     x, y = me.intent_world[0] - me.position_world[PELVIS, 0], me.intent_world[1] - me.position_world[PELVIS, 1]
     distance = sqrt(x * x + y * y) / me.size
     speed = params.walk_speed + (params.hurry_speed - params.walk_speed) * ramp(me.intent_pull, 0.5, 1.0)
-    speed = min(speed, _top_speed(me, params), sqrt(2.0 * BRAKING * max(distance - 0.2, 0.05)))
+    top_speed = _top_speed(me, params, params.hurry_speed)
+    if me.intent_speed > 0.0:
+        speed, top_speed = me.intent_speed / sqrt(me.size), _top_speed(me, params, FASTEST)
+    speed = min(speed, top_speed, sqrt(2.0 * BRAKING * max(distance - 0.2, 0.05)))
     if me.has_body and _is_backing_off(me, params):
         return -0.4, 0.0, 0.0
     return _steer(me, params, atan2(y, x) + me.veer_rad * ramp(distance, 0.4, 1.0), speed)
+
+
+@kernel
+def _follow_stick(me: CharacterRow, params: SpeciesRow) -> Vector:
+    x, y = me.intent_velocity_world[0] / sqrt(me.size), me.intent_velocity_world[1] / sqrt(me.size)
+    speed, top_speed = sqrt(x * x + y * y), _top_speed(me, params, FASTEST)
+    if me.arrived:
+        return ZERO
+    if leg_count(me) == 1:
+        return _steer(me, params, atan2(y, x) if speed > 0.0 else me.intent_facing_rad, min(speed, top_speed))
+    turn_rad = wrapped((me.intent_facing_rad if me.has_intent_facing else atan2(y, x)) - me.facing_rad)
+    if abs(turn_rad) > 0.8 * pi and turn_rad * me.pace[2] < 0.0:
+        turn_rad = -turn_rad  # with the way right behind, keep turning the same way
+    ahead, aside = _in_heading_frame(me, x, y)
+    return steered_pace(ahead, aside, turn_rad, top_speed)
 
 
 @kernel
@@ -168,10 +195,10 @@ def _away_from_threat(me: CharacterRow, params: SpeciesRow) -> Vector:
 
 
 @kernel
-def _top_speed(me: CharacterRow, params: SpeciesRow) -> float:
+def _top_speed(me: CharacterRow, params: SpeciesRow, unhurt_speed: float) -> float:
     if leg_count(me) == 1:
         return float(params.hop_speed)
-    speed = params.hurry_speed * (1.0 - params.limp_slowing * me.lameness) * (1.0 - 0.65 * me.sag)
+    speed = unhurt_speed * (1.0 - params.limp_slowing * me.lameness) * (1.0 - 0.65 * me.sag) * (1.0 - 0.45 * me.crouch)
     return min(speed, speed_allowed(me))
 
 

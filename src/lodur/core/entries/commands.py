@@ -8,7 +8,7 @@ from math import ceil, sqrt
 from lodur.core.drive.will import set_gains
 from lodur.core.maths.vectors import Vector, load, scale, store
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.objectives import NO_OBJECTIVE
+from lodur.core.model.objectives import NO_OBJECTIVE, WANT_MOVE
 from lodur.core.model.stimuli import STIMULUS_LASTS
 from lodur.core.perception.stimuli import add_stimulus, importance_of, remove_stimulus
 from lodur.core.state.rows import CharacterRow, Characters, SpeciesRow, SpeciesRows, Stimuli, StimulusRow
@@ -21,10 +21,14 @@ UNTIMED = -1.0  # in place of seconds: the stimulus lasts as its kind does
 @entry
 def take_objective(
     characters: Characters, species: SpeciesRows, slot: int, last_serial: int, kind: int, region: int,
-    x: float, y: float, z: float, crawling: int, pull: float,
+    x: float, y: float, z: float, crawling: int, speed: float, has_facing: int, facing: float, crouch: float,
+    pull: float,
 ) -> int:  # fmt: skip
     me = characters[slot]
-    return want(me, species[me.species], last_serial, kind, region, (x, y, z), crawling, pull)
+    last_serial = want(me, species[me.species], last_serial, kind, region, (x, y, z), crawling, pull)
+    me.objective_speed, me.objective_crouch = speed, crouch
+    me.has_objective_facing, me.objective_facing_rad = has_facing, facing
+    return last_serial
 
 
 @kernel
@@ -43,7 +47,9 @@ def want(
         last_serial += 1
         me.objective, me.objective_region, me.objective_crawling = kind, region, crawling
         me.objective_serial = last_serial
-        store(me.objective_world, point)
+    store(me.objective_world, point)
+    me.objective_speed = me.objective_crouch = me.objective_facing_rad = 0.0
+    me.has_objective_facing = 0
     me.pull = 0.0 if kind == NO_OBJECTIVE else pull
     set_gains(me, params)  # will acts ahead of time, before the next stimulus arrives
     return last_serial
@@ -53,7 +59,8 @@ def want(
 def _already_wants(me: CharacterRow, kind: int, region: int, point: Vector, crawling: int) -> bool:
     if me.abandoned_serial == me.objective_serial:
         return kind == NO_OBJECTIVE
-    is_same_place = me.objective_region == region and load(me.objective_world) == point
+    # A stick is one objective however it is pushed, so a change in it waits for no reaction time.
+    is_same_place = me.objective_region == region and (kind == WANT_MOVE or load(me.objective_world) == point)
     return bool(me.objective == kind and me.objective_crawling == crawling and is_same_place)
 
 

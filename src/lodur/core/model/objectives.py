@@ -1,8 +1,8 @@
 """Every objective that a character can want. Its checks, its C fields and its C# factory follow from its class."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from dataclasses import dataclass, fields
-from typing import ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from lodur.common import checks
 from lodur.core.maths.vectors import ZERO, Vector
@@ -13,13 +13,30 @@ class ObjectiveKind(NamedTuple):
     name: str
     number: int
     python_class: "type[Objective]"
-    fields: tuple[str, ...]  # those that it has, of region, point and crawling
+    fields: tuple[str, ...]  # those that it has, of those in `Encoded`
     regions: tuple[str, ...]  # that it accepts
     region_word: str  # what its region is called, in errors and in C#
     label: str  # in a menu
     wish: str  # completes "Joe wants to ...", with {part} for the region and {x} and {y} for the point
+    is_steering: bool  # given anew in any frame, so it is no goal for a menu or a saved level
 
 
+class Encoded(NamedTuple):
+    """An objective as a record holds it."""
+
+    kind: int = 0
+    region: int = NOWHERE
+    x: float = 0.0  # with y and z, a point or a velocity
+    y: float = 0.0
+    z: float = 0.0
+    crawling: int = 0
+    speed: float = 0.0  # 0 if the pull sets it
+    has_facing: int = 0
+    facing: float = 0.0
+    crouch: float = 0.0
+
+
+NUMBER_RANGES = {"speed": (0.01, 100.0), "facing": (-checks.LARGEST, checks.LARGEST), "crouch": (0.0, 1.0)}
 NO_OBJECTIVE = 0
 OBJECTIVE_TABLE: list[ObjectiveKind] = []
 
@@ -36,17 +53,36 @@ class Objective:
         checks.flag("crawling", vars(self).get("crawling", False))
         if "point" in vars(self):
             object.__setattr__(self, "point", checks.vector("point", vars(self)["point"]))
+        if "velocity" in vars(self):
+            object.__setattr__(self, "velocity", _level_velocity(vars(self)["velocity"]))
+        for name, (low, high) in NUMBER_RANGES.items():
+            if vars(self).get(name) is not None or (name == "crouch" and name in vars(self)):
+                checks.number(name, vars(self)[name], low, high)
+
+
+def _level_velocity(value: Any) -> tuple[float, float]:
+    if not (isinstance(value, Sized) and len(value) in (2, 3)):
+        raise ValueError(f"velocity must be two numbers (x, y), not {value!r}.")
+    x, y, *_ = (checks.number("velocity", each) for each in value)  # type: ignore[attr-defined]
+    return x, y
 
 
 _Class = TypeVar("_Class", bound=type[Objective])
 
 
 def _declare(
-    name: str, label: str, wish: str, regions: tuple[str, ...] = (), region_word: str = "region"
+    name: str,
+    label: str,
+    wish: str,
+    regions: tuple[str, ...] = (),
+    region_word: str = "region",
+    is_steering: bool = False,
 ) -> Callable[[_Class], _Class]:
     def declare(cls: _Class) -> _Class:
         names = tuple(each.name for each in fields(cls))
-        cls._kind = ObjectiveKind(name, len(OBJECTIVE_TABLE) + 1, cls, names, regions, region_word, label, wish)
+        cls._kind = ObjectiveKind(
+            name, len(OBJECTIVE_TABLE) + 1, cls, names, regions, region_word, label, wish, is_steering
+        )
         OBJECTIVE_TABLE.append(cls._kind)
         return cls
 
@@ -77,34 +113,62 @@ class Reach(Objective):
 @_declare("go_to", "Go there", "get to ({x:.1f}, {y:.1f})")
 @dataclass(frozen=True)
 class GoTo(Objective):
-    """Get to a point on the ground: on its feet if it can, unless told to crawl."""
+    """Get to a point on the ground: on its feet if it can, unless told to crawl.
+
+    With no `speed` in m/s, the pull sets it.
+    """
 
     point: Vector
     crawling: bool = False
+    speed: float | None = None
+
+
+@_declare("move", "Move", "move as it is steered", is_steering=True)
+@dataclass(frozen=True)
+class Move(Objective):
+    """Move at a velocity over the ground, as from a stick. Give it anew in any frame. It avoids nothing.
+
+    `facing` is in radians, and without it the character faces the way that it goes. `crouch` is 0..1.
+    """
+
+    velocity: tuple[float, float]
+    facing: float | None = None
+    crouch: float = 0.0
 
 
 WANT_HOLD = _number_of(Hold)
 WANT_REACH = _number_of(Reach)
 WANT_GO_TO = _number_of(GoTo)
+WANT_MOVE = _number_of(Move)
 
 
-def encode(objective: Objective | None) -> tuple[int, int, float, float, float, int]:
-    """The kind, region, point and crawling flag that a record holds."""
+def encode(objective: Objective | None) -> Encoded:
     if objective is None:
-        return NO_OBJECTIVE, NOWHERE, *ZERO, 0
+        return Encoded()
     if not isinstance(objective, Objective) or objective._kind is None:
         choices = ", ".join(each.python_class.__name__ for each in OBJECTIVE_TABLE)
         raise ValueError(f"Unknown objective {objective!r}. Choose from: {choices}, None.")
     kind, given = objective._kind, vars(objective)
     region = REGIONS.index(given["region"]) if kind.regions else NOWHERE
-    x, y, z = given.get("point", ZERO)
-    return kind.number, region, x, y, z, int(given.get("crawling", False))
+    x, y, z = (*given["velocity"], 0.0) if "velocity" in given else given.get("point", ZERO)
+    facing = given.get("facing")
+    numbers = float(given.get("speed") or 0), int(facing is not None), float(facing or 0), float(given.get("crouch", 0))
+    return Encoded(kind.number, region, x, y, z, int(given.get("crawling", False)), *numbers)
 
 
-def decode(number: int, region: int, point: Vector, crawling: bool) -> Objective | None:
-    if number == NO_OBJECTIVE:
+def decode(encoded: Encoded) -> Objective | None:
+    if encoded.kind == NO_OBJECTIVE:
         return None
-    kind, stored = OBJECTIVE_TABLE[number - 1], {"region": REGIONS[region], "point": point, "crawling": crawling}
+    stored = {
+        "region": REGIONS[encoded.region],
+        "point": (encoded.x, encoded.y, encoded.z),
+        "velocity": (encoded.x, encoded.y),
+        "crawling": bool(encoded.crawling),
+        "speed": encoded.speed or None,
+        "facing": encoded.facing if encoded.has_facing else None,
+        "crouch": encoded.crouch,
+    }
+    kind = OBJECTIVE_TABLE[encoded.kind - 1]
     return kind.python_class(**{name: stored[name] for name in kind.fields})
 
 

@@ -15,7 +15,7 @@ from lodur.core.model.anatomy import NOWHERE, REFERENCE_HEIGHT_M, REGION_COUNT
 from lodur.core.model.behaviours import BEHAVIOUR_COUNT
 from lodur.core.model.build import BODY_MASS_INDEX_RANGE, HEIGHT_RANGE_M
 from lodur.core.model.clock import TEMPO_RANGE
-from lodur.core.model.objectives import OBJECTIVE_TABLE, region_masks
+from lodur.core.model.objectives import NUMBER_RANGES, OBJECTIVE_TABLE, region_masks
 from lodur.core.model.stimuli import STIMULUS_NEEDS_REGION, STIMULUS_TABLE
 from lodur.core.model.targets import SUPPORTS
 from lodur.core.perception import fields as perception
@@ -58,6 +58,7 @@ _FLOATS = {
     "tempo": TEMPO_RANGE,
     "resolve": (0.0, 1.0),
     "pull": (0.0, 1.0),
+    **{f"objective_{name}": (0.0, NUMBER_RANGES[name][1]) for name in ("speed", "crouch")},
     "size": (HEIGHT_RANGE_M[0] / REFERENCE_HEIGHT_M, HEIGHT_RANGE_M[1] / REFERENCE_HEIGHT_M),
     "mass_kg": (1.0, BODY_MASS_INDEX_RANGE[1] * HEIGHT_RANGE_M[1] ** 2),
 }

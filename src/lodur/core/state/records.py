@@ -34,8 +34,12 @@ FIELDS_BY_WRITER: dict[str, list[Any]] = {
         ("objective", "i8"),
         ("objective_serial", "i8"),
         ("objective_region", "i8"),
-        ("objective_world", "f8", (3,)),
+        ("objective_world", "f8", (3,)),  # a point, or a velocity
         ("objective_crawling", "i8"),
+        ("objective_speed", "f8"),  # in m/s; 0 if the pull sets it
+        ("has_objective_facing", "i8"),
+        ("objective_facing_rad", "f8"),
+        ("objective_crouch", "f8"),
         ("pull", "f8"),  # 0..1
         ("is_animated", "i8"),
         ("animation_rad", "f8", (MUSCLE_COUNT,)),  # the game's own pose for it

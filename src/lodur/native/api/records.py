@@ -144,7 +144,11 @@ _record(
     _number("point", f"{_objectives_with('point')}: in the world", 3),
     _number("pull", "How badly, 0..1"),
     Field("crawling", "flag", f"{_objectives_with('crawling')}: crawl there even if it can walk"),
-    _UNUSED,
+    Field("has_facing", "flag", f"{_objectives_with('facing')}: without it, it faces the way that it goes"),
+    _number("speed", f"{_objectives_with('speed')}: in m/s. With 0, the pull sets it"),
+    _number("velocity", f"{_objectives_with('velocity')}: over the ground, in m/s. Its z is ignored", 3),
+    _number("facing", f"{_objectives_with('facing')}: in radians from +x"),
+    _number("crouch", f"{_objectives_with('crouch')}: 0..1"),
 )
 _record(
     "Stimulus",

@@ -6,9 +6,9 @@ import numpy as np
 
 from lodur.body.tracking.muscles import take_targets
 from lodur.body.tracking.record import HOP, ROTATION
-from lodur.body.tracking.skeleton import heading_of
+from lodur.body.tracking.skeleton import along, heading_of
 from lodur.core.behaviour import footholds, gait
-from lodur.core.maths.vectors import approach, clamp, load, load_quaternion, smooth, store
+from lodur.core.maths.vectors import Vector, approach, clamp, load, load_quaternion, smooth, store, wrapped
 from lodur.core.model.anatomy import (
     ANKLE_FLEX,
     ANKLE_ROLL,
@@ -36,6 +36,9 @@ FIELDS = [
     ("top_speed", "f8"),
     ("command", "f8", (3,)),
     ("is_going", "i8"),
+    ("is_steered", "i8"),  # its command is then a velocity in the world and a facing, as from a stick
+    ("crouch_goal", "f8"),
+    ("crouch", "f8"),
     ("command_left_s", "f8"),
     ("frame", "i8"),  # in the table of clips, or NO_CLIP
     ("clip_rate", "f8"),
@@ -67,6 +70,7 @@ def sample_episode(env: Record, clips: Array) -> None:
     env.frame, env.clip_weight, env.clip_lag, env.limp, env.top_speed = NO_CLIP, 0.0, 0.0, 0.0, gait.FASTEST
     env.move_chance = 0.05 if chance(env, 0.4 if env.skill != HOP else 0.1) else 0.85
     terrain.sample_terrain(env)
+    env.is_steered, env.crouch = 0, 0.0
     footholds.forget_footholds(env)
     strength = uniform(env, 0.45, 1.0) if chance(env, 0.2 if env.skill != HOP else 0.0) else uniform(env, 0.9, 1.1)
     for muscle in range(MUSCLE_COUNT):
@@ -89,8 +93,11 @@ def sample_episode(env: Record, clips: Array) -> None:
         _sample_stance(env)
     elif chance(env, 0.25):
         _sample_leg_injury(env)
+    is_free = env.skill != HOP and env.move_chance > 0.5 and not env.has_terrain
+    env.is_steered = is_free and chance(env, 0.55)
+    env.shove_share *= 0.5 if env.is_steered else 1.0
     _sample_command(env)
-    is_under_way = env.is_going and chance(env, 0.5)
+    is_under_way = env.is_going and not env.is_steered and chance(env, 0.5)
     env.gait_phase, env.stepping = uniform(env, 0.0, 1.0), 1.0 if is_under_way else 0.0
     store(env.pace, load(env.command) if is_under_way else (0.0, 0.0, 0.0))
     if env.has_terrain:
@@ -104,14 +111,23 @@ def advance_commands(env: Record, clips: Array) -> None:
         _sample_command(env)
     if env.skill != HOP and env.frame == NO_CLIP and env.unseen_s >= 0.0 and (env.has_terrain or env.slope):
         terrain.follow_ground(env)
-    ahead, aside, turn = load(env.command)
-    gait.advance_gait(env, (min(ahead, footholds.speed_allowed(env)), aside, turn), env.is_going != 0, env.skill == HOP)
+    ahead, aside, turn = _steer(env) if env.is_steered else load(env.command)
+    gait.advance_gait(
+        env,
+        (min(ahead, footholds.speed_allowed(env)), aside, turn),
+        env.is_going != 0,
+        env.skill == HOP,
+        env.is_steered != 0,
+    )
+    env.crouch = approach(env.crouch, env.crouch_goal, STEP_S / footholds.CROUCHING_S)
     for muscle in range(MUSCLE_COUNT):
         env.reference_rad[muscle] = STAND_RAD[muscle] + env.stance_rad[muscle]
     if env.skill == HOP:
         gait.add_hop(env, env.reference_rad)
     elif env.stepping > 0.0:
         gait.add_walk(env, env.reference_rad)
+    if env.crouch > 0.0:
+        footholds.add_crouch(env.reference_rad, smooth(env.crouch))
     if env.is_uneven:
         footholds.add_footholds(env, env.reference_rad, 1.0)
     if env.frame != NO_CLIP:
@@ -182,6 +198,13 @@ def _sample_leg_injury(env: Record) -> None:
 @kernel
 def _sample_command(env: Record) -> None:
     env.command_left_s, env.is_going = uniform(env, 1.0, 5.0), chance(env, env.move_chance)
+    env.crouch_goal = min(uniform(env, 0.3, 1.4), 1.0) if env.is_steered and chance(env, 0.22) else 0.0
+    if env.is_steered:
+        bearing, speed = uniform(env, 0.0, tau), uniform(env, 0.2, 1.1) * gait.FASTEST
+        facing = bearing if chance(env, 0.6) else uniform(env, 0.0, tau)
+        store(env.command, (speed * cos(bearing), speed * sin(bearing), facing))
+        env.command_left_s = uniform(env, 0.4, 3.0)
+        return
     kind, ahead, aside, turn = uniform(env, 0.0, 1.0), 0.0, 0.0, uniform(env, -1.0, 1.0) * gait.FASTEST_TURN
     if env.has_terrain and chance(env, 0.85):
         ahead, turn = env.top_speed * uniform(env, 0.3, 1.0), turn * (0.4 if chance(env, 0.2) else 0.06)
@@ -195,6 +218,14 @@ def _sample_command(env: Record) -> None:
     if env.skill == HOP:
         ahead, aside, turn = max(ahead, 0.0) * gait.FASTEST_HOP / gait.FASTEST, 0.0, 0.6 * turn
     store(env.command, (ahead, aside, turn))
+
+
+@kernel
+def _steer(env: Record) -> Vector:
+    heading = heading_of(load_quaternion(env.pose[ROTATION:]))
+    ahead, aside, _ = along(heading, load(env.command))
+    turn_rad = wrapped(env.command[2] - atan2(heading[1], heading[0]))
+    return gait.steered_pace(ahead, aside, turn_rad, env.top_speed * (1.0 - 0.45 * env.crouch))
 
 
 @kernel
