@@ -41,6 +41,10 @@ STATE = [
     ("base_level", "f8"),  # the height of the ground that the pelvis rides over
     ("foot_level", "f8", (2,)),  # the height of the ground that each foot stands on or must clear
     ("foot_shift", "f8", (2,)),  # ahead of where the gait would put it
+    ("has_steps", "i8"),  # nearby
+    ("last_ankles", "f8", (2,)),  # how far each was ahead of the pelvis on the step before
+    ("landing_ahead", "f8", (2,)),  # of the pelvis: the foothold of a swinging foot, which stays put on the ground
+    ("landing_level", "f8", (2,)),
     ("foot_pitch_rad", "f8", (2,)),
     ("foot_roll_rad", "f8"),  # of ground that rises to the left
     ("terrain_speed", "f8"),  # the fastest pace that the ground nearby allows
@@ -53,8 +57,9 @@ EDGE_M = 0.045  # neighbouring samples that differ by more have a step between t
 HIGHEST_STEP_M, DEEPEST_STEP_M = 0.32, 0.45  # beyond these it is a wall or a drop, which the gait ignores
 CLEARANCE_M = 0.05
 LANDING_LEAD = 0.24  # of a stride: how far ahead of its hip a foot lands
-LONGEST_SHIFT_M = 0.14
-FOOT_SPEED, BASE_SPEED, SHIFT_SPEED, TILT_RAD_S = 1.8, 0.55, 1.0, 3.0
+LONGEST_SHIFT_M, LONGEST_HELD_SHIFT_M = 0.16, 0.24
+COMMITTED_FROM = 0.35  # of a swing; a later change of foothold comes too late for the leg to follow
+FOOT_SPEED, BASE_SPEED, SHIFT_SPEED, TILT_RAD_S = 1.8, 0.65, 1.2, 3.0
 STAIR_SPEED, OPEN_SPEED = 0.58, 10.0
 CROUCH_M, CROUCH_AHEAD_M, CROUCHING_S = 0.14, 0.08, 0.5
 _CROUCH_RAD = np.array(pose("", "", waist_bend=28, chest_bend=10, neck_bend=-30, shoulder_flex=30, elbow=35).default)
@@ -77,20 +82,24 @@ def plan_footholds(me: CharacterRow, sampled: Array, ankles: tuple[float, float]
         me.is_uneven = 1
         for side in range(2):
             me.foot_level[side] = _level_under(me, heights, side, ankles[side], soles[side])
+            me.last_ankles[side], me.landing_ahead[side] = ankles[side], -1.0
         me.base_level = min(me.foot_level[0], me.foot_level[1])
 
+    me.has_steps = _survey(me, heights)
     base = inf
     for side in range(2):
+        # The pelvis has advanced by as much as the planted foot has fallen back.
+        me.landing_ahead[side] -= me.last_ankles[1 - side] - ankles[1 - side]
         base = min(base, _plan_foot(me, heights, side, ankles[side], soles[side]))
+    me.last_ankles[0], me.last_ankles[1] = ankles
     me.base_level = approach(me.base_level, base, BASE_SPEED * STEP_S)
     across = (_height_at(me, heights, 0, 0.0) - _height_at(me, heights, 1, 0.0)) / (2.0 * LANE_OFFSET_M)
-    has_steps = _survey(me, heights)
-    me.foot_roll_rad = approach(me.foot_roll_rad, 0.0 if has_steps else atan(across), TILT_RAD_S * STEP_S)
+    me.foot_roll_rad = approach(me.foot_roll_rad, 0.0 if me.has_steps else atan(across), TILT_RAD_S * STEP_S)
 
 
 @kernel
 def forget_footholds(me: CharacterRow) -> None:
-    me.is_uneven, me.foot_roll_rad = 0, 0.0
+    me.is_uneven, me.has_steps, me.foot_roll_rad = 0, 0, 0.0
     clear(me.foot_shift)
     clear(me.foot_pitch_rad)
     clear(me.ground_profile)
@@ -149,6 +158,12 @@ def _find_walkable(me: CharacterRow, sampled: Array, sole_z: float) -> None:
 
 
 @kernel
+def foot_support(me: CharacterRow, side: int) -> float:
+    """0 for a foot that lies well on its step, and about 1 for one that hangs off it."""
+    return _foothold(me, me.walkable_heights, side, me.last_ankles[side])[2] if me.has_steps else 0.0
+
+
+@kernel
 def _is_settled(me: CharacterRow, level: float) -> bool:
     error = abs(me.base_level - level) + abs(me.foot_level[0] - level) + abs(me.foot_level[1] - level)
     error += abs(me.foot_shift[0]) + abs(me.foot_shift[1]) + abs(me.foot_pitch_rad[0]) + abs(me.foot_pitch_rad[1])
@@ -165,11 +180,14 @@ def _plan_foot(me: CharacterRow, heights: Array, side: int, ankle: float, sole: 
     else:
         swung, cycle_s = (phase - STANCE_SHARE) / (1.0 - STANCE_SHARE), 1.0 / stride_hz(me)
         usual = me.pace[0] * cycle_s * (1.0 - phase + LANDING_LEAD)
-        shift = _best_shift(me, heights, side, usual)
-        landing, pitch, _ = _foothold(me, heights, side, usual + shift)
+        landing, shift, pitch = me.landing_level[side], me.landing_ahead[side] - usual, 0.0
+        if not (me.has_steps and swung > COMMITTED_FROM and abs(shift) < LONGEST_HELD_SHIFT_M):
+            shift = _best_shift(me, heights, side, usual) if me.has_steps else 0.0
+            landing, pitch, _ = _foothold(me, heights, side, usual + shift)
         other = me.foot_level[1 - side]
         if not -DEEPEST_STEP_M < landing - other < HIGHEST_STEP_M:
             landing, pitch, shift = other, 0.0, 0.0
+        me.landing_ahead[side], me.landing_level[side] = usual + shift, landing
         level = landing
         if swung < 0.75:
             level = _highest(me, heights, side, min(ankle, usual + shift) + _HEEL_M, max(ankle, usual + shift) + _TOE_M)
@@ -200,7 +218,7 @@ def _foothold(me: CharacterRow, heights: Array, side: int, ankle: float) -> tupl
         return arch, atan((toe - heel) / (_TOE_M - _HEEL_M)), 0.4 * is_blocked
     top = max(heel, arch, ball, toe)
     # An overhanging heel or toe matters little, and an overhanging arch or ball much.
-    cost = 0.2 * (top - heel > EDGE_M) + 0.6 * (top - arch > EDGE_M) + 0.6 * (top - ball > EDGE_M)
+    cost = 0.2 * (top - heel > EDGE_M) + 0.9 * (top - arch > EDGE_M) + 0.6 * (top - ball > EDGE_M)
     return top, 0.0, cost + 0.1 * (top - toe > EDGE_M) + 0.4 * is_blocked
 
 
@@ -209,8 +227,12 @@ def _best_shift(me: CharacterRow, heights: Array, side: int, usual: float) -> fl
     best, least = 0.0, inf
     for option in range(-4, 5):
         shift = option * LONGEST_SHIFT_M / 4
-        cost = _foothold(me, heights, side, usual + shift)[2] + 0.015 * option * option
-        cost += 0.3 * abs(shift - me.foot_shift[side])  # so that the choice does not flicker
+        level, _, cost = _foothold(me, heights, side, usual + shift)
+        # An edge is known only to within a sample, and a foot lands no more exactly than that.
+        for error in (-SAMPLE_SPACING_M / 2, SAMPLE_SPACING_M / 2):
+            other_level, _, other_cost = _foothold(me, heights, side, usual + shift + error)
+            cost += 0.5 * other_cost + 0.4 * (abs(other_level - level) > EDGE_M)
+        cost += 0.03 * option * option + min(1.5 * abs(usual + shift - me.landing_ahead[side]), 0.2)
         if cost < least:
             best, least = shift, cost
     return best

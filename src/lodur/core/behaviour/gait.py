@@ -38,7 +38,7 @@ FASTEST, FASTEST_BACK, FASTEST_ASIDE, FASTEST_TURN, FASTEST_HOP = 1.8, 0.8, 0.4,
 FASTEST_STEERED_ASIDE, FASTEST_STEERED_TURN = 0.6, 2.4
 ACCELERATION = (1.5, 1.0, 4.0)  # most change in each part of the pace, per second
 STARTING_S = 0.3
-STEERED_AGILITY = 2.0  # how much sooner all that is under a stick
+AGILITY = 2.0  # how much sooner all that is, under a stick or at a flight of steps
 TURN_LAG_S = 0.25
 STANCE_SHARE, MID_SWING = 0.6, 0.8
 FULL_STRIDE_M = 1.33
@@ -67,9 +67,9 @@ _HOP = _cycles([14, 22, 24, 15, 5, 10, 16], [22, 39, 44, 28, 8, 16, 24], [5, 15,
 
 
 @kernel
-def advance_gait(me: CharacterRow, pace: Vector, is_going: bool, is_hopping: bool, is_steered: bool) -> None:
+def advance_gait(me: CharacterRow, pace: Vector, is_going: bool, is_hopping: bool, is_agile: bool) -> None:
     """Work up to a pace, or slow down and then stand."""
-    agility = STEERED_AGILITY if is_steered and not is_hopping else 1.0
+    agility = AGILITY if is_agile and not is_hopping else 1.0
     for part in range(3):
         wanted = pace[part] * smooth(me.stepping) if is_going else 0.0
         me.pace[part] = approach(me.pace[part], wanted, agility * ACCELERATION[part] * STEP_S)

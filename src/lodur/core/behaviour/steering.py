@@ -103,7 +103,7 @@ def take_steps(me: CharacterRow, params: SpeciesRow) -> None:
     if not can_stand(me):
         store(me.pace, ZERO)
     if is_going or me.stepping > 0.0:
-        advance_gait(me, pace, is_going, leg_count(me) == 1, me.intent == WANT_MOVE)
+        advance_gait(me, pace, is_going, leg_count(me) == 1, bool(me.intent == WANT_MOVE or me.has_steps))
     else:
         store(me.pace, ZERO)
 

@@ -37,7 +37,7 @@ RESURVEY_M = 0.5
 RESURVEY_FRAMES = 30  # which bounds how long a fixed shape that the game has moved can go unnoticed
 SMALLEST_GROUND_M = 0.2  # a moving shape with a smaller radius is kicked aside, and not stepped on
 LIGHTEST_FLOOR_KG = 150.0  # a lighter body moves under the puppet's own feet, so its velocity is ignored
-STANDING_WITHIN_M = 0.25
+STANDING_WITHIN_M = 0.3
 FASTEST_FLOOR = 1000.0  # in m/s or rad/s
 
 # The fixed shapes that lie near one puppet, so that a great level is searched only now and then.
@@ -64,11 +64,9 @@ def read_ground(
         me.has_ground = me.support != NO_SUPPORT or me.age_s == 0.0
         for index in range(GROUND_POINT_COUNT):
             me.ground_heights[index] = pelvis[2] - DEEPEST_M * me.size
-        lowest = PELVIS
-        for foot in (FOOT_L, FOOT_R):
-            if not me.missing[foot] and me.position_world[foot, 2] < me.position_world[lowest, 2]:
-                lowest = foot
-        base, floor, gap = add_scaled(load(me.position_world[lowest]), UP, 0.05), -1, STANDING_WITHIN_M * me.size + 0.05
+        base = _lowest_point(me)
+        floor = -1
+        gap = STANDING_WITHIN_M * me.size
         fixed_count = mine.count if mine.count <= MOST_NEAR else len(fixed)
         for index in range(fixed_count + len(movers)):
             if index >= fixed_count:
@@ -81,10 +79,21 @@ def read_ground(
                 continue
             if me.has_ground:
                 _sample(world, meshes, row, me)
-            if (depth := _depth(world, meshes, row, base, me.size)) < gap:
+            depth = _depth(world, meshes, row, base, gap)
+            if depth < gap:
                 floor, gap = row, depth
         if floor >= 0:  # in the air, it keeps the velocity of what it left
             _take_velocity(world, shapes, floor, me)
+
+
+@kernel
+def _lowest_point(me: CharacterRow) -> Vector:
+    """Just above the lower ankle, or the pelvis of one that lies or has no legs."""
+    lowest = load(me.position_world[PELVIS])
+    for foot in (FOOT_L, FOOT_R):
+        if not me.missing[foot] and me.position_world[foot, 2] < lowest[2]:
+            lowest = load(me.position_world[foot])
+    return add_scaled(lowest, UP, 0.05)
 
 
 @kernel

@@ -57,6 +57,7 @@ FIELDS = [
     ("shoved_s", "f8"),  # since the last shove
 ]
 NO_CLIP = -1
+SEASONED_STEPS = 5_000_000  # a run that builds on this many starts its curricula part of the way up
 CLIP_SHARE, CLIP_BLEND_S = 0.25, 0.4
 SHOVE_RANGE_NS, SHOVE_GAIN_NS, SHOVE_LOSS_NS, RECOVERY_S = (40.0, 170.0), 6.0, 14.0, 2.5
 _GESTURES = np.array([PARAMETERS[f"{name}_rad"].default for name in ("startle", "brace", "clutch", "recoil", "strain")])
@@ -69,6 +70,8 @@ _ARM_SWEEP_RAD = np.radians([(-30, 130), (0, 60), (-30, 60), (0, 120)])
 def sample_episode(env: Record, clips: Array) -> None:
     env.frame, env.clip_weight, env.clip_lag, env.limp, env.top_speed = NO_CLIP, 0.0, 0.0, 0.0, gait.FASTEST
     env.move_chance = 0.05 if chance(env, 0.4 if env.skill != HOP else 0.1) else 0.85
+    if env.age_s == 0.0 and env.policy_steps > SEASONED_STEPS:
+        env.terrain_level, env.shove_level_ns = max(env.terrain_level, 0.6), max(env.shove_level_ns, 110.0)
     terrain.sample_terrain(env)
     env.is_steered, env.crouch = 0, 0.0
     footholds.forget_footholds(env)
@@ -117,7 +120,7 @@ def advance_commands(env: Record, clips: Array) -> None:
         (min(ahead, footholds.speed_allowed(env)), aside, turn),
         env.is_going != 0,
         env.skill == HOP,
-        env.is_steered != 0,
+        env.is_steered + env.has_steps > 0,
     )
     env.crouch = approach(env.crouch, env.crouch_goal, STEP_S / footholds.CROUCHING_S)
     for muscle in range(MUSCLE_COUNT):

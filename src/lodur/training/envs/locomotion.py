@@ -16,6 +16,7 @@ from lodur.body.tracking.skeleton import (
     pose_regions,
     sole_height,
 )
+from lodur.core.behaviour.footholds import foot_support
 from lodur.core.behaviour.gait import STANCE_SHARE
 from lodur.core.maths.vectors import (
     FORWARD,
@@ -99,7 +100,9 @@ def evaluate_all(envs: Array, clips: Array, observations: Array, rewards: Array,
             _pose_reference(env, clips)
             observe(env, observations[index])
             rewards[index] = _reward(env, clips)
-            dones[index] = TERMINATED if not _is_up(env) else TRUNCATED if env.episode_left_s <= 0.0 else RUNNING
+            dones[index] = (
+                TERMINATED if not _is_up(env) or _is_stuck(env) else TRUNCATED if env.episode_left_s <= 0.0 else RUNNING
+            )
         if dones[index] == TERMINATED:
             rewards[index] = 0.0
             lower_shove_level(env)
@@ -150,6 +153,7 @@ def _reward(env: Record, clips: Array) -> float:
     tracking *= 1.0 if env.shoved_s > 1.0 else 0.5
     penalties = 0.15 * min(_slip(env), 2.0) + 0.06 * min(impact, 3.0) + 0.008 * action_rate + 0.02 * effort
     penalties += 0.3 * min(_leg_collision(env), 1.0) if env.skill != HOP else 0.0
+    penalties += _missteps(env) if env.has_steps else 0.0
     pace_score *= 2.0 if env.skill == HOP else 1.0
     return max(0.3 + tracking + 0.14 * pace_score + 0.12 * turn_score - penalties, 0.0)
 
@@ -168,6 +172,24 @@ def _is_up(env: Record) -> bool:
     lowest = min(sole_height(env, FOOT_L) * has_limb(env, LEG_L), sole_height(env, FOOT_R) * has_limb(env, LEG_L + 1))
     is_sane = length(load(env.speed)) < 10.0
     return is_sane and lowest < -FALLEN_HIP_M and rotate(load_quaternion(env.pose[ROTATION:]), UP)[2] > FALLEN_TILT
+
+
+@kernel
+def _is_stuck(env: Record) -> bool:
+    """Without this, the safest way with stairs is to mark time at their foot."""
+    return bool(env.has_steps and env.shoved_s > 1.5 and env.pace[0] > 0.3 and env.pace_error[0] < -0.72 * env.pace[0])
+
+
+@kernel
+def _missteps(env: Record) -> float:
+    """The penalty for a toe against a riser, and for weight on a foot that hangs off its step."""
+    penalty = 0.0
+    for side, foot in enumerate(_FEET):
+        x, y, z = load(env.soles_world[side, 1])
+        is_stubbed = max(ground_m(env, x - 0.015, y), ground_m(env, x + 0.015, y)) > z + 0.025
+        load_share = min(2.0 * env.touch_n[foot] / weight_n(env), 1.0)
+        penalty += 0.12 * is_stubbed + 0.12 * load_share * min(foot_support(env, side), 1.0)
+    return penalty
 
 
 @kernel

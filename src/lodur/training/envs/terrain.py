@@ -31,13 +31,13 @@ def sample_terrain(env: Record) -> None:
         env.bump_m = uniform(env, 0.0, 0.025) * env.size
     if not env.has_terrain:
         return
-    kind, share = uniform(env, 0.0, 1.0), (0.3 + 0.7 * env.terrain_level) * uniform(env, 0.55, 1.0)
+    kind, share = uniform(env, 0.0, 1.0), (0.3 + 0.7 * env.terrain_level) * uniform(env, 0.5, 1.0)
     env.tread_m, env.bump_m = uniform(env, 0.23, 0.38) * env.size, 0.0
-    if kind < 0.2:
+    if kind < 0.16:
         env.riser_m, env.step_count = share * HIGHEST_KERB_M * env.size, 1.0
-    elif kind < 0.75:
+    elif kind < 0.8:
         env.riser_m, env.step_count = share * HIGHEST_RISER_M * env.size, float(int(uniform(env, 3.0, MOST_STEPS + 1)))
-    elif kind < 0.9 or not env.can_be_bumpy:
+    elif kind < 0.93 or not env.can_be_bumpy:
         env.tread_m, env.is_ramp, env.step_count = 0.5 * env.size, 1.0, MOST_STEPS
         env.riser_m = share * STEEPEST_RAMP * env.tread_m
     else:
