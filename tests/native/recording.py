@@ -22,6 +22,11 @@ CARE_AMOUNTS |= {"shoot": "severity", "sever": None, "tourniquet": "on", "transf
 CARE_AMOUNTS |= {"adrenaline_shot": "dose", "heal": None}
 
 
+def kind_of(objective):
+    kinds = lodur.debug.declarations().objectives.values()
+    return next((each.name for each in kinds if each.python_class is type(objective)), "nothing")
+
+
 def limb_bits(limbs):
     return sum(1 << lodur.LIMBS.index(limb) for limb in limbs)
 
@@ -94,8 +99,9 @@ class Recorder:
         self.add("define", 0, np.array([cause, *amounts.values()], float))
 
     def on_want(self, me, _, objective, pull):
-        kind = {lodur.Hold: "hold", lodur.Reach: "reach", lodur.GoTo: "go_to"}.get(type(objective), "nothing")
-        self.add("want", me.slot, record("Objective", kind=kind, pull=pull, **(vars(objective) if objective else {})))
+        fields = {name: value for name, value in (vars(objective) if objective else {}).items() if value is not None}
+        fields |= {"velocity": (*fields.get("velocity", (0, 0)), 0), "has_facing": "facing" in fields}
+        self.add("want", me.slot, record("Objective", kind=kind_of(objective), pull=pull, **fields))
 
     def on_animate(self, me, _, pose):
         self.add("animate", me.slot, b"" if pose is None else np.array(pose, float))
@@ -183,7 +189,7 @@ class Recorder:
         return record(
             "State",
             id=self.ids[me.name],
-            objective=0 if objective is None else 1 + [lodur.Hold, lodur.Reach, lodur.GoTo].index(type(objective)),
+            objective=kind_of(objective),
             skill=self.tracker.skill(me.slot) or "none",
             lost_limbs=limb_bits(me.lost_limbs),
             cause_of_death=me.cause_of_death or "none",
@@ -223,6 +229,9 @@ def every_call(recorder):
         lambda: crowd.report_contacts([1], [1], [(2, 0, 0)], [3], [crowd.source_id("rod")]),
         lambda: (zoe.feed(0.7), zoe.think(150), recorder.cancel(bleed), statue.animate(None)),
         lambda: (joe.cut("forearm_l", 0.4, source="knife"), zoe.shoot("shin_l", direction=(1, 1, 0))),
+        lambda: joe.want(lodur.GoTo((9, 9, 0), speed=0.7)),
+        lambda: joe.want(lodur.Move((0.5, -1))),
+        lambda: joe.want(lodur.Move((-1, 0), facing=2.0, crouch=0.6), pull=0.5),
         lambda: (joe.sever("leg_r", source="saw"), joe.want(lodur.GoTo((4, 1, 0), crawling=True))),
         lambda: recorder.add("rewind"),
         lambda: (joe.tourniquet("leg_r"), joe.painkiller(0.5), zoe.adrenaline_shot(0.3), zoe.block_airway()),

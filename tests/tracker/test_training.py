@@ -10,6 +10,7 @@ from promises import RELEASED
 
 import lodur
 from lodur.body import Tracker
+from lodur.body.policy import SHIPPED_FOLDER, Policy
 from lodur.body.tracking.observation import LAYOUTS
 from lodur.body.tracking.record import WALK, WORKED
 from lodur.training import start_training
@@ -17,6 +18,7 @@ from lodur.training.engines.mujoco_engine import MujocoEngine
 from lodur.training.engines.simd_engine import SimdEngine
 from lodur.training.envs.reference_motions import reference_table
 from lodur.training.envs.reset_states import reset_states
+from lodur.training.learning.export import read_policy
 from lodur.training.learning.network import Network, mirror_of
 from lodur.training.learning.ppo import PpoTrainer
 from lodur.training.learning.settings import Settings
@@ -145,3 +147,15 @@ def test_a_network_that_is_given_more_inputs_computes_what_it_did():
     old.fit_normaliser(3 * rows[:, kept] + 1)
     new.load_by_name(old.state_dict(), [names[index] for index in kept])
     assert torch.allclose(new(*new.normalise(rows)), old(*old.normalise(rows[:, kept])), atol=1e-5)
+
+
+def test_a_shipped_policy_can_be_trained_further_from_its_file():
+    weights, inputs, commands = read_policy(SHIPPED_FOLDER / "walk.onnx", WALK)
+    network = Network(inputs, [lodur.MUSCLES[muscle] for muscle in WORKED[WALK]])
+    network.load_weights(weights)
+    policy = Policy(SHIPPED_FOLDER / "walk.onnx", WALK, 16)
+    policy.observations[:] = weights.mean + np.random.default_rng(1).normal(size=(16, len(inputs))) / weights.scale
+    policy.decide(16)
+    actions = network(*network.normalise(torch.from_numpy(policy.observations))).detach().numpy()
+    assert actions == pytest.approx(policy.actions, abs=2e-3)
+    assert commands[0].startswith("lodur train walk")

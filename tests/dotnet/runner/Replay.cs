@@ -99,11 +99,13 @@ sealed class Replay
     {
         var (kind, region, point, pull, crawling) =
             (Next<ObjectiveKind>(), Next<Region>(), Next<Vec3>(), Number(), Next<int>());
+        var (hasFacing, speed, velocity, facing, crouch) = (Next<int>(), Number(), Next<Vec3>(), Number(), Number());
         var objective = kind switch
         {
             ObjectiveKind.Hold => Objective.Hold(region),
             ObjectiveKind.Reach => Objective.Reach(region, point),
-            ObjectiveKind.GoTo => Objective.GoTo(point, crawling != 0),
+            ObjectiveKind.GoTo => Objective.GoTo(point, crawling != 0, speed),
+            ObjectiveKind.Move => Objective.Move(velocity, hasFacing != 0 ? facing : null, crouch),
             _ => Objective.Nothing,
         };
         who.Want(objective, pull);
