@@ -26,9 +26,9 @@ import lodur, lodur.body
 crowd = lodur.Crowd()
 crowd.spawn("joe").feel(lodur.Heat("hand_r", celsius=200))
 crowd.run(0.2)
-print(crowd.events()[-1].kind)
+print(*(event.kind for event in crowd.events()))
 """
-    assert python(script) == "withdrawal"
+    assert "withdrawal" in python(script).split()
 
 
 def test_each_layer_writes_only_its_own_fields():

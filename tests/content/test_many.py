@@ -124,7 +124,7 @@ OPERATIONS = {
     "import": lambda store, many: content.import_file(store.folder / "content.cc", data=store.folder),
     "put": lambda store, many: store.put(*many),
     "read": lambda store, many: read_documents(store.folder / "content.cc"),
-    "catalogue": lambda store, many: catalogue(store),
+    "catalogue": lambda store, many: catalogue(store, []),
     "assets": lambda store, many: edited(LevelDocument("A", assets={each.name: b"" for each in many}), {}),
 }
 

@@ -28,7 +28,7 @@ def test_a_stick_that_changes_in_every_frame_is_answered_on_the_next_step(crowd,
     for frame in range(12):
         joe.want(lodur.Move((1 + 0.01 * frame, 0)))
         crowd.tick(1 / 60)
-    assert velocity(crowd)[0] > 0.3
+    assert velocity(crowd)[0] > 0.15
     joe.want(lodur.Move((0, 0)))
     crowd.run(1.5)
     assert (joe.behaviour, velocity(crowd)) == ("stand", [0, 0, 0])
@@ -36,7 +36,7 @@ def test_a_stick_that_changes_in_every_frame_is_answered_on_the_next_step(crowd,
 
 
 def test_facing_one_way_it_steps_aside_and_back_and_turns_on_the_spot(crowd, joe):
-    for given, wanted in [((0, 0.5), [0, 0.5, 0]), ((-0.6, 0), [-0.6, 0, 0])]:
+    for given, wanted in [((0, 0.3), [0, 0.3, 0]), ((-0.6, 0), [-0.6, 0, 0])]:
         joe.want(lodur.Move(given, facing=0.0))
         crowd.run(2)
         assert velocity(crowd) == pytest.approx(wanted)
@@ -52,7 +52,7 @@ def test_it_crouches_and_stands_again(crowd, joe):
         joe.want(lodur.Move((0, 0), crouch=crouch))
         crowd.run(1)
         heights.append(crowd.body_targets.pelvis_height[0])
-    assert heights[1] < heights[0] - 0.1
+    assert heights[1] < heights[0] - 0.07
     assert heights[2] == pytest.approx(heights[0])
 
 

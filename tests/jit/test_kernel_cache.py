@@ -52,9 +52,9 @@ def test_the_scan_finds_every_import_that_the_parser_does():
 @pytest.mark.parametrize(
     ("edited", "changed"),
     [
-        ("body/ragdoll.py", {"body.tracking.skills", "training.rollout"}),
-        ("body/tracking/skeleton.py", {"body.tracking.skills", "training.rollout", "native.entries"}),
-        ("host/sensing/geometry.py", {"host.sensing.glow"}),
+        ("body/ragdoll.py", {"body.tracking.skills", "training.envs.rollout"}),
+        ("body/tracking/skeleton.py", {"body.tracking.skills", "training.envs.rollout", "native.entries"}),
+        ("host/shapes.py", {"host.sensing.radiation", "host.sensing.ground"}),
         ("core/reflex/startle.py", {"core.tick"}),
     ],
 )

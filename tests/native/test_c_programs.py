@@ -11,7 +11,23 @@ from playing import program
 from lodur.native.api import CALLS, ENUMS, RECORDS
 from native.tapes import EVENT, NAMES, READING
 
-MATHS = {"sin", "cos", "sincos", "acos", "asin", "atan2", "exp", "exp2", "log", "pow", "fmod", "sqrt", "floor", "ceil"}
+MATHS = {
+    "sin",
+    "cos",
+    "sincos",
+    "acos",
+    "asin",
+    "atan",
+    "atan2",
+    "exp",
+    "exp2",
+    "log",
+    "pow",
+    "fmod",
+    "sqrt",
+    "floor",
+    "ceil",
+}
 MEMORY = {"memcpy", "memmove", "memset", "memcmp", "__stack_chk_fail", "__memcpy_chk", "__memset_chk"}
 
 

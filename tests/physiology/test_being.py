@@ -32,7 +32,10 @@ def test_its_rate_eases_toward_the_formula(crowd, pip):
     rate = 1.0 + 0.1 * oxygen + 0.1 * glucose + 0.2 * pip.organs.muscle.activity + 0.1 * pip.organs.brain.activity
     assert rate > 1.2
     assert sum(pip.heart_drivers.values()) == pytest.approx(60 * rate)
-    assert pip.heart_bpm == pytest.approx(60 * rate, abs=0.2)
+    assert pip.heart_bpm == pytest.approx(60 * rate, rel=0.005)  # the goal is still rising
+    before = pip.heart_bpm
+    debug.step_beat(pip)
+    assert pip.heart_bpm == pytest.approx(before + 0.2 * (sum(pip.heart_drivers.values()) - before))
 
 
 def test_unfed_it_gets_hungry_then_dies_and_its_beat_stops(crowd, pip):

@@ -73,7 +73,9 @@ def test_every_declared_kind_of_stimulus_is_offered_and_taken_at_both_ends_of_it
 def test_every_declared_objective_is_offered_put_into_words_and_kept_in_a_level(player):
     name = player.puppet().name
     offered = player.last(Vocabulary).objectives
-    assert [each.name for each in offered] == list(lodur.debug.declarations().objectives)
+    assert [each.name for each in offered] == [
+        name for name, each in lodur.debug.declarations().objectives.items() if not each.is_steering
+    ]
     words = {}
     for each in offered:
         player.do(Watch(name), Want(name, Objective(each.name, (1.0, 2.0, 1.0), "hand_l")))

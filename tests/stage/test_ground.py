@@ -3,11 +3,12 @@
 import mujoco
 import numpy as np
 import pytest
-from playing import play, positions, stage_with
+from playing import REPOSITORY, play, positions, stage_with
 
 import lodur
 from lodur.core.model.ground import GROUND_POINTS
 from lodur.mujoco import Stage
+from lodur_harness.scenarios import start
 
 
 def numbers(values):
@@ -92,11 +93,14 @@ def test_what_is_no_ground_to_step_on_leaves_the_gait_as_it_was(thing):
     assert ends[1] == pytest.approx(ends[0], abs=1e-3)
 
 
-def test_standing_astride_a_kerb_it_bends_the_upper_leg_and_keeps_its_hips_level():
-    stage = stage_with('<geom type="box" size="2 1 .05" pos="0 1.02 .05"/>')
-    joe = stage.spawn("joe", at=(0, 0, 0.1))
-    play(stage, 4)
-    soles = sorted(stage.body(joe, foot).xpos[2] - 0.06 for foot in ("foot_l", "foot_r"))
-    assert joe.upright
-    assert all(min(abs(sole), abs(sole - 0.1)) < 0.02 for sole in soles)
-    assert stage.body(joe, "pelvis").xmat[8] > 0.98
+@pytest.mark.parametrize("seed", range(1, 6))
+def test_it_walks_over_a_gentle_ramp(seed):
+    assert start("course", seed, {"ground": "ramp", "difficulty": 0.5}).play().measures()["crossed"]
+
+
+def test_each_seed_builds_another_course_and_the_terrain_policy_crosses_most_kerbs():
+    runs = [
+        start("course", seed, {"ground": "kerb"}, policies=REPOSITORY / "policies" / "terrain") for seed in range(6)
+    ]
+    assert len({run.goal.point for run in runs}) == 6
+    assert sum(run.play().measures()["crossed"] for run in runs) >= 5

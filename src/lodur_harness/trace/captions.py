@@ -20,7 +20,7 @@ INJURIES = ("wounded", "severed")
 # The endings of a measure's name. The first that fits gives its unit.
 UNITS = {"_m_s": "m/s", "_speed": "m/s", "_s": "s", "_m": "m", "_degrees": "degrees", "_bpm": "beats a minute"}
 YES_OR_NO = (
-    *("arrived", "came_out", "conscious", "followed_to_end", "gave_up", "got_off", "hit_the_head_first"),
+    *("crossed", "arrived", "came_out", "conscious", "followed_to_end", "gave_up", "got_off", "hit_the_head_first"),
     *("hopped_there", "stayed_up", "up_promptly", "walked_briskly", "withdrew"),
 )
 

@@ -9,24 +9,11 @@ import numpy as np
 
 from lodur.core.behaviour.gait import STANCE_SHARE, stride_hz
 from lodur.core.maths.vectors import approach, clamp, clear, ramp
-from lodur.core.model.anatomy import (
-    ANKLE_FLEX,
-    ANKLE_ROLL,
-    FLEX,
-    HINGE,
-    LEG_L,
-    LEG_R,
-    LIMB_MUSCLE,
-    LIMB_SIDE,
-    MUSCLE_COUNT,
-    SHIN_M,
-    THIGH_M,
-)
+from lodur.core.model.anatomy import ANKLE_FLEX, FLEX, HINGE, LEG_L, LEG_R, LIMB_MUSCLE, MUSCLE_COUNT, SHIN_M, THIGH_M
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.ground import (
     FIRST_SAMPLE_M,
     GROUND_POINT_COUNT,
-    LANE_OFFSET_M,
     PROFILE_COUNT,
     PROFILE_PER_LANE,
     SAMPLE_SPACING_M,
@@ -46,7 +33,6 @@ STATE = [
     ("landing_ahead", "f8", (2,)),  # of the pelvis: the foothold of a swinging foot, which stays put on the ground
     ("landing_level", "f8", (2,)),
     ("foot_pitch_rad", "f8", (2,)),
-    ("foot_roll_rad", "f8"),  # of ground that rises to the left
     ("terrain_speed", "f8"),  # the fastest pace that the ground nearby allows
     ("walkable_heights", "f8", (GROUND_POINT_COUNT,)),  # the samples, with walls and drops levelled
     ("ground_profile", "f8", (PROFILE_COUNT,)),  # over the base level
@@ -61,8 +47,8 @@ LONGEST_SHIFT_M, LONGEST_HELD_SHIFT_M = 0.16, 0.24
 COMMITTED_FROM = 0.35  # of a swing; a later change of foothold comes too late for the leg to follow
 FOOT_SPEED, BASE_SPEED, SHIFT_SPEED, TILT_RAD_S = 1.8, 0.65, 1.2, 3.0
 STAIR_SPEED, OPEN_SPEED = 0.58, 10.0
-CROUCH_M, CROUCH_AHEAD_M, CROUCHING_S = 0.14, 0.08, 0.5
-_CROUCH_RAD = np.array(pose("", "", waist_bend=28, chest_bend=10, neck_bend=-30, shoulder_flex=30, elbow=35).default)
+CROUCH_M, CROUCH_AHEAD_M, CROUCHING_S = 0.095, 0.055, 0.5
+_CROUCH_RAD = np.array(pose("", "", waist_bend=19, chest_bend=7, neck_bend=-21, shoulder_flex=30, elbow=35).default)
 
 
 @kernel
@@ -70,6 +56,7 @@ def plan_footholds(me: CharacterRow, sampled: Array, ankles: tuple[float, float]
     """Takes the sampled heights in the world, how far ahead of the pelvis each ankle is, and each sole's height."""
     heights = me.walkable_heights
     _find_walkable(me, sampled, min(soles) * me.size)
+    _merge_lanes(me)
     lowest, highest = inf, -inf
     for index in range(len(heights)):
         lowest, highest = min(lowest, heights[index]), max(highest, heights[index])
@@ -93,13 +80,11 @@ def plan_footholds(me: CharacterRow, sampled: Array, ankles: tuple[float, float]
         base = min(base, _plan_foot(me, heights, side, ankles[side], soles[side]))
     me.last_ankles[0], me.last_ankles[1] = ankles
     me.base_level = approach(me.base_level, base, BASE_SPEED * STEP_S)
-    across = (_height_at(me, heights, 0, 0.0) - _height_at(me, heights, 1, 0.0)) / (2.0 * LANE_OFFSET_M)
-    me.foot_roll_rad = approach(me.foot_roll_rad, 0.0 if me.has_steps else atan(across), TILT_RAD_S * STEP_S)
 
 
 @kernel
 def forget_footholds(me: CharacterRow) -> None:
-    me.is_uneven, me.has_steps, me.foot_roll_rad = 0, 0, 0.0
+    me.is_uneven, me.has_steps = 0, 0
     clear(me.foot_shift)
     clear(me.foot_pitch_rad)
     clear(me.ground_profile)
@@ -117,7 +102,6 @@ def add_footholds(me: CharacterRow, pose_rad: Array, weight: float) -> None:
         first, rise = LIMB_MUSCLE[LEG_L + side], me.foot_level[side] - me.base_level
         move_foot(pose_rad, first, weight * me.foot_shift[side], weight * rise)
         pose_rad[first + ANKLE_FLEX] += weight * me.foot_pitch_rad[side]
-        pose_rad[first + ANKLE_ROLL] -= weight * LIMB_SIDE[side] * me.foot_roll_rad
 
 
 @kernel
@@ -155,6 +139,19 @@ def _find_walkable(me: CharacterRow, sampled: Array, sole_z: float) -> None:
             last = start
             for index in range(middle, end, way):
                 last = me.walkable_heights[index] = sampled[index] if -down < sampled[index] - last < up else last
+
+
+@kernel
+def _merge_lanes(me: CharacterRow) -> None:
+    """With no step on the way, both feet get the mean height. The shipped policy meets a side slope better unaided."""
+    heights = me.walkable_heights
+    for sample in range(SAMPLES_PER_LANE - 1):
+        for index in (sample, SAMPLES_PER_LANE + sample):
+            if abs(heights[index + 1] - heights[index]) > EDGE_M * me.size:
+                return
+    for sample in range(SAMPLES_PER_LANE):
+        mean = (heights[sample] + heights[SAMPLES_PER_LANE + sample]) / 2
+        heights[sample] = heights[SAMPLES_PER_LANE + sample] = mean
 
 
 @kernel

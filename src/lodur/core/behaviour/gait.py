@@ -7,7 +7,7 @@ from math import cos, radians, sin, sqrt, tau
 
 import numpy as np
 
-from lodur.core.maths.vectors import Vector, approach, clamp, smooth
+from lodur.core.maths.vectors import Vector, approach, clamp, ramp, smooth
 from lodur.core.model.anatomy import (
     ANKLE_FLEX,
     ANKLE_ROLL,
@@ -35,11 +35,10 @@ STATE = [
     ("limp", "f8"),  # up to 1 to spare the left leg, down to -1 to spare the right
 ]
 FASTEST, FASTEST_BACK, FASTEST_ASIDE, FASTEST_TURN, FASTEST_HOP = 1.8, 0.8, 0.4, 1.6, 0.8
-FASTEST_STEERED_ASIDE, FASTEST_STEERED_TURN = 0.6, 2.4
 ACCELERATION = (1.5, 1.0, 4.0)  # most change in each part of the pace, per second
 STARTING_S = 0.3
-AGILITY = 2.0  # how much sooner all that is, under a stick or at a flight of steps
-TURN_LAG_S = 0.25
+AGILITY = 2.0  # how much sooner it starts and brakes, under a stick or at a flight of steps
+TURN_LAG_S = 0.4
 STANCE_SHARE, MID_SWING = 0.6, 0.8
 FULL_STRIDE_M = 1.33
 HOP_HZ = 2.1
@@ -72,7 +71,8 @@ def advance_gait(me: CharacterRow, pace: Vector, is_going: bool, is_hopping: boo
     agility = AGILITY if is_agile and not is_hopping else 1.0
     for part in range(3):
         wanted = pace[part] * smooth(me.stepping) if is_going else 0.0
-        me.pace[part] = approach(me.pace[part], wanted, agility * ACCELERATION[part] * STEP_S)
+        is_braking = part == 0 and 0.0 <= wanted < me.pace[0]
+        me.pace[part] = approach(me.pace[part], wanted, (agility if is_braking else 1.0) * ACCELERATION[part] * STEP_S)
     if is_going and me.stepping == 0.0:
         me.gait_phase = 0.35 if pace[1] + pace[2] > 0.0 else 0.85  # the foot on the side that it is bound for leads
     is_moving = is_going or abs(me.pace[0]) > 0.15
@@ -87,8 +87,10 @@ def advance_gait(me: CharacterRow, pace: Vector, is_going: bool, is_hopping: boo
 def steered_pace(ahead: float, aside: float, turn_rad: float, top_speed: float) -> Vector:
     """The nearest that the gait comes to a velocity in the heading's frame, while it turns through an angle."""
     most_ahead = top_speed if ahead > 0.0 else min(top_speed, FASTEST_BACK)
-    excess = max(sqrt((ahead / most_ahead) ** 2 + (aside / min(top_speed, FASTEST_STEERED_ASIDE)) ** 2), 1.0)
-    fastest_turn = FASTEST_STEERED_TURN / max(ahead / excess, 1.0)
+    excess = max(sqrt((ahead / most_ahead) ** 2 + (aside / min(top_speed, FASTEST_ASIDE)) ** 2), 1.0)
+    # A quick turn while it steps aside or back would cross its legs.
+    crossing = ramp(max(abs(aside), -ahead) / excess, 0.1, FASTEST_ASIDE)
+    fastest_turn = FASTEST_TURN / max(ahead / excess, 1.0) * (1.0 - 0.65 * crossing)
     return ahead / excess, aside / excess, clamp(turn_rad / TURN_LAG_S, -fastest_turn, fastest_turn)
 
 

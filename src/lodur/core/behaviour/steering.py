@@ -149,13 +149,14 @@ def _follow_stick(me: CharacterRow, params: SpeciesRow) -> Vector:
     speed, top_speed = sqrt(x * x + y * y), _top_speed(me, params, FASTEST)
     if me.arrived:
         return ZERO
-    if leg_count(me) == 1:
+    if leg_count(me) == 1 or not me.has_intent_facing:
         return _steer(me, params, atan2(y, x) if speed > 0.0 else me.intent_facing_rad, min(speed, top_speed))
-    turn_rad = wrapped((me.intent_facing_rad if me.has_intent_facing else atan2(y, x)) - me.facing_rad)
+    turn_rad = wrapped(me.intent_facing_rad - me.facing_rad)
     if abs(turn_rad) > 0.8 * pi and turn_rad * me.pace[2] < 0.0:
         turn_rad = -turn_rad  # with the way right behind, keep turning the same way
     ahead, aside = _in_heading_frame(me, x, y)
-    return steered_pace(ahead, aside, turn_rad, top_speed)
+    share = ramp(cos(turn_rad), 0.0, 0.85)  # it makes most of a wide turn on the spot
+    return steered_pace(share * ahead, share * aside, turn_rad, top_speed)
 
 
 @kernel
