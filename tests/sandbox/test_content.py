@@ -20,6 +20,7 @@ from lodur_harness.server.protocol.tools import (
     RestoreContent,
     SaveLevel,
     SaveSort,
+    Undo,
     Upload,
 )
 
@@ -52,6 +53,20 @@ def test_a_renamed_level_is_still_the_current_one(player):
     assert [each.name for each in player.last(Catalogue).levels if each.origin == "own"] == ["Yours"]
     assert "already a level" in player.refusal(RenameContent("level", "Yours", "The clinic"))
     assert "ships with Lodur" in player.refusal(RenameContent("level", "The clinic", "Ward"))
+
+
+def test_a_level_that_undo_brings_back_has_followed_its_renaming(player):
+    player.do(SaveLevel("Mine"))
+    player.puppet()
+    player.do(LoadLevel("Open ground"), RenameContent("level", "Mine", "Yours"), Undo())
+    assert player.last(Scene).name == "Yours"
+    player.do(Restart())
+
+
+def test_a_name_that_cannot_be_used_is_refused_in_plain_words(importer):
+    for name in ("", "  ", "Mine ", "x" * 61):
+        for command in (SaveLevel(name), RenameContent("level", "Mine", name)):
+            assert importer.refusal(command).startswith("A name needs 1 to 60 characters")
 
 
 def test_a_renamed_sort_is_followed_by_stored_levels_and_by_the_open_one(player):

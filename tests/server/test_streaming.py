@@ -64,6 +64,7 @@ def test_a_stalled_tab_holds_nobody_up_and_skips_to_the_present(address, open_ta
         ("hello", "malformed"),
         (b"\xff\x00", "malformed"),
         ("[" * 50_000, "Expected object"),
+        ('{"type": "SaveLevel", "name": ""}', "A name needs 1 to 60 characters"),
         ('{"type": "Conquer"}', "Conquer"),
         ('{"type": "Use"}', "name"),
         ('{"type": "Drag", "to": [NaN, 0, 0]}', "malformed"),

@@ -72,6 +72,9 @@ class Run:
     def is_unsaved(self) -> bool:
         return self.launch is None and self.playback.revision != self.saved_revision
 
+    def plays(self, command: RenameContent | DeleteContent) -> bool:
+        return (command.kind, command.name, self.launch) == ("level", self.playback.simulation.level.name, None)
+
 
 class Sandbox:
     """Opens on the named level or a scenario, or else the store's first level. Time starts when the first tab joins."""
@@ -323,22 +326,26 @@ class Sandbox:
         return f"Saved the level {self.simulation.level.name}."
 
     def _rename(self, command: RenameContent) -> str:
-        is_open = self._is_open(command)
+        is_open = self._run.plays(command)
         notice = self._editor.rename(command)
+        for run in self._runs_of(command):
+            simulation = run.playback.simulation
+            simulation.level = msgspec.structs.replace(simulation.level, name=command.to)
         if is_open:
-            self.simulation.level = msgspec.structs.replace(self.simulation.level, name=command.to)
             self._post(self.simulation.scene(self._serial))
         return notice
 
     def _delete(self, command: DeleteContent) -> str:
-        is_open = self._is_open(command)
         notice = self._editor.delete(command)
-        if is_open and not self._store.has("level", command.name):
-            self._run.saved_revision = None
+        if not self._store.has("level", command.name):
+            for run in self._runs_of(command):
+                run.saved_revision = None
         return notice
 
-    def _is_open(self, command: RenameContent | DeleteContent) -> bool:
-        return (command.kind, command.name, self._run.launch) == ("level", self.simulation.level.name, None)
+    def _runs_of(self, command: RenameContent | DeleteContent) -> list[Run]:
+        """Returns the runs of that level, among the open one and those that `Undo` and `Redo` can bring back."""
+        runs = self._run, self._discarded, self._undone[0] if self._undone else None
+        return [run for run in runs if run and run.plays(command)]
 
     def _finish(self, tab: int, notice: str, imported: str | None = None) -> None:
         self._post(Notice("info", notice), tab)

@@ -8,9 +8,8 @@ from contextlib import suppress
 import msgspec
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from lodur.content import describe_error
 from lodur_harness.server.game_loop import GameLoop, encode
-from lodur_harness.server.protocol import Command
+from lodur_harness.server.protocol import Command, describe_fault
 from lodur_harness.server.protocol.shared import Notice
 from lodur_harness.server.tab import Tab
 
@@ -74,7 +73,7 @@ class CommandReader:
         try:
             command = _decode(message)
         except (msgspec.MsgspecError, ValueError, RecursionError) as error:
-            self._warn(f"A command was ignored: {describe_error(error):.300}")
+            self._warn(f"A command was ignored: {describe_fault(error):.300}")
             return True
         if not self._tab.queue_command(command):
             self._warn_of_flood("This tab sent commands faster than the world can obey them.", now)

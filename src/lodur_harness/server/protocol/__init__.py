@@ -4,10 +4,12 @@ Every world speaks `shared`, `inspector` and `chat`. `tools` and `scene` are the
 pixel world's. SI units, z up, quaternions w x y z; `bytes` travel as base64.
 """
 
+import re
 from typing import NamedTuple, Protocol, TypeAlias
 
 import msgspec
 
+from lodur.content import describe_error
 from lodur_harness.server.protocol.being import BeingCommand, BeingMessage
 from lodur_harness.server.protocol.chat import ChatCommand, ChatMessage
 from lodur_harness.server.protocol.inspector import InspectorCommand, InspectorMessage
@@ -17,11 +19,22 @@ from lodur_harness.server.protocol.tools import ToolCommand
 
 Command: TypeAlias = SharedCommand | InspectorCommand | ChatCommand | ToolCommand | BeingCommand
 Message: TypeAlias = SharedMessage | InspectorMessage | ChatMessage | SceneMessage | BeingMessage
+_BAD_NAME = re.compile(r"Expected `str` (of length|matching regex) .* - at `\$\.(name|to)`")
 
 
 def checked(command: Command) -> Command:
     """Validates a command that was built in code, and so has not passed the decoder's limits."""
-    return msgspec.msgpack.decode(msgspec.msgpack.encode(command), type=type(command))
+    try:
+        return msgspec.msgpack.decode(msgspec.msgpack.encode(command), type=type(command))
+    except msgspec.ValidationError as error:
+        raise msgspec.ValidationError(describe_fault(error)) from None
+
+
+def describe_fault(error: Exception) -> str:
+    """Says why a command could not be decoded."""
+    if _BAD_NAME.fullmatch(str(error)):
+        return "A name needs 1 to 60 characters on one line, with no space at either end."
+    return describe_error(error)
 
 
 class Post(NamedTuple):
