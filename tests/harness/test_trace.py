@@ -99,6 +99,7 @@ def test_a_plot_marks_events_whatever_the_characters_are_called(tmp_path):
     ("happening", "words"),
     [
         (event(0, "withdrawal", "upper_arm_l"), "joe pulls the left upper arm back from the heat"),
+        (event(0, "withdrawal", "abdomen", "shot"), "joe recoils from a shot"),
         (event(0, "felt", "chest", "impact"), "joe is hit on the chest"),
         (event(0, "felt", None, "{siren}"), "joe senses {siren}"),
         (event(0, "behaviour", None, "curl_up"), "joe curls up"),

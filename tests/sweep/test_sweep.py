@@ -67,6 +67,17 @@ def test_every_run_is_the_one_that_lodur_run_plays(sweep):
         assert len(plot.getcolors(10**6)) > 20
 
 
+def test_the_plot_names_measures_and_settings_in_words(sweep, monkeypatch):
+    figures = []
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda figure, *_, **__: figures.append(figure))
+    monkeypatch.setattr(scenarios.Starve, "measures", lambda _: {"head_hit_m_s": 2, "lost_ml_per_s": 1})
+    sweep("starve --set seconds=1 --set feed_after_s=1,2 --set feed_every_s=1,2 --seeds 1", plot=True)
+    [figure] = figures
+    assert [each.get_title("left") for each in figure.axes] == ["head hit, m/s", "lost ml per s"]
+    assert figure.axes[0].get_xlabel() == "feed after, s"
+    assert [each.get_text() for each in figure.legends[0].texts] == ["feed every: 1 s", "feed every: 2 s"]
+
+
 def test_the_summary_gives_rates_spreads_and_counts(sweep, monkeypatch):
     def measures(run):
         return {"won": run.seed > 1, "rare": 7 if run.seed == 2 else math.nan, "=evil": -1, "seed": 0}

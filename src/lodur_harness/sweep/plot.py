@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from lodur_harness.sweep.grid import Grid, Value, format_value
 from lodur_harness.sweep.summary import Point, Statistics, measure_names
+from lodur_harness.trace.captions import in_words, label_and_unit, name_with_unit
 from lodur_harness.trace.files import atomic_output
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ def write_plot(grid: Grid, points: list[Point], path: Path) -> None:
     across, *others = grid.varied() or [""]
     lines = defaultdict(list)
     for point in points:
-        lines[", ".join(f"{name}={format_value(point.settings[name])}" for name in others)].append(point)
+        lines[", ".join(_setting_in_words(name, point.settings[name]) for name in others)].append(point)
     names = measure_names(points)
     columns = min(COLUMNS, len(names)) or 1
     rows = math.ceil(len(names) / columns) or 1
@@ -51,6 +52,15 @@ def _title(grid: Grid, points: list[Point], lines: int) -> str:
     return title
 
 
+def _setting_in_words(name: str, value: Value) -> str:
+    label, unit = label_and_unit(name)
+    return f"{label}: {_value_in_words(value)} {unit}".strip()
+
+
+def _value_in_words(value: Value) -> str:
+    return in_words(format_value(value))
+
+
 def _draw(panel: Axes, name: str, across: str, values: list[Value], lines: dict[str, list[Point]]) -> None:
     scale = not isinstance(values[0], str)
     places = {value: index if isinstance(value, str) else value for index, value in enumerate(values)}
@@ -70,11 +80,13 @@ def _draw(panel: Axes, name: str, across: str, values: list[Value], lines: dict[
             capsize=2,
         )
     if not scale:
-        panel.set_xticks(range(len(values)), map(format_value, values), rotation=30, ha="right", rotation_mode="anchor")
+        panel.set_xticks(
+            range(len(values)), map(_value_in_words, values), rotation=30, ha="right", rotation_mode="anchor"
+        )
     # The same span in every panel, even where a measure is missing at one end.
     low, high = min(places.values()), max(places.values())
     margin = 0.05 * (high - low) if scale else 0.5
-    panel.set(xlabel=across, xlim=(low - margin, high + margin))
-    panel.set_title(name, loc="left", fontsize=9)
+    panel.set(xlabel=name_with_unit(across), xlim=(low - margin, high + margin))
+    panel.set_title(name_with_unit(name), loc="left", fontsize=9)
     panel.ticklabel_format(axis="y", useOffset=False)
     panel.spines[["top", "right"]].set_visible(False)

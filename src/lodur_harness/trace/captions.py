@@ -17,6 +17,7 @@ OPENING_S = 0.5
 MAX_PARTS_NAMED = 4
 SIDES = {"_l": "left", "_r": "right"}
 INJURIES = ("wounded", "severed")
+TRUNK = {"chest", "abdomen", "pelvis"}
 # The endings of a measure's name. The first that fits gives its unit.
 UNITS = {"_m_s": "m/s", "_speed": "m/s", "_s": "s", "_m": "m", "_degrees": "degrees", "_bpm": "beats a minute"}
 YES_OR_NO = (
@@ -81,6 +82,8 @@ def describe(*burst: Told) -> str:
     else:
         return f"{event.who} {in_words(event.kind)}"
     regions = list(dict.fromkeys(_limb(each.region) if each.kind == "severed" else each.region for each in burst))
+    if event.kind == "withdrawal" and TRUNK.issuperset(regions):
+        action = action.replace("pulls {part} back", "recoils")
     times = f", {len(burst)} times" if event.kind == "wounded" and len(regions) == 1 < len(burst) else ""
     return f"{event.who} {action.format(part=_parts_in_words(regions), cause=cause_in_words(cause))}{times}"
 
@@ -148,9 +151,16 @@ def part_in_words(region: str | None) -> str:
 
 def label_and_unit(name: str) -> tuple[str, str]:
     """`head_hit_m_s` gives "head hit" and "m/s". The unit is empty if the name has none."""
+    if name.endswith("_per_s"):  # a rate, not a time
+        return in_words(name), ""
     ending = next((each for each in UNITS if f"_{name}".endswith(each)), "")
     stem = {"_speed": name, "_bpm": name.replace("heart_bpm", "bpm").replace("bpm", "heart rate")}.get(ending)
     return in_words(stem or name.removesuffix(ending)), UNITS.get(ending, "")
+
+
+def name_with_unit(name: str) -> str:
+    """`head_hit_m_s` gives "head hit, m/s", for a plot's title or axis."""
+    return ", ".join(filter(None, label_and_unit(name)))
 
 
 def measure_in_words(name: str, value: float) -> tuple[str, str]:

@@ -8,7 +8,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lodur_harness.trace.captions import describe, is_frequent, label_and_unit, newsworthy
+from lodur_harness.trace.captions import describe, is_frequent, name_with_unit, newsworthy
 from lodur_harness.trace.files import atomic_output
 from lodur_harness.trace.readings import Trace
 
@@ -88,15 +88,9 @@ def draw_events(panel: Axes, rows: dict[str, list[Event]]) -> None:
 
 def draw_curves(panel: Axes, name: str, curves: Curves) -> None:
     lines = [panel.plot(*zip(*points, strict=True), linewidth=1.4)[0] for points in curves.values()]
-    panel.set_title(_column_in_words(name), loc="left", fontsize=9)
+    panel.set_title(name_with_unit(name), loc="left", fontsize=9)
     if name == DRIVE:
         panel.set_ylim(-0.03, 1.03)
     if list(curves) != [name] and len(curves) <= MAX_LEGEND_ENTRIES:
-        labels = [
-            _column_in_words(each) if name == DRIVE else each for each in curves
-        ]  # elsewhere they name characters
+        labels = [name_with_unit(each) if name == DRIVE else each for each in curves]  # elsewhere they name characters
         panel.legend(lines, labels, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
-
-
-def _column_in_words(name: str) -> str:
-    return ", ".join(filter(None, label_and_unit(name)))
