@@ -12,6 +12,7 @@ from lodur_harness.server.protocol.chat import ChatTerms, Say
 from lodur_harness.server.protocol.shared import Pause, Scrub
 from lodur_harness.server.protocol.tools import Launch, Pin
 from lodur_harness.voice import chat
+from lodur_harness.voice.grammar import parse
 from voice.phrasings import MORE_PHRASINGS, PHRASINGS, misread
 from voice.visitor import Visitor, as_shown
 
@@ -19,6 +20,37 @@ from voice.visitor import Visitor, as_shown
 @pytest.mark.parametrize("table", [PHRASINGS, MORE_PHRASINGS])
 def test_orders_are_told_from_questions(table):
     assert misread(table)[1] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "orders"),
+    [
+        ("Go left and sit down", "walk left, sit"),
+        ("Go to the nearest fruit and eat it", "forage, eat"),
+        ("Go ahead and sit", "sit"),
+        ("Walk, to the left", "walk left"),
+        ("Raise your hand, the left one", "raise_hand left"),
+        ("Walk, right?", "walk"),
+        ("Go right ahead", "walk"),
+        ("Go further left", "walk left"),
+        ("Go left. No, go right!", "walk right"),
+        ("Go left, no wait, right", "walk right"),
+        ("Run right! No, stop!", "stop"),
+        ("Sit down. Sorry, are you tired? Eat", "sit, eat"),
+        ("Stop! No, don't jump", "stop, unknown"),
+        ("stop stop stop", "stop"),
+        ("Sit down Pip please", "sit"),
+        ("Move your hand back in", "unknown"),
+        ("Run? Are you mad?", ""),
+        ("I can walk, run, and sit", ""),
+        ("Which would you like, sit, stand, or run", ""),
+        ("Run, or die", "run"),
+        ("I can wait, so sit down", "sit"),
+    ],
+)
+def test_a_clause_is_read_with_those_around_it(text, orders):
+    found = [" ".join(filter(None, each)) if each else "unknown" for each in parse(text, "Pip").orders]
+    assert ", ".join(found) == orders
 
 
 @pytest.mark.parametrize(

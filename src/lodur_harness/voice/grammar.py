@@ -10,7 +10,7 @@ _HAND = rf"(your |a |one |that |the |an )?{_SIDE}(hand|arm)"
 _FOOD = r"(a |an |the |some |that |your )?(nearest |closest |fallen |ripe |piece of )?(fruit|apple|food)s?"
 _FRUIT = _FOOD.replace("|food", "")
 _PLACE = r"( (from|under|by|near|off) the tree)?"
-_THING = r"( (of |from )?(the |that |this )?\w+( plate| pad| box)?)?"
+_THING = r"( (?!in\b|inside\b)(of |from )?(the |that |this )?\w+( plate| pad| box)?)?"
 _MOVING = r"(moving|walking|running|crawling|going|sprinting|jogging)"
 # A whole clause must match, so that "why did you stop" and "go to sleep" move nobody.
 _ORDERS: dict[Verb, str] = {
@@ -74,10 +74,13 @@ _ASKING = (
 _ABLE = r"(can|could) you"
 # No phrase here or in _AFTER may be made of two others, or a long message takes exponential time to match.
 _BEFORE = rf"(({_FILLER}|{_ASKING}|{_ABLE}|try( to)?|go( ahead)?|maybe|all right|come on) )*"
-_WAY = r"(over |off )?((to|towards?) (the |your )?)?(left|right)(wards?| side)?|forwards?|(straight )?ahead|straight on"
+_WAY = (
+    r"(over |off |f[au]rther )?((to|towards?) (the |your )?)?(left|right)(wards?| side)?"
+    r"|forwards?|(straight )?ahead|straight on"
+)
 _AFTER = (
     rf"( (please|pls|now|then|again|for me|for now|(for )?(a|one) (little )?(while|bit|moment|minute|second|sec)"
-    rf"|a little|there|here|fast|quickly|slowly|immediately|at once|instead|thanks|ok|okay"
+    rf"|a little|more|there|here|fast|quickly|slowly|immediately|at once|instead|thanks|ok|okay|(will|would) you"
     rf"|(for )?as (long|fast|high) as you can|if you (can|please|would|like)|{_WAY}))*"
 )
 # "Can you move?" asks about the body, and "Can you move left?" asks for a move.
@@ -109,7 +112,12 @@ _OTHER_ACTIONS = (
 _CONDITION = (
     r"(if|unless|when|whenever|once|after|before|as soon as|in (a|\d+))\b(?! you (can|please|would|dont mind)$)"
 )
-
+_JOINING = r" (?:and then|and|then) "
+_SIDED: tuple[Verb, ...] = ("walk", "run", "raise_hand", "withdraw_hand")
+_SIDE_ALONE = r"((to|towards?) )?(the |your )?(left|right)( one| hand| arm| side)?( please| instead)?"
+_CORRECTION = r"(no|no wait|wait no|actually|i meant?|sorry)"
+# The first item of a list of verbs, as in "I can walk, run and sit", or its last, as in "walk, sit, or run".
+_LISTING = r"((i|we|you|they|he|she) (can|cant|could|(like|love|used) to)|or) (?P<verb>\w+)"
 
 _GERUND = r"(?:^|(?<=you )|(?<=now ))(try|mind|how about) (\w{2,}?)ing\b"
 _STEMS = {"sitt": "sit", "runn": "run", "stopp": "stop", "gett": "get", "putt": "put", "jogg": "jog"} | {
@@ -126,15 +134,33 @@ def parse(text: str, name: str = "") -> Parsed:
     parsed = Parsed([], [])
     sentences = [(_clauses(words, plain(name)), "?" in end) for words, end in re.findall(r"([^.;!?\n]+)([.!?]*)", text)]
     said = [clause for clauses, _ in sentences for clause in clauses if not re.fullmatch(_BEFORE, f"{clause} ")]
+    is_correcting = False
     for clauses, has_question_mark in sentences:
+        # "Run? Are you mad?" only repeats a word.
+        is_echo = has_question_mark and len(said) > 1 and " ".join(clauses).isalpha()
+        is_list = any((found := re.fullmatch(_LISTING, each)) and _known(found["verb"]) for each in clauses)
         is_in_question = False
         is_conditional = any(re.match(_CONDITION, clause) for clause in clauses)
         for clause in clauses:
+            if parsed.orders and re.fullmatch(_CORRECTION, clause):
+                is_correcting = True
+                continue
             # "Wait" is an order only when nothing else is said.
             if set(said) - {clause} and re.fullmatch(rf"({_FILLER} )*({_INTERJECTION})", clause):
                 continue
             is_in_question |= has_question_mark and is_question(clause)
-            orders = [] if is_in_question and not re.match(_ASKING, clause) else _orders(clause, has_question_mark)
+            is_mention = is_echo or (is_list and re.fullmatch(r"(and )?\w+( and \w+)?", clause))
+            orders: list[Request | None]
+            if is_mention or (is_in_question and not re.match(_ASKING, clause)):
+                orders = []
+            elif not has_question_mark and (turned := _with_side(parsed.orders, clause, is_correcting)):
+                orders = [turned]
+                is_correcting = True
+            else:
+                orders = _orders(clause, has_question_mark)
+            if orders and is_correcting and parsed.orders[-1] != Request("stop"):
+                parsed.orders.pop()
+            is_correcting = False
             parsed.orders.extend([None] if orders and is_conditional else orders)
             if not orders:
                 parsed.talk.append(clause)
@@ -148,9 +174,10 @@ def plain(text: str) -> str:
 def _clauses(sentence: str, name: str) -> list[str]:
     sentence = re.sub(r",\s*(?=please\W*$)", " ", sentence, flags=re.IGNORECASE)
     clauses = (re.sub(r"\bright (now|away)\b", "now", plain(each)) for each in re.split(r"[,:\u2014]| - ", sentence))
+    clauses = (re.sub(r"^(\w+)( \1)+$", r"\1", each) for each in clauses)  # "stop stop stop"
     # "Would you mind sitting down?" is read as "would you please sit down".
     clauses = (re.sub(_GERUND, lambda found: f"please {_STEMS.get(found[2], found[2])}", each) for each in clauses)
-    unaddressed = rf"^({_FILLER} )*{re.escape(name)}\b ?| {re.escape(name)}$" if name else "^$"
+    unaddressed = rf"^({_FILLER} )*{re.escape(name)}\b ?| {re.escape(name)}(?=( please| now)?$)" if name else "^$"
     # A name that is itself an order, such as "Rest", is left in.
     return [each for clause in clauses if (each := clause if _known(clause) else re.sub(unaddressed, "", clause))]
 
@@ -168,7 +195,10 @@ def _orders(clause: str, has_question_mark: bool) -> list[Request | None]:
         return []
     if request := _known(clause):
         return [request]
-    first, *others = re.split(r" (?:and then|and|then) ", re.sub(f"^{_BEFORE}", "", clause))
+    first, *others = re.split(_JOINING, clause)
+    # "Go" is the order in "go left and sit", and only leads up to it in "go and sit".
+    if not _known(first) or re.fullmatch(_BEFORE, f"{first} "):
+        first, *others = re.split(_JOINING, re.sub(f"^{_BEFORE}", "", clause))
     if not _known(first):
         is_asked = re.match(rf"({_FILLER} )*(?!you can|you may){_ASKING} ", clause)
         is_bare = not has_question_mark or re.search(_ABLE, clause)
@@ -177,10 +207,18 @@ def _orders(clause: str, has_question_mark: bool) -> list[Request | None]:
     return [_known(first), *(order for each in others for order in _orders(each, has_question_mark))]
 
 
+def _with_side(orders: list[Request | None], clause: str, is_correcting: bool) -> Request | None:
+    """Returns the last order with the side that a clause adds, as in "walk, to the left" or "go left, no, right"."""
+    last = orders[-1] if orders else None
+    if last and last.verb in _SIDED and (is_correcting or not last.side) and re.fullmatch(_SIDE_ALONE, clause):
+        return last._replace(side=_side(clause))
+    return None
+
+
 def _known(clause: str) -> Request | None:
     for verb, pattern in _ORDERS.items():
         if re.fullmatch(f"{_BEFORE}({pattern}){_AFTER}", clause):
-            side = _side(clause) if verb in ("walk", "run", "raise_hand", "withdraw_hand") else None
+            side = _side(clause) if verb in _SIDED else None
             # A character cannot tell where "here" is, and "head" or "step" alone is a noun.
             is_vague = (
                 verb in ("walk", "run") and not side and re.search(r"\b(t?here\b|(come|head|step|race)$)", clause)
@@ -190,5 +228,5 @@ def _known(clause: str) -> Request | None:
 
 
 def _side(clause: str) -> Literal["left", "right"] | None:
-    words = re.sub(r"all right|right t?here", "", clause)
+    words = re.sub(r"all right|right (t?here|ahead)", "", clause)
     return "left" if "left" in words else "right" if re.search(r"\bright", words) else None
