@@ -131,6 +131,12 @@ def test_a_shipped_level_that_was_saved_over_comes_back_and_so_does_the_user_s(p
     assert player.store.get("level", "The clinic").puppets == ()
 
 
+def test_restoring_over_a_newer_level_says_where_that_went(player):
+    player.do(SaveLevel("Shed"), DeleteContent("level", "Shed"), SaveLevel("Shed"))
+    (notice,) = player.tries(RestoreContent(player.last(Catalogue).trash[0].number))
+    assert notice.text == "Restored the level Shed. The one that had its name is in the trash."
+
+
 def test_saving_often_never_pushes_a_deleted_level_out_of_the_trash(player, monkeypatch):
     monkeypatch.setattr(trash, "MOST_KEPT", 2)
     player.do(SaveLevel("Old"), DeleteContent("level", "Old"), *[SaveLevel("New")] * 5)
@@ -161,6 +167,33 @@ def test_a_level_is_imported_from_loose_files_a_zip_or_a_store_and_never_replace
         assert player.last(Done).level == name
     player.do(LoadLevel("cellar 2"))
     assert len(player.last(Scene).meshes) == 1
+
+
+def test_a_zip_may_hold_xml_that_is_no_part_of_the_level(importer):
+    files = {"a/shed.xml": "<mujoco/>", "a/package.xml": "<package/>", "a/._shed.xml": b"\0\5"}
+    upload(importer, {"all.zip": zipped(files)})
+    importer.do(Import())
+    assert importer.last(Done).level == "shed"
+
+
+def test_a_mistake_in_a_dropped_level_is_given_its_own_line(importer):
+    lines = ['<?xml version="1.0"?>', "<!-- A", "shed -->", "<mujoco><worldbody>", "<geom", 'size="1"/>']
+    upload(importer, {"a.xml": "\n".join([*lines, '<geom type="cone"/>', "</worldbody></mujoco>"])})
+    assert importer.refusal(Import()).endswith("line 7")
+
+
+def test_every_level_of_a_store_is_named_when_it_is_imported(importer, tmp_path):
+    write_documents(tmp_path / "both.cc", [LevelDocument("One"), LevelDocument("Two")])
+    upload(importer, {"both.cc": (tmp_path / "both.cc").read_bytes()})
+    assert [each.text for each in importer.tries(Import())] == ["Imported the levels One, Two."]
+
+
+@pytest.mark.parametrize(("sort", "advice"), [("Ordinary", "--replace"), ("Guard", "Rename yours")])
+def test_a_store_that_clashes_is_refused_with_advice_that_can_be_followed(importer, tmp_path, sort, advice):
+    importer.store.put(PuppetDocument("Guard"))
+    write_documents(tmp_path / "theirs.cc", [LevelDocument("Theirs"), PuppetDocument(sort, resolve=0.123)])
+    upload(importer, {"theirs.cc": (tmp_path / "theirs.cc").read_bytes()})
+    assert advice in importer.refusal(Import())
 
 
 @pytest.mark.parametrize(

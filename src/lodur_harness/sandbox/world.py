@@ -253,8 +253,8 @@ class Sandbox:
                 self._uploads.add(tab, command)
                 self._post(Done(), tab)
             case Import():
-                name = self._editor.add(documents_in(self._uploads.take(tab)))
-                self._finish(tab, f"Imported the level {name}.", name)
+                names = self._editor.add(documents_in(self._uploads.take(tab)))
+                self._finish(tab, f"Imported the level{'s' if names[1:] else ''} {', '.join(names):.200}.", names[0])
             case SaveLevel():
                 self._finish(tab, self._save_level(command))
             case SaveSort():

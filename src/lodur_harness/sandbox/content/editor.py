@@ -88,19 +88,19 @@ class ContentEditor:
                 store.put(*self._with_own_species(sort, species))
         return f"Saved the sort {name}."
 
-    def add(self, documents: list[Document]) -> str:
-        """Adds imported documents, and returns the first level's name. A level whose name is taken is numbered."""
+    def add(self, documents: list[Document]) -> list[str]:
+        """Adds imported documents, and returns the levels' names. A level whose name is taken is numbered."""
         store = self._store
         with store.locked():
             for each in documents:
                 if each.KIND != "level" and store.has(each.KIND, each.name) and store.get(each.KIND, each.name) != each:
-                    raise ValueError(f"There is already another {each.KIND} named {each.name!r}. Rename that first.")
+                    raise ValueError(self._conflict_with(each))
             needs = [each for each in documents if each.KIND != "level" and not store.has(each.KIND, each.name)]
             levels: list[Document] = []
             for level in (each for each in documents if each.KIND == "level"):
                 levels.append(replace(level, name=self._free_name("level", level.name, [each.name for each in levels])))
             store.put(*needs, *levels)
-        return levels[0].name
+        return [each.name for each in levels]
 
     def rename(self, command: RenameContent) -> str:
         store = self._store
@@ -138,10 +138,23 @@ class ContentEditor:
             documents = [subject, *(each for each in needs if not store.has(each.KIND, each.name))]
             if isinstance(subject, PuppetDocument) and needs and isinstance(needs[0], SpeciesDocument):
                 documents = self._with_own_species(subject, needs[0])
+            is_taken = self._is_users(subject.KIND, subject.name)
             with self._trashing(subject.KIND, subject.name, "replaced"):
                 store.put(*documents)
             self._trash.remove(number)
-        return f"Restored the {WORDS[subject.KIND]} {subject.name}."
+        notice = f"Restored the {WORDS[subject.KIND]} {subject.name}."
+        return f"{notice} The one that had its name is in the trash." if is_taken else notice
+
+    def _conflict_with(self, imported: Document) -> str:
+        """Says why a store is refused, and what can be done. The page can rename only the user's own sorts."""
+        kind = imported.KIND
+        advice = "`lodur content import FILE --replace` imports it, in place of all that has the same names here."
+        if kind == "puppet" and self._store.origin(kind, imported.name) == "own":
+            advice = "Rename yours under Levels first."
+        return f"The store's {WORDS.get(kind, kind)} {imported.name} differs from the one here. {advice}"
+
+    def _is_users(self, kind: str, name: str) -> bool:
+        return self._store.has(kind, name) and self._store.origin(kind, name) != "shipped"
 
     def _as_level(self, playback: Playback, base: LevelDocument, name: str, camera: Camera | None) -> LevelDocument:
         simulation = playback.simulation
@@ -204,7 +217,7 @@ class ContentEditor:
     def _trashing(self, kind: str, name: str, reason: TrashReason) -> Iterator[None]:
         """Copies the user's document of this name to the trash, if there is one, unless the block fails."""
         store = self._store
-        if not store.has(kind, name) or store.origin(kind, name) == "shipped":
+        if not self._is_users(kind, name):
             yield
             return
         number = self._trash.add(self._with_needs(store.get(kind, name)), reason)
@@ -221,7 +234,7 @@ class ContentEditor:
         waiting = dependencies(document)
         while waiting:
             key = waiting.pop()
-            if key not in found and self._store.has(*key) and self._store.origin(*key) != "shipped":
+            if key not in found and self._is_users(*key):
                 found[key] = self._store.get(*key)
                 waiting += dependencies(found[key])
         return list(found.values())

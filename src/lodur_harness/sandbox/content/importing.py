@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeAlias
 from xml.etree import ElementTree
+from xml.parsers import expat
 from zipfile import BadZipFile, ZipFile
 
 from lodur.content import Document, read_documents
@@ -21,6 +22,8 @@ MOST_BYTES = LARGEST_MJCF_BYTES  # of one drop, and of a zip file's contents
 MOST_FILES = 256
 _FOLDER_ATTRIBUTES = ("meshdir", "texturedir", "assetdir")
 _PLAIN_NAME = re.compile(r"[^\x00-\x1f/\\:]*[^\x00-\x1f/\\:. ]")
+_MAC_METADATA = re.compile(r"(^|/)(__MACOSX/|\._)")
+_MJCF_ROOTS = ("mujoco", "mujocoinclude")
 
 Files: TypeAlias = dict[str, bytes]
 """By name, or by path inside a zip file. Neither is ever used as a path."""
@@ -73,7 +76,9 @@ def _check_limits(sizes: list[int]) -> None:
 def _unzipped(name: str, content: bytes) -> Files:
     try:
         with ZipFile(BytesIO(content)) as archive:
-            members = [each for each in archive.infolist() if not each.is_dir() and "__MACOSX/" not in each.filename]
+            members = [
+                each for each in archive.infolist() if not (each.is_dir() or _MAC_METADATA.search(each.filename))
+            ]
             _check_limits([each.file_size for each in members])
             return {each.filename: archive.open(each).read(each.file_size) for each in members}
     except (BadZipFile, RuntimeError, EOFError, OSError, zlib.error, LZMAError) as error:
@@ -107,6 +112,7 @@ def _from_mjcf(files: Files, folder: Path) -> list[Document]:
 
     def rewritten(source: str) -> bytes:
         root = _parsed(source, files[source])
+        _require_mjcf(source, root)
         for element in root.iter():
             for attribute, value in list(element.items()):
                 if attribute in _FOLDER_ATTRIBUTES:
@@ -117,16 +123,33 @@ def _from_mjcf(files: Files, folder: Path) -> list[Document]:
                     if spellings.setdefault((source, found), path) != path:
                         raise ValueError(f"The level has two files named {_plain(path)}. Rename one of them.")
                     element.set(attribute, write(found, element.tag in ("include", "model")))
-        return ElementTree.tostring(root, encoding="unicode").encode()
+        return _on_same_lines(ElementTree.tostring(root, encoding="unicode"), files[source]).encode()
 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # MuJoCo's warnings are for a terminal
         return [level_from_mjcf(folder / write(main, True))]
 
 
+def _on_same_lines(xml: str, original: bytes) -> str:
+    """Moves each element down to its line in the original, so that MuJoCo's errors give the lines that a user sees."""
+    lines: list[int] = []
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = lambda *_: lines.append(parser.CurrentLineNumber)
+    parser.Parse(original, True)
+    pieces = []
+    line = 1
+    for wanted, piece in zip(lines, re.split(r"(?=<[^/])", xml)[1:], strict=True):
+        pieces.append("\n" * (wanted - line) + piece)
+        line += pieces[-1].count("\n")
+    return "".join(pieces)
+
+
 def _main_file(files: Files) -> str:
-    """Returns the one MJCF file that no other includes."""
-    roots = {name: _parsed(name, files[name]) for name in files if name.lower().endswith((".xml", ".mjcf"))}
+    """Returns the one MJCF file that no other includes. Other XML, such as a ROS package's, may lie beside it."""
+    every = {name: _parsed(name, files[name]) for name in files if name.lower().endswith((".xml", ".mjcf"))}
+    roots = {name: root for name, root in every.items() if root.tag in _MJCF_ROOTS}
+    if every and not roots:
+        _require_mjcf(*next(iter(every.items())))
     named = (each.get("file", "") for root in roots.values() for tag in ("include", "model") for each in root.iter(tag))
     included = {posixpath.basename(each.replace("\\", "/")).casefold() for each in named}
     found = [name for name in roots if posixpath.basename(name).casefold() not in included]
@@ -141,12 +164,14 @@ def _main_file(files: Files) -> str:
 
 def _parsed(name: str, content: bytes) -> ElementTree.Element:
     try:
-        root = ElementTree.fromstring(content)
+        return ElementTree.fromstring(content)
     except (ElementTree.ParseError, LookupError) as error:
         raise ValueError(f"{name} is not valid XML: {error}.") from None
-    if root.tag not in ("mujoco", "mujocoinclude"):
+
+
+def _require_mjcf(name: str, root: ElementTree.Element) -> None:
+    if root.tag not in _MJCF_ROOTS:
         raise ValueError(f"{name} is not MJCF: it starts with <{root.tag:.40}>, not <mujoco>.")
-    return root
 
 
 def _find(files: Files, path: str, named_by: str) -> str:
