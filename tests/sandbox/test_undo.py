@@ -85,6 +85,17 @@ def test_leaving_an_unsaved_level_can_be_undone_and_redone(player, leave):
     assert (crate in things(player), player.last(Scene).name) == (False, opened)
 
 
+def test_a_change_to_a_level_that_undo_brought_back_is_what_redo_repeats(player):
+    crate = player.thing("Crate")
+    player.do(Restart(), Undo())
+    ball = player.thing("Ball", x=2)
+    player.do(Undo())
+    assert player.frame.redo == f"Place {ball}"
+    player.do(Redo())
+    assert set(things(player)) == {crate, ball}
+    assert player.frame.redo is None
+
+
 def test_a_run_that_was_undone_redone_left_and_brought_back_replays_exactly(player):
     player.thing("Ball", z=2.0)
     player.wait(0.2)

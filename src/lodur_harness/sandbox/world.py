@@ -95,7 +95,7 @@ class Sandbox:
         self._editor = ContentEditor(store)
         self._uploads = Uploads()
         self._discarded: Run | None = None  # the last run that was left with unsaved edits, for `Undo`
-        self._undone: tuple[Run, int] | None = None  # the run that replaced it, and the revision at which to redo that
+        self._undone: tuple[Run, int, int] | None = None  # the run that replaced it, and when `Redo` may go on to that
         self._frames_to_poll = FRAMES_PER_POLL
         self._subscriptions = Subscriptions(self._origin_of)
         self._chat_host = SandboxChatHost(lambda: self._playback, lambda asked: self._recorder.record(asked))
@@ -223,7 +223,7 @@ class Sandbox:
                 playback.scrub(command.time)
             case Undo() if discarded := self._run_to_bring_back():
                 self._discarded = None
-                self._undone = self._run, discarded.playback.revision
+                self._undone = self._run, discarded.playback.revision, discarded.playback.edit_count
                 self._resume(discarded)
             case Undo():
                 playback.undo()
@@ -315,8 +315,9 @@ class Sandbox:
         return None if self._playback.has_undos else self._discarded
 
     def _run_to_go_on_to(self) -> Run | None:
-        run, revision = self._undone or (None, None)
-        return run if revision == self._playback.revision else None
+        """Returns the run that `Undo` left, if the one that it brought back is as it was, and was not edited since."""
+        run, revision, edit_count = self._undone or (None, None, None)
+        return run if (revision, edit_count) == (self._playback.revision, self._playback.edit_count) else None
 
     def _save_level(self, command: SaveLevel) -> str:
         self.simulation.level = self._editor.save_level(self._playback, command)

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable
-from itertools import count
 from typing import Any, Literal, NamedTuple
 
 import mujoco
@@ -58,7 +57,7 @@ class Playback:
         self.outbox: list[Message] = []
         self.paused = simulation.level.paused
         self.revision = 0  # identifies the edits that are in effect
-        self._revisions = count(1)
+        self.edit_count = 0  # including those that were undone
         self._undos: deque[UndoStep] = deque(maxlen=MAX_UNDOS)
         self._redos: deque[RedoStep] = deque(maxlen=MAX_UNDOS)
         self._adjustment: Adjustment | None = None
@@ -114,7 +113,7 @@ class Playback:
             last_log_entry = next(reversed(self.history.log_entries), None)
             self._undos.append(UndoStep(label, self.time, before, last_log_entry, self.revision))
         self._adjustment = None if gesture is None else Adjustment(label, gesture, self.time)
-        self.revision = next(self._revisions)
+        self._start_revision()
         self.simulation.refresh()
         if self.history.has_snapshot(self.time):
             self.history.add_snapshot(self.time, self.simulation.save())
@@ -123,7 +122,7 @@ class Playback:
     def amend(self, act: Callable[[], None]) -> None:
         """Continues the last edit, so that one undo takes back both."""
         act()
-        self.revision = next(self._revisions)
+        self._start_revision()
         self.simulation.refresh()
         if self.history.has_snapshot(self.time):
             self.history.add_snapshot(self.time, self.simulation.save())
@@ -165,6 +164,10 @@ class Playback:
     def resume_here(self) -> None:
         """Makes a scrubbed-back snapshot the present, dropping the history after it."""
         self._truncate_history()
+
+    def _start_revision(self) -> None:
+        self.edit_count += 1
+        self.revision = self.edit_count
 
     def _continues_adjustment(self, label: str, gesture: int | None) -> bool:
         last = self._adjustment
