@@ -171,6 +171,20 @@ def test_the_dead_refuse_every_action(meadow_folder):
             act(being)
 
 
+def test_healing_the_dead_is_an_error_and_not_a_life_without_time(meadow_folder):
+    being = Being(meadow_folder)
+    being.advance(1e9)
+    being.character.heal()
+    for act in (Being.stand, lambda it: it.advance(1)):
+        with pytest.raises(ValueError, match="death lasts"):
+            act(being)
+
+
+def test_a_seed_in_the_place_of_the_world_is_named():
+    with pytest.raises(ValueError, match="seed="):
+        Being(1)
+
+
 def test_a_thought_is_paid_for_and_logged(meadow_folder):
     thinker, twin = Being(meadow_folder), Being(meadow_folder)
     thinker.think(200, "Where is\nthe fruit?")

@@ -43,6 +43,8 @@ class Being:
     """
 
     def __init__(self, world: str | PathLike[str] | None = None, seed: int = 0) -> None:
+        if not isinstance(world, str | PathLike | None):
+            raise ValueError(f"world must be a folder or None, not {world!r}. A seed is given as seed=.")
         self._scene = scene = load_scene(None if world is None else Path(world).expanduser())
         self._life = life = Life(NAMES[0], scene.terrain, seed)
         self._log: deque[tuple[float, str]] = deque(maxlen=MAX_LOG_ENTRIES)
@@ -134,6 +136,7 @@ class Being:
         """Lives this long, in ticks of 1/60 s. Part of a tick is carried over. The clock stops soon after death."""
         if isinstance(seconds, bool) or not isinstance(seconds, Real) or not 0 <= float(seconds) < math.inf:
             raise ValueError(f"seconds must be a finite number, 0 or more, not {seconds!r}.")
+        self._require_not_revived()
         life = self._life
         wanted = float(seconds) * TICKS_PER_SECOND + self._tick_remainder
         ticks = round(wanted)
@@ -183,7 +186,13 @@ class Being:
             life.go(goal, gait, CHOSEN)
         loop.poll(life)
 
+    def _require_not_revived(self) -> None:
+        """The clock stops after a death, so a loop that waited for a healed character to age would never end."""
+        if self._life.status.died_tick is not None and self.character.alive:
+            raise ValueError(f"{self.character.name} was healed after it died, and death lasts. Make a new Being.")
+
     def _require_awake(self) -> None:
+        self._require_not_revived()
         character = self.character
         if not character.conscious:
             raise ActionRefusedError(f"{character.name} is {'unconscious' if character.alive else 'dead'}.")
