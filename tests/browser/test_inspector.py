@@ -36,6 +36,31 @@ def test_a_tuned_puppet_becomes_a_new_sort_in_the_palette(player):
     expect(tune.get_by_label("Nerve speed, as a number")).to_have_value("9")
 
 
+def test_the_arrow_keys_move_a_slider_where_its_steps_are_very_small(player):
+    tune = player.inspect(player.place("Ordinary", (0, 0, 0)), "Tune")
+    tune.get_by_label("Find a parameter").fill("burn from")
+    slider = tune.get_by_role("slider", name="Burn from (°C)")
+    slider.press("Home")
+    for _ in range(15):
+        slider.press("ArrowRight")
+    expect(tune.get_by_label("Burn from (°C), as a number")).to_have_value("36.6")
+
+
+def test_a_refused_number_is_explained_clear_of_the_footer_until_the_parameter_is_reset(player):
+    tune = player.inspect(player.place("Ordinary", (0, 0, 0)), "Tune")
+    tune.get_by_label("Find a parameter").fill("pain")
+    box = tune.get_by_label("Blow half pain (N s) ×, as a number")
+    for text in ("0,5", "99"):
+        box.fill(text)
+        box.press("Enter")
+    expect(tune).to_contain_text("Changed: Blow half pain")
+    refusal = tune.get_by_text("not 99")
+    place = refusal.bounding_box()
+    assert place["y"] + place["height"] <= tune.locator("footer").bounding_box()["y"]
+    player.button("Reset Blow half pain (N s)").click()
+    expect(refusal).to_have_count(0)
+
+
 def test_a_scenarios_time_reads_never_until_it_is_given_one(player):
     player.press("l")
     player.page.get_by_role("region", name="Scenarios").get_by_role("button", name="Bleed out").click()

@@ -64,6 +64,7 @@ function changesInWords(changed: string[]): string {
 
 function Parameter({ who, info }: { who: string; info: ParameterInfo }) {
   const [chosen, choose] = useState<string | null>(null);
+  const [resets, setResets] = useState(0);
   const values = tuning.value?.values[info.name];
   const usual = tuning.value?.usual[info.name];
   const unscaled = useUnscaled(values ?? []);
@@ -77,13 +78,16 @@ function Parameter({ who, info }: { who: string; info: ParameterInfo }) {
   const index = Math.max(labels.indexOf(part), 0);
   const tune = (value: number | number[], gesture: number) =>
     sendThrottled({ type: "Tune", who, parameter: name, value, label: labels.includes(part) ? part : null, gesture });
-  const reset = () =>
+  const reset = () => {
     send({ type: "Tune", who, parameter: name, value: labels.length ? usual : (usual[0] ?? 0), gesture: newGesture() });
+    setResets(resets + 1);
+  };
+  const key = `${part} ${resets}`; // a new slider forgets what was typed and refused
   return (
     <div class={isChanged ? "parameter changed" : "parameter"}>
       {part === IN_PROPORTION ? (
         <Slider
-          key={part}
+          key={key}
           label={`${label} ×`}
           value={scaleOf(values, unscaled)}
           {...scaleLimits(unscaled, info)}
@@ -95,7 +99,7 @@ function Parameter({ who, info }: { who: string; info: ParameterInfo }) {
           }
         />
       ) : (
-        <Slider key={part} {...{ label, low, high }} value={values[index] ?? 0} usual={usual[index]} onChange={tune} />
+        <Slider key={key} {...{ label, low, high }} value={values[index] ?? 0} usual={usual[index]} onChange={tune} />
       )}
       {labels.length > 0 && <Choice label="Applies to" value={part} options={options} onChange={choose} />}
       <div class="about">

@@ -1,10 +1,11 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { compact, readNumber } from "./numbers";
 import { Problem } from "./request";
-import { brief, clamp } from "./words";
+import { clamp } from "./words";
 
 const HOLD_MS = 1200;
 const STEP = 0.01;
+const DIGITS = [3, 4, 5, 6, 7];
 const NEVER = "never";
 const LEAST_USUAL_PLACE = 0.3;
 
@@ -50,11 +51,22 @@ function trackOf(low: number, high: number, usual: number) {
   };
 }
 
+/** The value at a place on the track, in as few digits as still mean that place. With fewer, an arrow key would stick. */
+function roundedAt(track: ReturnType<typeof trackOf>, place: number): number {
+  const exact = track.valueAt(place);
+  const rounded = DIGITS.map((digits) => Number(exact.toPrecision(digits)));
+  return rounded.find((value) => Math.abs(track.placeOf(value) - place) < STEP / 2) ?? exact;
+}
+
 /** A slider with a box for an exact number. What is typed there is taken as it is, or refused with the reason. */
 export function Slider({ label, value, onChange, low = 0, high = 1, usual = 0, mayBeNever = false }: Props) {
   const [shown, hold] = useHeld(value);
   const [typed, setTyped] = useState<string | null>(null);
   const [problem, setProblem] = useState<string | null>(null);
+  const root = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (problem) root.current?.scrollIntoView({ block: "nearest" });
+  }, [problem]);
   const [least, start] = mayBeNever ? [0, STEP] : [low, 0];
   const track = trackOf(least, high, usual);
   const never = mayBeNever && shown < 0;
@@ -65,7 +77,7 @@ export function Slider({ label, value, onChange, low = 0, high = 1, usual = 0, m
     onChange(wanted, gesture);
   };
   const slide = (place: number) =>
-    change(place < start ? low : clamp(Number(brief(track.valueAt((place - start) / (1 - start)))), least, high));
+    change(place < start ? low : clamp(roundedAt(track, (place - start) / (1 - start)), least, high));
   const enter = (text: string) => {
     const read = mayBeNever && ["", NEVER].includes(text.trim().toLowerCase()) ? low : readNumber(text, least, high);
     gesture++;
@@ -73,7 +85,7 @@ export function Slider({ label, value, onChange, low = 0, high = 1, usual = 0, m
     else setProblem(read);
   };
   return (
-    <div class="slider">
+    <div class="slider" ref={root}>
       <span title={label}>{label}</span>
       <input
         type="range"
