@@ -77,7 +77,8 @@ LodurStatus lodur_observe(LodurCrowd *crowd, LodurBatch *batches) {
                           COLUMNS(all, slots, target_rad), COLUMNS(all, slots, strength), COLUMN(all, slots, support),
                           COLUMNS(all, slots, target_velocity_heading), COLUMN(all, slots, has_target_velocity),
                           COLUMNS(all, slots, ground_profile), COLUMNS(all, slots, ground_velocity_world),
-                          now->steps, crowd->steps_to_act, rows, inputs, ROWS(scratch, LONGEST_LAYOUT),
+                          COLUMNS(all, slots, gait_weights), COLUMNS(all, slots, target_tilt), now->steps,
+                          crowd->steps_to_act, rows, inputs, ROWS(scratch, LONGEST_LAYOUT),
                           ROWS(crowd->batch_rows, LODUR_SKILL_COUNT));
     for (int skill = 0; skill < LODUR_SKILL_COUNT; skill++)
         batches[skill] =

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -26,6 +26,9 @@ from lodur.core.model.objectives import Objective
 from lodur.core.model.stimuli import Named, Stimulus
 from lodur.core.state.records import CHARACTER
 from lodur.jit import Array, Record
+
+if TYPE_CHECKING:
+    from lodur.motion import Pose
 
 MOST_TOKENS = 1e12  # in one call of `think`
 _PLAIN_ROW = np.dtype(CHARACTER.descr)
@@ -182,17 +185,24 @@ class Character(Readings):
         wish = *objectives.encode(objective), checks.number("pull", pull, 0, 1)
         tables.last_serial = commands.take_objective(tables.characters, tables.species, slot, tables.last_serial, *wish)
 
-    def animate(self, pose: ArrayLike | None) -> None:
+    def animate(self, pose: "ArrayLike | Pose | None") -> None:
         """Give it a pose of the game's own in place of standing at ease, or take that back with None.
 
         Call this each frame to play an animation. Its reflexes, its drive and its objective stay on top.
+        The pose is an angle for each muscle, or a `lodur.motion.Pose`, whose root motion it then follows too.
         """
         if pose is None:
             self._me["is_animated"] = 0
             return
+        root = None
+        if hasattr(pose, "root_position"):  # importing `lodur.motion` for its class would slow every start
+            pose, position, rotation = cast("Pose", pose)
+            root = _checked_root(position, rotation)
         poses = checks.array("pose", pose, (len(MUSCLES),))[None]
         if reports.take_animation(self._tables.characters, self._tables.species, np.array([self.slot]), poses) >= 0:
             raise ValueError("A pose must hold only finite angles.")
+        if root is not None:
+            self._me["has_animation_root"], self._me["animation_root"] = 1, root
 
     def feel(self, stimulus: Stimulus, seconds: float | None = None) -> Ongoing:
         """Feel something. With no `seconds`, heat, food and a seat last until cancelled, and the rest an instant."""
@@ -304,3 +314,10 @@ class Character(Readings):
 
 def as_species(species: str | Species) -> Species:
     return species if isinstance(species, Species) else Species.named(species)
+
+
+def _checked_root(position: ArrayLike, rotation: ArrayLike) -> tuple[float, ...]:
+    quaternion = checks.array("root_rotation", rotation, (4,))
+    if not abs(np.linalg.norm(quaternion) - 1.0) < 0.01:
+        raise ValueError(f"root_rotation must be a quaternion of length 1, not {quaternion.tolist()}.")
+    return *checks.vector("root_position", position), *quaternion.tolist()

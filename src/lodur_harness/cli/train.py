@@ -22,7 +22,7 @@ Span = tuple[float, float] | None
 
 
 def train(
-    skill: Annotated[str, Argument(metavar="SKILL", help="walk, rise or hop.")],
+    skill: Annotated[str, Argument(metavar="SKILL", help="walk, rise, hop, climb or run.")],
     out: Annotated[Path, Option(metavar="DIR", help="Where to write, and to resume from.")] = Path("out", "policies"),
     steps: Annotated[float | None, Option(metavar="N", help="Decisions to learn from. By default 20e6.")] = None,
     clips: Annotated[list[Path] | None, Option("--clip", metavar="FILE.bvh", help="A motion to learn.")] = None,
@@ -56,14 +56,15 @@ def train(
     given |= {"envs": envs, "mujoco_envs": mujoco_envs}
     run = start_training(skill, out, clips or [], start, **{name: it for name, it in given.items() if it is not None})
     out.mkdir(parents=True, exist_ok=True)
-    for suffix in (".onnx", ".checkpoint", ".csv", ".png"):
-        check_output(run.policy.with_suffix(suffix), [suffix])
+    table, plot = run.checkpoint.with_suffix(".csv"), run.checkpoint.with_suffix(".png")
+    for file in (run.policy, run.checkpoint, table, plot):
+        check_output(file, [file.suffix])
     if run.steps_done:
         console(stderr=True).print(f"Resuming {run.checkpoint} at {run.steps_done:,} steps")
 
     def save() -> float:
         run.save()
-        write_curves(run.curves, run.policy.with_suffix(".csv"), run.policy.with_suffix(".png"))
+        write_curves(run.curves, table, plot)
         return time.monotonic()
 
     # Ray prints its news on stdout.

@@ -14,6 +14,7 @@ from lodur_harness.scenarios.locomotion.hop import Hop
 from lodur_harness.scenarios.locomotion.hot_floor import HotFloor
 from lodur_harness.scenarios.locomotion.limp import Limp
 from lodur_harness.scenarios.locomotion.shove import ShoveScenario
+from lodur_harness.scenarios.locomotion.stick import Stick
 from lodur_harness.scenarios.locomotion.walk import Walk
 from lodur_harness.scenarios.physiology.bleed_out import BleedOut
 from lodur_harness.scenarios.physiology.burn import Burn
@@ -33,7 +34,7 @@ __all__ = ["SCENARIOS", "Run", "Shot", "scenario_named", "start"]
 _REFLEXES: list[type[Run]] = [HotPlate, Poke, PainBox, ThrownBall, Gunshot]
 _PHYSIOLOGY: list[type[Run]] = [LastCrawl, TwoWills, BleedOut, Burn, Crawl, Exertion, Starve]
 _FALLS: list[type[Run]] = [KnockDown, Stairs, GetUp]
-_LOCOMOTION: list[type[Run]] = [ShoveScenario, Walk, Limp, HotFloor, Hop, Course]
+_LOCOMOTION: list[type[Run]] = [ShoveScenario, Walk, Limp, HotFloor, Hop, Course, Stick]
 SCENARIOS = {each.name: each for each in _REFLEXES + _PHYSIOLOGY + _LOCOMOTION + _FALLS}
 
 

@@ -11,7 +11,7 @@ LABELS = {
     "reward": "reward a decision",
     "falls_a_minute": "falls a minute",
     "shove_ns": "hardest shove, N·s",
-    "terrain": "terrain curriculum, 0..1",
+    "curriculum": "curriculum of steps or of speed, 0..1",
     "got_up": "share that got up",
     "drift": "KL divergence",
 }

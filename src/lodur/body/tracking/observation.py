@@ -61,11 +61,12 @@ from lodur.core.model.anatomy import (
     REGION_COUNT,
     REGIONS,
 )
-from lodur.core.model.ground import PROFILE_COUNT, PROFILE_PER_LANE
+from lodur.core.model.ground import FIRST_FOOT_SAMPLE, FOOT_SAMPLES_M, PROFILE_COUNT, PROFILE_PER_LANE
+from lodur.core.model.targets import GAITS
 from lodur.jit import Array, kernel
 
 TRAVEL_LAG_S = 0.12
-TYPICAL_STEP_M = 0.2
+TYPICAL_STEP_M, TYPICAL_TILT = 0.2, 0.15
 _FEET, _ENDS = (FOOT_L, FOOT_R), (HEAD, HAND_L, HAND_R, FOOT_L, FOOT_R)
 
 
@@ -79,6 +80,7 @@ def _each(what: str, muscles: Array) -> list[str]:
 
 # A policy's file lists the names that it reads, in its own order. A name never changes its meaning.
 _SHARED = ["size", "stoutness", "handedness", *_vectors("up", "spin", "velocity")]
+GAIT_WEIGHTS = tuple(f"gait.{gait}" for gait in GAITS)
 UPRIGHT_LAYOUT = (
     *_SHARED,
     *_vectors("centre_velocity", "pelvis", "head", "travel"),
@@ -88,6 +90,9 @@ UPRIGHT_LAYOUT = (
     *_each("correction", WORKED_UPRIGHT),
     *("target_velocity.x", "target_velocity.y", "target_velocity.turn", "has_target_velocity"),
     *(f"ground_{side}.{sample}" for side in "lr" for sample in range(PROFILE_PER_LANE)),
+    *(f"clearance_{side}.{sample}" for side in "lr" for sample in range(len(FOOT_SAMPLES_M))),
+    *("target_tilt.x", "target_tilt.y"),
+    *GAIT_WEIGHTS,
 )
 RISING_LAYOUT = (
     *_SHARED,
@@ -156,8 +161,23 @@ def _observe_upright(me: TrackedRow, row: Array, at: int, centre: Vector) -> Non
     ahead, left, turn = scale(load(me.target_velocity_heading), float(me.has_target_velocity))
     at = _put(row, at + 4 * count + len(WORKED_UPRIGHT), (ahead / root_size, left / root_size, turn * root_size))
     row[at] = me.has_target_velocity
-    for index in range(PROFILE_COUNT):
-        row[at + 1 + index] = me.ground_profile[index] / TYPICAL_STEP_M
+    _observe_ground(me, row, at + 1)
+    at += 1 + PROFILE_COUNT
+    row[at], row[at + 1] = me.target_tilt[0] / TYPICAL_TILT, me.target_tilt[1] / TYPICAL_TILT
+    climbing, running = me.gait_weights[0], me.gait_weights[1]
+    _put(row, at + 2, (1.0 - climbing - running, climbing, running))
+
+
+@kernel
+def _observe_ground(me: TrackedRow, row: Array, at: int) -> None:
+    for index in range(FIRST_FOOT_SAMPLE):
+        row[at + index] = me.ground_profile[index] / TYPICAL_STEP_M
+    soles = sole_height(me, FOOT_L), sole_height(me, FOOT_R)
+    for side in range(2):
+        first = FIRST_FOOT_SAMPLE + side * len(FOOT_SAMPLES_M)
+        for index in range(first, first + len(FOOT_SAMPLES_M)):
+            clearance_m = soles[side] - min(soles) - me.ground_profile[index]
+            row[at + index] = clamp(2.0 * clearance_m / TYPICAL_STEP_M, -2.0, 2.0)
 
 
 @kernel

@@ -60,8 +60,8 @@ def infer_support(strengths: FloatView2, supports: Ints1) -> None:
 def observe_bodies(
     bodies: TrackedBodies, poses: Floats2, speeds: Floats2, targets: FloatView2, strengths: FloatView2,
     supports: IntView1, velocities: FloatView2, has_velocities: IntView1, profiles: FloatView2,
-    ground_velocities: FloatView2, step: int, steps: int, rows: BySkill, inputs: BySkill, scratch: Observation,
-    counts: Ints1,
+    ground_velocities: FloatView2, gaits: FloatView2, tilts: FloatView2, step: int, steps: int, rows: BySkill,
+    inputs: BySkill, scratch: Observation, counts: Ints1,
 ) -> None:  # fmt: skip
     """Take in the frame, and fill a row for each body whose policy is due to decide. See `Policy.inputs`."""
     for skill in range(len(counts)):
@@ -80,6 +80,8 @@ def observe_bodies(
         store(me.target_velocity_heading, load(velocities[slot]))
         for index in range(len(me.ground_profile)):
             me.ground_profile[index] = profiles[slot, index]
+        for index in range(2):
+            me.gait_weights[index], me.target_tilt[index] = gaits[slot, index], tilts[slot, index]
         _move_with_ground(me, ground_velocities[slot], steps * STEP_S)
         skill = _skill_for(me)
         if skill != me.skill:

@@ -30,6 +30,24 @@ SPECIES = (
         {"frailty": 2.0, "knock_out_ns": 15.0, "nerve_speed": 12.0, "reaction_s": 0.4, "faint_oxygen": 0.28,
          "fatigue_build_s": 20.0, "shock_clock_s": 40.0},
     ),
+    SpeciesDocument(
+        "drunk",
+        "Reels and weaves, reacts late, and is easy to topple.",
+        {"sway": 1.0, "balance": 0.2, "cadence": 0.85, "stride": 0.9, "stoop": 0.15, "reaction_s": 0.55},
+    ),
+    SpeciesDocument(
+        "old",
+        "Bent and slow, with short steps.",
+        {"stoop": 1.0, "stride": 0.42, "cadence": 0.95, "balance": 0.7, "run_speed": 1.8, "reaction_s": 0.35},
+    ),
+    SpeciesDocument(
+        "zombie",
+        "Lurches on with its arms out, and hardly flinches.",
+        {"cadence": 0.72, "stride": 0.65, "sway": 0.35, "habitual_limp": 0.9, "stoop": 0.1, "run_speed": 1.8,
+         "will_power": 2.0, "startle_threshold": 0.9,
+         "stand_rad": {"shoulder_flex_l": 1.3, "shoulder_flex_r": 1.15, "wrist_twist_l": 1.2, "wrist_twist_r": 1.2,
+                       "wrist_flex_l": 0.7, "wrist_flex_r": 0.9, "neck_lean": 0.4, "neck_bend": 0.15}},
+    ),
 )  # fmt: skip
 
 PUPPETS = (
@@ -47,5 +65,10 @@ PUPPETS = (
         tempo=TEMPO, height=1.6, weight=50.0, colour="#a58bc4",
     ),
     PuppetDocument("Giant", "Tall, and hard to move.", "human", 0.7, tempo=TEMPO, height=2.15, colour="#5f9e55"),
+    PuppetDocument("Drunk", "Weaves as it walks, and is easy to topple.", "drunk", 0.3, tempo=TEMPO, colour="#b5485d"),
+    PuppetDocument(
+        "Old", "Shuffles along, bent over.", "old", 0.6, tempo=TEMPO, height=1.64, weight=62.0, colour="#9a968c"
+    ),
+    PuppetDocument("Zombie", "Lurches on, whatever it feels.", "zombie", 1.0, tempo=TEMPO, colour="#6f8a4e"),
     PuppetDocument("Dummy", "A frozen drive: reflexes, but no pain or bleeding.", frozen=True, colour="#f2c230"),
 )  # fmt: skip

@@ -14,6 +14,7 @@ from lodur.core.behaviour.postures import draft_curl, draft_hunch, draft_rest, d
 from lodur.core.behaviour.stance import advance_rise, can_stand, draft_rise, sense_fitness
 from lodur.core.behaviour.standing import advance_layers, draft_standing, overlay_clutching, overlay_footwork
 from lodur.core.behaviour.steering import sense_footing, take_steps
+from lodur.core.behaviour.style import overlay_style
 from lodur.core.behaviour.targets import start_targets, write_targets
 from lodur.core.maths.vectors import approach, clear, load, smooth
 from lodur.core.model.anatomy import ARM_L, ARM_R, LIMB_ROOT, MUSCLE_COUNT
@@ -118,6 +119,7 @@ def _blend_poses(me: CharacterRow, params: SpeciesRow) -> None:
                 me.blend_strength[muscle] += weight * me.draft_strength[muscle]
     if me.footing > 0.0:
         overlay_footwork(me, params)
+        overlay_style(me, params)
         if me.crouch > 0.0:
             add_crouch(me.blend_rad, smooth(me.footing) * smooth(me.crouch))
         if me.is_uneven:

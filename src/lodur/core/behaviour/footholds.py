@@ -7,13 +7,18 @@ from math import acos, asin, atan, atan2, cos, inf, sin, sqrt
 
 import numpy as np
 
-from lodur.core.behaviour.gait import STANCE_SHARE, stride_hz
+from lodur.core.behaviour.gait import stance_share, stride_hz
 from lodur.core.maths.vectors import approach, clamp, clear, ramp
 from lodur.core.model.anatomy import ANKLE_FLEX, FLEX, HINGE, LEG_L, LEG_R, LIMB_MUSCLE, MUSCLE_COUNT, SHIN_M, THIGH_M
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.ground import (
+    FAR_POINTS,
+    FAR_SPACING_M,
+    FIRST_FOOT_SAMPLE,
     FIRST_SAMPLE_M,
+    FOOT_SAMPLES_M,
     GROUND_POINT_COUNT,
+    LANE_OFFSET_M,
     PROFILE_COUNT,
     PROFILE_PER_LANE,
     SAMPLE_SPACING_M,
@@ -29,26 +34,29 @@ STATE = [
     ("foot_level", "f8", (2,)),  # the height of the ground that each foot stands on or must clear
     ("foot_shift", "f8", (2,)),  # ahead of where the gait would put it
     ("has_steps", "i8"),  # nearby
+    ("is_steep", "i8"),  # the ground nearby has steps, or slopes too much to be walked as if level
     ("last_ankles", "f8", (2,)),  # how far each was ahead of the pelvis on the step before
     ("landing_ahead", "f8", (2,)),  # of the pelvis: the foothold of a swinging foot, which stays put on the ground
     ("landing_level", "f8", (2,)),
     ("foot_pitch_rad", "f8", (2,)),
     ("terrain_speed", "f8"),  # the fastest pace that the ground nearby allows
     ("walkable_heights", "f8", (GROUND_POINT_COUNT,)),  # the samples, with walls and drops levelled
-    ("ground_profile", "f8", (PROFILE_COUNT,)),  # over the base level
+    ("ground_profile", "f8", (PROFILE_COUNT,)),  # along each lane over the base level, then round each foot
 ]
 _HEEL_M, _TOE_M = -0.07, 0.19  # from the ankle
 LEVEL_WITHIN_M = 0.004
 EDGE_M = 0.045  # neighbouring samples that differ by more have a step between them
 HIGHEST_STEP_M, DEEPEST_STEP_M = 0.32, 0.45  # beyond these it is a wall or a drop, which the gait ignores
+STEEP_SLOPE = 0.13
 CLEARANCE_M = 0.05
 LANDING_LEAD = 0.24  # of a stride: how far ahead of its hip a foot lands
 LONGEST_SHIFT_M, LONGEST_HELD_SHIFT_M = 0.16, 0.24
 COMMITTED_FROM = 0.35  # of a swing; a later change of foothold comes too late for the leg to follow
 FOOT_SPEED, BASE_SPEED, SHIFT_SPEED, TILT_RAD_S = 1.8, 0.65, 1.2, 3.0
 STAIR_SPEED, OPEN_SPEED = 0.58, 10.0
-CROUCH_M, CROUCH_AHEAD_M, CROUCHING_S = 0.095, 0.055, 0.5
-_CROUCH_RAD = np.array(pose("", "", waist_bend=19, chest_bend=7, neck_bend=-21, shoulder_flex=30, elbow=35).default)
+APPROACH_SPEED, APPROACH_BRAKING = 1.4, 2.2
+CROUCH_M, CROUCH_AHEAD_M, CROUCHING_S = 0.16, 0.105, 0.4
+_CROUCH_RAD = np.array(pose("", "", waist_bend=28, chest_bend=11, neck_bend=-32, shoulder_flex=40, elbow=40).default)
 
 
 @kernel
@@ -56,7 +64,9 @@ def plan_footholds(me: CharacterRow, sampled: Array, ankles: tuple[float, float]
     """Takes the sampled heights in the world, how far ahead of the pelvis each ankle is, and each sole's height."""
     heights = me.walkable_heights
     _find_walkable(me, sampled, min(soles) * me.size)
-    _merge_lanes(me)
+    steepest = _survey(me, heights)
+    if not me.is_steep:
+        _merge_lanes(me)
     lowest, highest = inf, -inf
     for index in range(len(heights)):
         lowest, highest = min(lowest, heights[index]), max(highest, heights[index])
@@ -72,7 +82,8 @@ def plan_footholds(me: CharacterRow, sampled: Array, ankles: tuple[float, float]
             me.last_ankles[side], me.landing_ahead[side] = ankles[side], -1.0
         me.base_level = min(me.foot_level[0], me.foot_level[1])
 
-    me.has_steps = _survey(me, heights)
+    me.terrain_speed = STAIR_SPEED if me.has_steps else max(1.9 - 3.0 * steepest, 0.8)
+    _write_profile(me, heights, ankles, min(soles))
     base = inf
     for side in range(2):
         # The pelvis has advanced by as much as the planted foot has fallen back.
@@ -84,7 +95,7 @@ def plan_footholds(me: CharacterRow, sampled: Array, ankles: tuple[float, float]
 
 @kernel
 def forget_footholds(me: CharacterRow) -> None:
-    me.is_uneven, me.has_steps = 0, 0
+    me.is_uneven, me.has_steps, me.is_steep = 0, 0, 0
     clear(me.foot_shift)
     clear(me.foot_pitch_rad)
     clear(me.ground_profile)
@@ -92,7 +103,20 @@ def forget_footholds(me: CharacterRow) -> None:
 
 @kernel
 def speed_allowed(me: CharacterRow) -> float:
-    return me.terrain_speed if me.is_uneven else OPEN_SPEED
+    return me.terrain_speed if me.is_steep else OPEN_SPEED
+
+
+@kernel
+def speed_before_steps(me: CharacterRow) -> float:
+    """The fastest pace from which it can slow to a walk before the steps or the steep slope ahead."""
+    last = me.ground_heights[SAMPLES_PER_LANE - 1]
+    for sample in range(len(FAR_POINTS)):
+        change, last = abs(me.far_heights[sample] - last) / me.size, me.far_heights[sample]
+        if change > 2.0 * HIGHEST_STEP_M:  # a wall or a drop
+            break
+        if change > STEEP_SLOPE * FAR_SPACING_M:
+            return sqrt(APPROACH_SPEED**2 + 2.0 * APPROACH_BRAKING * max(sample - 1, 0) * FAR_SPACING_M)
+    return OPEN_SPEED
 
 
 @kernel
@@ -143,12 +167,8 @@ def _find_walkable(me: CharacterRow, sampled: Array, sole_z: float) -> None:
 
 @kernel
 def _merge_lanes(me: CharacterRow) -> None:
-    """With no step on the way, both feet get the mean height. The shipped policy meets a side slope better unaided."""
+    """Gives both feet the mean height, since the walk meets a gentle side slope better unaided."""
     heights = me.walkable_heights
-    for sample in range(SAMPLES_PER_LANE - 1):
-        for index in (sample, SAMPLES_PER_LANE + sample):
-            if abs(heights[index + 1] - heights[index]) > EDGE_M * me.size:
-                return
     for sample in range(SAMPLES_PER_LANE):
         mean = (heights[sample] + heights[SAMPLES_PER_LANE + sample]) / 2
         heights[sample] = heights[SAMPLES_PER_LANE + sample] = mean
@@ -170,12 +190,12 @@ def _is_settled(me: CharacterRow, level: float) -> bool:
 @kernel
 def _plan_foot(me: CharacterRow, heights: Array, side: int, ankle: float, sole: float) -> float:
     """Returns the lowest level that the pelvis must let this foot reach."""
-    phase = (me.gait_phase + 0.5 * side) % 1.0
-    if me.stepping < 0.5 or phase < STANCE_SHARE:
+    phase, stance = (me.gait_phase + 0.5 * side) % 1.0, stance_share(me)
+    if me.stepping < 0.5 or phase < stance:
         level, pitch = _level_under(me, heights, side, ankle, sole), _foothold(me, heights, side, ankle)[1]
         shift, needed = me.foot_shift[side] if me.stepping > 0.0 else 0.0, level
     else:
-        swung, cycle_s = (phase - STANCE_SHARE) / (1.0 - STANCE_SHARE), 1.0 / stride_hz(me)
+        swung, cycle_s = (phase - stance) / (1.0 - stance), 1.0 / stride_hz(me)
         usual = me.pace[0] * cycle_s * (1.0 - phase + LANDING_LEAD)
         landing, shift, pitch = me.landing_level[side], me.landing_ahead[side] - usual, 0.0
         if not (me.has_steps and swung > COMMITTED_FROM and abs(shift) < LONGEST_HELD_SHIFT_M):
@@ -236,20 +256,29 @@ def _best_shift(me: CharacterRow, heights: Array, side: int, usual: float) -> fl
 
 
 @kernel
-def _survey(me: CharacterRow, heights: Array) -> bool:
-    """Write the profile and the speed that the ground allows. Returns whether there is a step nearby."""
-    has_steps, steepest = False, 0.0
-    for side in range(2):
-        lane = heights[side * SAMPLES_PER_LANE :]
-        for sample in range(SAMPLES_PER_LANE - 1):
-            change = abs(lane[sample + 1] - lane[sample]) / me.size
-            has_steps |= EDGE_M < change < HIGHEST_STEP_M
+def _survey(me: CharacterRow, heights: Array) -> float:
+    """Finds whether there are steps or steep ground nearby, and returns the steepest slope along the way."""
+    has_steps, steepest, across = False, 0.0, 0.0
+    for sample in range(SAMPLES_PER_LANE - 1):
+        across = max(across, abs(heights[sample] - heights[SAMPLES_PER_LANE + sample]) / me.size)
+        for index in (sample, SAMPLES_PER_LANE + sample):
+            change = abs(heights[index + 1] - heights[index]) / me.size
+            has_steps |= change > EDGE_M
             steepest = max(steepest, change / SAMPLE_SPACING_M if change <= EDGE_M else 0.0)
+    me.has_steps = has_steps
+    me.is_steep = has_steps or max(steepest, across / (2.0 * LANE_OFFSET_M)) > STEEP_SLOPE
+    return steepest
+
+
+@kernel
+def _write_profile(me: CharacterRow, heights: Array, ankles: tuple[float, float], lower_sole: float) -> None:
+    for side in range(2):
         for sample in range(PROFILE_PER_LANE):
-            above = lane[2 * sample] / me.size - me.base_level
+            above = heights[side * SAMPLES_PER_LANE + 2 * sample] / me.size - me.base_level
             me.ground_profile[side * PROFILE_PER_LANE + sample] = clamp(above, -0.6, 0.6)
-    me.terrain_speed = STAIR_SPEED if has_steps else max(1.9 - 3.0 * steepest, 0.8)
-    return has_steps
+        for sample in range(len(FOOT_SAMPLES_M)):
+            above = _height_at(me, heights, side, ankles[side] + FOOT_SAMPLES_M[sample]) - lower_sole
+            me.ground_profile[FIRST_FOOT_SAMPLE + side * len(FOOT_SAMPLES_M) + sample] = clamp(above, -0.6, 0.6)
 
 
 @kernel

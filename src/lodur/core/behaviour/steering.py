@@ -2,25 +2,53 @@
 
 from math import atan2, cos, pi, sin, sqrt
 
-from lodur.core.behaviour.footholds import forget_footholds, plan_footholds, speed_allowed
+from lodur.core.behaviour.footholds import (
+    EDGE_M,
+    STEEP_SLOPE,
+    forget_footholds,
+    plan_footholds,
+    speed_allowed,
+    speed_before_steps,
+)
 from lodur.core.behaviour.gait import (
     FASTEST,
     FASTEST_ASIDE,
     FASTEST_BACK,
     FASTEST_HOP,
+    FASTEST_RUN,
     FASTEST_TURN,
+    GAIT_BLEND_S,
     advance_gait,
+    is_beyond_a_walk,
     steered_pace,
+    steered_run,
 )
+from lodur.core.behaviour.root_motion import follow_root
 from lodur.core.behaviour.stance import can_stand, leg_count
+from lodur.core.behaviour.style import has_style, weave
 from lodur.core.maths.frames import direction_in_world
-from lodur.core.maths.vectors import LEFTWARD, ZERO, Vector, approach, clamp, ease, load, ramp, store, subtract, wrapped
+from lodur.core.maths.vectors import (
+    LEFTWARD,
+    ZERO,
+    Vector,
+    approach,
+    clamp,
+    ease,
+    load,
+    load_quaternion,
+    ramp,
+    rotate,
+    store,
+    subtract,
+    wrapped,
+)
 from lodur.core.model.anatomy import ANKLE_HEIGHT_M, FOOT_L, FOOT_R, LEG_L, LIMB_ROOT, PELVIS
 from lodur.core.model.behaviours import BACK_AWAY, IS_PURSUING, IS_STEPPING, STAND, STEP_OFF
 from lodur.core.model.causes import is_thermal
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.objectives import WANT_MOVE
 from lodur.core.model.parameters import Parameter, pose
+from lodur.core.model.targets import CLIMBING, RUNNING, WALKING
 from lodur.core.perception.motion import velocity_over_ground
 from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import kernel
@@ -34,10 +62,13 @@ STATE = [
     ("flight_rad", "f8"),  # the bearing of that flight
     ("blocked_s", "f8"),  # counts up while it makes no way, and from below 0 while it backs off
     ("veer_rad", "f8"),  # off the line to the goal
+    ("gait", "i8"),  # in `GAITS`
+    ("settling_s", "f8"),  # until it goes back to the walk
 ]
 PARAMETERS = [
     Parameter("walk_speed", 1.15, 0.2, FASTEST, "In m/s, for an objective with little pull"),
     Parameter("hurry_speed", 1.65, 0.2, FASTEST, "In m/s, for one with full pull"),
+    Parameter("run_speed", FASTEST_RUN, FASTEST, FASTEST_RUN, "In m/s, the fastest that it can be asked to run"),
     Parameter("hop_speed", 0.6, 0.1, FASTEST_HOP, "In m/s"),
     Parameter("back_speed", 0.6, 0.1, FASTEST_BACK, "In m/s, backing away"),
     Parameter("turn_lag_s", 0.45, 0.1, 5, "Time constant of turning toward where it is going"),
@@ -55,6 +86,7 @@ PARAMETERS = [
     Parameter("blocked_after_s", 1.0, 0.2, 60, "Time with no headway after which it backs off and veers"),
 ]
 FACING_LAG_S, CARRIED_LAG_S, BACKING_OFF_S, VEER_RAD, BRAKING = 0.12, 1.5, 1.0, 1.1, 0.9
+RUN_BRAKING, SETTLING_S = 1.6, 0.6
 
 
 @kernel
@@ -64,7 +96,9 @@ def sense_footing(me: CharacterRow, params: SpeciesRow) -> None:
     me.facing_rad = wrapped(me.facing_rad + (swing if me.stepping == 0.0 else ease(0.0, swing, FACING_LAG_S)))
 
     left, right = _hurt_in(me, params, LEG_L), _hurt_in(me, params, LEG_L + 1)
-    me.lameness, me.limp = max(left, right), approach(me.limp, left - right, 2.0 * STEP_S)
+    limp = clamp(left - right + params.habitual_limp, -1.0, 1.0)
+    me.lameness, me.limp = max(left, right), approach(me.limp, limp, 2.0 * STEP_S)
+    me.extra_cadence = params.cadence - 1.0
 
     ahead, aside = _in_heading_frame(me, *velocity_over_ground(me)[:2])
     unintended_speed = sqrt((ahead / sqrt(me.size) - me.pace[0]) ** 2 + (aside / sqrt(me.size) - me.pace[1]) ** 2)
@@ -92,8 +126,10 @@ def should_back_away(me: CharacterRow, params: SpeciesRow) -> bool:
 def take_steps(me: CharacterRow, params: SpeciesRow) -> None:
     _follow_ground(me)
     pace, is_going = ZERO, can_stand(me)
-    if is_going and IS_STEPPING[me.chosen] and IS_PURSUING[me.chosen]:
-        pace = _follow_stick(me, params) if me.intent == WANT_MOVE else _toward_goal(me, params)
+    is_pursuing = is_going and IS_STEPPING[me.chosen] and IS_PURSUING[me.chosen]
+    wants_run = bool(is_pursuing and leg_count(me) == 2 and not me.is_steep and _needs_quick_feet(me, params))
+    if is_pursuing:
+        pace = _follow_stick(me, params, wants_run) if me.intent == WANT_MOVE else _toward_goal(me, params, wants_run)
     elif is_going and me.chosen == STEP_OFF:
         pace = _steer(me, params, me.flight_rad, min(params.hurry_speed, _top_speed(me, params, params.hurry_speed)))
     elif is_going and me.chosen == BACK_AWAY:
@@ -102,10 +138,52 @@ def take_steps(me: CharacterRow, params: SpeciesRow) -> None:
         is_going, me.blocked_s, me.veer_rad = False, 0.0, 0.0
     if not can_stand(me):
         store(me.pace, ZERO)
+    if wants_run and params.sway > 0.0:
+        pace = weave(me, params, pace)
+    _follow_animation(me)
+    _weigh_gaits(me, wants_run or me.is_following_root != 0)
     if is_going or me.stepping > 0.0:
-        advance_gait(me, pace, is_going, leg_count(me) == 1, bool(me.intent == WANT_MOVE or me.has_steps))
+        advance_gait(me, pace, is_going, leg_count(me) == 1, bool(me.intent == WANT_MOVE or me.is_steep))
     else:
         store(me.pace, ZERO)
+
+
+@kernel
+def _needs_quick_feet(me: CharacterRow, params: SpeciesRow) -> bool:
+    return bool(me.intent == WANT_MOVE or me.intent_speed > FASTEST * sqrt(me.size) or has_style(params))
+
+
+@kernel
+def _follow_animation(me: CharacterRow) -> None:
+    if not (me.animating > 0.0 and me.has_animation_root and me.has_body):
+        me.is_following_root = 0
+        return
+    left_x, left_y, _ = rotate(load_quaternion(me.animation_root[3:]), LEFTWARD)
+    place = me.animation_root[0], me.animation_root[1], atan2(-left_x, left_y)
+    left_x, left_y, _ = direction_in_world(me, PELVIS, LEFTWARD)
+    ground = me.ground_velocity_world[0], me.ground_velocity_world[1], me.ground_velocity_world[3]
+    follow_root(me, place, load(me.position_world[PELVIS]), atan2(-left_x, left_y), ground)
+
+
+@kernel
+def _weigh_gaits(me: CharacterRow, wants_run: bool) -> None:
+    """Chooses between the walk, the climb and the run. Each of the last two lingers until the body has settled."""
+    is_stepping, is_astride = me.stepping > 0.0, abs(me.foot_level[0] - me.foot_level[1]) > EDGE_M
+    is_tilted = max(abs(me.foot_pitch_rad[0]), abs(me.foot_pitch_rad[1])) > STEEP_SLOPE
+    must_climb = me.is_steep and (is_stepping or is_astride or is_tilted or me.crouch > 0.0)
+    must_run = wants_run or me.crouch > 0.0 or (me.running > 0.0 and is_stepping and me.intent == WANT_MOVE)
+    me.settling_s = max(me.settling_s - STEP_S, 0.0)
+    if not (can_stand(me) and leg_count(me) == 2):
+        me.gait = WALKING
+    elif is_beyond_a_walk(me) or (must_run and not must_climb):
+        me.gait, me.settling_s = RUNNING, SETTLING_S
+    elif must_climb:
+        me.gait, me.settling_s = CLIMBING, SETTLING_S
+    elif me.settling_s == 0.0:
+        me.gait = WALKING
+    me.running = approach(me.running, 1.0 if me.gait == RUNNING else 0.0, STEP_S / GAIT_BLEND_S)
+    climbing = approach(me.climbing, 1.0 if me.gait == CLIMBING else 0.0, STEP_S / GAIT_BLEND_S)
+    me.climbing = min(climbing, 1.0 - me.running)
 
 
 @kernel
@@ -130,33 +208,55 @@ def _ankle_and_sole(me: CharacterRow, foot: int) -> tuple[float, float]:
 
 
 @kernel
-def _toward_goal(me: CharacterRow, params: SpeciesRow) -> Vector:
+def _toward_goal(me: CharacterRow, params: SpeciesRow, is_running: bool) -> Vector:
     x, y = me.intent_world[0] - me.position_world[PELVIS, 0], me.intent_world[1] - me.position_world[PELVIS, 1]
     distance = sqrt(x * x + y * y) / me.size
     speed = params.walk_speed + (params.hurry_speed - params.walk_speed) * ramp(me.intent_pull, 0.5, 1.0)
-    top_speed = _top_speed(me, params, params.hurry_speed)
+    speed *= params.cadence * params.stride
+    top_speed = _top_speed(me, params, min(params.hurry_speed * params.cadence * params.stride, FASTEST))
     if me.intent_speed > 0.0:
-        speed, top_speed = me.intent_speed / sqrt(me.size), _top_speed(me, params, FASTEST)
-    speed = min(speed, top_speed, sqrt(2.0 * BRAKING * max(distance - 0.2, 0.05)))
+        speed, top_speed = me.intent_speed / sqrt(me.size), _fastest(me, params, is_running)
+    speed = min(speed, top_speed, sqrt(2.0 * (RUN_BRAKING if is_running else BRAKING) * max(distance - 0.2, 0.05)))
     if me.has_body and _is_backing_off(me, params):
         return -0.4, 0.0, 0.0
-    return _steer(me, params, atan2(y, x) + me.veer_rad * ramp(distance, 0.4, 1.0), speed)
+    bearing_rad = atan2(y, x) + me.veer_rad * ramp(distance, 0.4, 1.0)
+    if not is_running:
+        return _steer(me, params, bearing_rad, speed)
+    ahead, aside = _in_heading_frame(me, speed * cos(bearing_rad), speed * sin(bearing_rad))
+    return steered_run(me, ahead, aside, _turn_toward(me, bearing_rad), top_speed)
 
 
 @kernel
-def _follow_stick(me: CharacterRow, params: SpeciesRow) -> Vector:
+def _follow_stick(me: CharacterRow, params: SpeciesRow, is_running: bool) -> Vector:
     x, y = me.intent_velocity_world[0] / sqrt(me.size), me.intent_velocity_world[1] / sqrt(me.size)
-    speed, top_speed = sqrt(x * x + y * y), _top_speed(me, params, FASTEST)
+    speed, top_speed = sqrt(x * x + y * y), _fastest(me, params, is_running)
     if me.arrived:
         return ZERO
-    if leg_count(me) == 1 or not me.has_intent_facing:
-        return _steer(me, params, atan2(y, x) if speed > 0.0 else me.intent_facing_rad, min(speed, top_speed))
-    turn_rad = wrapped(me.intent_facing_rad - me.facing_rad)
-    if abs(turn_rad) > 0.8 * pi and turn_rad * me.pace[2] < 0.0:
-        turn_rad = -turn_rad  # with the way right behind, keep turning the same way
+    bearing_rad = atan2(y, x) if speed > 0.0 else me.intent_facing_rad
+    if not is_running and (leg_count(me) == 1 or not me.has_intent_facing):
+        return _steer(me, params, bearing_rad, min(speed, top_speed))
+    turn_rad = _turn_toward(me, me.intent_facing_rad if me.has_intent_facing else bearing_rad)
     ahead, aside = _in_heading_frame(me, x, y)
-    share = ramp(cos(turn_rad), 0.0, 0.85)  # it makes most of a wide turn on the spot
-    return steered_pace(share * ahead, share * aside, turn_rad, top_speed)
+    if is_running:
+        return steered_run(me, ahead, aside, turn_rad, top_speed)
+    return steered_pace(ahead, aside, turn_rad, top_speed)
+
+
+@kernel
+def _turn_toward(me: CharacterRow, bearing_rad: float) -> float:
+    turn_rad = wrapped(bearing_rad - me.facing_rad)
+    # With the way right behind, it keeps turning the same way.
+    return -turn_rad if abs(turn_rad) > 0.8 * pi and turn_rad * me.pace[2] < 0.0 else turn_rad
+
+
+@kernel
+def _fastest(me: CharacterRow, params: SpeciesRow, is_running: bool) -> float:
+    """A character that is lame, weak, tired or crouching cannot run. A runner slows for steps ahead."""
+    hindrance = 3.0 * (abs(me.limp) + me.lameness + me.sag) + me.crouch + ramp(me.fatigue, 0.1, 0.4)
+    speed = FASTEST + (1.0 - min(hindrance, 1.0)) * is_running * (params.run_speed - FASTEST)
+    if me.has_ground and me.running > 0.0:
+        speed = min(speed, speed_before_steps(me))
+    return _top_speed(me, params, speed)
 
 
 @kernel
@@ -179,9 +279,7 @@ def _is_backing_off(me: CharacterRow, params: SpeciesRow) -> bool:
 
 @kernel
 def _steer(me: CharacterRow, params: SpeciesRow, bearing_rad: float, speed: float) -> Vector:
-    error = wrapped(bearing_rad - me.facing_rad)
-    if abs(error) > 0.8 * pi and error * me.pace[2] < 0.0:
-        error = -error  # with the goal right behind, keep turning the same way
+    error = _turn_toward(me, bearing_rad)
     fastest = FASTEST_TURN / max(me.pace[0], 1.0) * (1.0 if leg_count(me) == 2 else 0.6)
     return speed * ramp(cos(error), 0.0, 0.85), 0.0, clamp(error / params.turn_lag_s, -fastest, fastest)
 

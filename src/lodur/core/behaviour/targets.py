@@ -5,7 +5,19 @@ from math import cos, sqrt
 from lodur.core.behaviour.fall import is_falling
 from lodur.core.behaviour.gait import velocity_heading
 from lodur.core.behaviour.stance import can_stand
-from lodur.core.maths.vectors import approach, clamp, store
+from lodur.core.maths.vectors import (
+    UP,
+    ZERO,
+    add_scaled,
+    approach,
+    clamp,
+    load,
+    load_quaternion,
+    scale,
+    smooth,
+    store,
+    unrotate,
+)
 from lodur.core.model.anatomy import (
     ANKLE_HEIGHT_M,
     ANKLE_ROLL,
@@ -58,8 +70,14 @@ def _support(me: CharacterRow) -> int:
 
 @kernel
 def _write_pelvis_targets(me: CharacterRow) -> None:
-    store(me.target_velocity_heading, velocity_heading(me))
-    me.has_target_velocity = me.animating == 0.0
+    velocity, up = velocity_heading(me), ZERO
+    if me.is_following_root:
+        velocity = add_scaled(velocity, load(me.root_velocity_heading), smooth(me.animating))
+        up = scale(unrotate(load_quaternion(me.animation_root[3:]), UP), smooth(me.animating))
+    store(me.target_velocity_heading, velocity)
+    me.target_tilt[0], me.target_tilt[1], _ = up
+    me.has_target_velocity = me.animating == 0.0 or me.is_following_root
+    me.gait_weights[0], me.gait_weights[1] = me.climbing, me.running
     me.target_height_m = 0.0
     if me.support == FEET_SUPPORT:
         # The straighter leg bears the weight.

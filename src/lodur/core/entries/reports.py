@@ -62,7 +62,7 @@ def take_animation(characters: Characters, species: SpeciesRows, slots: Ints1, p
             return row
     for row in range(len(slots)):
         me = characters[slots[row]]
-        me.is_animated = 1
+        me.is_animated, me.has_animation_root = 1, 0
         for muscle in range(MUSCLE_COUNT):
             me.animation_rad[muscle] = clamp(poses[row, muscle], LOWEST_RAD[muscle], HIGHEST_RAD[muscle])
         if me.age_s == 0.0:

@@ -7,6 +7,9 @@ from numpy.typing import NDArray
 
 SUPPORTS = ("none", "feet")
 NO_SUPPORT, FEET_SUPPORT = range(len(SUPPORTS))
+# The upright policy has an expert for each gait. The first has whatever weight the others leave.
+GAITS = ("walk", "climb", "run")
+WALKING, CLIMBING, RUNNING = range(len(GAITS))
 # For callers of `Body.follow`, who have only strengths, the ankles' roll is no stronger than this with no support.
 SLACK_ANKLE = 0.1
 
@@ -23,7 +26,7 @@ class Targets(NamedTuple):
     pelvis_velocity: NDArray[np.float64]
     """(capacity, 3): ahead and to the left in m/s, and the turn to the left in rad/s."""
     has_pelvis_velocity: NDArray[np.int64]
-    """(capacity,): 0 while the game's animation, which has no root motion, gives the pose."""
+    """(capacity,): 0 while an animation that has no root motion gives the pose."""
     pelvis_height: NDArray[np.float64]
     """(capacity,): in metres over the ground, while the feet support it."""
     foot_goals: NDArray[np.float64]
@@ -36,6 +39,10 @@ class Targets(NamedTuple):
     """(capacity, n): the ground along the feet's way, over the ground that the angles assume. 0 where it is level."""
     ground_velocity: NDArray[np.float64]
     """(capacity, 4): the velocity of what it stands on, and that thing's turn. The other targets are relative to it."""
+    gait_weights: NDArray[np.float64]
+    """(capacity, 2): how far it climbs over steps or a slope, and how far it runs or dodges. Both 0 is a walk."""
+    pelvis_tilt: NDArray[np.float64]
+    """(capacity, 2): x and y of the world's up in the pelvis's frame. It is 0 unless an animation tilts the pelvis."""
 
 
 # The field of a character's record behind each.
@@ -51,4 +58,6 @@ TARGET_FIELDS = {
     "grips": "grip",
     "ground_profile": "ground_profile",
     "ground_velocity": "ground_velocity_world",
+    "gait_weights": "gait_weights",
+    "pelvis_tilt": "target_tilt",
 }

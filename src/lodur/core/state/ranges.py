@@ -17,7 +17,7 @@ from lodur.core.model.build import BODY_MASS_INDEX_RANGE, HEIGHT_RANGE_M
 from lodur.core.model.clock import TEMPO_RANGE
 from lodur.core.model.objectives import NUMBER_RANGES, OBJECTIVE_TABLE, region_masks
 from lodur.core.model.stimuli import STIMULUS_NEEDS_REGION, STIMULUS_TABLE
-from lodur.core.model.targets import SUPPORTS
+from lodur.core.model.targets import GAITS, SUPPORTS
 from lodur.core.perception import fields as perception
 from lodur.core.state.records import CHARACTER
 from lodur.jit import Array
@@ -36,6 +36,7 @@ _WHOLE_BY_NAME = {
     **dict.fromkeys(("upright", "looming", "noticed", "arrived", "gave_up", "on_back", "keeps_feet"), _FLAG),
     "species": SPECIES_RANGE,
     "support": (0, len(SUPPORTS) - 1),
+    "gait": (0, len(GAITS) - 1),
     "site": (0, SITE_COUNT - 1),
     "kind": (0, len(STIMULUS_TABLE) - 1),
     "bleed_count": (0, MOST_BLEEDS),

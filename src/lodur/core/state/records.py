@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from lodur.common import checks
-from lodur.core.behaviour import fall, footholds, gait, stance, steering
+from lodur.core.behaviour import fall, footholds, gait, root_motion, stance, steering, style
 from lodur.core.behaviour import fields as behaviour
 from lodur.core.drive import fields as drive
 from lodur.core.model.anatomy import MUSCLE_COUNT
@@ -43,10 +43,12 @@ FIELDS_BY_WRITER: dict[str, list[Any]] = {
         ("pull", "f8"),  # 0..1
         ("is_animated", "i8"),
         ("animation_rad", "f8", (MUSCLE_COUNT,)),  # the game's own pose for it
+        ("has_animation_root", "i8"),
+        ("animation_root", "f8", (7,)),  # that pose's pelvis in its clip: a position and a quaternion
     ],
     "drive": drive.STATE,
     "reflex": reflex.STATE,
-    "behaviour": [*behaviour.STATE, *stance.STATE, *steering.STATE, *gait.STATE, *footholds.STATE],
+    "behaviour": [*behaviour.STATE, *stance.STATE, *steering.STATE, *gait.STATE, *footholds.STATE, *root_motion.STATE],
     "perception": perception.STATE,
 }
 CHARACTER = np.dtype((np.record, [field for fields in FIELDS_BY_WRITER.values() for field in fields]))
@@ -60,6 +62,7 @@ PARAMETERS_BY_LAYER = {
         *fall.PARAMETERS,
         *stance.PARAMETERS,
         *steering.PARAMETERS,
+        *style.PARAMETERS,
         *(parameter for each in BEHAVIOUR_TABLE for parameter in each.parameters),
     ],
 }

@@ -20,7 +20,7 @@ from lodur.core.maths.vectors import (
     subtract,
 )
 from lodur.core.model.anatomy import FOOT_L, FOOT_R, PELVIS
-from lodur.core.model.ground import DEEPEST_M, GROUND_POINT_COUNT, GROUND_POINTS
+from lodur.core.model.ground import DEEPEST_M, FAR_POINTS, GROUND_POINT_COUNT, GROUND_POINTS
 from lodur.core.model.targets import NO_SUPPORT
 from lodur.core.state.rows import CharacterRow, Characters
 from lodur.host.engine import Geometry
@@ -33,6 +33,7 @@ from lodur.jit.signatures import Ints1
 MOST_NEAR = 254  # shapes near one puppet; past that, every shape of the level is tried
 SENSED_WITHIN_M = 2.3  # of the pelvis, for the reference body
 SAMPLED_WITHIN_M = 0.9  # sideways
+FAR_M = 3.0  # how much farther a runner senses
 RESURVEY_M = 0.5
 RESURVEY_FRAMES = 30  # which bounds how long a fixed shape that the game has moved can go unnoticed
 SMALLEST_GROUND_M = 0.2  # a moving shape with a smaller radius is kicked aside, and not stepped on
@@ -59,11 +60,14 @@ def read_ground(
         me, mine = characters[slot], near[slot]
         pelvis = load(me.position_world[PELVIS])
         mine.frames_left -= 1
+        far_m = FAR_M if me.running > 0.0 else 0.0
         if mine.frames_left < 0 or length(subtract(pelvis, load(mine.centre))) > RESURVEY_M:
-            _survey(world, mine, fixed, pelvis, SENSED_WITHIN_M * me.size + RESURVEY_M)
+            _survey(world, mine, fixed, pelvis, (SENSED_WITHIN_M + far_m) * me.size + RESURVEY_M)
         me.has_ground = me.support != NO_SUPPORT or me.age_s == 0.0
         for index in range(GROUND_POINT_COUNT):
             me.ground_heights[index] = pelvis[2] - DEEPEST_M * me.size
+        for index in range(len(FAR_POINTS)):
+            me.far_heights[index] = pelvis[2] - DEEPEST_M * me.size
         base = _lowest_point(me)
         floor = -1
         gap = STANDING_WITHIN_M * me.size
@@ -75,10 +79,14 @@ def read_ground(
                     continue
             else:
                 row = mine.shapes[index] if mine.count <= MOST_NEAR else fixed[index]
-            if not (is_solid(world, row) and _may_lie_under(world, row, pelvis, me.size)):
+            if not (is_solid(world, row) and _may_lie_under(world, row, pelvis, (SAMPLED_WITHIN_M + far_m) * me.size)):
                 continue
+            if far_m:
+                _sample(world, meshes, row, me, FAR_POINTS, me.far_heights)
+                if not _may_lie_under(world, row, pelvis, SAMPLED_WITHIN_M * me.size):
+                    continue
             if me.has_ground:
-                _sample(world, meshes, row, me)
+                _sample(world, meshes, row, me, GROUND_POINTS, me.ground_heights)
             depth = _depth(world, meshes, row, base, gap)
             if depth < gap:
                 floor, gap = row, depth
@@ -112,28 +120,27 @@ def _survey(world: Geometry, mine: NearRow, fixed: Array, centre: Vector, radius
 
 
 @inline_kernel
-def _may_lie_under(world: Geometry, row: int, pelvis: Vector, size: float) -> bool:
+def _may_lie_under(world: Geometry, row: int, pelvis: Vector, reach: float) -> bool:
     if world.shape_radius[row] == 0.0:
         return True
     x, y, _ = subtract(load(world.shape_position[row]), pelvis)
-    return bool(x * x + y * y < (world.shape_radius[row] + SAMPLED_WITHIN_M * size) ** 2)
+    return bool(x * x + y * y < (world.shape_radius[row] + reach) ** 2)
 
 
 @inline_kernel
-def _sample(world: Geometry, meshes: Meshes, row: int, me: CharacterRow) -> None:
+def _sample(world: Geometry, meshes: Meshes, row: int, me: CharacterRow, points: Array, heights: Array) -> None:
     x, y, z = load(me.position_world[PELVIS])
     if world.shape_kind[row] == PLANE and world.shape_axes[row, 8] == 1.0:
-        for index in range(GROUND_POINT_COUNT):
-            me.ground_heights[index] = max(me.ground_heights[index], min(world.shape_position[row, 2], z))
+        for index in range(len(points)):
+            heights[index] = max(heights[index], min(world.shape_position[row, 2], z))
         return
     cosine, sine = heading_of(load_quaternion(me.rotation_world[PELVIS]))
-    for index in range(GROUND_POINT_COUNT):
-        ahead, left = GROUND_POINTS[index, 0] * me.size, GROUND_POINTS[index, 1] * me.size
+    for index in range(len(points)):
+        ahead, left = points[index, 0] * me.size, points[index, 1] * me.size
         # Near the feet a ray starts at the knee, so that it passes under a table. Farther off it must clear stairs.
         top = z + min(0.8 * abs(ahead) - 0.42 * me.size, 0.1 * me.size)
         start = (x + ahead * cosine - left * sine, y + ahead * sine + left * cosine, top)
-        depth = _depth(world, meshes, row, start, top - me.ground_heights[index])
-        me.ground_heights[index] = max(me.ground_heights[index], top - depth)
+        heights[index] = max(heights[index], top - _depth(world, meshes, row, start, top - heights[index]))
 
 
 @inline_kernel

@@ -222,7 +222,7 @@ _record(
     _number("angles", "Radians from the rest pose", "muscle_count"),
     _number("strengths", "0 slack .. 1 the human limit", "muscle_count"),
     Field("support", "Support"),
-    Field("has_pelvis_velocity", "flag", "False while the game's animation, which has no root motion, gives the pose"),
+    Field("has_pelvis_velocity", "flag", "False while an animation that has no root motion gives the pose"),
     _number("pelvis_velocity", "Ahead and to the left in m/s, and the turn to the left in rad/s", 3),
     _number("pelvis_height", "In metres over the ground, while the feet support it"),
 )

@@ -22,6 +22,7 @@ _ALL_PAIRS = _LEG_PAIRS | {
 
 class CollisionModel(NamedTuple):
     spheres: list[tuple[int, Any, float]]  # region, centre, radius
+    rims: list[tuple[int, Any, Any]]  # region, and the ends of one side of its sole, which can bear on a step's edge
     capsules: list[tuple[Any, Any, float]]  # for each region, two ends and a radius
     pairs: list[tuple[int, int]]
     effective_kg: list[float]  # the effective mass of each region, from MuJoCo's `invweight0`
@@ -37,11 +38,11 @@ def collision_model(soles_only: bool) -> CollisionModel:
         for centre, radius in _spheres(shape)
         if not soles_only or (region in (FOOT_L, FOOT_R) and centre[2] < shape.centre[2])
     ]
-    # Points along each sole bear on a step's edge. They are raised a little, so that level ground never meets them.
-    for foot in (FOOT_L, FOOT_R):
+    rims = []
+    for foot in (FOOT_L, FOOT_R) if soles_only else ():
         centre, size = np.array(shapes[foot].centre), np.array(shapes[foot].size)
-        for along, across in product((-1 / 3, 1 / 3), (-1, 1)):
-            spheres.append((foot, centre + size * (along, across, -1) + (0, 0, 0.003), 0.0))
+        corners = [centre + size * (x, y, -1) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
+        rims += [(foot, corners[index - 1], corner) for index, corner in enumerate(corners)]
     pairs = {
         tuple(REGIONS.index(_on_side(name, side)) for name in (one, other))
         for one, others in (_LEG_PAIRS if soles_only else _ALL_PAIRS).items()
@@ -49,6 +50,7 @@ def collision_model(soles_only: bool) -> CollisionModel:
     }
     return CollisionModel(
         spheres,
+        rims,
         # An upright body mostly falls when one leg snags the other, so its legs have friction and their full length.
         [_capsule(shape, is_blunt=soles_only) for shape in shapes],
         sorted((one, other) for one, other in pairs),

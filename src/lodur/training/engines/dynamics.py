@@ -19,6 +19,7 @@ GRAVITY = np.array([0.0, 0.0, 9.81])
 # MuJoCo's defaults for a contact, and the mannequin's for a joint limit, as spring and damper rates.
 CONTACT_SPRING, CONTACT_DAMPER, LIMIT_SPRING, LIMIT_DAMPER = 2630.0, 105.0, 7310.0, 175.0
 ADDED_MASS = 16.0
+DEEPEST_EDGE_M = 0.03  # a sole that lies farther under a step's edge is beside the step, and not on it
 # Limbs meet each other through a plain spring, which must be soft enough to stay stable.
 LIMB_SPRING, LIMB_DAMPER = 12000.0, 70.0
 AXES = np.eye(3)
@@ -40,7 +41,9 @@ def step(collision: CollisionModel, state: dict[str, Any]) -> dict[str, Any]:
         _add_mass(state, region, part)
     for pair in collision.pairs:
         _collide_limbs(collision, state, parts, *pair)
-    contacts = [_ground_contact(collision, state, parts, index) for index in range(len(collision.spheres))]
+    touches = [_sphere_touch(state, parts[region], region, *sphere) for region, *sphere in collision.spheres]
+    touches += [_edge_touch(state, parts[region], region, *ends) for region, *ends in collision.rims]
+    contacts = [_ground_contact(collision, state, parts, *touch) for touch in touches]
     torques, joint_loads, joint_masses = zip(
         *(_joint_forces(collision, state, each) for each in range(MUSCLE_COUNT)), strict=True
     )
@@ -59,7 +62,7 @@ def _kinematics(state: dict[str, Any]) -> tuple[dict[int, _Link], list[Any]]:
     rotation = AXES + 2.0 * (skew * w + skew @ skew)
     angular_velocity = np.array([*rotation @ state["speed"][3:6], 0.0, 0.0, 0.0])
     parts = {
-        PELVIS: _Link(np.zeros(3, object), rotation, angular_velocity, np.array([0.0, 0.0, 0.0, *GRAVITY], object))
+        PELVIS: _Link(np.zeros(3, object), rotation, angular_velocity, np.array([0, 0, 0, *_gravity(state)], object))
     }
     axes, rig = [], Rig()
     for muscle, region in enumerate(MUSCLE_REGION.tolist()):
@@ -97,20 +100,46 @@ def _add_mass(state: dict[str, Any], region: int, part: _Link) -> None:
     _push(part, centre, _bias_acceleration_at(part, centre) * -mass + (state["push_n"] if region == CHEST else 0.0))
 
 
-def _ground_contact(
-    collision: CollisionModel, state: dict[str, Any], parts: dict[int, _Link], index: int
-) -> tuple[Any, ...]:
-    region, centre, radius = collision.spheres[index]
-    part = parts[region]
+def _gravity(state: dict[str, Any]) -> Any:
+    return GRAVITY * (1.0 + state["extra_gravity"])
+
+
+def _sphere_touch(state: dict[str, Any], part: _Link, region: int, centre: Any, radius: float) -> tuple[Any, ...]:
     point = part.position + (part.rotation @ centre - AXES[2] * radius) * state["size"]
-    gap, normal = _ground_gap(state, *point + state["pose"][:3])
+    return region, point, *_ground_gap(state, *point + state["pose"][:3])
+
+
+def _edge_touch(state: dict[str, Any], part: _Link, region: int, start: Any, end: Any) -> tuple[Any, ...]:
+    """Where one side of a sole crosses the nearest step's edge. A foot that overhangs tips about that point."""
+    start, span = part.position + part.rotation @ start * state["size"], part.rotation @ (end - start) * state["size"]
+    start_x, tread = start[0] + state["pose"][0], state["tread_m"].clamp(0.01, 100.0)
+    outward = (start_x > 0.0).select(1.0, -1.0)
+    steps = (state["hill_m"] - (start_x + 0.5 * span[0]) * outward) * (1.0 / tread)
+    edge = (steps - 0.5).ceil().clamp(0.0, state["step_count"] - 1.0)
+    across = (span[0] * span[0] > 1e-6).select(span[0], 1e-3)
+    share = (outward * (state["hill_m"] - edge * tread) - start_x) * (1.0 / across)
+    point, rise = start + span * share.clamp(0.0, 1.0), (span[2] * (1.0 / across)).clamp(-1.5, 1.5)
+    upward = 1.0 / (rise * rise + 1.0).sqrt()
+    gap = (point[2] + state["pose"][2] - state["riser_m"] * (edge + 1.0)) * upward
+    # A sole that slopes down toward the top of the step meets it with a corner first.
+    has_steps, is_propped = state["step_count"] * (1.0 - state["is_ramp"]) > 0.5, rise * outward < 0.02
+    for condition in (has_steps, is_propped, share > 0.0, share < 1.0, gap > -DEEPEST_EDGE_M):
+        gap = condition.select(gap, 1.0)
+    return region, point, gap, np.array([-rise * upward, 0.0, upward])
+
+
+def _ground_contact(
+    collision: CollisionModel, state: dict[str, Any], parts: dict[int, _Link], region: int, point: Any, gap: Any,
+    normal: Any,
+) -> tuple[Any, ...]:  # fmt: skip
+    part = parts[region]
     wanted = (_at(part.velocity, point) + state["speed"][:3]) * -CONTACT_DAMPER - normal * (gap * CONTACT_SPRING)
     pressing = wanted @ normal
     sliding = wanted - normal * pressing
     mass = state["mass_scale"] * (ADDED_MASS * collision.effective_kg[region])
     mass = (state["present"][region] > 0.5).select((gap < 0.0).select((pressing > 0.0).select(mass)))
     friction_mass = mass * (state["friction"] * pressing / (sliding @ sliding + 1e-6).sqrt()).clamp(0.0, 0.5)
-    bias_acceleration = _bias_acceleration_at(part, point) - GRAVITY
+    bias_acceleration = _bias_acceleration_at(part, point) - _gravity(state)
     lacking, lever = wanted - bias_acceleration, np.array([*_cross(point, normal), *normal])
     _add_point_mass(part, point, [friction_mass] * 3)
     part.inertia += np.outer(lever, lever * (mass - friction_mass))

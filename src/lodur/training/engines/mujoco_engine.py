@@ -25,8 +25,8 @@ class MujocoEngine:
             for index, each in enumerate(worlds)
         ]
         self._terrains: dict[int, tuple[float, ...]] = {}
-        for _, data, *_ in self._views:
-            data.qacc_warmstart[:] = 0.0
+        for (model, data, *_), extra_gravity in zip(self._views, worlds["extra_gravity"], strict=True):
+            data.qacc_warmstart[:], model.opt.gravity[2] = 0.0, -9.81 * (1.0 + extra_gravity)
 
     def step(self, steps: int) -> None:
         worlds = self._worlds
@@ -86,10 +86,10 @@ def _views(
         )  # fmt: skip
     model = spec.compile()
     for region, share in zip(REGIONS, present, strict=True):
+        body, geom = model.body(region), model.geom(region)
+        body.mass *= share
+        body.inertia *= share
         if share < 0.5:
-            body, geom = model.body(region), model.geom(region)
-            body.mass *= share
-            body.inertia *= share
             geom.contype = geom.conaffinity = 0
     data = mujoco.MjData(model)
     inputs = [data.qpos, data.qvel, data.body("chest").xfrc_applied[:3], data.ctrl, model.actuator_gainprm[:, 0]]

@@ -15,9 +15,10 @@ BUMPS_PER_M = 5.0  # in radians
 PARAMETER_FIELDS = [
     ("size", "f8"),  # over the reference height
     ("mass_scale", "f8"),  # over the reference weight
-    ("present", "f8", (REGION_COUNT,)),  # 1, or next to 0 for a lost region
+    ("present", "f8", (REGION_COUNT,)),  # 1; next to 0 for a lost region, and more for a hand with a load
     ("friction", "f8"),
     ("slope", "f8"),  # along x
+    ("extra_gravity", "f8"),  # in g, over Earth's
 ]
 # A hill lies across x = 0, with `step_count` steps or one ramp up each side, and a flat top.
 TERRAIN_FIELDS = [

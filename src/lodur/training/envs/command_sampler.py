@@ -1,18 +1,34 @@
 """Samples the locomotion task's commands and disturbances: gaits, clips, gestures and shoves."""
 
-from math import atan2, cos, radians, sin, sqrt, tau
+from math import atan2, cos, pi, radians, sin, sqrt, tau
 
 import numpy as np
 
 from lodur.body.tracking.muscles import take_targets
 from lodur.body.tracking.record import HOP, ROTATION
 from lodur.body.tracking.skeleton import along, heading_of
-from lodur.core.behaviour import footholds, gait
-from lodur.core.maths.vectors import Vector, approach, clamp, load, load_quaternion, smooth, store, wrapped
+from lodur.core.behaviour import footholds, gait, root_motion, style
+from lodur.core.maths.vectors import (
+    UP,
+    ZERO,
+    Vector,
+    add_scaled,
+    approach,
+    clamp,
+    length,
+    load,
+    load_quaternion,
+    scale,
+    smooth,
+    store,
+    unrotate,
+    wrapped,
+)
 from lodur.core.model.anatomy import (
     ANKLE_FLEX,
     ANKLE_ROLL,
     FLEX,
+    HAND_L,
     HIGHEST_RAD,
     HINGE,
     LEG_L,
@@ -24,6 +40,7 @@ from lodur.core.model.anatomy import (
     TWIST,
 )
 from lodur.core.model.clock import STEP_S
+from lodur.core.model.targets import RUNNING, WALKING
 from lodur.core.state.records import PARAMETERS
 from lodur.jit import Array, Record, kernel
 from lodur.training.envs import terrain
@@ -32,6 +49,7 @@ from lodur.training.envs.env import STAND_RAD, STAND_STRENGTH, chance, uniform
 FIELDS = [
     *gait.STATE,
     *terrain.FIELDS,
+    *root_motion.STATE,
     ("move_chance", "f8"),  # the chance that a command is to move
     ("top_speed", "f8"),
     ("command", "f8", (3,)),
@@ -44,6 +62,7 @@ FIELDS = [
     ("clip_rate", "f8"),
     ("clip_lag", "f8"),  # the part of a frame that has been played
     ("clip_weight", "f8"),
+    ("clip_place", "f8", (3,)),  # x, y and the heading of its root
     ("stance_rad", "f8", (MUSCLE_COUNT,)),  # added to standing for a whole episode
     ("gesture_goal_rad", "f8", (MUSCLE_COUNT,)),
     ("gesture_rad", "f8", (MUSCLE_COUNT,)),
@@ -55,11 +74,14 @@ FIELDS = [
     ("shove_wait_s", "f8"),
     ("shove_left_s", "f8"),
     ("shoved_s", "f8"),  # since the last shove
+    ("pull_n", "f8", (3,)),  # a steady force on the chest, for a whole episode
 ]
 NO_CLIP = -1
 SEASONED_STEPS = 5_000_000  # a run that builds on this many starts its curricula part of the way up
 CLIP_SHARE, CLIP_BLEND_S = 0.25, 0.4
+ROOT_MOTION_SHARE = 0.6  # of the episodes of a run, most of them short
 SHOVE_RANGE_NS, SHOVE_GAIN_NS, SHOVE_LOSS_NS, RECOVERY_S = (40.0, 170.0), 6.0, 14.0, 2.5
+STRONGEST_PULL_N = 300.0
 _GESTURES = np.array([PARAMETERS[f"{name}_rad"].default for name in ("startle", "brace", "clutch", "recoil", "strain")])
 _STAGGER_RAD, STARTLED_AFTER_S = np.array(PARAMETERS["stagger_rad"].default), 0.1
 _TRUNK_SWAY_RAD = np.radians([10, 10, 12, 8, 30, 60, 30, 15])
@@ -73,9 +95,10 @@ def sample_episode(env: Record, clips: Array) -> None:
     if env.age_s == 0.0 and env.policy_steps > SEASONED_STEPS:
         env.terrain_level, env.shove_level_ns = max(env.terrain_level, 0.6), max(env.shove_level_ns, 110.0)
     terrain.sample_terrain(env)
-    env.is_steered, env.crouch = 0, 0.0
+    env.is_steered, env.crouch, env.running = env.gait != WALKING, 0.0, env.gait == RUNNING
     footholds.forget_footholds(env)
-    strength = uniform(env, 0.45, 1.0) if chance(env, 0.2 if env.skill != HOP else 0.0) else uniform(env, 0.9, 1.1)
+    weak_share = 0.0 if env.skill == HOP else 0.2 if env.gait == WALKING else 0.07
+    strength = uniform(env, 0.45, 1.0) if chance(env, weak_share) else uniform(env, 0.9, 1.1)
     for muscle in range(MUSCLE_COUNT):
         env.reference_strength[muscle] = STAND_STRENGTH[muscle] * min(strength, 1.0)
         env.gesture_rad[muscle] = env.gesture_goal_rad[muscle] = env.stance_rad[muscle] = 0.0
@@ -84,27 +107,65 @@ def sample_episode(env: Record, clips: Array) -> None:
     env.shove_share = min(strength, 1.0) * (1.0 if env.move_chance < 0.5 else 0.7) * chance(env, 0.75)
     env.shove_level_ns = clamp(env.shove_level_ns, SHOVE_RANGE_NS[0], SHOVE_RANGE_NS[1])
     env.shove_wait_s, env.shove_left_s, env.shoved_s = uniform(env, 0.7, 2.5), 0.0, RECOVERY_S
+    env.extra_cadence, env.is_following_root = 0.0, 0
+    store(env.pull_n, ZERO)
     if env.skill == HOP:
         env.shove_share *= 0.5
-    elif env.has_terrain:
-        env.move_chance, env.shove_share, env.gesture_share = 0.93, 0.25 * env.shove_share, 0.3 * env.gesture_share
-        if chance(env, 0.12):
-            _sample_leg_injury(env)
+    elif env.running and len(clips) and env.present[HAND_L] <= 1.0 and chance(env, ROOT_MOTION_SHARE):
+        _sample_clip(env, clips)
+        env.is_steered, env.shove_share = 0, 0.3 * env.shove_share
+    elif env.gait != WALKING:
+        _sample_steered_episode(env, strength)
     elif len(clips) and chance(env, CLIP_SHARE):
         _sample_clip(env, clips)
     elif env.move_chance < 0.5 and chance(env, 0.4):
         _sample_stance(env)
     elif chance(env, 0.25):
         _sample_leg_injury(env)
-    is_free = env.skill != HOP and env.move_chance > 0.5 and not env.has_terrain
-    env.is_steered = is_free and chance(env, 0.55)
-    env.shove_share *= 0.5 if env.is_steered else 1.0
     _sample_command(env)
-    is_under_way = env.is_going and not env.is_steered and chance(env, 0.5)
+    is_under_way = env.is_going and chance(env, 0.5)
     env.gait_phase, env.stepping = uniform(env, 0.0, 1.0), 1.0 if is_under_way else 0.0
-    store(env.pace, load(env.command) if is_under_way else (0.0, 0.0, 0.0))
-    if env.has_terrain:
-        env.pace[0] = min(env.pace[0], 0.8)  # it would have slowed for the ground already
+    store(env.pace, load(env.command) if is_under_way else ZERO)
+    if env.is_steered:
+        speed = min(length((env.pace[0], env.pace[1], 0.0)), _top_speed(env))
+        store(env.pace, (min(speed, uniform(env, 0.6, 1.5)) if env.has_terrain else speed, 0.0, 0.0))
+
+
+@kernel
+def _sample_steered_episode(env: Record, strength: float) -> None:
+    env.move_chance, env.gesture_share = 0.9, 0.4 * env.gesture_share
+    env.shove_share *= (0.3 if env.has_terrain else 0.6) * chance(env, 0.5)
+    if chance(env, 0.12 if env.has_terrain else 0.07):
+        _sample_leg_injury(env)
+    elif env.running and chance(env, 0.06):
+        toward, newtons = uniform(env, 0.0, tau), uniform(env, 0.1, 1.0) * env.terrain_level * STRONGEST_PULL_N
+        store(env.pull_n, scale((cos(toward), sin(toward), 0.0), newtons * env.mass_scale))
+        env.top_speed, env.shove_share = 0.8, 0.0
+    elif env.running and strength > 0.9 and env.present[HAND_L] < 5.0:
+        env.top_speed = gait.FLIGHT_FULL + min(1.3 * env.terrain_level, 1.0) * (gait.FASTEST_RUN - gait.FLIGHT_FULL)
+    if env.running and chance(env, 0.15):
+        _sample_style(env)
+    if env.present[HAND_L] > 1.0 and chance(env, 0.6):  # it carries its load in front
+        for arm in range(2):
+            env.stance_rad[LIMB_MUSCLE[arm] + FLEX], env.stance_rad[LIMB_MUSCLE[arm] + HINGE] = 0.15, 1.0
+
+
+@kernel
+def _sample_style(env: Record) -> None:
+    env.extra_cadence, env.top_speed = uniform(env, *style.CADENCE_RANGE) - 1.0, min(env.top_speed, 1.4)
+    env.limp = uniform(env, -1.0, 1.0) if chance(env, 0.3) else env.limp
+    stoop, unsteadiness = uniform(env, 0.0, 1.0) * chance(env, 0.6), uniform(env, 0.0, 1.0) * chance(env, 0.6)
+    for muscle in range(MUSCLE_COUNT):
+        env.stance_rad[muscle] = stoop * style.STOOP_RAD[muscle] + unsteadiness * style.UNSTEADY_RAD[muscle]
+    style.slacken_ankles(env.reference_strength, unsteadiness)
+
+
+@kernel
+def start_steering(env: Record, heading_rad: float) -> None:
+    """Makes an episode's first command relative to the way that the body faces."""
+    if env.is_steered:
+        cosine, sine, x, y = cos(heading_rad), sin(heading_rad), env.command[0], env.command[1]
+        store(env.command, (x * cosine - y * sine, y * cosine + x * sine, env.command[2] + heading_rad))
 
 
 @kernel
@@ -112,16 +173,14 @@ def advance_commands(env: Record, clips: Array) -> None:
     env.command_left_s -= STEP_S
     if env.command_left_s <= 0.0:
         _sample_command(env)
+        x, y = heading_of(load_quaternion(env.pose[ROTATION:]))
+        start_steering(env, atan2(y, x))
     if env.skill != HOP and env.frame == NO_CLIP and env.unseen_s >= 0.0 and (env.has_terrain or env.slope):
         terrain.follow_ground(env)
-    ahead, aside, turn = _steer(env) if env.is_steered else load(env.command)
-    gait.advance_gait(
-        env,
-        (min(ahead, footholds.speed_allowed(env)), aside, turn),
-        env.is_going != 0,
-        env.skill == HOP,
-        env.is_steered + env.has_steps > 0,
-    )
+    pace = load(env.command)
+    if env.is_steered:
+        pace = _steer(env) if env.unseen_s >= 0.0 else load(env.pace)
+    gait.advance_gait(env, pace, env.is_going != 0, env.skill == HOP, env.is_steered != 0)
     env.crouch = approach(env.crouch, env.crouch_goal, STEP_S / footholds.CROUCHING_S)
     for muscle in range(MUSCLE_COUNT):
         env.reference_rad[muscle] = STAND_RAD[muscle] + env.stance_rad[muscle]
@@ -146,7 +205,10 @@ def advance_commands(env: Record, clips: Array) -> None:
         )
     take_targets(env, env.reference_rad, env.reference_strength, STEP_S)
     store(env.target_velocity_heading, gait.velocity_heading(env))
-    env.has_target_velocity = env.frame == NO_CLIP
+    env.has_target_velocity = env.frame == NO_CLIP or env.running
+    env.target_tilt[0] = env.target_tilt[1] = 0.0
+    if env.frame != NO_CLIP and env.running:
+        _follow_root(env, clips[env.frame])
     _shove(env)
 
 
@@ -201,17 +263,11 @@ def _sample_leg_injury(env: Record) -> None:
 @kernel
 def _sample_command(env: Record) -> None:
     env.command_left_s, env.is_going = uniform(env, 1.0, 5.0), chance(env, env.move_chance)
-    env.crouch_goal = min(uniform(env, 0.3, 1.4), 1.0) if env.is_steered and chance(env, 0.22) else 0.0
     if env.is_steered:
-        bearing, speed = uniform(env, 0.0, tau), uniform(env, 0.2, 1.1) * gait.FASTEST
-        facing = bearing if chance(env, 0.6) else uniform(env, 0.0, tau)
-        store(env.command, (speed * cos(bearing), speed * sin(bearing), facing))
-        env.command_left_s = uniform(env, 0.4, 3.0)
+        _sample_stick(env)
         return
     kind, ahead, aside, turn = uniform(env, 0.0, 1.0), 0.0, 0.0, uniform(env, -1.0, 1.0) * gait.FASTEST_TURN
-    if env.has_terrain and chance(env, 0.85):
-        ahead, turn = env.top_speed * uniform(env, 0.3, 1.0), turn * (0.4 if chance(env, 0.2) else 0.06)
-    elif kind < 0.65:
+    if kind < 0.65:
         ahead = env.top_speed * uniform(env, 0.55 if chance(env, 0.6) else 0.1, 1.0)
         turn *= 1.0 / max(ahead, 1.0) if chance(env, 0.45) else 0.15
     elif kind < 0.78:
@@ -224,11 +280,42 @@ def _sample_command(env: Record) -> None:
 
 
 @kernel
+def _sample_stick(env: Record) -> None:
+    """A velocity and a facing, from the way that the body faces now."""
+    env.crouch_goal = min(uniform(env, 0.3, 1.5), 1.0) if chance(env, 0.13 if env.running else 0.05) else 0.0
+    speed, bearing = uniform(env, 0.15, 1.05) * min(env.top_speed, gait.FASTEST), uniform(env, -pi, pi)
+    facing, kind = bearing, uniform(env, 0.0, 1.0)
+    if env.has_terrain and kind < 0.9:
+        facing = bearing = bearing * (0.04 if kind < 0.75 else 0.4)
+        env.command_left_s *= 1.5 if env.is_going else 0.5
+    elif env.has_terrain:
+        facing, env.command_left_s = (bearing if chance(env, 0.5) else 0.0), uniform(env, 1.0, 3.0)
+    elif kind < 0.3 and env.top_speed > gait.FASTEST:
+        speed, env.crouch_goal = uniform(env, gait.FASTEST, 1.08 * env.top_speed), 0.0
+        facing = bearing = bearing * (0.05 if chance(env, 0.6) else 0.4)
+        env.command_left_s += 1.0
+    else:
+        facing = bearing if kind < 0.65 else 0.0 if kind < 0.87 else uniform(env, -pi, pi)
+        env.command_left_s = uniform(env, 0.3, 3.0)
+    store(env.command, (speed * cos(bearing), speed * sin(bearing), facing))
+
+
+@kernel
 def _steer(env: Record) -> Vector:
     heading = heading_of(load_quaternion(env.pose[ROTATION:]))
     ahead, aside, _ = along(heading, load(env.command))
     turn_rad = wrapped(env.command[2] - atan2(heading[1], heading[0]))
-    return gait.steered_pace(ahead, aside, turn_rad, env.top_speed * (1.0 - 0.45 * env.crouch))
+    if env.running:
+        return gait.steered_run(env, ahead, aside, turn_rad, _top_speed(env))
+    if abs(wrapped(env.command[2] - atan2(env.command[1], env.command[0]))) < 0.01:
+        ahead, aside = length((ahead, aside, 0.0)), 0.0  # bound the way that it faces, a walk takes no side steps
+    return gait.steered_pace(ahead, aside, turn_rad, min(_top_speed(env), footholds.speed_allowed(env)))
+
+
+@kernel
+def _top_speed(env: Record) -> float:
+    crouching = 0.55 * min(env.top_speed, gait.FASTEST)
+    return float(env.top_speed + env.crouch * (crouching - env.top_speed))
 
 
 @kernel
@@ -243,6 +330,22 @@ def _play_clip(env: Record, clips: Array) -> None:
     for muscle in range(MUSCLE_COUNT):
         angle = early[muscle] + min(env.clip_lag, 1.0) * (late[muscle] - early[muscle])
         env.reference_rad[muscle] += smooth(env.clip_weight) * (angle - env.reference_rad[muscle])
+
+
+@kernel
+def _follow_root(env: Record, frame: Record) -> None:
+    ahead, left, turn = scale(load(frame.pace), env.clip_rate)
+    velocity = ahead * env.size, left * env.size, turn
+    if env.unseen_s >= 0.0:  # the body has been placed
+        cosine, sine = cos(env.clip_place[2]), sin(env.clip_place[2])
+        moved = ahead * cosine - left * sine, ahead * sine + left * cosine, turn
+        store(env.clip_place, add_scaled(load(env.clip_place), moved, STEP_S * smooth(env.clip_weight)))
+        x, y = heading_of(load_quaternion(env.pose[ROTATION:]))
+        root_motion.follow_root(env, load(env.clip_place), load(env.pose), atan2(y, x), ZERO)
+        velocity = load(env.root_velocity_heading)
+    store(env.target_velocity_heading, scale(velocity, smooth(env.clip_weight)))
+    up = unrotate(load_quaternion(frame.tilt), UP)
+    env.target_tilt[0], env.target_tilt[1], _ = scale(up, smooth(env.clip_weight))
 
 
 @kernel
@@ -271,7 +374,9 @@ def _shove(env: Record) -> None:
     env.shove_wait_s, env.shove_left_s = env.shove_wait_s - STEP_S, env.shove_left_s - STEP_S
     env.shoved_s += STEP_S
     if env.shove_left_s < STEP_S / 2:
-        env.push_n[0] = env.push_n[1] = 0.0
+        for axis in range(2):  # a pull builds up over a second or so
+            env.push_n[axis] += STEP_S * (env.pull_n[axis] - env.push_n[axis])
+            env.push_n[axis] *= env.pull_n[axis] != 0.0
     if env.shove_wait_s <= 0.0 and env.shove_share > 0.0:
         env.shove_wait_s, env.shove_left_s = uniform(env, 2.0, 3.0), int(uniform(env, 3.0, 11.0)) * STEP_S
         share, toward = uniform(env, 0.6, 1.0) if chance(env, 0.85) else uniform(env, 0.0, 0.6), uniform(env, 0.0, tau)

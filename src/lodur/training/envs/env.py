@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from lodur.body import Rig
 from lodur.body.tracking import record
-from lodur.core.model.anatomy import LIMB_ROOT, MUSCLE_COUNT, MUSCLE_REGION, REFERENCE_MASS_KG
+from lodur.core.model.anatomy import HAND_L, HAND_R, LIMB_ROOT, MUSCLE_COUNT, MUSCLE_REGION, REFERENCE_MASS_KG
 from lodur.core.model.clock import STEP_S
+from lodur.core.model.targets import CLIMBING, WALKING
 from lodur.core.state.records import PARAMETERS
 from lodur.jit import Record, kernel
 from lodur.training.engines import state
@@ -17,11 +18,13 @@ from lodur.training.engines import state
 DECISION_S = record.STEPS_PER_DECISION * STEP_S
 RUNNING, TERMINATED, TRUNCATED = range(3)  # how a decision left the episode
 STAND_RAD, STAND_STRENGTH = (np.array(PARAMETERS[name].default) for name in ("stand_rad", "stand_strength"))
+HEAVIEST_LOAD_KG = 16.0
 _PRIME = 2**31 - 1
 
 _FIELDS = [
     ("rng_state", "i8"),
     ("policy_steps", "i8"),  # steps that the policy has been trained for, in this run and those before
+    ("gait", "i8"),  # whose expert is trained, in `GAITS`
     ("can_be_bumpy", "i8"),  # its engine has bumps
     ("episode_left_s", "f8"),
     ("reference_rad", "f8", (MUSCLE_COUNT,)),  # what the behaviours would hand to the body
@@ -45,7 +48,7 @@ def env_dtype(*fields: Any) -> np.dtype[Any]:
     return np.dtype((np.record, list({field[0]: field for field in every}.values())))
 
 
-def make_envs(task: Task, skill: int, count: int, seed: int, is_bumpy: bool) -> NDArray[Any]:
+def make_envs(task: Task, skill: int, gait: int, count: int, seed: int, is_bumpy: bool) -> NDArray[Any]:
     """Environments with a randomised build and ground, which each keeps for the whole run."""
     random, envs = np.random.default_rng(seed), np.zeros(count, task.dtype)
 
@@ -63,6 +66,13 @@ def make_envs(task: Task, skill: int, count: int, seed: int, is_bumpy: bool) -> 
     for index, limb in enumerate(side + 2 if skill == record.HOP else sometimes(0.1, side, -1)):
         if limb >= 0:
             envs["present"][index, LIMB_ROOT[limb] : LIMB_ROOT[limb] + 3] = 1e-6
+    envs["gait"] = gait
+    if gait != WALKING:
+        envs["extra_gravity"] = sometimes(0.1, random.uniform(-0.5, 0.5, count), 0.0)
+        load_kg = sometimes(0.1, random.uniform(0.0, HEAVIEST_LOAD_KG, count), 0.0)
+        envs["present"][:, [HAND_L, HAND_R]] *= 1.0 + load_kg[:, None] / (2 * Rig().segments[HAND_L].mass_kg)
+    if gait == CLIMBING:
+        envs["slope"] = 0.0
     return envs
 
 
@@ -80,7 +90,7 @@ def chance(env: Record, share: float) -> bool:
 
 @kernel
 def weight_n(env: Record) -> float:
-    return 9.81 * REFERENCE_MASS_KG * float(env.mass_scale)
+    return 9.81 * REFERENCE_MASS_KG * float(env.mass_scale * (1.0 + env.extra_gravity))
 
 
 @kernel

@@ -17,7 +17,7 @@ from lodur.body.tracking.skeleton import (
     sole_height,
 )
 from lodur.core.behaviour.footholds import foot_support
-from lodur.core.behaviour.gait import STANCE_SHARE
+from lodur.core.behaviour.gait import FLIGHT_FROM, FLIGHT_FULL, stance_share
 from lodur.core.maths.vectors import (
     FORWARD,
     LEFTWARD,
@@ -45,7 +45,14 @@ from lodur.core.model.anatomy import ANKLE_HEIGHT_M, FOOT_L, FOOT_R, LEG_L, MUSC
 from lodur.jit import Array, Record, entry, kernel
 from lodur.training.engines.state import ground_m
 from lodur.training.envs import command_sampler
-from lodur.training.envs.command_sampler import NO_CLIP, RECOVERY_S, advance_commands, lower_shove_level, sample_episode
+from lodur.training.envs.command_sampler import (
+    NO_CLIP,
+    RECOVERY_S,
+    advance_commands,
+    lower_shove_level,
+    sample_episode,
+    start_steering,
+)
 from lodur.training.envs.env import (
     DECISION_S,
     RUNNING,
@@ -120,13 +127,16 @@ def evaluate_all(envs: Array, clips: Array, observations: Array, rewards: Array,
 def _reward(env: Record, clips: Array) -> float:
     pelvis, pace = load_quaternion(env.pose[ROTATION:]), _wanted_pace(env, clips)
     heading, time_scale = heading_of(pelvis), sqrt(env.size)
-    x, y, _ = scale(along(heading, load(env.centre_velocity_world)), 1.0 / time_scale)
+    velocity = load(env.speed) if env.is_following_root else load(env.centre_velocity_world)
+    x, y, _ = scale(along(heading, velocity), 1.0 / time_scale)
     error = subtract((x, y, rotate(pelvis, load(env.speed[ANGULAR_VELOCITY:]))[2] * time_scale), pace)
     # A sway that evens out over a stride costs little, and a steady drift much.
     store(env.pace_error, add_scaled(scale(load(env.pace_error), 0.92), error, 0.08))
-    pace_score = exp(-(error[0] ** 2 + error[1] ** 2) / 0.6) + exp(
-        -(env.pace_error[0] ** 2 + env.pace_error[1] ** 2) / 0.03
-    )
+    drift = env.pace_error[0] ** 2 + env.pace_error[1] ** 2
+    airborne = ramp(length((pace[0], pace[1], 0.0)), FLIGHT_FROM, FLIGHT_FULL) if env.running else 0.0
+    pace_score = exp(-(error[0] ** 2 + error[1] ** 2) / 0.6) + exp(-drift / (0.03 + 0.04 * airborne))
+    if env.running:
+        pace_score += 2.0 * exp(-sqrt(drift) / 0.5) - 0.5  # far behind its pace, the other terms have no slope
     turn_score = exp(-(env.pace_error[2] ** 2) / 0.08)
 
     joint_error, speed_error = 0.0, 0.0
@@ -142,13 +152,14 @@ def _reward(env: Record, clips: Array) -> float:
             share = env.touch_n[foot] / weight_n(env)
             foot_error += dot(gap, gap)
             contact_error += env.wanted_load[side] * (1.0 if share < 0.03 else -1.0) > 0.0
-            impact += max(share - (2.5 if env.skill == HOP else 1.4), 0.0)
+            impact += max(share - (2.5 if env.skill == HOP else 1.4 + 1.6 * airborne), 0.0)
     lift = sole_height(env, FOOT_L) - sole_height(env, FOOT_R) - (env.wanted_feet[0, 2] - env.wanted_feet[1, 2])
-    lift_score = exp(-lift * lift / 0.001) if env.skill != HOP else 2.5 * _hop_clearance(env)
+    lift_score = exp(-lift * lift / (0.001 + 0.004 * airborne)) if env.skill != HOP else 2.5 * _hop_clearance(env)
     action_rate, effort = action_rate_and_effort(env)
 
     tracking = 0.2 * exp(-3.0 * joint_error) + 0.12 * exp(-foot_error / 0.03) + 0.1 * lift_score
-    tracking += 0.1 * exp(-dot(tilt, tilt) / 0.025) + 0.08 * exp(-speed_error / 12.0) - 0.1 * contact_error
+    tracking += 0.1 * exp(-dot(tilt, tilt) / 0.025) + 0.08 * exp(-speed_error / (12.0 + 30.0 * airborne))
+    tracking -= 0.1 * contact_error
     # Just after a shove, close tracking matters less than a step that saves it.
     tracking *= 1.0 if env.shoved_s > 1.0 else 0.5
     penalties = 0.15 * min(_slip(env), 2.0) + 0.06 * min(impact, 3.0) + 0.008 * action_rate + 0.02 * effort
@@ -237,7 +248,8 @@ def _pose_reference(env: Record, clips: Array) -> None:
         elif env.stepping == 1.0 and env.skill == HOP:
             load_ = 1.0 if 0.05 < env.gait_phase < 0.5 else -1.0 if 0.68 < env.gait_phase < 0.9 else 0.0
         elif env.stepping == 1.0:
-            load_ = 1.0 if 0.04 < phase < STANCE_SHARE - 0.06 else -1.0 if STANCE_SHARE + 0.05 < phase < 0.94 else 0.0
+            stance = stance_share(env)
+            load_ = 1.0 if 0.04 < phase < stance - 0.06 else -1.0 if stance + 0.05 < phase < 0.94 else 0.0
         env.wanted_load[side] = load_
 
 
@@ -245,6 +257,9 @@ def _pose_reference(env: Record, clips: Array) -> None:
 def _wanted_pace(env: Record, clips: Array) -> Vector:
     if env.frame == NO_CLIP:
         return env.pace[0], env.pace[1], env.pace[2] * sqrt(env.size)
+    if env.running:
+        (ahead, left, turn), root_size = load(env.target_velocity_heading), sqrt(env.size)
+        return ahead / root_size, left / root_size, turn * root_size
     return scale(load(clips[env.frame].pace), smooth(env.clip_weight) * env.clip_rate * sqrt(env.size))
 
 
@@ -273,6 +288,7 @@ def _reset(env: Record, clips: Array) -> None:
     if env.skill == HOP:
         tilt = compose(turn_about(FORWARD, uniform(env, 0.0, 0.05) * (1 if has_limb(env, LEG_L) else -1)), tilt)
     x, y, heading_rad = sample_start(env)
+    start_steering(env, heading_rad)
     yaw = turn_about(UP, heading_rad)
     pelvis, pace = compose(yaw, compose(tilt, _wanted_tilt(env, clips))), _wanted_pace(env, clips)
     env.pose[3], env.pose[4], env.pose[5], env.pose[6] = pelvis

@@ -2,12 +2,13 @@
 
 from math import pi, tau
 
-from lodur.body.tracking.record import ANGLES, ROTATION, WALK
+from lodur.body.tracking.record import ANGLES, ROTATION
 from lodur.body.tracking.skeleton import FIRST_LEG_MUSCLE, along, heading_of, pose_regions
 from lodur.core.behaviour import footholds
 from lodur.core.maths.vectors import clamp, load, load_quaternion
 from lodur.core.model.anatomy import ANKLE_HEIGHT_M, FOOT_L, FOOT_R
 from lodur.core.model.ground import GROUND_POINT_COUNT, GROUND_POINTS
+from lodur.core.model.targets import CLIMBING
 from lodur.jit import Record, kernel
 from lodur.training.engines.state import MOST_STEPS, ground_m
 from lodur.training.envs.env import chance, uniform
@@ -16,28 +17,28 @@ FIELDS = [
     *footholds.STATE,
     ("ground_heights", "f8", (GROUND_POINT_COUNT,)),
     ("has_terrain", "i8"),  # in this episode
-    ("terrain_level", "f8"),  # the curriculum, 0..1: it rises with each episode survived, and drops after a fall
+    ("terrain_level", "f8"),  # of steps and of speed, 0..1: it rises with each episode survived, and drops after a fall
 ]
-TERRAIN_SHARE = 0.62
-LEVEL_GAIN, LEVEL_LOSS = 0.12, 0.1
+TERRAIN_SHARE = 0.95
+LEVEL_GAIN, LEVEL_LOSS = 0.08, 0.1
 HIGHEST_KERB_M, HIGHEST_RISER_M, STEEPEST_RAMP, HIGHEST_BUMP_M = 0.29, 0.23, 0.4, 0.085
 
 
 @kernel
 def sample_terrain(env: Record) -> None:
-    env.has_terrain = env.skill == WALK and abs(env.slope) < 0.01 and chance(env, TERRAIN_SHARE / 0.75)
+    env.has_terrain = env.gait == CLIMBING and chance(env, TERRAIN_SHARE)
     env.riser_m = env.step_count = env.is_ramp = env.hill_m = env.bump_m = 0.0
     if env.can_be_bumpy and chance(env, 0.15):
         env.bump_m = uniform(env, 0.0, 0.025) * env.size
     if not env.has_terrain:
         return
     kind, share = uniform(env, 0.0, 1.0), (0.3 + 0.7 * env.terrain_level) * uniform(env, 0.5, 1.0)
-    env.tread_m, env.bump_m = uniform(env, 0.23, 0.38) * env.size, 0.0
-    if kind < 0.16:
+    env.tread_m, env.bump_m = uniform(env, 0.21, 0.41) * env.size, 0.0
+    if kind < 0.14:
         env.riser_m, env.step_count = share * HIGHEST_KERB_M * env.size, 1.0
-    elif kind < 0.8:
+    elif kind < 0.79:
         env.riser_m, env.step_count = share * HIGHEST_RISER_M * env.size, float(int(uniform(env, 3.0, MOST_STEPS + 1)))
-    elif kind < 0.93 or not env.can_be_bumpy:
+    elif kind < 0.95 or not env.can_be_bumpy:
         env.tread_m, env.is_ramp, env.step_count = 0.5 * env.size, 1.0, MOST_STEPS
         env.riser_m = share * STEEPEST_RAMP * env.tread_m
     else:
@@ -50,7 +51,7 @@ def sample_start(env: Record) -> tuple[float, float, float]:
     """x, y and the heading: on level ground, and mostly facing the hill's steps from below or above."""
     if env.step_count == 0.0:
         return uniform(env, -2.0, 2.0), uniform(env, -2.0, 2.0), uniform(env, 0.0, tau)
-    x = env.hill_m + uniform(env, 0.55, 1.2) * env.size if chance(env, 0.6) else uniform(env, -0.2, 0.2) * env.size
+    x = env.hill_m + uniform(env, 0.55, 1.4) * env.size if chance(env, 0.55) else uniform(env, -0.2, 0.2) * env.size
     aside = 1.4 if env.is_ramp else 0.8 if chance(env, 0.6) else 0.2
     return x, uniform(env, -2.0, 2.0), pi + uniform(env, -aside, aside)
 
@@ -73,5 +74,5 @@ def follow_ground(env: Record) -> None:
 
 @kernel
 def update_curriculum(env: Record, has_fallen: bool) -> None:
-    if env.has_terrain:
+    if env.has_terrain or (env.running and env.is_steered):
         env.terrain_level = clamp(env.terrain_level + (-LEVEL_LOSS if has_fallen else LEVEL_GAIN), 0.0, 1.0)

@@ -1,8 +1,13 @@
-"""Writes a policy as ONNX, in plain operators that any runtime has, and reads one back to train it further."""
+"""Writes a policy as ONNX, in plain operators that any runtime has, and reads one back to train it further.
+
+The `walk` policy is a mixture of experts, with a network for each gait. Its inputs are each expert's in turn, and then
+the gaits' weights, by which it mixes their actions.
+"""
 
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import onnx
@@ -10,53 +15,113 @@ from boltons.fileutils import atomic_save
 from onnx import TensorProto, helper, numpy_helper
 
 from lodur.body.policy import INPUT, OUTPUT, Policy, description_of, observations_in
+from lodur.body.tracking.observation import GAIT_WEIGHTS
+from lodur.core.model.targets import GAITS, WALKING
 from lodur.training.envs.rollout import OBSERVATION_CLIP, Floats, PolicyWeights
 
 OPSET, IR_VERSION = 15, 8
 
 
-def write_policy(file: Path, skill: int, weights: PolicyWeights, commands: Sequence[str]) -> None:
-    # The scale goes into the first layer, and so the limits and the mean are in the inputs' own units.
-    (first, bias), reach = weights.layers[0], OBSERVATION_CLIP / weights.scale
-    layers = [(first * weights.scale, bias - first @ (weights.scale * weights.mean)), *weights.layers[1:]]
-    limits = np.array([weights.mean - reach, weights.mean + reach], np.float32).tolist()
-    constants: dict[str, Floats] = {}
-    nodes = []
-    for at, (weight, bias) in enumerate(layers):
-        constants |= {f"weight{at}": weight, f"bias{at}": bias}
-        total = OUTPUT if at == len(layers) - 1 else f"total{at}"
-        nodes.append(
-            helper.make_node("Gemm", [f"x{at}" if at else INPUT, f"weight{at}", f"bias{at}"], [total], transB=1)
+class Expert(NamedTuple):
+    """One network as a file holds it. Its first layer takes the inputs in their own units."""
+
+    inputs: list[str]
+    limits: Floats  # the least and the most of each input
+    layers: list[tuple[Floats, Floats]]
+    commands: list[str]  # that made it
+
+    @classmethod
+    def of(cls, weights: PolicyWeights, inputs: Sequence[str], commands: Sequence[str]) -> Self:
+        (first, bias), reach = weights.layers[0], OBSERVATION_CLIP / weights.scale
+        first, bias = first * weights.scale, bias - first @ (weights.scale * weights.mean)
+        # In training the gaits' weights always read as a walk, so they are folded into the bias.
+        kept = [index for index, name in enumerate(inputs) if name not in GAIT_WEIGHTS]
+        bias = bias + first @ np.array([name == GAIT_WEIGHTS[WALKING] for name in inputs], np.float32)
+        limits = np.array([weights.mean - reach, weights.mean + reach], np.float32)[:, kept]
+        return cls(
+            [inputs[index] for index in kept], limits, [(first[:, kept], bias), *weights.layers[1:]], [*commands]
         )
-        if total != OUTPUT:
-            nodes.append(helper.make_node("Sigmoid", [total], [f"gate{at}"]))
-            nodes.append(helper.make_node("Mul", [total, f"gate{at}"], [f"x{at + 1}"]))
+
+    def weights(self) -> PolicyWeights:
+        """The inverse of `of`."""
+        (least, most), ((first, bias), *rest) = self.limits, self.layers
+        mean, scale = (least + most) / 2, 2 * OBSERVATION_CLIP / (most - least)
+        return PolicyWeights(mean, scale, [(first / scale, bias + first @ mean), *rest])
+
+
+def write_policy(file: Path, skill: int, experts: dict[int, Expert]) -> None:
+    """Takes the experts by gait. The walking one stands in for any that is missing."""
+    experts = dict(sorted(experts.items()))
+    inputs = [name for expert in experts.values() for name in expert.inputs]
+    limits = np.concatenate([expert.limits for expert in experts.values()], axis=1)
+    constants: dict[str, Any] = {}
+    if len(experts) == 1:
+        nodes = _network_nodes(experts[WALKING], "", INPUT, OUTPUT, constants)
+    else:
+        nodes = _mixture_nodes(experts, constants)
+        inputs, limits = [*inputs, *GAIT_WEIGHTS], np.c_[limits, [[0.0] * len(GAITS), [1.0] * len(GAITS)]]
     graph = helper.make_graph(
         nodes,
         "policy",
-        [helper.make_tensor_value_info(INPUT, TensorProto.FLOAT, ["bodies", first.shape[1]])],
-        [helper.make_tensor_value_info(OUTPUT, TensorProto.FLOAT, ["bodies", len(layers[-1][1])])],
-        [numpy_helper.from_array(value.astype(np.float32), name) for name, value in constants.items()],
+        [helper.make_tensor_value_info(INPUT, TensorProto.FLOAT, ["bodies", len(inputs)])],
+        [helper.make_tensor_value_info(OUTPUT, TensorProto.FLOAT, ["bodies", len(experts[WALKING].layers[-1][1])])],
+        [numpy_helper.from_array(value, name) for name, value in constants.items()],
     )
     opsets = [helper.make_opsetid("", OPSET)]
     model = helper.make_model(graph, producer_name="lodur", opset_imports=opsets, ir_version=IR_VERSION)
-    facts = {"lodur.limits": json.dumps(limits), "lodur.commands": json.dumps(list(commands))}
-    helper.set_model_props(model, description_of(skill) | facts)
+    facts: dict[str, Any] = {"observations": inputs, "limits": limits.tolist(), "commands": experts[WALKING].commands}
+    if others := {GAITS[gait]: expert.commands for gait, expert in experts.items() if gait != WALKING}:
+        facts["expert_commands"] = others
+    metadata = description_of(skill) | {f"lodur.{name}": json.dumps(fact) for name, fact in facts.items()}
+    helper.set_model_props(model, metadata)
     with atomic_save(str(file), overwrite_part=True) as saved:
         saved.write(model.SerializeToString())
 
 
-def read_policy(file: Path, skill: int) -> tuple[PolicyWeights, list[str], list[str]]:
-    """The inverse of `write_policy`: the weights, the names of their inputs, and the commands that made them."""
-    least, most = Policy(file, skill, 0).inputs[1:]  # which refuses a file that does not fit
+def _mixture_nodes(experts: dict[int, Expert], constants: dict[str, Any]) -> list[Any]:
+    constants["widths"] = np.array([*(len(expert.inputs) for expert in experts.values()), *[1] * len(GAITS)], np.int64)
+    parts = [*(f"{_prefix(gait)}inputs" for gait in experts), *GAIT_WEIGHTS]
+    nodes = [helper.make_node("Split", [INPUT, "widths"], parts, axis=1)]
+    for gait, expert in experts.items():
+        nodes += _network_nodes(expert, _prefix(gait), f"{_prefix(gait)}inputs", f"{_prefix(gait)}means", constants)
+    for gait, weight in enumerate(GAIT_WEIGHTS):
+        means = f"{_prefix(gait if gait in experts else WALKING)}means"
+        nodes.append(helper.make_node("Mul", [means, weight], [f"{weight}.share"]))
+    return [*nodes, helper.make_node("Sum", [f"{weight}.share" for weight in GAIT_WEIGHTS], [OUTPUT])]
+
+
+def _network_nodes(expert: Expert, prefix: str, source: str, result: str, constants: dict[str, Any]) -> list[Any]:
+    nodes = []
+    for at, layer in enumerate(expert.layers):
+        weight, bias, total, gate, hidden = (f"{prefix}{name}{at}" for name in ("weight", "bias", "total", "gate", "x"))
+        constants[weight], constants[bias] = (each.astype(np.float32) for each in layer)
+        is_last = at == len(expert.layers) - 1
+        nodes.append(helper.make_node("Gemm", [source, weight, bias], [result if is_last else total], transB=1))
+        if not is_last:
+            nodes += [helper.make_node("Sigmoid", [total], [gate]), helper.make_node("Mul", [total, gate], [hidden])]
+        source = hidden
+    return nodes
+
+
+def _prefix(gait: int) -> str:
+    return "" if gait == WALKING else f"{GAITS[gait]}."
+
+
+def read_policy(file: Path, skill: int) -> dict[int, Expert]:
+    """The inverse of `write_policy`."""
+    limits = Policy(file, skill, 0).inputs[1:]  # which refuses a file that does not fit
     model = onnx.load(file)
     facts = {entry.key: entry.value for entry in model.metadata_props}
     constants = {each.name: numpy_helper.to_array(each) for each in model.graph.initializer}
-    mean, scale = (least + most) / 2, 2 * OBSERVATION_CLIP / (most - least)
+    inputs, experts, start = observations_in(facts, skill), {}, 0
     try:
-        (first, bias), *rest = ((constants[f"weight{at}"], constants[f"bias{at}"]) for at in range(len(constants) // 2))
-        commands = list(json.loads(facts["lodur.commands"]))
-    except (KeyError, ValueError):
+        commands = {"walk": json.loads(facts["lodur.commands"]), **json.loads(facts.get("lodur.expert_commands", "{}"))}
+        for name, made_by in commands.items():
+            prefix = _prefix(GAITS.index(name))
+            depth = sum(each.startswith(f"{prefix}weight") for each in constants)
+            layers = [(constants[f"{prefix}weight{at}"], constants[f"{prefix}bias{at}"]) for at in range(depth)]
+            columns = slice(start, start := start + layers[0][0].shape[1])
+            experts[GAITS.index(name)] = Expert(inputs[columns], limits[:, columns], layers, list(made_by))
+    except (KeyError, IndexError, TypeError, ValueError):
         raise ValueError(f"The policy {file} cannot be trained further: `lodur train` did not write it.") from None
-    weights = PolicyWeights(mean, scale, [(first / scale, bias + first @ mean), *rest])
-    return weights, observations_in(facts, skill), commands
+    return experts

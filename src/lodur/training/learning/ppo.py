@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from lodur.body.tracking.observation import LAYOUTS
-from lodur.body.tracking.record import RISE, SKILLS, WORKED
+from lodur.body.tracking.record import RISE, WORKED
 from lodur.core.model.anatomy import MUSCLES
+from lodur.core.model.targets import WALKING
 from lodur.training.envs.env import DECISION_S, RUNNING, TERMINATED, TRUNCATED, make_envs
 from lodur.training.envs.rollout import TASKS, EnvBatch, PolicyWeights, Rollout, RolloutRequest, collect_rollout
 from lodur.training.learning.network import Halves, Network
-from lodur.training.learning.settings import Settings
+from lodur.training.learning.settings import TRAINABLE, Settings
 from lodur.training.learning.soap import Soap
 
 SIMD_BATCH, MUJOCO_BATCH = 256, 64  # environments that one worker steps together
@@ -41,8 +42,8 @@ class PpoTrainer:
     def __init__(self, settings: Settings, dataset: NDArray[Any]) -> None:
         torch.manual_seed(settings.seed)
         self.settings, self._dataset = settings, dataset
-        self._skill = skill = SKILLS.index(settings.skill)
-        task = TASKS[skill]
+        skill, gait = TRAINABLE[settings.skill]
+        self._skill, self._gait, task = skill, gait, TASKS[skill]
         self.policy = Network(LAYOUTS[skill], [MUSCLES[muscle] for muscle in WORKED[skill]])
         self.critic = Network([*LAYOUTS[skill], *task.privileged], ["value"])
         self.optimisers = (
@@ -56,7 +57,7 @@ class PpoTrainer:
         sizes = [(False, size) for size in _batch_sizes(settings.envs, SIMD_BATCH)]
         sizes += [(True, size) for size in _batch_sizes(settings.mujoco_envs, MUJOCO_BATCH)]
         self.batches = [
-            EnvBatch(skill, in_mujoco, make_envs(task, skill, size, 1000 * settings.seed + index, not in_mujoco))
+            EnvBatch(skill, in_mujoco, make_envs(task, skill, gait, size, 1000 * settings.seed + index, not in_mujoco))
             for index, (in_mujoco, size) in enumerate(sizes)
         ]
 
@@ -157,9 +158,8 @@ class PpoTrainer:
         if self._skill == RISE:
             return {"got_up": mean_of("success_rate")}
         falls = float((dones == TERMINATED).float().mean())
-        levels = np.concatenate([batch.envs["terrain_level"][batch.envs["slope"] == 0] for batch in self.batches])
         metrics = {"falls_a_minute": falls * 60 / DECISION_S, "shove_ns": mean_of("shove_level_ns")}
-        return metrics | {"terrain": float(levels.sum() / max(len(levels), 1))}
+        return metrics | ({"curriculum": mean_of("terrain_level")} if self._gait != WALKING else {})
 
 
 def _negative_log_prob(actions: Tensor, means: Tensor, std: float) -> Tensor:

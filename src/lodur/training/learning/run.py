@@ -11,17 +11,18 @@ import torch
 from boltons.fileutils import atomic_save
 from threadpoolctl import threadpool_limits
 
-from lodur.body.policy import description_of, observations_in
+from lodur.body.policy import SHIPPED_FOLDER, description_of, observations_in
 from lodur.body.tracking.observation import LAYOUTS
-from lodur.body.tracking.record import RISE, SKILLS
+from lodur.body.tracking.record import RISE, SKILLS, WALK
 from lodur.common.envelope import layout_of
+from lodur.core.model.targets import WALKING
 from lodur.motion import read_bvh
 from lodur.training.envs.reference_motions import reference_table
 from lodur.training.envs.reset_states import reset_states
 from lodur.training.envs.rollout import TASKS
-from lodur.training.learning.export import read_policy, write_policy
+from lodur.training.learning.export import Expert, read_policy, write_policy
 from lodur.training.learning.ppo import PpoTrainer
-from lodur.training.learning.settings import Settings
+from lodur.training.learning.settings import TRAINABLE, Settings
 from lodur.training.learning.stored_names import changed_settings, first_release_fields, restored_batch, stored_settings
 from lodur.training.workers import Workers
 
@@ -33,10 +34,10 @@ class TrainingRun:
     """Resumes the folder's checkpoint if it has one. Otherwise it takes its networks from `start`, if given."""
 
     def __init__(self, folder: Path, settings: Settings, clips: Sequence[Path] = (), start: Path | None = None) -> None:
-        self.settings, self._skill = settings, SKILLS.index(settings.skill)
-        self.checkpoint, self.policy = (folder / f"{settings.skill}.{kind}" for kind in ("checkpoint", "onnx"))
-        if clips and settings.skill != "walk":
-            raise ValueError("Only the walk policy learns from clips.")
+        self.settings, (self._skill, self._gait) = settings, TRAINABLE[settings.skill]
+        self.checkpoint, self.policy = folder / f"{settings.skill}.checkpoint", folder / f"{SKILLS[self._skill]}.onnx"
+        if clips and settings.skill not in ("walk", "run"):
+            raise ValueError("Only the walk and the run learn from clips.")
         torch.set_num_threads(1)  # the networks are small, and the other cores are for rollouts
         threadpool_limits(1)  # as in a worker: NumPy's products round differently on more threads
         dataset = reset_states() if self._skill == RISE else reference_table([read_bvh(clip) for clip in clips])
@@ -47,8 +48,10 @@ class TrainingRun:
         if self.checkpoint.exists():
             self._resume(self._read(self.checkpoint))
         elif start is not None and start.suffix == ".onnx":
-            weights, inputs, self._commands = read_policy(start, self._skill)
-            self._trainer.start_from_policy(weights, inputs)
+            experts = read_policy(start, self._skill)
+            expert = experts.get(self._gait, experts[WALKING])
+            self._trainer.start_from_policy(expert.weights(), expert.inputs)
+            self._commands = expert.commands
         elif start is not None:
             self._load_networks(self._read(start))
         words = [*settings.as_arguments(), *(word for clip in clips for word in ("--clip", clip.name))]
@@ -87,7 +90,16 @@ class TrainingRun:
         }
         with atomic_save(str(self.checkpoint), overwrite_part=True) as saved:
             torch.save(state, saved)
-        write_policy(self.policy, self._skill, trainer.policy.weights(), self._commands)
+        expert = Expert.of(trainer.policy.weights(), LAYOUTS[self._skill], self._commands)
+        write_policy(self.policy, self._skill, self._other_experts() | {self._gait: expert})
+
+    def _other_experts(self) -> dict[int, Expert]:
+        """The gaits that this run does not train come from the folder's policy, or else from the package's."""
+        experts: dict[int, Expert] = {}
+        for file in (SHIPPED_FOLDER / self.policy.name, self.policy):
+            if self._skill == WALK and file.exists():
+                experts |= read_policy(file, self._skill)
+        return experts
 
     def _read(self, file: Path) -> dict[str, Any]:
         try:

@@ -2,9 +2,14 @@
 
 from dataclasses import dataclass, fields, replace
 
-from lodur.body.tracking.record import SKILLS
+from lodur.body.tracking.record import SKILLS, WALK
 from lodur.common import checks
+from lodur.core.model.targets import GAITS, WALKING
 from lodur.training.engines.simd import LANES
+
+# What can be trained, as a skill and a gait. The gaits are the experts of the `walk` policy.
+TRAINABLE = {name: (skill, WALKING) for skill, name in enumerate(SKILLS)}
+TRAINABLE |= {name: (WALK, gait) for gait, name in enumerate(GAITS)}
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,9 @@ class Settings:
 
 
 def settings_for(skill: str) -> Settings:
-    if skill not in SKILLS:
-        raise ValueError(f"Unknown skill {skill!r}. Choose from: {', '.join(SKILLS)}.")
+    if skill not in TRAINABLE:
+        raise ValueError(f"Unknown skill {skill!r}. Choose from: {', '.join(TRAINABLE)}.")
+    if skill == "climb":  # a misstep is paid for a step or two later
+        return replace(Settings(skill), discount=0.985)
     # Getting up has a later reward, and needs more exploration.
     return replace(Settings(skill), noise=(0.7, 0.3), discount=0.985) if skill == "rise" else Settings(skill)

@@ -31,6 +31,11 @@ class Footfalls:
         self._slid_m = 0.0
         self._planted_s = dict.fromkeys(sides, 0.0)
 
+    @property
+    def planted(self) -> int:
+        """How many feet touched something in the last frame."""
+        return len(self._corners)
+
     def record(self) -> None:
         run = self._run
         data = run.stage.data

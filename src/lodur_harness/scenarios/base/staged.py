@@ -93,11 +93,11 @@ class StagedRun(Run):
     def view(self, x: float, y: float, z: float, distance: float, azimuth: float, elevation: float = -10.0) -> Shot:
         return Shot(look_at=self.point(x, y, z), distance=distance, azimuth=azimuth, elevation=elevation)
 
-    def follow(self, character: lodur.Character, distance: float, azimuth: float) -> Shot:
+    def follow(self, character: lodur.Character, distance: float, azimuth: float, lag_s: float = CAMERA_LAG_S) -> Shot:
         """Returns a shot that eases after a character, and looks down more steeply as the character gets lower."""
         middle = self.centre(character, "abdomen")
         before, seen_at = self._followed or (middle, self.time)
-        x, y, z = point = middle + (before - middle) * np.exp(-abs(self.time - seen_at) / CAMERA_LAG_S)
+        x, y, z = point = middle + (before - middle) * np.exp(-abs(self.time - seen_at) / lag_s)
         self._followed = point, self.time
         return self.view(x, y, 0.15 + 0.75 * z, distance, azimuth, elevation=-26 + 14 * min(z, 1.0))
 

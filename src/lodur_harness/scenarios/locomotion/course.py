@@ -28,6 +28,7 @@ class Course(TripRun):
         "difficulty": Number(1, 0, 2),
         "hurt": Choice(("nothing", "leg")),
         "pull": fraction_setting(0.5),
+        "speed": Number(0, 0, 10),  # 0 leaves it to the pull
         "seconds": Number(60, 2, 3600),
     }
 
@@ -47,7 +48,9 @@ class Course(TripRun):
         self.extent = (-1.0, min(aside, 0) - 1, self._length_m + 1, max(aside, 0) + 1)
         self.seconds = self.settings["seconds"]
         self.build(flag(self._length_m, aside) + "".join(geoms).replace("WIDTH", f"{half_width_m}"))
-        self.goal = lodur.GoTo(self.point(self._length_m, aside, 0))
+        self.goal = lodur.GoTo(
+            self.point(self._length_m, aside, 0), speed=max(speed, 0.01) if (speed := self.settings["speed"]) else None
+        )
         self.journey = Journey((self._length_m, aside))
         joe = self.spawn("joe", facing=self._approach, height=random.uniform(1.5, 2.0), resolve=0.8)
         if self.settings["hurt"] == "leg":

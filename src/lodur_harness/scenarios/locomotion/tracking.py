@@ -26,7 +26,7 @@ class Tracking(OnFootRun):
     def set_up(self) -> None:
         self.build()
         joe = self.spawn("joe")
-        joe.animate(self._clip.angles[0])
+        joe.animate(self._clip.pose_at(0.0))
         self._start_as_the_clip_does(joe)
         self.measure_gait(joe)
         self._bodies = [self.host.body(joe, region).id for region in lodur.REGIONS]
@@ -48,7 +48,7 @@ class Tracking(OnFootRun):
         mujoco.mj_forward(model, data)
 
     def direct(self) -> None:
-        self.joe.animate(self._clip.pose_at(self.time + self.frame_s).angles)
+        self.joe.animate(self._clip.pose_at(self.time + self.frame_s))
 
     def observe(self) -> None:
         super().observe()
@@ -59,6 +59,9 @@ class Tracking(OnFootRun):
         self._errors_m.append(float(np.linalg.norm(found - wanted, axis=1).mean()))
         if self.fell_at is not None:
             self.end_in(1.5)
+
+    def _pelvis_xy(self) -> np.ndarray:
+        return np.asarray(self.stage.data.xpos[self._bodies[PELVIS], :2])
 
     def probes(self) -> dict[str, float]:
         return {"joint_error_m": self._errors_m[-1] if self._errors_m else 0.0, **super().probes()}
@@ -72,6 +75,8 @@ class Tracking(OnFootRun):
             "clip_s": self._clip.seconds,
             "moved_m": self.moved_m(),
             "clip_moved_m": float(np.hypot(*(self._clip.root_position[-1] - self._clip.root_position[0])[:2])),
+            "end_error_m": float(np.hypot(*(self._pelvis_xy() - self._clip.root_position[-1, :2]))),
+            "clip_path_m": float(np.hypot(*np.diff(self._clip.root_position[:, :2], axis=0).T).sum()),
             "slide_m_s": self.footfalls.measures()["slide_m_s"],
         }
 
