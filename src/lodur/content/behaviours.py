@@ -99,4 +99,12 @@ class Lures(_Behaviour, frozen=True):
     only_bleeding: bool = False  # the unhurt take no notice of it
 
 
-Behaviour: TypeAlias = Heats | Burns | Douses | Cuts | Launches | Explodes | Shocks | Sounds | Treats | Lures
+class Lifts(_Behaviour, frozen=True):
+    """It holds itself level, and goes up and down from where it is put. Switched off, it stays at its next stop."""
+
+    height: Reach = 2.0  # from the lower stop to the upper
+    speed: Annotated[float, Meta(ge=0.05, le=3)] = 0.6  # metres a second, half way between the stops
+    wait_s: Period = 4.0  # at each stop
+
+
+Behaviour: TypeAlias = Heats | Burns | Douses | Cuts | Launches | Explodes | Shocks | Sounds | Treats | Lures | Lifts

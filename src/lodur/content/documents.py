@@ -174,6 +174,7 @@ class PlacedObject(Struct, frozen=True, omit_defaults=True):
     fire: Share | None = None  # 0 none .. 1 ablaze; None follows `on`
     charred: Share = 0.0  # the share that has burnt away
     wet_s: _Seconds = 0.0  # until it is dry
+    trip: Share = 0.0  # how far a lift is through its round trip, which has brought it to `at`
 
 
 class Anchor(Struct, frozen=True, omit_defaults=True):

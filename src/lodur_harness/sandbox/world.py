@@ -296,7 +296,7 @@ class Sandbox:
 
     def _switch_to(self, run: Run) -> None:
         if isinstance(self.simulation, PhysicsSimulation):
-            for tab in list(self.simulation.physics.mouse_joints.by_tab):
+            for tab in [*self.simulation.physics.mouse_joints.by_tab, *self.simulation.sticks.by_tab]:
                 self._let_go(tab)
         self._chat.abandon()
         self._drain_playback()
@@ -309,6 +309,7 @@ class Sandbox:
     def _let_go(self, tab: int) -> None:
         if isinstance(self.simulation, PhysicsSimulation):
             self.simulation.physics.mouse_joints.release(tab)
+            self.simulation.sticks.release(tab)
             self._recorder.record(Left(tab))
 
     def _run_to_bring_back(self) -> Run | None:

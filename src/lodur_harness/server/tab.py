@@ -7,12 +7,12 @@ from threading import Lock
 
 from lodur_harness.server.protocol import Command
 from lodur_harness.server.protocol.shared import Scrub, SetSpeed
-from lodur_harness.server.protocol.tools import Drag, Launch, LoadLevel, Restart
+from lodur_harness.server.protocol.tools import Drag, Launch, LoadLevel, Restart, Steer
 
 MAX_WAITING_COMMANDS = 256
 MAX_WAITING_NEWS = 4096
 MAX_WAITING_BYTES = 128 * 2**20  # room for the largest scene
-SUPERSEDING = (Drag, Scrub, SetSpeed, LoadLevel, Launch, Restart)  # of two in a row, only the second matters
+SUPERSEDING = (Drag, Steer, Scrub, SetSpeed, LoadLevel, Launch, Restart)  # of two in a row, only the second matters
 
 _numbers = count(1)
 

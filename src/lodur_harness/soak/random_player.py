@@ -40,7 +40,7 @@ class RandomPlayer:
         if not self._deck:
             often = [self._place_puppet, self._place_object, self._strike, self._drag]
             seldom = [self._blast, self._sever, self._want, self._link, self._delete, self._use, self._inspect]
-            self._deck = [*often, *often, *seldom, self._rewind, self._undo, self._change_pace, self._save]
+            self._deck = [*often, *often, *seldom, self._steer, self._rewind, self._undo, self._change_pace, self._save]
             self._rng.shuffle(self._deck)
         if not self.frame.puppets:
             yield from self._place_puppet()
@@ -100,6 +100,15 @@ class RandomPlayer:
         who = self._who()
         yield wire.Want(who, Objective(kind.name, self._point(bool(kind.regions)), hand))
         yield self._rng.choice((wire.SetPull(who, self._rng.random()), 2.0, wire.Want(self._who(), None)))
+
+    def _steer(self) -> Move:
+        who = self._who()
+        for _ in range(2):
+            x, y, _ = self._vector(2)
+            yield wire.Steer(who, (x, y), self._rng.choice((None, self._rng.uniform(-3, 3))), self._rng.random())
+            yield 0.4
+        if self._rng.random() < 0.7:  # otherwise the next move starts with the stick still held
+            yield wire.Steer(None)
 
     def _link(self) -> Move:
         if len(self.frame.links) >= self._room.links:

@@ -6,9 +6,10 @@ from lodur.content.shipped.objects import OBJECTS
 from lodur.content.shipped.puppets import PUPPETS, SPECIES
 from lodur.content.shipped.supplies import SUPPLIES
 from lodur.content.shipped.temple import OPEN_GROUND, TEMPLE
+from lodur.content.shipped.terrace import TERRACE
 from lodur.content.shipped.yard import YARD
 
 
 def shipped_documents() -> list[Document]:
     """In the order in which they are offered. The sandbox opens on the first level."""
-    return [*SPECIES, *PUPPETS, *OBJECTS, *SUPPLIES, YARD, CLINIC, TEMPLE, OPEN_GROUND]
+    return [*SPECIES, *PUPPETS, *OBJECTS, *SUPPLIES, YARD, CLINIC, TEMPLE, TERRACE, OPEN_GROUND]

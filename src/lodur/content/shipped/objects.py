@@ -2,7 +2,7 @@
 
 from math import cos, pi, sin
 
-from lodur.content.behaviours import Burns, Cuts, Explodes, Heats, Launches, Lures, Shocks, Sounds
+from lodur.content.behaviours import Burns, Cuts, Explodes, Heats, Launches, Lifts, Lures, Shocks, Sounds
 from lodur.content.documents import ObjectDocument
 from lodur.content.shipped.shapes import (
     AMBER,
@@ -133,6 +133,20 @@ LOUDSPEAKER = ObjectDocument(
     22.0, (Sounds(),), "Machines",
 )  # fmt: skip
 
+LIFT_HALF_M, LIFT_THICKNESS_M, LIFT_HEIGHT_M = 1.0, 0.03, 1.44
+LIFT = ObjectDocument(
+    "Lift",
+    "Goes up and down from where it is put, and waits at each end. Switched off, it stays at its next stop.",
+    (
+        box((LIFT_HALF_M, LIFT_HALF_M, LIFT_THICKNESS_M / 2), (0, 0, LIFT_THICKNESS_M / 2), AMBER),
+        box((0.88, 0.88, 0.002), (0, 0, LIFT_THICKNESS_M), SLATE, **TRIM),
+        *(box((0.8, 0.012, 0.002), (0, y / 4, LIFT_THICKNESS_M + 0.002), STEEL, **TRIM) for y in range(-3, 4)),
+        *(disc(0.025, (LIFT_THICKNESS_M, 0.5), STEEL, 0.94 * a, 0.94 * b, finish="metal", **TRIM) for a, b in CORNERS),
+        *(ball(0.05, (0.94 * a, 0.94 * b, 0.53), AMBER, **LAMP) for a, b in CORNERS),
+    ),
+    500.0, (Lifts(LIFT_HEIGHT_M),), "Machines",
+)  # fmt: skip
+
 CRATE = ObjectDocument(
     "Crate",
     "Stack it, throw it or burn it.",
@@ -170,6 +184,6 @@ WRECKING_BALL = ObjectDocument(
 )
 
 OBJECTS = (
-    *(HOT_PLATE, FIRE, PAIN_BOX, BLADE, BOMB, SHOCK_PAD, BALL_LAUNCHER, LOUDSPEAKER),
+    *(HOT_PLATE, FIRE, PAIN_BOX, BLADE, BOMB, SHOCK_PAD, BALL_LAUNCHER, LOUDSPEAKER, LIFT),
     *(CRATE, STRAW_BALE, BALL, WRECKING_BALL),
 )

@@ -119,6 +119,7 @@ def _add_object(physics: PhysicsWorld, placed: PlacedObject) -> None:
     kind = physics.store.get("object", placed.kind)
     obj = add_object(physics, placed.name, kind, placed.at, placed.rotation, placed.on)
     obj.burnt = placed.charred
+    obj.trip = placed.trip % 1
     if placed.fire is not None:
         obj.fire = placed.fire
     if placed.wet_s:
@@ -170,9 +171,8 @@ def _placed_object(physics: PhysicsWorld, obj: SandboxObject) -> PlacedObject:
     is_implied = not obj.does(Burns) or (obj.fire == float(on) and not is_switched(obj.kind))
     fire = None if is_implied else round(obj.fire, 4)
     charred = round(min(obj.burnt, 1.0), 4)
-    return PlacedObject(
-        obj.name, obj.kind.name, (x, y, z), tuple(rotation), on, fire, charred, _wet_s(physics, obj.wet_until)
-    )
+    wet_s = _wet_s(physics, obj.wet_until)
+    return PlacedObject(obj.name, obj.kind.name, (x, y, z), tuple(rotation), on, fire, charred, wet_s, obj.trip)
 
 
 def _wet_s(physics: PhysicsWorld, until: float) -> float:
@@ -216,7 +216,7 @@ def _placed_puppet(physics: PhysicsWorld, character: lodur.Character, sort_of: S
 
 def _objective(character: lodur.Character) -> Objective | None:
     objective = character.objective
-    if objective is None:
+    if objective is None or isinstance(objective, lodur.Move):
         return None
     fields = {name: value for name, value in vars(objective).items() if name in Objective.__struct_fields__}
     return Objective(objective_name(objective), pull=character.pull, **fields)

@@ -21,6 +21,13 @@ def vector(values: Floats) -> Vector:
     return x, y, z
 
 
+class Track(NamedTuple):
+    """The upright line along which a lift travels."""
+
+    lower_stop: Vector
+    facing: float  # radians from +x
+
+
 @dataclass(slots=True)
 class SandboxObject:
     """One object in the world."""
@@ -37,6 +44,8 @@ class SandboxObject:
     due: dict[type, float] = field(default_factory=dict)  # when each timed behaviour next acts
     lured: dict[str, tuple[lodur.GoTo | lodur.Reach, float]] = field(default_factory=dict)  # objective, time last held
     launcher: str | None = None  # the name of the launcher that threw this object
+    track: Track | None = None  # a lift's, once it has come to rest
+    trip: float = 0.0  # how far a lift is through its round trip, 0..1
 
     def does(self, behaviour: type[B]) -> B | None:
         for each in self.kind.behaviours:
@@ -87,6 +96,7 @@ class State:
     wet_until: dict[str, float] = field(default_factory=dict)  # by puppet
     # By puppet: the journey that it has completed or given up, which it keeps as its objective
     finished: dict[str, lodur.GoTo] = field(default_factory=dict)
+    steered: set[str] = field(default_factory=set)  # the puppets that had their objective from a stick last frame
     next_slow_step: float = 0.0  # when the objects' slower behaviours next run
 
     def copy(self) -> "State":

@@ -11,6 +11,7 @@ from lodur_harness.sandbox.player import tools
 from lodur_harness.sandbox.player.moving import move_held
 from lodur_harness.sandbox.player.strikes import strike
 from lodur_harness.sandbox.simulation.core_only import CoreOnlySimulation
+from lodur_harness.sandbox.simulation.physical import PhysicsSimulation
 from lodur_harness.sandbox.simulation.playback import Playback
 from lodur_harness.server.protocol import Command, Message
 from lodur_harness.server.protocol import tools as wire
@@ -27,12 +28,17 @@ def apply(playback: Playback, tab: int, command: Command, reply: Callable[[Messa
     if isinstance(command, Inject | SetVariable | Treat | Tune):
         playback.change(lambda: inspector_commands.apply(simulation.crowd, command), gesture)
     elif isinstance(command, wire.Want | wire.SetPull):
+        if isinstance(simulation, PhysicsSimulation) and simulation.sticks.is_steered(command.who):
+            raise ValueError(f"{command.who} is being steered, and can have no other goal.")
         playback.change(lambda: _want(simulation.crowd[command.who], command), gesture)
         if isinstance(command, wire.Want):
             simulation.orders.moves.pop(command.who, None)
     elif isinstance(simulation, CoreOnlySimulation):
-        if not isinstance(command, wire.Drag | wire.Release):
+        if not isinstance(command, wire.Drag | wire.Release) and command != wire.Steer(None):
             raise ValueError("This scenario has no physics. Use the inspector, or load a level.")
+    elif isinstance(command, wire.Steer):
+        if caveat := simulation.sticks.hold(tab, command):
+            reply(Notice("info", caveat))
     elif isinstance(command, wire.Drag):
         simulation.physics.mouse_joints.drag(tab, np.array(command.to))
         if playback.paused and (joint := simulation.physics.mouse_joints.by_tab.get(tab)):

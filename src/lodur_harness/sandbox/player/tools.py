@@ -72,7 +72,11 @@ def treat_directly(physics: PhysicsWorld, command: Place) -> str | None:
 
 
 def grab(physics: PhysicsWorld, tab: int, spot: Spot) -> str:
-    physics.mouse_joints.grab(tab, _movable_attachment(physics, spot))
+    end = _movable_attachment(physics, spot)
+    physics.mouse_joints.grab(tab, end)
+    if obj := physics.object_at(end.body):  # a lift starts afresh from wherever it is put down
+        obj.track = None
+        obj.trip = 0.0
     return f"Drag {spot.name}"
 
 

@@ -27,7 +27,7 @@ class Commanded(_Input):
 
 
 class Left(_Input):
-    """A tab closed, which releases its mouse joint."""
+    """A tab closed, which releases its mouse joint and its stick."""
 
     tab: Tab
 

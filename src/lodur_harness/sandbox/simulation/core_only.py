@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 import lodur
 from lodur.content import LevelDocument
@@ -56,7 +57,7 @@ class CoreOnlySimulation:
         return []
 
     def scene(self, serial: int) -> Scene:
-        return scene_of(serial, self.level, True, [floor(self.level.ground)], [], [])
+        return replace(scene_of(serial, self.level, True, [floor(self.level.ground)], [], []), has_physics=False)
 
     def has_scene_changed(self) -> bool:
         return False

@@ -11,6 +11,7 @@ from lodur.content.values import FARTHEST_M
 from lodur.mujoco import BlowUp
 from lodur_harness.inspector.history import log_entry
 from lodur_harness.sandbox import objects
+from lodur_harness.sandbox.objects import lifts
 from lodur_harness.sandbox.physics.forces import age_pushes, apply_pushes
 from lodur_harness.sandbox.physics.props import PREFIX
 from lodur_harness.sandbox.physics.severed_limbs import track_loose_limbs
@@ -19,6 +20,7 @@ from lodur_harness.sandbox.physics.state import PuppetInfo
 from lodur_harness.sandbox.physics.world import PhysicsSnapshot, PhysicsWorld
 from lodur_harness.sandbox.simulation.orders import Orders
 from lodur_harness.sandbox.simulation.scenario import ScenarioRunner, sort_of
+from lodur_harness.sandbox.simulation.sticks import Sticks
 from lodur_harness.sandbox.view.frame import FrameBuilder
 from lodur_harness.sandbox.view.scene import SceneBuilder
 from lodur_harness.server.protocol.scene import Effect, Frame, Scene
@@ -47,6 +49,7 @@ class PhysicsSimulation:
         self.level = level
         self.runner = runner
         self.orders = Orders({}, set())
+        self.sticks = Sticks(physics)
         self._scene = SceneBuilder(physics, level, runner is not None)
         self._frames = FrameBuilder(physics)
         self._pending_log: list[LogEntry] = []
@@ -59,15 +62,17 @@ class PhysicsSimulation:
         data = physics.data
         cvel = data.cvel.copy()
         began = data.time
+        self.sticks.apply()
         physics.props.damp_slow_bounces()
         physics.mouse_joints.pull()
         apply_pushes(data, physics.state.pushes, max(dt, physics.model.opt.timestep))
-        if self.runner and not self.runner.ending:
-            self._log_events(self.runner.step(dt))
-        else:
-            physics.stage.tick(dt)
-            mujoco.mj_step(physics.model, data, physics.stage.substeps)
-            self._log_events(self.crowd.events())
+        with lifts.driving(physics):
+            if self.runner and not self.runner.ending:
+                self._log_events(self.runner.step(dt))
+            else:
+                physics.stage.tick(dt)
+                mujoco.mj_step(physics.model, data, physics.stage.substeps)
+                self._log_events(self.crowd.events())
         # The stage would contain blow-ups on its next tick, but by then the reset world would have been drawn.
         for blow_up in physics.stage.blow_ups():
             self._detach_blown_up(blow_up)

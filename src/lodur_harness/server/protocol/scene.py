@@ -119,6 +119,7 @@ class Scene(Wire):
     movers: list[Mover]
     meshes: list[Mesh]
     rig: list[Segment]
+    has_physics: bool = True  # without it, puppets are still figures
 
 
 class PuppetState(Struct):

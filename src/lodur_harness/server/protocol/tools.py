@@ -10,6 +10,8 @@ from lodur_harness.server.protocol.inspector import Gesture
 from lodur_harness.server.protocol.scene import ContentKind
 from lodur_harness.server.protocol.shared import Wire
 
+_StickSpeed: TypeAlias = Annotated[float, Meta(ge=-10, le=10)]  # m/s
+
 
 class Spot(Struct, forbid_unknown_fields=True):
     """What the pointer is on: a puppet's region, an object, a `Mover` or a loose limb. With no name, the scenery."""
@@ -107,6 +109,18 @@ class SetPull(Wire):
     gesture: Gesture = 0
 
 
+class Steer(Wire):
+    """Set this tab's stick, which steers one puppet as `lodur.Move` does. With no `who`, let go.
+
+    It is not an edit. A stick that has not been sent for 120 frames of play comes to rest.
+    """
+
+    who: Name | None
+    velocity: tuple[_StickSpeed, _StickSpeed] = (0.0, 0.0)
+    facing: Annotated[float, Meta(ge=-7, le=7)] | None = None  # radians from +x; None is the way that it goes
+    crouch: Share = 0.0
+
+
 class SaveSort(Wire):
     """Keep a puppet's present tuning as a new sort."""
 
@@ -179,6 +193,6 @@ class Import(Wire):
 # The tab is sent `Done` for each of these that succeeds.
 ContentCommand: TypeAlias = SaveSort | SaveLevel | RenameContent | DeleteContent | RestoreContent | Upload | Import
 ToolCommand: TypeAlias = (
-    Place | Grab | Drag | Release | Pin | Rope | Delete | Undo | Redo | Use | Strike | Want | SetPull
+    Place | Grab | Drag | Release | Pin | Rope | Delete | Undo | Redo | Use | Strike | Want | SetPull | Steer
     | ContentCommand | LoadLevel | Restart | Launch | SaveRecording
 )  # fmt: skip
