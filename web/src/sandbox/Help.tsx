@@ -4,6 +4,7 @@ import { KeyList } from "../widgets/shortcuts";
 import { SHORTCUTS, TOOL_SHORTCUTS } from "./actions";
 import { SCENE_KEYS } from "./crosshair";
 import { openDialog, quality } from "./state";
+import { STEERING_KEYS } from "./steering";
 
 const MOUSE = [
   { key: "Click", does: "Use the tool" },
@@ -30,6 +31,7 @@ export function Help() {
         <section>
           <KeyList title="Mouse" keys={MOUSE} />
           <KeyList title="With the scene in focus" keys={SCENE_KEYS} />
+          <KeyList title="While steering" keys={STEERING_KEYS} />
           <h3>Reading a puppet</h3>
           <ul class="pairs">
             {SIGNS.map(([state, sign]) => (

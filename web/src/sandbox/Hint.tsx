@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { Button } from "../widgets/Button";
 import { preference } from "../widgets/preference";
-import { inScenario, scene } from "./state";
+import { inScenario, scene, steered } from "./state";
 
 const FIRST_STEPS = "Drag the ground to look around. Press ? for help.";
 
@@ -12,7 +12,7 @@ export function Hint() {
   const [dismissed, setDismissed] = useState<string[]>([]);
   const { hint = "", description = "" } = scene.value ?? {};
   const text = inScenario.value ? `${description} ${hint}` : hint || description;
-  if (!text || dismissed.includes(text)) return null;
+  if (!text || dismissed.includes(text) || steered.value !== null) return null;
   const dismiss = () => {
     isNewcomer.value = false;
     setDismissed([...dismissed, text]);

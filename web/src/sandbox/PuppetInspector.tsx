@@ -7,16 +7,29 @@ import { Button } from "../widgets/Button";
 import { NameForm } from "../widgets/NameForm";
 import { Slider } from "../widgets/Slider";
 import { toggleFollowing } from "./actions";
-import { catalogue, following } from "./state";
+import { catalogue, following, steered } from "./state";
+import { letGo, takeControl } from "./steering";
 
 export function PuppetInspector() {
   const who = watched.value;
   if (who === null) return null;
   const sorts = catalogue.value?.sorts.map(({ name }) => name) ?? [];
+  const isSteered = steered.value === who;
   return (
     <Inspector
-      actions={<Button icon="follow" label="Follow" shortcut="F" pressed={following.value} onClick={toggleFollowing} />}
-      controls={<Objective key={who} who={who} />}
+      actions={
+        <>
+          <Button
+            icon="steer"
+            label="Steer"
+            shortcut="G"
+            pressed={isSteered}
+            onClick={isSteered ? letGo : () => takeControl(who)}
+          />
+          <Button icon="follow" label="Follow" shortcut="F" pressed={following.value} onClick={toggleFollowing} />
+        </>
+      }
+      controls={!isSteered && <Objective key={who} who={who} />}
       keepTuning={
         <NameForm
           label="Name of a new sort"

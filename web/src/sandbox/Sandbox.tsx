@@ -13,7 +13,9 @@ import { Levels } from "./Levels";
 import { PuppetInspector } from "./PuppetInspector";
 import { SaveLevel, Unsaved } from "./SaveLevel";
 import { Stage } from "./Stage";
+import { SteeringHint } from "./SteeringHint";
 import { dialog, frame } from "./state";
+import { listenForSteering } from "./steering";
 import { Toolbox } from "./Toolbox";
 import { TopBar } from "./TopBar";
 
@@ -22,6 +24,7 @@ const HYSTERESIS_BPM = 15;
 
 export function Sandbox() {
   useEffect(() => listenFor([...SHORTCUTS, ...TOOL_SHORTCUTS]), []);
+  useEffect(listenForSteering, []);
   return (
     <main class={presenting.value ? "sandbox presenting" : "sandbox"}>
       <Stage />
@@ -40,6 +43,7 @@ export function Sandbox() {
       <div class="middle">
         <Hint />
         <Notices />
+        <SteeringHint />
       </div>
       {dialog.value === "levels" && <Levels />}
       {dialog.value === "save" && <SaveLevel />}

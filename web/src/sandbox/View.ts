@@ -12,7 +12,7 @@ import { Prop } from "../scene/Prop";
 import { Pose, UP } from "../scene/poses";
 import { SceneGraph } from "../scene/SceneGraph";
 import { NameTags } from "./NameTags";
-import { catalogue, chosenPuppet, following, quality, showBlood, tool, turns } from "./state";
+import { catalogue, chosenPuppet, following, quality, showBlood, steered, tool, turns } from "./state";
 import { ToolController } from "./ToolController";
 import { drawSomeThumbnails } from "./thumbnails";
 
@@ -93,7 +93,7 @@ export class View {
     on("Clock", ({ latest }) => this.graph.forgetAfter(latest + 0.05));
     on("Effect", (news) => this.graph.addEffect(news, this.frame?.time ?? 0));
     effect(() => {
-      for (const choice of [watched, chosenPuppet, tool, turns, showBlood, quality, presenting, following])
+      for (const choice of [watched, chosenPuppet, tool, turns, showBlood, quality, presenting, following, steered])
         choice.value;
       this.invalidate();
     });
@@ -140,7 +140,8 @@ export class View {
   private aimCamera(): void {
     const { orbit, canvas } = this;
     [orbit.width, orbit.height] = [Math.max(canvas.clientWidth, 1), Math.max(canvas.clientHeight, 1)];
-    const subject = following.value && watched.value !== null && this.graph.locate(watched.value, "abdomen");
+    const followed = steered.value ?? (following.value ? watched.value : null);
+    const subject = followed !== null && this.graph.locate(followed, "abdomen");
     if (this.controller.isHolding) return; // moving the camera would move what is being dragged
     if (subject) orbit.wanted.centre.copy(subject);
     // The view is centred on what the panels leave free.

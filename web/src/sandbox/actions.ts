@@ -16,9 +16,11 @@ import {
   openDialog,
   scene,
   showBlood,
+  steered,
   tool,
   turns,
 } from "./state";
+import { letGo, toggleSteering } from "./steering";
 import { TOOL_NAMES, TOOLS } from "./tools";
 
 const CLOSE_UP_M = 3.6;
@@ -56,7 +58,8 @@ function resetCamera(): void {
 }
 
 function dismiss(): void {
-  if (presenting.value) presenting.value = false;
+  if (steered.value !== null) letGo();
+  else if (presenting.value) presenting.value = false;
   else if (tool.value !== "grab") chooseTool("grab");
   else watched.value = null;
 }
@@ -76,11 +79,12 @@ export const SHORTCUTS: Shortcut[] = [
   { key: "]", does: "Inspect the next puppet", act: () => inspectNext(1) },
   { key: "[", does: "Inspect the one before", act: () => inspectNext(-1) },
   { key: "F", does: "Follow it with the camera", act: toggleFollowing },
+  { key: "G", does: "Steer it, or let go", act: toggleSteering },
   { key: "C", does: "Put the camera back", act: resetCamera },
   { key: "L", does: "Levels and scenarios", act: () => openDialog("levels") },
   { key: "Ctrl+S", does: "Save the level", act: () => openDialog("save") },
   { key: "B", does: "Blood on or off", act: toggleBlood },
   PRESENT_SHORTCUT,
   { key: "?", does: "Help", act: () => openDialog("help") },
-  { key: "Esc", does: "Put the tool down, or close", act: dismiss },
+  { key: "Esc", does: "Let go, put the tool down, or close", act: dismiss },
 ];

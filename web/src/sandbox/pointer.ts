@@ -1,7 +1,7 @@
 // Mouse, pen and touch on the scene. A click uses the tool, and a drag moves a thing or else the camera.
 import type { Pixel } from "../scene/OrbitCamera";
 import type { Hit } from "../scene/picking";
-import { following, tool } from "./state";
+import { following, steered, tool } from "./state";
 import type { View } from "./View";
 
 const CLICK_PIXELS = 5;
@@ -39,7 +39,8 @@ export function bindPointer(canvas: HTMLCanvasElement, view: View): void {
       if (press.moved && !controller.isHolding) {
         const other = [...fingers].find(([id]) => id !== event.pointerId)?.[1];
         if (other) orbit.zoom(apart(before, other) / Math.max(apart(at, other), 1));
-        if (press.pans) {
+        // The camera stays on a steered puppet, and Shift then means to run.
+        if (press.pans && steered.value === null) {
           following.value = false;
           orbit.pan((at.x - before.x) / fingers.size, (at.y - before.y) / fingers.size);
         } else orbit.turn(at.x - before.x, at.y - before.y);

@@ -30,6 +30,8 @@ export const posture = signal<NonNullable<Place["posture"]>>("stand");
 /** The rotation of what is being placed, in eighths of a turn from facing the camera. */
 export const turns = signal(0);
 export const following = signal(false);
+/** The puppet that this tab steers. */
+export const steered = signal<string | null>(null);
 export const dialog = signal<"levels" | "save" | "unsaved" | "import" | "help" | null>(null);
 /** What the player asked for, while the page asks about unsaved changes. */
 export const leaving = signal<Leaving>({ type: "Restart" });

@@ -9,6 +9,10 @@ export interface Shortcut {
 
 const KEY_NAMES: Record<string, string> = { " ": "Space", Escape: "Esc" };
 
+/** Whether the keys belong to this element while it has the focus, as they do to a text field. */
+export const takesKeys = (element: Element | null): boolean =>
+  Boolean(element?.closest("dialog, select, textarea, input:not([type=range], [type=checkbox])"));
+
 /** Listens for shortcuts, and returns a function that stops. Keys that the focused control needs are left to it. */
 export function listenFor(shortcuts: readonly Shortcut[]): () => void {
   // A button that was clicked keeps the focus, but whoever then presses Space means the shortcut.
@@ -19,7 +23,7 @@ export function listenFor(shortcuts: readonly Shortcut[]): () => void {
   const listener = (event: KeyboardEvent) => {
     if (event.key === "Tab") focusedByPointer = false;
     const target = event.target instanceof Element ? event.target : document.body;
-    if (event.altKey || target.closest("dialog, select, input:not([type=range], [type=checkbox])")) return;
+    if (event.altKey || takesKeys(target)) return;
     if (event.key === " " && !focusedByPointer && target.closest("button, summary, [type=checkbox]")) return;
     const name = KEY_NAMES[event.key] ?? (event.key.length === 1 ? event.key.toUpperCase() : event.key);
     const modifiers = event.ctrlKey || event.metaKey ? `Ctrl+${event.shiftKey ? "Shift+" : ""}` : "";
