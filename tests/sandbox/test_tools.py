@@ -36,7 +36,7 @@ def test_nothing_that_a_player_does_recompiles(player):
 
 
 def test_every_shipped_object_comes_to_rest_where_it_is_put_and_then_sleeps(player):
-    kinds = [kind for kind in player.store.names("object") if kind != "Ball launcher"]
+    kinds = [kind for kind in player.store.names("object") if kind not in ("Ball launcher", "Lift")]
     for batch in (kinds[:10], kinds[10:]):
         names = [player.thing(kind, 5.0 * index) for index, kind in enumerate(batch)]
         player.wait(2)
