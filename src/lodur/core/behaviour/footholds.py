@@ -39,6 +39,8 @@ STATE = [
     ("landing_ahead", "f8", (2,)),  # of the pelvis: the foothold of a swinging foot, which stays put on the ground
     ("landing_level", "f8", (2,)),
     ("foot_pitch_rad", "f8", (2,)),
+    ("uphill", "f8"),  # 0..1, how far it leans into a climb
+    ("sensed_tread_m", "f8"),  # of the stairs nearby, along its way
     ("terrain_speed", "f8"),  # the fastest pace that the ground nearby allows
     ("walkable_heights", "f8", (GROUND_POINT_COUNT,)),  # the samples, with walls and drops levelled
     ("ground_profile", "f8", (PROFILE_COUNT,)),  # along each lane over the base level, then round each foot
@@ -53,9 +55,12 @@ LANDING_LEAD = 0.24  # of a stride: how far ahead of its hip a foot lands
 LONGEST_SHIFT_M, LONGEST_HELD_SHIFT_M = 0.16, 0.24
 COMMITTED_FROM = 0.35  # of a swing; a later change of foothold comes too late for the leg to follow
 FOOT_SPEED, BASE_SPEED, SHIFT_SPEED, TILT_RAD_S = 1.8, 0.65, 1.2, 3.0
-STAIR_SPEED, OPEN_SPEED = 0.58, 10.0
+SHORTEST_TREAD_M, USUAL_TREAD_M, LONGEST_TREAD_M = 0.21, 0.33, 0.42
+OPEN_SPEED = 10.0
+LEAN_AHEAD_M = 0.45
 APPROACH_SPEED, APPROACH_BRAKING = 1.4, 2.2
 CROUCH_M, CROUCH_AHEAD_M, CROUCHING_S = 0.16, 0.105, 0.4
+_UPHILL_RAD = np.array(pose("", "", waist_bend=13, chest_bend=5, neck_bend=-8, shoulder_flex=16, elbow=14).default)
 _CROUCH_RAD = np.array(pose("", "", waist_bend=28, chest_bend=11, neck_bend=-32, shoulder_flex=40, elbow=40).default)
 
 
@@ -82,7 +87,9 @@ def plan_footholds(me: CharacterRow, sampled: Array, ankles: tuple[float, float]
             me.last_ankles[side], me.landing_ahead[side] = ankles[side], -1.0
         me.base_level = min(me.foot_level[0], me.foot_level[1])
 
-    me.terrain_speed = STAIR_SPEED if me.has_steps else max(1.9 - 3.0 * steepest, 0.8)
+    _fit_speed(me, heights, steepest)
+    rise = (_height_at(me, heights, 0, LEAN_AHEAD_M) + _height_at(me, heights, 1, LEAN_AHEAD_M)) / 2 - me.base_level
+    me.uphill = approach(me.uphill, ramp(rise, 0.05, 0.35) * me.stepping if me.is_steep else 0.0, 2.0 * STEP_S)
     _write_profile(me, heights, ankles, min(soles))
     base = inf
     for side in range(2):
@@ -96,6 +103,7 @@ def plan_footholds(me: CharacterRow, sampled: Array, ankles: tuple[float, float]
 @kernel
 def forget_footholds(me: CharacterRow) -> None:
     me.is_uneven, me.has_steps, me.is_steep = 0, 0, 0
+    me.uphill = me.sensed_tread_m = 0.0
     clear(me.foot_shift)
     clear(me.foot_pitch_rad)
     clear(me.ground_profile)
@@ -126,6 +134,8 @@ def add_footholds(me: CharacterRow, pose_rad: Array, weight: float) -> None:
         first, rise = LIMB_MUSCLE[LEG_L + side], me.foot_level[side] - me.base_level
         move_foot(pose_rad, first, weight * me.foot_shift[side], weight * rise)
         pose_rad[first + ANKLE_FLEX] += weight * me.foot_pitch_rad[side]
+    for muscle in range(LIMB_MUSCLE[LEG_L] if me.uphill else 0):
+        pose_rad[muscle] += weight * me.uphill * _UPHILL_RAD[muscle]
 
 
 @kernel
@@ -184,6 +194,7 @@ def foot_support(me: CharacterRow, side: int) -> float:
 def _is_settled(me: CharacterRow, level: float) -> bool:
     error = abs(me.base_level - level) + abs(me.foot_level[0] - level) + abs(me.foot_level[1] - level)
     error += abs(me.foot_shift[0]) + abs(me.foot_shift[1]) + abs(me.foot_pitch_rad[0]) + abs(me.foot_pitch_rad[1])
+    error += me.uphill
     return bool(not me.is_uneven or error < 0.02)
 
 
@@ -268,6 +279,26 @@ def _survey(me: CharacterRow, heights: Array) -> float:
     me.has_steps = has_steps
     me.is_steep = has_steps or max(steepest, across / (2.0 * LANE_OFFSET_M)) > STEEP_SLOPE
     return steepest
+
+
+@kernel
+def _fit_speed(me: CharacterRow, heights: Array, steepest: float) -> None:
+    """On stairs, the speed is one tread to a step. Past the last pair of edges it stays as it was."""
+    if not me.has_steps:
+        me.terrain_speed, me.sensed_tread_m = max(1.9 - 3.0 * steepest, 0.8), USUAL_TREAD_M
+        return
+    span, treads = 0, 0
+    for side in range(2):
+        last_edge, last_change = -1, 0.0
+        for index in range(side * SAMPLES_PER_LANE, (side + 1) * SAMPLES_PER_LANE - 1):
+            change = (heights[index + 1] - heights[index]) / me.size
+            if abs(change) > EDGE_M:
+                if change * last_change > 0.0:
+                    span, treads = span + index - last_edge, treads + 1
+                last_edge, last_change = index, change
+    tread_m = span * SAMPLE_SPACING_M / treads if treads else me.sensed_tread_m or USUAL_TREAD_M
+    me.sensed_tread_m = clamp(tread_m, SHORTEST_TREAD_M, LONGEST_TREAD_M)
+    me.terrain_speed = 2.0 * stride_hz(me) * me.sensed_tread_m
 
 
 @kernel

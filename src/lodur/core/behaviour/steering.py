@@ -86,7 +86,7 @@ PARAMETERS = [
     Parameter("blocked_after_s", 1.0, 0.2, 60, "Time with no headway after which it backs off and veers"),
 ]
 FACING_LAG_S, CARRIED_LAG_S, BACKING_OFF_S, VEER_RAD, BRAKING = 0.12, 1.5, 1.0, 1.1, 0.9
-RUN_BRAKING, SETTLING_S = 1.6, 0.6
+RUN_BRAKING, SETTLING_S, CLIMBING_PATIENCE = 1.6, 0.6, 3.0
 
 
 @kernel
@@ -270,10 +270,11 @@ def _is_backing_off(me: CharacterRow, params: SpeciesRow) -> bool:
     else:
         me.blocked_s = max(me.blocked_s - STEP_S, 0.0)
         me.veer_rad = approach(me.veer_rad, 0.0, max(ahead, 0.0) * 0.6 * STEP_S / me.size)
-    if me.blocked_s > params.blocked_after_s:
+    # A climber often stalls for a step, and could not back down safely.
+    if me.blocked_s > params.blocked_after_s * (CLIMBING_PATIENCE if me.is_steep else 1.0):
         lean = me.veer_rad if me.veer_rad != 0.0 else aside
         me.veer_rad = clamp(me.veer_rad + (VEER_RAD if lean >= 0.0 else -VEER_RAD), -0.6 * pi, 0.6 * pi)
-        me.blocked_s = -BACKING_OFF_S if leg_count(me) == 2 else 0.0
+        me.blocked_s = -BACKING_OFF_S if leg_count(me) == 2 and not me.is_steep else 0.0
     return bool(me.blocked_s < 0.0)
 
 

@@ -295,8 +295,10 @@ def _sample_stick(env: Record) -> None:
         facing = bearing = bearing * (0.05 if chance(env, 0.6) else 0.4)
         env.command_left_s += 1.0
     else:
-        facing = bearing if kind < 0.65 else 0.0 if kind < 0.87 else uniform(env, -pi, pi)
-        env.command_left_s = uniform(env, 0.3, 3.0)
+        facing = bearing if kind < 0.6 else 0.0 if kind < 0.9 else uniform(env, -pi, pi)
+        if facing == 0.0:
+            bearing, speed = uniform(env, 0.3, 1.0) * pi * (1 - 2 * chance(env, 0.5)), max(speed, 0.6)
+        env.command_left_s = uniform(env, 0.3, 3.0) + (facing == 0.0)
     store(env.command, (speed * cos(bearing), speed * sin(bearing), facing))
 
 

@@ -42,6 +42,7 @@ from lodur.core.maths.vectors import (
     unrotate,
 )
 from lodur.core.model.anatomy import ANKLE_HEIGHT_M, FOOT_L, FOOT_R, LEG_L, MUSCLE_COUNT, MUSCLE_REGION
+from lodur.core.model.targets import WALKING
 from lodur.jit import Array, Record, entry, kernel
 from lodur.training.engines.state import ground_m
 from lodur.training.envs import command_sampler
@@ -136,7 +137,8 @@ def _reward(env: Record, clips: Array) -> float:
     airborne = ramp(length((pace[0], pace[1], 0.0)), FLIGHT_FROM, FLIGHT_FULL) if env.running else 0.0
     pace_score = exp(-(error[0] ** 2 + error[1] ** 2) / 0.6) + exp(-drift / (0.03 + 0.04 * airborne))
     if env.running:
-        pace_score += 2.0 * exp(-sqrt(drift) / 0.5) - 0.5  # far behind its pace, the other terms have no slope
+        # Far behind its pace, the other terms have no slope.
+        pace_score += 5.0 * (1.0 - min(sqrt(drift) / (1.0 + 0.25 * abs(pace[0])), 1.0)) - 2.0
     turn_score = exp(-(env.pace_error[2] ** 2) / 0.08)
 
     joint_error, speed_error = 0.0, 0.0
@@ -162,11 +164,14 @@ def _reward(env: Record, clips: Array) -> float:
     tracking -= 0.1 * contact_error
     # Just after a shove, close tracking matters less than a step that saves it.
     tracking *= 1.0 if env.shoved_s > 1.0 else 0.5
-    penalties = 0.15 * min(_slip(env), 2.0) + 0.06 * min(impact, 3.0) + 0.008 * action_rate + 0.02 * effort
+    tracking *= 0.75 if env.has_steps else 1.0  # the footholds are only a guess
+    penalties = 0.06 * min(impact, 3.0) + 0.008 * action_rate + 0.02 * effort
+    penalties += (0.15 if env.gait == WALKING else 0.3 - 0.15 * airborne) * min(_slip(env), 2.0)
     penalties += 0.3 * min(_leg_collision(env), 1.0) if env.skill != HOP else 0.0
     penalties += _missteps(env) if env.has_steps else 0.0
     pace_score *= 2.0 if env.skill == HOP else 1.0
-    return max(0.3 + tracking + 0.14 * pace_score + 0.12 * turn_score - penalties, 0.0)
+    alive = 0.3 if env.gait == WALKING else 0.45
+    return max(alive + tracking + 0.14 * pace_score + 0.12 * turn_score - penalties, 0.0)
 
 
 @kernel
@@ -199,7 +204,7 @@ def _missteps(env: Record) -> float:
         x, y, z = load(env.soles_world[side, 1])
         is_stubbed = max(ground_m(env, x - 0.015, y), ground_m(env, x + 0.015, y)) > z + 0.025
         load_share = min(2.0 * env.touch_n[foot] / weight_n(env), 1.0)
-        penalty += 0.12 * is_stubbed + 0.12 * load_share * min(foot_support(env, side), 1.0)
+        penalty += 0.12 * is_stubbed + 0.25 * load_share * min(foot_support(env, side), 1.0)
     return penalty
 
 
