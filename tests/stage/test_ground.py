@@ -3,7 +3,7 @@
 import mujoco
 import numpy as np
 import pytest
-from playing import REPOSITORY, play, positions, stage_with
+from playing import frames, play, positions, stage_with
 
 import lodur
 from lodur.core.model.ground import GROUND_POINTS
@@ -98,9 +98,18 @@ def test_it_walks_over_a_gentle_ramp(seed):
     assert start("course", seed, {"ground": "ramp", "difficulty": 0.5}).play().measures()["crossed"]
 
 
-def test_each_seed_builds_another_course_and_the_terrain_policy_crosses_most_kerbs():
-    runs = [
-        start("course", seed, {"ground": "kerb"}, policies=REPOSITORY / "policies" / "terrain") for seed in range(6)
-    ]
-    assert len({run.goal.point for run in runs}) == 6
-    assert sum(run.play().measures()["crossed"] for run in runs) >= 5
+def test_each_seed_builds_another_course():
+    assert len({start("course", seed).goal.point for seed in range(6)}) == 6
+
+
+@pytest.mark.parametrize("seed", range(1, 4))
+def test_a_runner_slows_to_a_walk_before_a_kerb(seed):
+    stage = stage_with('<geom type="box" size="5 9 .08" pos="17 0 .08"/>')
+    joe = stage.spawn("joe", height=1.4 + 0.2 * seed)
+    joe.want(lodur.Move((4, 0)))
+    along_m = np.array([stage.body(joe, "pelvis").xpos[0] for _ in frames(stage, 9)])
+    speeds = np.diff(along_m) * 60
+    assert speeds[along_m[1:] < 11].max() > 3.3
+    assert speeds[np.searchsorted(along_m, 11.7)] < 1.5
+    assert joe.upright
+    assert along_m[-1] > 14

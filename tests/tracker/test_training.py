@@ -9,13 +9,16 @@ import torch
 from promises import RELEASED
 
 import lodur
-from lodur.body import Tracker
+from lodur.body import PdRagdoll, Rig, Tracker
 from lodur.body.policy import SHIPPED_FOLDER, Policy
 from lodur.body.tracking.observation import LAYOUTS
 from lodur.body.tracking.record import WALK, WORKED
+from lodur.core.model.targets import CLIMBING, GAITS, RUNNING, WALKING
 from lodur.training import start_training
 from lodur.training.engines.mujoco_engine import MujocoEngine
 from lodur.training.engines.simd_engine import SimdEngine
+from lodur.training.engines.state import WORLD
+from lodur.training.envs.env import STAND_RAD
 from lodur.training.envs.reference_motions import reference_table
 from lodur.training.envs.reset_states import reset_states
 from lodur.training.learning.export import read_policy
@@ -149,13 +152,47 @@ def test_a_network_that_is_given_more_inputs_computes_what_it_did():
     assert torch.allclose(new(*new.normalise(rows)), old(*old.normalise(rows[:, kept])), atol=1e-5)
 
 
-def test_a_shipped_policy_can_be_trained_further_from_its_file():
-    weights, inputs, commands = read_policy(SHIPPED_FOLDER / "walk.onnx", WALK)
-    network = Network(inputs, [lodur.MUSCLES[muscle] for muscle in WORKED[WALK]])
+@pytest.mark.parametrize("gait", range(len(GAITS)), ids=GAITS)
+def test_each_expert_of_a_shipped_policy_can_be_trained_further_from_its_file(gait):
+    experts = read_policy(SHIPPED_FOLDER / "walk.onnx", WALK)
+    expert, weights = experts[gait], experts[gait].weights()
+    network = Network(expert.inputs, [lodur.MUSCLES[muscle] for muscle in WORKED[WALK]])
     network.load_weights(weights)
+    rows = np.random.default_rng(1).normal(size=(16, len(expert.inputs))) / weights.scale + weights.mean
     policy = Policy(SHIPPED_FOLDER / "walk.onnx", WALK, 16)
-    policy.observations[:] = weights.mean + np.random.default_rng(1).normal(size=(16, len(inputs))) / weights.scale
+    first = sum(len(experts[each].inputs) for each in range(gait))
+    policy.observations[:, first : first + len(expert.inputs)] = rows
+    policy.observations[:, gait - len(GAITS)] = 1.0
     policy.decide(16)
-    actions = network(*network.normalise(torch.from_numpy(policy.observations))).detach().numpy()
+    actions = network(*network.normalise(torch.from_numpy(rows).float())).detach().numpy()
     assert actions == pytest.approx(policy.actions, abs=2e-3)
-    assert commands[0].startswith("lodur train walk")
+    assert expert.commands[-1].startswith(f"lodur train {GAITS[gait]}")
+
+
+def test_training_one_gait_leaves_the_other_experts_as_they_were(tmp_path):
+    assert train(tmp_path, 1, skill="climb") == 0
+    first = read_policy(tmp_path / "walk.onnx", WALK)
+    assert train(tmp_path, 1, skill="run") == 0
+    shipped, second = (read_policy(folder / "walk.onnx", WALK) for folder in (SHIPPED_FOLDER, tmp_path))
+    for one, other, are_equal in [
+        (second[WALKING], shipped[WALKING], True),
+        (second[CLIMBING], first[CLIMBING], True),
+        (second[CLIMBING], shipped[CLIMBING], False),
+        (second[RUNNING], shipped[RUNNING], False),
+    ]:
+        assert np.array_equal(one.layers[-1][0], other.layers[-1][0]) == are_equal
+
+
+@pytest.mark.parametrize("overhang_m", [0.05, 0.17])
+def test_a_foot_that_overhangs_a_step_holds_or_tips_in_the_simd_engine_as_in_mujoco(overhang_m):
+    simd = np.zeros(8, WORLD)
+    (ragdoll := PdRagdoll(1)).fit(0, Rig())
+    simd["drives"] = np.stack(ragdoll.follow(STAND_RAD[None], np.ones((1, len(STAND_RAD)))), axis=1)
+    simd["size"] = simd["mass_scale"] = simd["present"] = simd["friction"] = simd["step_count"] = 1.0
+    simd["hill_m"], simd["riser_m"], simd["tread_m"] = 1.0, 0.2, 0.3
+    simd["pose"] = [-1.0 + 0.071 - overhang_m, 0.0, 1.123, 1.0, 0.0, 0.0, 0.0, *STAND_RAD]  # its heels over the edge
+    reference = simd.copy()
+    SimdEngine(simd, soles_only=True).step(100)
+    MujocoEngine(reference).step(100)
+    assert simd["pose"][0, :3] == pytest.approx(reference["pose"][0, :3], abs=0.02)
+    assert (reference["pose"][0, 2] < 1.11) == (overhang_m > 0.1)

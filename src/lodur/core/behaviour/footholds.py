@@ -285,7 +285,7 @@ def _survey(me: CharacterRow, heights: Array) -> float:
 def _fit_speed(me: CharacterRow, heights: Array, steepest: float) -> None:
     """On stairs, the speed is one tread to a step. Past the last pair of edges it stays as it was."""
     if not me.has_steps:
-        me.terrain_speed, me.sensed_tread_m = max(1.9 - 3.0 * steepest, 0.8), USUAL_TREAD_M
+        me.terrain_speed, me.sensed_tread_m = max(1.9 - 4.2 * steepest, 0.65), USUAL_TREAD_M
         return
     span, treads = 0, 0
     for side in range(2):

@@ -36,11 +36,13 @@ STATE = [
     ("running", "f8"),  # 0..1: the weight of the run, which also takes quick steps at any speed and in any direction
     ("climbing", "f8"),  # 0..1: the weight of the climb, over steps and slopes
     ("extra_cadence", "f8"),  # as a share of the usual
+    ("speed_trim", "f8"),  # the share that it adds to a running pace, to make up for what the body falls short by
 ]
 FASTEST, FASTEST_BACK, FASTEST_ASIDE, FASTEST_TURN, FASTEST_HOP = 1.8, 0.8, 0.4, 1.6, 0.8
 FASTEST_RUN, FASTEST_RUN_BACK, FASTEST_RUN_ASIDE, FASTEST_RUN_TURN = 4.5, 1.2, 1.15, 3.2
 RUN_ACCELERATION, RUN_CORNERING, RUN_TURN_ACCELERATION = 3.0, 2.6, 12.0  # in m/s², m/s² and rad/s²
 FLIGHT_FROM, FLIGHT_FULL = 1.85, 2.3  # the speeds between which a walk becomes a run
+MOST_TRIM, FASTEST_TRIMMED = 0.2, 4.8
 GAIT_BLEND_S = 0.12
 ACCELERATION = (1.5, 1.0, 4.0)  # most change in each part of the pace, per second
 STARTING_S = 0.3
@@ -90,7 +92,8 @@ def advance_gait(me: CharacterRow, pace: Vector, is_going: bool, is_hopping: boo
     leads_left = pace[1] + pace[2] > 0.0  # the foot on the side that it is bound for leads
     pace = scale(pace, smooth(me.stepping)) if is_going else ZERO
     if me.running > 0.0:
-        _accelerate(me, pace)
+        gain = 1.0 + me.speed_trim
+        _accelerate(me, (min(gain * pace[0], FASTEST_TRIMMED), gain * pace[1], pace[2]))
     else:
         for part in range(3):
             is_braking = part == 0 and 0.0 <= pace[0] < me.pace[0]
@@ -100,8 +103,8 @@ def advance_gait(me: CharacterRow, pace: Vector, is_going: bool, is_hopping: boo
         me.gait_phase = 0.35 if leads_left else 0.85
     is_moving = is_going or abs(me.pace[0]) > 0.15 or me.running * abs(me.pace[1]) > 0.15
     me.stepping = approach(me.stepping, 1.0 if is_moving else 0.0, (agility if is_going else 1.0) * STEP_S / STARTING_S)
-    # A limp shortens the stance on the hurt leg, and lengthens it on the sound one.
-    hurry = 1.0 + 0.4 * me.limp * cos(tau * (me.gait_phase - STANCE_SHARE / 2))
+    # A limp shortens the stance on the hurt leg, and lengthens it on the sound one. Steps leave less room for it.
+    hurry = 1.0 + (0.4 - 0.2 * me.climbing) * me.limp * cos(tau * (me.gait_phase - STANCE_SHARE / 2))
     rate_hz = HOP_HZ if is_hopping else stride_hz(me) * hurry
     me.gait_phase = (me.gait_phase + rate_hz * STEP_S / sqrt(me.size)) % 1.0
 
@@ -114,8 +117,8 @@ def _accelerate(me: CharacterRow, pace: Vector) -> None:
     ahead, aside = me.pace[0] + slip_rad * me.pace[1], me.pace[1] - slip_rad * me.pace[0]
     most = RUN_ACCELERATION * STEP_S * (1.0 - 0.45 * ramp(ahead, 1.5, 3.5) * (pace[0] > ahead))
     ahead, aside, _ = add_scaled((ahead, aside, 0.0), at_most((pace[0] - ahead, pace[1] - aside, 0.0), most), 1.0)
-    widest = FASTEST_RUN_ASIDE * (1.0 - 0.7 * ramp(ahead, 1.0, 2.5))
-    me.pace[0], me.pace[1] = max(ahead, -FASTEST_RUN_BACK), clamp(aside, -widest, widest)
+    widest = (1.0 + me.speed_trim) * FASTEST_RUN_ASIDE * (1.0 - 0.7 * ramp(ahead, 1.0, 2.5))
+    me.pace[0], me.pace[1] = max(ahead, -(1.0 + me.speed_trim) * FASTEST_RUN_BACK), clamp(aside, -widest, widest)
 
 
 @kernel

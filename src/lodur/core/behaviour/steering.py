@@ -16,8 +16,10 @@ from lodur.core.behaviour.gait import (
     FASTEST_BACK,
     FASTEST_HOP,
     FASTEST_RUN,
+    FASTEST_TRIMMED,
     FASTEST_TURN,
     GAIT_BLEND_S,
+    MOST_TRIM,
     advance_gait,
     is_beyond_a_walk,
     steered_pace,
@@ -86,7 +88,7 @@ PARAMETERS = [
     Parameter("blocked_after_s", 1.0, 0.2, 60, "Time with no headway after which it backs off and veers"),
 ]
 FACING_LAG_S, CARRIED_LAG_S, BACKING_OFF_S, VEER_RAD, BRAKING = 0.12, 1.5, 1.0, 1.1, 0.9
-RUN_BRAKING, SETTLING_S, CLIMBING_PATIENCE = 1.6, 0.6, 3.0
+RUN_BRAKING, SETTLING_S, CLIMBING_PATIENCE, TRIM_LAG_S = 1.6, 0.6, 3.0, 2.0
 
 
 @kernel
@@ -140,6 +142,7 @@ def take_steps(me: CharacterRow, params: SpeciesRow) -> None:
         store(me.pace, ZERO)
     if wants_run and params.sway > 0.0:
         pace = weave(me, params, pace)
+    _trim_speed(me, pace if wants_run else ZERO)
     _follow_animation(me)
     _weigh_gaits(me, wants_run or me.is_following_root != 0)
     if is_going or me.stepping > 0.0:
@@ -151,6 +154,19 @@ def take_steps(me: CharacterRow, params: SpeciesRow) -> None:
 @kernel
 def _needs_quick_feet(me: CharacterRow, params: SpeciesRow) -> bool:
     return bool(me.intent == WANT_MOVE or me.intent_speed > FASTEST * sqrt(me.size) or has_style(params))
+
+
+@kernel
+def _trim_speed(me: CharacterRow, pace: Vector) -> None:
+    """Integral feedback on its speed. It acts only while the pace is steady, so that a start does not wind it up."""
+    gain, squared = 1.0 + me.speed_trim, pace[0] ** 2 + pace[1] ** 2
+    unsettled = abs(min(gain * pace[0], FASTEST_TRIMMED) - me.pace[0]) + abs(gain * pace[1] - me.pace[1])
+    if not me.has_body or squared < 0.04:
+        me.speed_trim = 0.0
+    elif unsettled < 0.05 + 0.05 * sqrt(squared):
+        ahead, aside = _in_heading_frame(me, *velocity_over_ground(me)[:2])
+        shortfall = 1.0 - (ahead * pace[0] + aside * pace[1]) / (squared * sqrt(me.size))
+        me.speed_trim = clamp(me.speed_trim + shortfall * STEP_S / TRIM_LAG_S, -MOST_TRIM, MOST_TRIM)
 
 
 @kernel

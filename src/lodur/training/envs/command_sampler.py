@@ -40,7 +40,7 @@ from lodur.core.model.anatomy import (
     TWIST,
 )
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.targets import RUNNING, WALKING
+from lodur.core.model.targets import CLIMBING, RUNNING, WALKING
 from lodur.core.state.records import PARAMETERS
 from lodur.jit import Array, Record, kernel
 from lodur.training.envs import terrain
@@ -107,7 +107,8 @@ def sample_episode(env: Record, clips: Array) -> None:
     env.shove_share = min(strength, 1.0) * (1.0 if env.move_chance < 0.5 else 0.7) * chance(env, 0.75)
     env.shove_level_ns = clamp(env.shove_level_ns, SHOVE_RANGE_NS[0], SHOVE_RANGE_NS[1])
     env.shove_wait_s, env.shove_left_s, env.shoved_s = uniform(env, 0.7, 2.5), 0.0, RECOVERY_S
-    env.extra_cadence, env.is_following_root = 0.0, 0
+    env.extra_cadence, env.is_following_root, env.climbing = 0.0, 0, env.gait == CLIMBING
+    env.speed_trim = uniform(env, 0.0, gait.MOST_TRIM) if env.running and chance(env, 0.3) else 0.0
     store(env.pull_n, ZERO)
     if env.skill == HOP:
         env.shove_share *= 0.5
@@ -135,7 +136,7 @@ def sample_episode(env: Record, clips: Array) -> None:
 def _sample_steered_episode(env: Record, strength: float) -> None:
     env.move_chance, env.gesture_share = 0.9, 0.4 * env.gesture_share
     env.shove_share *= (0.3 if env.has_terrain else 0.6) * chance(env, 0.5)
-    if chance(env, 0.12 if env.has_terrain else 0.07):
+    if chance(env, 0.22 if env.has_terrain else 0.07):
         _sample_leg_injury(env)
     elif env.running and chance(env, 0.06):
         toward, newtons = uniform(env, 0.0, tau), uniform(env, 0.1, 1.0) * env.terrain_level * STRONGEST_PULL_N

@@ -21,7 +21,7 @@ FIELDS = [
 ]
 TERRAIN_SHARE = 0.95
 LEVEL_GAIN, LEVEL_LOSS = 0.08, 0.1
-HIGHEST_KERB_M, HIGHEST_RISER_M, STEEPEST_RAMP, HIGHEST_BUMP_M = 0.29, 0.23, 0.4, 0.085
+HIGHEST_KERB_M, HIGHEST_RISER_M, STEEPEST_RAMP, HIGHEST_BUMP_M = 0.29, 0.23, 0.42, 0.085
 
 
 @kernel
@@ -34,11 +34,11 @@ def sample_terrain(env: Record) -> None:
         return
     kind, share = uniform(env, 0.0, 1.0), (0.3 + 0.7 * env.terrain_level) * uniform(env, 0.5, 1.0)
     env.tread_m, env.bump_m = uniform(env, 0.21, 0.41) * env.size, 0.0
-    if kind < 0.14:
+    if kind < 0.1:
         env.riser_m, env.step_count = share * HIGHEST_KERB_M * env.size, 1.0
-    elif kind < 0.79:
+    elif kind < 0.68:
         env.riser_m, env.step_count = share * HIGHEST_RISER_M * env.size, float(int(uniform(env, 3.0, MOST_STEPS + 1)))
-    elif kind < 0.95 or not env.can_be_bumpy:
+    elif kind < 0.96 or not env.can_be_bumpy:
         env.tread_m, env.is_ramp, env.step_count = 0.5 * env.size, 1.0, MOST_STEPS
         env.riser_m = share * STEEPEST_RAMP * env.tread_m
     else:
@@ -52,7 +52,7 @@ def sample_start(env: Record) -> tuple[float, float, float]:
     if env.step_count == 0.0:
         return uniform(env, -2.0, 2.0), uniform(env, -2.0, 2.0), uniform(env, 0.0, tau)
     x = env.hill_m + uniform(env, 0.55, 1.4) * env.size if chance(env, 0.55) else uniform(env, -0.2, 0.2) * env.size
-    aside = 1.4 if env.is_ramp else 0.8 if chance(env, 0.6) else 0.2
+    aside = 1.4 if env.is_ramp and chance(env, 0.4) else 0.8 if chance(env, 0.6) else 0.2
     return x, uniform(env, -2.0, 2.0), pi + uniform(env, -aside, aside)
 
 
