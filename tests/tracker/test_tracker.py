@@ -58,9 +58,10 @@ def test_a_policy_s_inputs_are_matched_by_name_in_any_order(tmp_path):
     model = onnx.load(SHIPPED_FOLDER / "walk.onnx")
     facts = {entry.key: entry for entry in model.metadata_props}
     names, limits = (json.loads(facts[f"lodur.{key}"].value) for key in ("observations", "limits"))
-    order = np.random.default_rng(1).permutation(len(names))
     first = next(each for each in model.graph.initializer if each.name == "weight0")
-    first.CopyFrom(onnx.numpy_helper.from_array(onnx.numpy_helper.to_array(first)[:, order], first.name))
+    shuffled = np.random.default_rng(1).permutation(first.dims[1])  # the first expert's inputs
+    first.CopyFrom(onnx.numpy_helper.from_array(onnx.numpy_helper.to_array(first)[:, shuffled], first.name))
+    order = np.r_[shuffled, len(shuffled) : len(names)]
     facts["lodur.observations"].value = json.dumps([names[index] for index in order])
     facts["lodur.limits"].value = json.dumps(np.array(limits)[:, order].tolist())
     onnx.save(model, tmp_path / "walk.onnx")

@@ -167,6 +167,8 @@ def _trim_speed(me: CharacterRow, pace: Vector) -> None:
         ahead, aside = _in_heading_frame(me, *velocity_over_ground(me)[:2])
         shortfall = 1.0 - (ahead * pace[0] + aside * pace[1]) / (squared * sqrt(me.size))
         me.speed_trim = clamp(me.speed_trim + shortfall * STEP_S / TRIM_LAG_S, -MOST_TRIM, MOST_TRIM)
+    else:
+        me.speed_trim = ease(me.speed_trim, 0.0, TRIM_LAG_S / 4)  # the new pace will need another
 
 
 @kernel
