@@ -90,7 +90,7 @@ def advance_gait(me: CharacterRow, pace: Vector, is_going: bool, is_hopping: boo
     """Work up to a pace, or slow down and then stand."""
     agility = AGILITY if is_agile and not is_hopping else 1.0
     leads_left = pace[1] + pace[2] > 0.0  # the foot on the side that it is bound for leads
-    pace = scale(pace, smooth(me.stepping)) if is_going else ZERO
+    pace = scale(pace, 1.0 if me.running > 0.0 else smooth(me.stepping)) if is_going else ZERO
     if me.running > 0.0:
         gain = 1.0 + me.speed_trim
         _accelerate(me, (min(gain * pace[0], FASTEST_TRIMMED), gain * pace[1], pace[2]))
@@ -117,14 +117,15 @@ def _accelerate(me: CharacterRow, pace: Vector) -> None:
     ahead, aside = me.pace[0] + slip_rad * me.pace[1], me.pace[1] - slip_rad * me.pace[0]
     most = RUN_ACCELERATION * STEP_S * (1.0 - 0.45 * ramp(ahead, 1.5, 3.5) * (pace[0] > ahead))
     ahead, aside, _ = add_scaled((ahead, aside, 0.0), at_most((pace[0] - ahead, pace[1] - aside, 0.0), most), 1.0)
-    widest = (1.0 + me.speed_trim) * FASTEST_RUN_ASIDE * (1.0 - 0.7 * ramp(ahead, 1.0, 2.5))
+    widest = (1.0 + me.speed_trim) * _widest(ahead)
     me.pace[0], me.pace[1] = max(ahead, -(1.0 + me.speed_trim) * FASTEST_RUN_BACK), clamp(aside, -widest, widest)
 
 
 @kernel
 def steered_pace(ahead: float, aside: float, turn_rad: float, top_speed: float) -> Vector:
     """The nearest that a walk comes to a velocity in the heading's frame, while it turns through an angle."""
-    ahead, aside = _within(ahead, aside, top_speed, FASTEST_BACK, FASTEST_ASIDE)
+    excess = _excess(ahead, aside, top_speed, FASTEST_BACK, FASTEST_ASIDE)
+    ahead, aside = ahead / excess, aside / excess
     # A quick turn while it steps aside or back would cross its legs.
     crossing = ramp(max(abs(aside), -ahead), 0.1, FASTEST_ASIDE)
     fastest_turn = FASTEST_TURN / max(ahead, 1.0) * (1.0 - 0.65 * crossing)
@@ -135,18 +136,30 @@ def steered_pace(ahead: float, aside: float, turn_rad: float, top_speed: float) 
 @kernel
 def steered_run(me: CharacterRow, ahead: float, aside: float, turn_rad: float, top_speed: float) -> Vector:
     """`steered_pace` for the run. It sets off the wanted way at once, and turns as it goes."""
-    ahead, aside = _within(ahead, aside, top_speed, FASTEST_RUN_BACK, FASTEST_RUN_ASIDE)
+    cosine, sine = cos(turn_rad), sin(turn_rad)
+    excess = _excess(ahead, aside, top_speed, FASTEST_RUN_BACK, FASTEST_RUN_ASIDE)
+    # In a slight turn, its speed is limited as if it had turned already.
+    later_ahead, later_aside = ahead * cosine + aside * sine, aside * cosine - ahead * sine
+    later_excess = _excess(later_ahead, later_aside, top_speed, FASTEST_RUN_BACK, FASTEST_RUN_ASIDE)
+    excess += ramp(cosine, 0.6, 0.85) * (later_excess - excess)
     speed = sqrt(me.pace[0] ** 2 + me.pace[1] ** 2)
     fastest_turn = min(FASTEST_RUN_TURN, RUN_CORNERING / max(speed, 0.1)) / sqrt(me.size)
-    share = 0.45 + 0.55 * ramp(cos(turn_rad), 0.0, 0.85)
-    return share * ahead, share * aside, clamp(turn_rad / RUN_TURN_LAG_S, -fastest_turn, fastest_turn)
+    share = (0.45 + 0.55 * ramp(cosine, 0.0, 0.85)) / excess
+    aside = clamp(share * aside, -_widest(share * ahead), _widest(share * ahead))
+    return share * ahead, aside, clamp(turn_rad / RUN_TURN_LAG_S, -fastest_turn, fastest_turn)
 
 
 @kernel
-def _within(ahead: float, aside: float, top_speed: float, top_back: float, top_aside: float) -> tuple[float, float]:
+def _excess(ahead: float, aside: float, top_speed: float, top_back: float, top_aside: float) -> float:
+    """How many times too fast a velocity is for a gait, or 1."""
     most_ahead = top_speed if ahead > 0.0 else min(top_speed, top_back)
-    excess = max(sqrt((ahead / most_ahead) ** 2 + (aside / min(top_speed, top_aside)) ** 2), 1.0)
-    return ahead / excess, aside / excess
+    return max(sqrt((ahead / most_ahead) ** 2 + (aside / min(top_speed, top_aside)) ** 2), 1.0)
+
+
+@kernel
+def _widest(ahead: float) -> float:
+    """The fastest that it can step aside at this speed."""
+    return FASTEST_RUN_ASIDE * (1.0 - 0.7 * ramp(ahead, 1.0, 2.5))
 
 
 @kernel

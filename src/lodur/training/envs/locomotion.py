@@ -140,6 +140,8 @@ def _reward(env: Record, clips: Array) -> float:
         # Far behind its pace, the other terms have no slope.
         pace_score += 5.0 * (1.0 - min(sqrt(drift) / (1.0 + 0.25 * abs(pace[0])), 1.0)) - 2.0
     turn_score = exp(-(env.pace_error[2] ** 2) / 0.08)
+    if env.running:
+        turn_score += 2.5 * (1.0 - min(abs(env.pace_error[2]) / 1.5, 1.0)) - 1.5
 
     joint_error, speed_error = 0.0, 0.0
     for muscle in SEEN_UPRIGHT:
@@ -165,6 +167,8 @@ def _reward(env: Record, clips: Array) -> float:
     # Just after a shove, close tracking matters less than a step that saves it.
     tracking *= 1.0 if env.shoved_s > 1.0 else 0.5
     tracking *= 0.75 if env.has_steps else 1.0  # the footholds are only a guess
+    if env.running:  # a clip or a crouch can be far from any pose that it knows, where the terms above have no slope
+        tracking += 0.25 * (1.0 - min(sqrt(joint_error) / 1.5 + sqrt(dot(tilt, tilt)), 1.5))
     penalties = 0.06 * min(impact, 3.0) + 0.008 * action_rate + 0.02 * effort
     penalties += (0.15 if env.gait == WALKING else 0.3 - 0.15 * airborne) * min(_slip(env), 2.0)
     penalties += 0.3 * min(_leg_collision(env), 1.0) if env.skill != HOP else 0.0
