@@ -39,7 +39,7 @@ STATE = [
     ("speed_trim", "f8"),  # the share that it adds to a running pace, to make up for what the body falls short by
 ]
 FASTEST, FASTEST_BACK, FASTEST_ASIDE, FASTEST_TURN, FASTEST_HOP = 1.8, 0.8, 0.4, 1.6, 0.8
-FASTEST_RUN, FASTEST_RUN_BACK, FASTEST_RUN_ASIDE, FASTEST_RUN_TURN = 4.5, 1.2, 1.15, 3.2
+FASTEST_RUN, FASTEST_RUN_BACK, FASTEST_RUN_ASIDE, FASTEST_RUN_TURN = 4.5, 1.2, 1.15, 2.8
 RUN_ACCELERATION, RUN_CORNERING, RUN_TURN_ACCELERATION = 3.0, 2.6, 12.0  # in m/s², m/s² and rad/s²
 FLIGHT_FROM, FLIGHT_FULL = 1.85, 2.3  # the speeds between which a walk becomes a run
 MOST_TRIM, FASTEST_TRIMMED = 0.2, 4.8
@@ -134,7 +134,9 @@ def steered_pace(ahead: float, aside: float, turn_rad: float, top_speed: float) 
 
 
 @kernel
-def steered_run(me: CharacterRow, ahead: float, aside: float, turn_rad: float, top_speed: float) -> Vector:
+def steered_run(
+    me: CharacterRow, ahead: float, aside: float, turn_rad: float, top_speed: float, velocity: Vector
+) -> Vector:
     """`steered_pace` for the run. It sets off the wanted way at once, and turns as it goes."""
     cosine, sine = cos(turn_rad), sin(turn_rad)
     excess = _excess(ahead, aside, top_speed, FASTEST_RUN_BACK, FASTEST_RUN_ASIDE)
@@ -142,8 +144,9 @@ def steered_run(me: CharacterRow, ahead: float, aside: float, turn_rad: float, t
     later_ahead, later_aside = ahead * cosine + aside * sine, aside * cosine - ahead * sine
     later_excess = _excess(later_ahead, later_aside, top_speed, FASTEST_RUN_BACK, FASTEST_RUN_ASIDE)
     excess += ramp(cosine, 0.6, 0.85) * (later_excess - excess)
-    speed = sqrt(me.pace[0] ** 2 + me.pace[1] ** 2)
-    fastest_turn = min(FASTEST_RUN_TURN, RUN_CORNERING / max(speed, 0.1)) / sqrt(me.size)
+    # The body lags the pace as it brakes, and braking takes some of the grip that cornering needs.
+    speed = sqrt(max(me.pace[0] ** 2 + me.pace[1] ** 2, (velocity[0] ** 2 + velocity[1] ** 2) / me.size, 0.01))
+    fastest_turn = min(FASTEST_RUN_TURN, RUN_CORNERING * (0.7 + 0.3 * ramp(cosine, 0.0, 0.85)) / speed) / sqrt(me.size)
     share = (0.45 + 0.55 * ramp(cosine, 0.0, 0.85)) / excess
     aside = clamp(share * aside, -_widest(share * ahead), _widest(share * ahead))
     return share * ahead, aside, clamp(turn_rad / RUN_TURN_LAG_S, -fastest_turn, fastest_turn)

@@ -241,7 +241,7 @@ def _toward_goal(me: CharacterRow, params: SpeciesRow, is_running: bool) -> Vect
     if not is_running:
         return _steer(me, params, bearing_rad, speed)
     ahead, aside = _in_heading_frame(me, speed * cos(bearing_rad), speed * sin(bearing_rad))
-    return steered_run(me, ahead, aside, _turn_toward(me, bearing_rad), top_speed)
+    return steered_run(me, ahead, aside, _turn_toward(me, bearing_rad), top_speed, velocity_over_ground(me))
 
 
 @kernel
@@ -256,7 +256,7 @@ def _follow_stick(me: CharacterRow, params: SpeciesRow, is_running: bool) -> Vec
     turn_rad = _turn_toward(me, me.intent_facing_rad if me.has_intent_facing else bearing_rad)
     ahead, aside = _in_heading_frame(me, x, y)
     if is_running:
-        return steered_run(me, ahead, aside, turn_rad, top_speed)
+        return steered_run(me, ahead, aside, turn_rad, top_speed, velocity_over_ground(me))
     return steered_pace(ahead, aside, turn_rad, top_speed)
 
 

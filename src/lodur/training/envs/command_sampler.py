@@ -309,7 +309,7 @@ def _steer(env: Record) -> Vector:
     ahead, aside, _ = along(heading, load(env.command))
     turn_rad = wrapped(env.command[2] - atan2(heading[1], heading[0]))
     if env.running:
-        return gait.steered_run(env, ahead, aside, turn_rad, _top_speed(env))
+        return gait.steered_run(env, ahead, aside, turn_rad, _top_speed(env), load(env.speed))
     if abs(wrapped(env.command[2] - atan2(env.command[1], env.command[0]))) < 0.01:
         ahead, aside = length((ahead, aside, 0.0)), 0.0  # bound the way that it faces, a walk takes no side steps
     return gait.steered_pace(ahead, aside, turn_rad, min(_top_speed(env), footholds.speed_allowed(env)))
