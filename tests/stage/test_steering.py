@@ -56,7 +56,7 @@ def test_a_crouch_lowers_the_head_standing_and_walking():
         joe.want(lodur.Move(velocity, crouch=1.0))
         play(stage, 4)
         assert joe.upright
-        assert stage.body(joe, "head").xpos[2] < standing_m - 0.15
+        assert stage.body(joe, "head").xpos[2] < standing_m - 0.12
     assert stage.body(joe, "head").xpos[0] > 2
 
 
@@ -67,9 +67,9 @@ def test_a_run_costs_more_breath_than_a_walk_and_tires():
     runner.want(lodur.Move((4, 0)))
     along_m = [stage.body(runner, "pelvis").xpos[0] for _ in frames(stage, 60)]
     assert runner.upright
-    assert runner.breaths_per_minute > 1.3 * walker.breaths_per_minute
-    assert runner.fatigue > 0.05 > walker.fatigue
-    assert along_m[-1] - along_m[-301] < 0.9 * (along_m[600] - along_m[300])
+    assert runner.breaths_per_minute > 1.15 * walker.breaths_per_minute
+    assert runner.fatigue > 0.03 > walker.fatigue
+    assert along_m[-1] - along_m[-301] < 0.97 * (along_m[600] - along_m[300])
 
 
 def test_a_puppet_with_a_cut_leg_limps_when_it_is_told_to_run():

@@ -88,6 +88,7 @@ PARAMETERS = [
     Parameter("blocked_after_s", 1.0, 0.2, 60, "Time with no headway after which it backs off and veers"),
 ]
 FACING_LAG_S, CARRIED_LAG_S, BACKING_OFF_S, VEER_RAD, BRAKING = 0.12, 1.5, 1.0, 1.1, 0.9
+STROLLING_RUN_WEIGHT = 0.4
 RUN_BRAKING, SETTLING_S, CLIMBING_PATIENCE, TRIM_LAG_S = 1.6, 0.6, 3.0, 2.0
 
 
@@ -199,9 +200,17 @@ def _weigh_gaits(me: CharacterRow, wants_run: bool) -> None:
         me.gait, me.settling_s = CLIMBING, SETTLING_S
     elif me.settling_s == 0.0:
         me.gait = WALKING
-    me.running = approach(me.running, 1.0 if me.gait == RUNNING else 0.0, STEP_S / GAIT_BLEND_S)
+    running = 0.0 if me.gait != RUNNING else STROLLING_RUN_WEIGHT if _is_clip_strolling(me) else 1.0
+    me.running = approach(me.running, running, STEP_S / GAIT_BLEND_S)
     climbing = approach(me.climbing, 1.0 if me.gait == CLIMBING else 0.0, STEP_S / GAIT_BLEND_S)
     me.climbing = min(climbing, 1.0 - me.running)
+
+
+@kernel
+def _is_clip_strolling(me: CharacterRow) -> bool:
+    """The walk keeps closer to a clip's angles, and the run to its path, so a clip at a walk gets some of each."""
+    ahead, aside, turn = load(me.root_velocity_heading)
+    return bool(me.is_following_root and 0.2 < ahead < FASTEST and abs(aside) < FASTEST_ASIDE and abs(turn) < 1.0)
 
 
 @kernel
@@ -270,7 +279,7 @@ def _turn_toward(me: CharacterRow, bearing_rad: float) -> float:
 @kernel
 def _fastest(me: CharacterRow, params: SpeciesRow, is_running: bool) -> float:
     """A character that is lame, weak, tired or crouching cannot run. A runner slows for steps ahead."""
-    hindrance = 3.0 * (abs(me.limp) + me.lameness + me.sag) + me.crouch + ramp(me.fatigue, 0.05, 0.25)
+    hindrance = 3.0 * (abs(me.limp) + me.lameness + me.sag) + me.crouch + ramp(me.fatigue, 0.02, 0.15)
     speed = FASTEST + (1.0 - min(hindrance, 1.0)) * is_running * (params.run_speed - FASTEST)
     if me.has_ground and me.running > 0.0:
         speed = min(speed, speed_before_steps(me))

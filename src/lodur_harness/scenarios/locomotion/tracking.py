@@ -6,7 +6,7 @@ import mujoco
 import numpy as np
 
 import lodur
-from lodur.motion import FRAME_RATE, Clip
+from lodur.motion import FRAME_RATE, Clip, Pose
 from lodur_harness.scenarios.base.on_foot import OnFootRun
 from lodur_harness.scenarios.hosts import DEFAULT_HOST
 
@@ -26,7 +26,7 @@ class Tracking(OnFootRun):
     def set_up(self) -> None:
         self.build()
         joe = self.spawn("joe")
-        joe.animate(self._clip.pose_at(0.0))
+        joe.animate(self.pose_at(0.0))
         self._start_as_the_clip_does(joe)
         self.measure_gait(joe)
         self._bodies = [self.host.body(joe, region).id for region in lodur.REGIONS]
@@ -47,8 +47,11 @@ class Tracking(OnFootRun):
         mujoco.mj_differentiatePos(model, data.qvel, 1 / FRAME_RATE, data.qpos, later)
         mujoco.mj_forward(model, data)
 
+    def pose_at(self, seconds: float) -> Pose | np.ndarray:
+        return self._clip.pose_at(seconds)
+
     def direct(self) -> None:
-        self.joe.animate(self._clip.pose_at(self.time + self.frame_s))
+        self.joe.animate(self.pose_at(self.time + self.frame_s))
 
     def observe(self) -> None:
         super().observe()
