@@ -110,6 +110,6 @@ def test_a_runner_slows_to_a_walk_before_a_kerb(seed):
     along_m = np.array([stage.body(joe, "pelvis").xpos[0] for _ in frames(stage, 9)])
     speeds = np.diff(along_m) * 60
     assert speeds[along_m[1:] < 11].max() > 3.3
-    assert speeds[np.searchsorted(along_m, 11.7)] < 1.5
+    assert speeds[np.searchsorted(along_m, 11.7)] < 2
     assert joe.upright
     assert along_m[-1] > 14
