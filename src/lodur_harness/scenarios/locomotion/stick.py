@@ -1,6 +1,6 @@
 """A puppet is steered in every frame, as by a stick, through one of several drills."""
 
-from math import cos, pi, sin, tau
+from math import cos, degrees, pi, sin, tau
 from typing import ClassVar
 
 import numpy as np
@@ -94,7 +94,7 @@ class Stick(OnFootRun):
         return found
 
     def shot(self) -> Shot:
-        return self.follow(self.joe, distance=3.8, azimuth=np.degrees(self._facing) + 100, lag_s=0.08)
+        return self.follow(self.joe, distance=3.8, azimuth=degrees(self._facing) + 100, lag_s=0.08)
 
 
 def _first_time(name: str, times: np.ndarray, happened: np.ndarray) -> dict[str, float]:
