@@ -8,8 +8,9 @@ from math import acos, asin, atan, atan2, cos, inf, sin, sqrt
 import numpy as np
 
 from lodur.core.behaviour.gait import stance_share, stride_hz
+from lodur.core.behaviour.postures import add_pose
 from lodur.core.maths.vectors import approach, clamp, clear, ramp
-from lodur.core.model.anatomy import ANKLE_FLEX, FLEX, HINGE, LEG_L, LEG_R, LIMB_MUSCLE, MUSCLE_COUNT, SHIN_M, THIGH_M
+from lodur.core.model.anatomy import ANKLE_FLEX, FLEX, HINGE, LEG_L, LEG_R, LIMB_MUSCLE, SHIN_M, THIGH_M
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.ground import (
     FAR_POINTS,
@@ -134,16 +135,14 @@ def add_footholds(me: CharacterRow, pose_rad: Array, weight: float) -> None:
         first, rise = LIMB_MUSCLE[LEG_L + side], me.foot_level[side] - me.base_level
         move_foot(pose_rad, first, weight * me.foot_shift[side], weight * rise)
         pose_rad[first + ANKLE_FLEX] += weight * me.foot_pitch_rad[side]
-    for muscle in range(LIMB_MUSCLE[LEG_L] if me.uphill else 0):
-        pose_rad[muscle] += weight * me.uphill * _UPHILL_RAD[muscle]
+    add_pose(pose_rad, _UPHILL_RAD, weight * me.uphill)
 
 
 @kernel
 def add_crouch(pose_rad: Array, depth: float) -> None:
     for leg in (LEG_L, LEG_R):
         move_foot(pose_rad, LIMB_MUSCLE[leg], depth * CROUCH_AHEAD_M, depth * CROUCH_M)
-    for muscle in range(MUSCLE_COUNT):
-        pose_rad[muscle] += depth * _CROUCH_RAD[muscle]
+    add_pose(pose_rad, _CROUCH_RAD, depth)
 
 
 @kernel

@@ -92,8 +92,7 @@ def advance_gait(me: CharacterRow, pace: Vector, is_going: bool, is_hopping: boo
     leads_left = pace[1] + pace[2] > 0.0  # the foot on the side that it is bound for leads
     pace = scale(pace, 1.0 if me.running > 0.0 else smooth(me.stepping)) if is_going else ZERO
     if me.running > 0.0:
-        gain = 1.0 + me.speed_trim
-        _accelerate(me, (min(gain * pace[0], FASTEST_TRIMMED), gain * pace[1], pace[2]))
+        _accelerate(me, trimmed(me, pace))
     else:
         for part in range(3):
             is_braking = part == 0 and 0.0 <= pace[0] < me.pace[0]
@@ -107,6 +106,12 @@ def advance_gait(me: CharacterRow, pace: Vector, is_going: bool, is_hopping: boo
     hurry = 1.0 + (0.4 - 0.2 * me.climbing) * me.limp * cos(tau * (me.gait_phase - STANCE_SHARE / 2))
     rate_hz = HOP_HZ if is_hopping else stride_hz(me) * hurry
     me.gait_phase = (me.gait_phase + rate_hz * STEP_S / sqrt(me.size)) % 1.0
+
+
+@kernel
+def trimmed(me: CharacterRow, pace: Vector) -> Vector:
+    gain = 1.0 + float(me.speed_trim)
+    return min(gain * pace[0], FASTEST_TRIMMED), gain * pace[1], pace[2]
 
 
 @kernel

@@ -3,8 +3,6 @@
 The clip's path is laid out from wherever the character stands when the root motion begins.
 """
 
-from math import cos, sin
-
 from lodur.core.maths.vectors import (
     ZERO,
     Vector,
@@ -18,6 +16,7 @@ from lodur.core.maths.vectors import (
     store,
     subtract,
     wrapped,
+    yawed,
 )
 from lodur.core.model.clock import STEP_S
 from lodur.core.state.rows import CharacterRow
@@ -50,16 +49,16 @@ def follow_root(me: CharacterRow, place: Vector, pelvis_world: Vector, heading_r
         store(me.root_speed, ZERO)
         store(me.root_lag_world, ZERO)
     me.root_turned_rad = wrapped(me.root_turned_rad + ground[2] * STEP_S)
-    wanted = scale(_turned(_advance(me, place), me.root_turned_rad), me.size)
+    wanted = scale(yawed(_advance(me, place), me.root_turned_rad), me.size)
     x, y, _ = add_scaled(subtract(pelvis_world, load(me.root_pelvis_world)), ground, -STEP_S)
     store(me.root_pelvis_world, pelvis_world)
     if length((x, y, 0.0)) < LONGEST_LAG_M:  # or else the game has moved the body
         lag = add(load(me.root_lag_world), subtract(wanted, (x, y, 0.0)))
         store(me.root_lag_world, at_most(lag, LONGEST_LAG_M * me.size))
 
-    velocity = scale(_turned(load(me.root_speed), me.root_turned_rad), me.size)
+    velocity = scale(yawed(load(me.root_speed), me.root_turned_rad), me.size)
     velocity = add(velocity, at_most(scale(load(me.root_lag_world), CATCH_UP_PER_S), FASTEST_CATCH_UP))
-    ahead, aside, _ = _turned(velocity, -heading_rad)
+    ahead, aside, _ = yawed(velocity, -heading_rad)
     turn_back = TURN_BACK_PER_S * wrapped(place[2] + me.root_turned_rad - heading_rad)
     turn = me.root_speed[2] + clamp(turn_back, -FASTEST_TURN_BACK, FASTEST_TURN_BACK)
     store(me.root_velocity_heading, (ahead, aside, turn))
@@ -77,16 +76,9 @@ def _advance(me: CharacterRow, place: Vector) -> Vector:
     me.root_age_s = 0.0
     if length((x, y, 0.0)) > LONGEST_JUMP_M + FASTEST_ROOT * age_s or abs(moved[2]) > WIDEST_JUMP_RAD:
         me.root_turned_rad -= moved[2]
-        ahead, aside, _ = _turned(load(me.root_speed), moved[2])
+        ahead, aside, _ = yawed(load(me.root_speed), moved[2])
         me.root_speed[0], me.root_speed[1] = ahead, aside
         return ahead * age_s, aside * age_s, 0.0
     share = 1.0 if load(me.root_speed) == ZERO else age_s / (age_s + SPEED_LAG_S)
     store(me.root_speed, add_scaled(scale(load(me.root_speed), 1.0 - share), moved, share / age_s))
     return moved
-
-
-@kernel
-def _turned(v: Vector, angle_rad: float) -> Vector:
-    """The level part of a vector, turned about z."""
-    cosine, sine = cos(angle_rad), sin(angle_rad)
-    return v[0] * cosine - v[1] * sine, v[0] * sine + v[1] * cosine, 0.0

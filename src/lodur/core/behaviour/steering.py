@@ -16,7 +16,6 @@ from lodur.core.behaviour.gait import (
     FASTEST_BACK,
     FASTEST_HOP,
     FASTEST_RUN,
-    FASTEST_TRIMMED,
     FASTEST_TURN,
     GAIT_BLEND_S,
     MOST_TRIM,
@@ -24,6 +23,7 @@ from lodur.core.behaviour.gait import (
     is_beyond_a_walk,
     steered_pace,
     steered_run,
+    trimmed,
 )
 from lodur.core.behaviour.root_motion import follow_root
 from lodur.core.behaviour.stance import can_stand, leg_count
@@ -53,7 +53,7 @@ from lodur.core.model.parameters import Parameter, pose
 from lodur.core.model.targets import CLIMBING, RUNNING, WALKING
 from lodur.core.perception.motion import velocity_over_ground
 from lodur.core.state.rows import CharacterRow, SpeciesRow
-from lodur.jit import kernel
+from lodur.jit import Array, kernel
 
 STATE = [
     ("facing_rad", "f8"),  # of the hips, without the wag of each step
@@ -94,8 +94,7 @@ RUN_BRAKING, SETTLING_S, CLIMBING_PATIENCE, TRIM_LAG_S = 1.6, 0.6, 3.0, 2.0
 
 @kernel
 def sense_footing(me: CharacterRow, params: SpeciesRow) -> None:
-    left_x, left_y, _ = direction_in_world(me, PELVIS, LEFTWARD)
-    swing = wrapped(atan2(-left_x, left_y) - me.facing_rad)
+    swing = wrapped(_heading_rad(me.rotation_world[PELVIS]) - me.facing_rad)
     me.facing_rad = wrapped(me.facing_rad + (swing if me.stepping == 0.0 else ease(0.0, swing, FACING_LAG_S)))
 
     left, right = _hurt_in(me, params, LEG_L), _hurt_in(me, params, LEG_L + 1)
@@ -160,8 +159,8 @@ def _needs_quick_feet(me: CharacterRow, params: SpeciesRow) -> bool:
 @kernel
 def _trim_speed(me: CharacterRow, pace: Vector) -> None:
     """Integral feedback on its speed. It acts only while the pace is steady, so that a start does not wind it up."""
-    gain, squared = 1.0 + me.speed_trim, pace[0] ** 2 + pace[1] ** 2
-    unsettled = abs(min(gain * pace[0], FASTEST_TRIMMED) - me.pace[0]) + abs(gain * pace[1] - me.pace[1])
+    wanted, squared = trimmed(me, pace), pace[0] ** 2 + pace[1] ** 2
+    unsettled = abs(wanted[0] - me.pace[0]) + abs(wanted[1] - me.pace[1])
     if not me.has_body or squared < 0.04:
         me.speed_trim = 0.0
     elif unsettled < 0.05 + 0.05 * sqrt(squared):
@@ -177,11 +176,9 @@ def _follow_animation(me: CharacterRow) -> None:
     if not (me.animating > 0.0 and me.has_animation_root and me.has_body):
         me.is_following_root = 0
         return
-    left_x, left_y, _ = rotate(load_quaternion(me.animation_root[3:]), LEFTWARD)
-    place = me.animation_root[0], me.animation_root[1], atan2(-left_x, left_y)
-    left_x, left_y, _ = direction_in_world(me, PELVIS, LEFTWARD)
+    place = me.animation_root[0], me.animation_root[1], _heading_rad(me.animation_root[3:])
     ground = me.ground_velocity_world[0], me.ground_velocity_world[1], me.ground_velocity_world[3]
-    follow_root(me, place, load(me.position_world[PELVIS]), atan2(-left_x, left_y), ground)
+    follow_root(me, place, load(me.position_world[PELVIS]), _heading_rad(me.rotation_world[PELVIS]), ground)
 
 
 @kernel
@@ -341,6 +338,13 @@ def _hurt_in(me: CharacterRow, params: SpeciesRow, leg: int) -> float:
 def _is_burning(me: CharacterRow, params: SpeciesRow, foot: int) -> bool:
     is_urgent = me.urge[foot] * me.withdrawal_gain[foot] > params.withdrawal_threshold
     return bool(is_urgent and is_thermal(me.urge_cause[foot]) and me.supporting_mask & (1 << foot))
+
+
+@kernel
+def _heading_rad(pelvis: Array) -> float:
+    """Takes a quaternion. The line of the hips gives the heading, however far the body bends over."""
+    left_x, left_y, _ = rotate(load_quaternion(pelvis), LEFTWARD)
+    return atan2(-left_x, left_y)
 
 
 @kernel

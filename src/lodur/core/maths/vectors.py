@@ -141,6 +141,13 @@ def turn_about(axis: Vector, angle: float) -> Quaternion:
 
 
 @kernel
+def yawed(v: Vector, angle: float) -> Vector:
+    """The level part of a vector, turned about z."""
+    cosine, sine = cos(angle), sin(angle)
+    return v[0] * cosine - v[1] * sine, v[0] * sine + v[1] * cosine, 0.0
+
+
+@kernel
 def wrapped(angle: float) -> float:
     return (angle + pi) % tau - pi
 

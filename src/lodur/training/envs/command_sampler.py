@@ -23,6 +23,7 @@ from lodur.core.maths.vectors import (
     store,
     unrotate,
     wrapped,
+    yawed,
 )
 from lodur.core.model.anatomy import (
     ANKLE_FLEX,
@@ -165,8 +166,8 @@ def _sample_style(env: Record) -> None:
 def start_steering(env: Record, heading_rad: float) -> None:
     """Makes an episode's first command relative to the way that the body faces."""
     if env.is_steered:
-        cosine, sine, x, y = cos(heading_rad), sin(heading_rad), env.command[0], env.command[1]
-        store(env.command, (x * cosine - y * sine, y * cosine + x * sine, env.command[2] + heading_rad))
+        x, y, _ = yawed(load(env.command), heading_rad)
+        store(env.command, (x, y, env.command[2] + heading_rad))
 
 
 @kernel
@@ -340,9 +341,8 @@ def _follow_root(env: Record, frame: Record) -> None:
     ahead, left, turn = scale(load(frame.pace), env.clip_rate)
     velocity = ahead * env.size, left * env.size, turn
     if env.unseen_s >= 0.0:  # the body has been placed
-        cosine, sine = cos(env.clip_place[2]), sin(env.clip_place[2])
-        moved = ahead * cosine - left * sine, ahead * sine + left * cosine, turn
-        store(env.clip_place, add_scaled(load(env.clip_place), moved, STEP_S * smooth(env.clip_weight)))
+        x, y, _ = yawed((ahead, left, 0.0), env.clip_place[2])
+        store(env.clip_place, add_scaled(load(env.clip_place), (x, y, turn), STEP_S * smooth(env.clip_weight)))
         x, y = heading_of(load_quaternion(env.pose[ROTATION:]))
         root_motion.follow_root(env, load(env.clip_place), load(env.pose), atan2(y, x), ZERO)
         velocity = load(env.root_velocity_heading)
