@@ -189,6 +189,7 @@ def test_a_foot_that_overhangs_a_step_holds_or_tips_in_the_simd_engine_as_in_muj
     (ragdoll := PdRagdoll(1)).fit(0, Rig())
     simd["drives"] = np.stack(ragdoll.follow(STAND_RAD[None], np.ones((1, len(STAND_RAD)))), axis=1)
     simd["size"] = simd["mass_scale"] = simd["present"] = simd["friction"] = simd["step_count"] = 1.0
+    simd["timestep_s"] = 1 / 240
     simd["hill_m"], simd["riser_m"], simd["tread_m"] = 1.0, 0.2, 0.3
     simd["pose"] = [-1.0 + 0.071 - overhang_m, 0.0, 1.123, 1.0, 0.0, 0.0, 0.0, *STAND_RAD]  # its heels over the edge
     reference = simd.copy()

@@ -6,10 +6,13 @@ from functools import lru_cache
 import mujoco
 
 from lodur.body import Rig, Segment
-from lodur.core.model.anatomy import REFERENCE_HEIGHT_M
+from lodur.core.model.anatomy import FOOT_L, FOOT_R, REFERENCE_HEIGHT_M, REGIONS
 from lodur.host.settings import FRICTION
 from lodur.host.shapes import SOLID
 
+# MuJoCo lets a rolling foot slide at a speed that goes with the contact's time constant. This mixes with a floor's
+# default to 0.011 s, which is two steps.
+SOLE_SOLREF = (0.002, 1.4)
 SKIN_RGBA = (0.87, 0.72, 0.56, 1.0)
 CLOTH_RGBA = (0.20, 0.47, 0.62, 1.0)
 TROUSER_RGBA = (0.23, 0.26, 0.33, 1.0)
@@ -93,6 +96,7 @@ def _body(rig: Rig, segment: Segment, trimmed: bool, is_free: bool = False) -> s
         for radius, ends, rgba in (_TRIMMINGS.get(name, []) if trimmed else [])
     )
     colour = _COLOURS.get(name.removesuffix("_l").removesuffix("_r"), SKIN_RGBA)
+    solref = f' solref="{_text(SOLE_SOLREF)}"' if name in (REGIONS[FOOT_L], REGIONS[FOOT_R]) else ""
     return "".join(
         [
             f'<body name="{name}" pos="{_text(segment.joint_in_parent)}">',
@@ -100,7 +104,7 @@ def _body(rig: Rig, segment: Segment, trimmed: bool, is_free: bool = False) -> s
             f'<inertial pos="{_text(segment.centre_of_mass)}" mass="{segment.mass_kg}" ',
             f'diaginertia="{_text(segment.inertia)}"/>',
             f'<geom name="{name}" type="{shape.kind}" size="{_text(shape.size)}" pos="{_text(shape.centre)}" ',
-            f'zaxis="{"0 1 0" if shape.axis == "y" else "0 0 1"}" rgba="{_text(colour)}"/>',
+            f'zaxis="{"0 1 0" if shape.axis == "y" else "0 0 1"}" rgba="{_text(colour)}"{solref}/>',
             *trimmings,
             *(_body(rig, child, trimmed) for child in rig.segments if child.parent == name),
             "</body>",

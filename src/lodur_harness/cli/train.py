@@ -22,7 +22,7 @@ Span = tuple[float, float] | None
 
 
 def train(
-    skill: Annotated[str, Argument(metavar="SKILL", help="walk, rise, hop, climb or run.")],
+    skill: Annotated[str, Argument(metavar="SKILL", help="walk, rise, hop, climb, run or clip.")],
     out: Annotated[Path, Option(metavar="DIR", help="Where to write, and to resume from.")] = Path("out", "policies"),
     steps: Annotated[float | None, Option(metavar="N", help="Decisions to learn from. By default 20e6.")] = None,
     clips: Annotated[list[Path] | None, Option("--clip", metavar="FILE.bvh", help="A motion to learn.")] = None,

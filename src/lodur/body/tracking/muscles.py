@@ -57,6 +57,7 @@ def drive_muscles(me: TrackedRow, dt: float) -> None:
             target += me.correction_rad[muscle] + SOFT_DAMPING_S * me.target_speed[muscle]
         else:
             per_nm, damping_s = STIFFNESS_PER_NM, DAMPING_S[muscle]
+            target += me.follows_clip * damping_s * me.target_speed[muscle]  # or the arms would trail behind a clip
         backward = me.limits_nm[muscle, 0] * me.strength[muscle]
         forward = me.limits_nm[muscle, 1] * me.strength[muscle]
         stiffness = per_nm * max(backward, forward)

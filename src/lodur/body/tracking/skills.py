@@ -37,7 +37,7 @@ from lodur.core.maths.vectors import (
 )
 from lodur.core.model.anatomy import ANKLE_ROLL, FOOT_L, FOOT_R, LEG_L, LEG_R, LIMB_MUSCLE, MUSCLE_COUNT
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.targets import FEET_SUPPORT, NO_SUPPORT, SLACK_ANKLE
+from lodur.core.model.targets import FEET_SUPPORT, FOLLOWING, NO_SUPPORT, SLACK_ANKLE
 from lodur.jit import Array, entry, kernel
 from lodur.jit.signatures import Floats2, FloatView2, Ints1, IntView1
 
@@ -80,8 +80,9 @@ def observe_bodies(
         store(me.target_velocity_heading, load(velocities[slot]))
         for index in range(len(me.ground_profile)):
             me.ground_profile[index] = profiles[slot, index]
-        for index in range(2):
-            me.gait_weights[index], me.target_tilt[index] = gaits[slot, index], tilts[slot, index]
+        store(me.gait_weights, load(gaits[slot]))
+        me.follows_clip = gaits[slot, FOLLOWING - 1]
+        me.target_tilt[0], me.target_tilt[1] = tilts[slot, 0], tilts[slot, 1]
         _move_with_ground(me, ground_velocities[slot], steps * STEP_S)
         skill = _skill_for(me)
         if skill != me.skill:

@@ -210,11 +210,29 @@ def add_walk(me: CharacterRow, pose_rad: Array) -> None:
     twist = weight * radians(6.0) * stride * cos(tau * me.gait_phase)
     pose_rad[CHEST_TWIST] += twist
     pose_rad[NECK_TWIST] -= 0.5 * twist
-    # Leaning over a hurt leg takes load off its hip.
-    lurch = weight * radians(4.5) * (me.limp + abs(me.limp) * cos(tau * (me.gait_phase - STANCE_SHARE / 2)))
-    pose_rad[WAIST_LEAN] += lurch
-    pose_rad[CHEST_LEAN] += 0.6 * lurch
-    pose_rad[WAIST_BEND] += weight * radians(2.5 * stride + 6.0 * abs(me.limp))
+    pose_rad[WAIST_BEND] += weight * radians(2.5 * stride)
+    _lurch(pose_rad, weight * me.limp, cos(tau * (me.gait_phase - STANCE_SHARE / 2)))
+
+
+@kernel
+def add_limp_to_clip(me: CharacterRow, pose_rad: Array, weight: float) -> None:
+    """A clip has no gait phase, so the straighter leg is taken to bear the weight."""
+    left, right = LIMB_MUSCLE[LEG_L], LIMB_MUSCLE[LEG_L + 1]
+    on_left = clamp((pose_rad[right + HINGE] - pose_rad[left + HINGE]) / radians(35.0), -1.0, 1.0)
+    _lurch(pose_rad, weight * me.limp, on_left)
+    hurt, sound = (left, right) if me.limp > 0.0 else (right, left)
+    spared = weight * abs(me.limp)
+    pose_rad[hurt + HINGE] -= 0.25 * spared * max(pose_rad[hurt + HINGE] - pose_rad[sound + HINGE], 0.0)
+    pose_rad[hurt + ANKLE_FLEX] -= 0.5 * spared * min(pose_rad[hurt + ANKLE_FLEX], 0.0)
+
+
+@kernel
+def _lurch(pose_rad: Array, limp: float, on_left: float) -> None:
+    """Leaning over a hurt leg takes load off its hip."""
+    lean = radians(4.5) * (limp + abs(limp) * on_left)
+    pose_rad[WAIST_LEAN] += lean
+    pose_rad[CHEST_LEAN] += 0.6 * lean
+    pose_rad[WAIST_BEND] += radians(6.0) * abs(limp)
 
 
 @kernel

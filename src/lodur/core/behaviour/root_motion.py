@@ -24,6 +24,7 @@ from lodur.jit import kernel
 
 STATE = [
     ("is_following_root", "i8"),
+    ("following", "f8"),  # 0..1: the weight of the gait that follows a clip
     ("root_place", "f8", (3,)),  # x, y and the heading, in the clip's frame
     ("root_age_s", "f8"),  # since that last changed
     ("root_speed", "f8", (3,)),  # its rate of change
@@ -32,6 +33,7 @@ STATE = [
     ("root_pelvis_world", "f8", (3,)),  # on the step before
     ("root_velocity_heading", "f8", (3,)),  # what is asked of the pelvis: ahead, left and turning
 ]
+CLIP_HASTE = 2.5  # how much faster than usual the targets may move, since a sprinter's knee does
 SPEED_LAG_S, LONGEST_FRAME_S = 0.03, 0.1
 # A root that moves or turns more at once has looped, or has been cut to another clip.
 FASTEST_ROOT, LONGEST_JUMP_M, WIDEST_JUMP_RAD = 10.0, 0.1, 0.8

@@ -2,7 +2,7 @@
 
 from lodur.core.behaviour.clutch import draft_hands_on_wound
 from lodur.core.behaviour.footholds import CROUCHING_S
-from lodur.core.behaviour.gait import add_hop, add_walk
+from lodur.core.behaviour.gait import add_hop, add_limp_to_clip, add_walk
 from lodur.core.behaviour.gaze import add_gaze
 from lodur.core.behaviour.postures import add_pose, draft_rest
 from lodur.core.behaviour.stance import can_stand, leg_count
@@ -48,6 +48,8 @@ def draft_standing(me: CharacterRow, params: SpeciesRow, behaviour: int) -> None
 
 @kernel
 def overlay_footwork(me: CharacterRow, params: SpeciesRow) -> None:
+    if me.following > 0.0 and me.limp != 0.0:
+        add_limp_to_clip(me, me.blend_rad, me.following * smooth(me.animating))
     if leg_count(me) == 2 and me.stepping == 0.0 and me.sag == 0.0:
         return
     for muscle in range(MUSCLE_COUNT):

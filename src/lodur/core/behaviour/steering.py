@@ -50,7 +50,7 @@ from lodur.core.model.causes import is_thermal
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.objectives import WANT_MOVE
 from lodur.core.model.parameters import Parameter, pose
-from lodur.core.model.targets import CLIMBING, RUNNING, WALKING
+from lodur.core.model.targets import CLIMBING, FOLLOWING, RUNNING, WALKING
 from lodur.core.perception.motion import velocity_over_ground
 from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import Array, kernel
@@ -88,7 +88,6 @@ PARAMETERS = [
     Parameter("blocked_after_s", 1.0, 0.2, 60, "Time with no headway after which it backs off and veers"),
 ]
 FACING_LAG_S, CARRIED_LAG_S, BACKING_OFF_S, VEER_RAD, BRAKING = 0.12, 1.5, 1.0, 1.1, 0.9
-STROLLING_RUN_WEIGHT = 0.4
 RUN_BRAKING, SETTLING_S, CLIMBING_PATIENCE, TRIM_LAG_S = 1.6, 0.6, 3.0, 2.0
 
 
@@ -144,7 +143,7 @@ def take_steps(me: CharacterRow, params: SpeciesRow) -> None:
         pace = weave(me, params, pace)
     _trim_speed(me, pace if wants_run else ZERO)
     _follow_animation(me)
-    _weigh_gaits(me, wants_run or me.is_following_root != 0)
+    _weigh_gaits(me, wants_run)
     if is_going or me.stepping > 0.0:
         advance_gait(me, pace, is_going, leg_count(me) == 1, bool(me.intent == WANT_MOVE or me.is_steep))
     else:
@@ -183,7 +182,7 @@ def _follow_animation(me: CharacterRow) -> None:
 
 @kernel
 def _weigh_gaits(me: CharacterRow, wants_run: bool) -> None:
-    """Chooses between the walk, the climb and the run. Each of the last two lingers until the body has settled."""
+    """Chooses the gait. Each but the walk lingers until the body has settled."""
     is_stepping, is_astride = me.stepping > 0.0, abs(me.foot_level[0] - me.foot_level[1]) > EDGE_M
     is_tilted = max(abs(me.foot_pitch_rad[0]), abs(me.foot_pitch_rad[1])) > STEEP_SLOPE
     must_climb = me.is_steep and (is_stepping or is_astride or is_tilted or me.crouch > 0.0)
@@ -191,23 +190,19 @@ def _weigh_gaits(me: CharacterRow, wants_run: bool) -> None:
     me.settling_s = max(me.settling_s - STEP_S, 0.0)
     if not (can_stand(me) and leg_count(me) == 2):
         me.gait = WALKING
+    elif me.is_following_root and not (must_climb or wants_run):
+        me.gait, me.settling_s = FOLLOWING, SETTLING_S
     elif is_beyond_a_walk(me) or (must_run and not must_climb):
         me.gait, me.settling_s = RUNNING, SETTLING_S
     elif must_climb:
         me.gait, me.settling_s = CLIMBING, SETTLING_S
     elif me.settling_s == 0.0:
         me.gait = WALKING
-    running = 0.0 if me.gait != RUNNING else STROLLING_RUN_WEIGHT if _is_clip_strolling(me) else 1.0
-    me.running = approach(me.running, running, STEP_S / GAIT_BLEND_S)
-    climbing = approach(me.climbing, 1.0 if me.gait == CLIMBING else 0.0, STEP_S / GAIT_BLEND_S)
-    me.climbing = min(climbing, 1.0 - me.running)
-
-
-@kernel
-def _is_clip_strolling(me: CharacterRow) -> bool:
-    """The walk keeps closer to a clip's angles, and the run to its path, so a clip at a walk gets some of each."""
-    ahead, aside, turn = load(me.root_velocity_heading)
-    return bool(me.is_following_root and 0.2 < ahead < FASTEST and abs(aside) < FASTEST_ASIDE and abs(turn) < 1.0)
+    most = STEP_S / GAIT_BLEND_S
+    me.running = approach(me.running, 1.0 if me.gait == RUNNING else 0.0, most)
+    me.climbing = min(approach(me.climbing, 1.0 if me.gait == CLIMBING else 0.0, most), 1.0 - me.running)
+    following = approach(me.following, 1.0 if me.gait == FOLLOWING else 0.0, most)
+    me.following = min(following, 1.0 - me.running - me.climbing)
 
 
 @kernel

@@ -4,6 +4,7 @@ from math import cos, sqrt
 
 from lodur.core.behaviour.fall import is_falling
 from lodur.core.behaviour.gait import velocity_heading
+from lodur.core.behaviour.root_motion import CLIP_HASTE
 from lodur.core.behaviour.stance import can_stand
 from lodur.core.maths.vectors import (
     UP,
@@ -53,7 +54,8 @@ def write_targets(me: CharacterRow, params: SpeciesRow) -> None:
         for leg in (LEG_L, LEG_R):
             muscle = LIMB_MUSCLE[leg] + ANKLE_ROLL
             me.blend_strength[muscle] = min(me.blend_strength[muscle], SLACK_ANKLE)
-    most_rad, most_strength = params.target_speed * STEP_S, params.strength_speed * STEP_S
+    most_rad = params.target_speed * (1.0 + me.following * (CLIP_HASTE - 1.0)) * STEP_S
+    most_strength = params.strength_speed * STEP_S
     for muscle in range(MUSCLE_COUNT):
         target = clamp(me.blend_rad[muscle], LOWEST_RAD[muscle], HIGHEST_RAD[muscle])
         me.target_rad[muscle] = approach(me.target_rad[muscle], target, most_rad)
@@ -77,7 +79,7 @@ def _write_pelvis_targets(me: CharacterRow) -> None:
     store(me.target_velocity_heading, velocity)
     me.target_tilt[0], me.target_tilt[1], _ = up
     me.has_target_velocity = me.animating == 0.0 or me.is_following_root
-    me.gait_weights[0], me.gait_weights[1] = me.climbing, me.running
+    store(me.gait_weights, (me.climbing, me.running, me.following))
     me.target_height_m = 0.0
     if me.support == FEET_SUPPORT:
         # The straighter leg bears the weight.

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 SUPPORTS = ("none", "feet")
 NO_SUPPORT, FEET_SUPPORT = range(len(SUPPORTS))
 # The upright policy has an expert for each gait. The first has whatever weight the others leave.
-GAITS = ("walk", "climb", "run")
-WALKING, CLIMBING, RUNNING = range(len(GAITS))
+GAITS = ("walk", "climb", "run", "clip")
+WALKING, CLIMBING, RUNNING, FOLLOWING = range(len(GAITS))
 # For callers of `Body.follow`, who have only strengths, the ankles' roll is no stronger than this with no support.
 SLACK_ANKLE = 0.1
 
@@ -40,7 +40,7 @@ class Targets(NamedTuple):
     ground_velocity: NDArray[np.float64]
     """(capacity, 4): the velocity of what it stands on, and that thing's turn. The other targets are relative to it."""
     gait_weights: NDArray[np.float64]
-    """(capacity, 2): how far it climbs over steps or a slope, and how far it runs or dodges. Both 0 is a walk."""
+    """(capacity, 3): how far it climbs, runs or dodges, and follows a clip's root motion. All 0 is a walk."""
     pelvis_tilt: NDArray[np.float64]
     """(capacity, 2): x and y of the world's up in the pelvis's frame. It is 0 unless an animation tilts the pelvis."""
 

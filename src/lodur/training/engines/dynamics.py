@@ -11,13 +11,25 @@ from typing import Any
 import numpy as np
 
 from lodur.body import Rig
-from lodur.core.model.anatomy import CHEST, MUSCLE_COUNT, MUSCLE_REGION, PARENT, PELVIS, REGION_COUNT
+from lodur.core.model.anatomy import (
+    CHEST,
+    FOOT_L,
+    FOOT_R,
+    HAND_R,
+    MUSCLE_COUNT,
+    MUSCLE_REGION,
+    PARENT,
+    PELVIS,
+    REGION_COUNT,
+)
+from lodur.mujoco.mannequin import SOLE_SOLREF
 from lodur.training.engines.collision import CollisionModel, closest_points
-from lodur.training.engines.state import BUMPS_PER_M, TIMESTEP_S
+from lodur.training.engines.state import BUMPS_PER_M
 
 GRAVITY = np.array([0.0, 0.0, 9.81])
-# MuJoCo's defaults for a contact, and the mannequin's for a joint limit, as spring and damper rates.
-CONTACT_SPRING, CONTACT_DAMPER, LIMIT_SPRING, LIMIT_DAMPER = 2630.0, 105.0, 7310.0, 175.0
+# Time constants and damping ratios: MuJoCo's default for a contact, and the mannequin's for a joint limit.
+CONTACT_SOLREF, LIMIT_SOLREF = (0.02, 1.0), (0.012, 1.0)
+IMPEDANCE = 0.95
 ADDED_MASS = 16.0
 DEEPEST_EDGE_M = 0.03  # a sole that lies farther under a step's edge is beside the step, and not on it
 # Limbs meet each other through a plain spring, which must be soft enough to stay stable.
@@ -53,8 +65,10 @@ def step(collision: CollisionModel, state: dict[str, Any]) -> dict[str, Any]:
     for region, point, normal, mass, lacking in contacts:
         touch_n[region] += mass * ((lacking - _at(changes[region], point)) @ normal)
     root = changes[PELVIS]
-    speed = state["speed"] + TIMESTEP_S * np.array([*root[3:], *root[:3] @ parts[PELVIS].rotation, *joint_acceleration])
-    return {"pose": _advance(state["pose"], speed), "speed": speed, "torque_nm": torques, "touch_n": touch_n}
+    acceleration = np.array([*root[3:], *root[:3] @ parts[PELVIS].rotation, *joint_acceleration])
+    speed = state["speed"] + acceleration * state["timestep_s"]
+    pose = _advance(state["pose"], speed, state["timestep_s"])
+    return {"pose": pose, "speed": speed, "torque_nm": torques, "touch_n": touch_n}
 
 
 def _kinematics(state: dict[str, Any]) -> tuple[dict[int, _Link], list[Any]]:
@@ -97,7 +111,14 @@ def _add_mass(state: dict[str, Any], region: int, part: _Link) -> None:
     part.inertia[:3, :3] += turning
     part.load[:3] += turning @ part.bias_acceleration[:3] + _cross(angular_velocity, turning @ angular_velocity)
     _add_point_mass(part, centre, [mass] * 3)
-    _push(part, centre, _bias_acceleration_at(part, centre) * -mass + (state["push_n"] if region == CHEST else 0.0))
+    applied = {CHEST: state["push_n"], HAND_R: state["hand_pull_n"]}.get(region, 0.0)
+    _push(part, centre, _bias_acceleration_at(part, centre) * -mass + applied)
+
+
+def _spring_and_damper(state: dict[str, Any], solref: Any) -> tuple[Any, Any]:
+    """As in MuJoCo, a time constant is at least two steps."""
+    rate = 1.0 / (state["timestep_s"] * 2.0).clamp(float(solref[0]), 1.0)
+    return rate * rate * float(1.0 / (IMPEDANCE * solref[1] ** 2)), rate * (2.0 / IMPEDANCE)
 
 
 def _gravity(state: dict[str, Any]) -> Any:
@@ -133,7 +154,9 @@ def _ground_contact(
     normal: Any,
 ) -> tuple[Any, ...]:  # fmt: skip
     part = parts[region]
-    wanted = (_at(part.velocity, point) + state["speed"][:3]) * -CONTACT_DAMPER - normal * (gap * CONTACT_SPRING)
+    own = SOLE_SOLREF if region in (FOOT_L, FOOT_R) else CONTACT_SOLREF
+    spring, damper = _spring_and_damper(state, np.mean([own, CONTACT_SOLREF], axis=0))
+    wanted = (_at(part.velocity, point) + state["speed"][:3]) * -damper - normal * (gap * spring)
     pressing = wanted @ normal
     sliding = wanted - normal * pressing
     mass = state["mass_scale"] * (ADDED_MASS * collision.effective_kg[region])
@@ -188,7 +211,8 @@ def _collide_limbs(
     newtons = (state["present"][one] * state["present"][other] > 0.5).select((depth > 0.0).select(newtons))
     force, sliding = normal * newtons, relative - normal * parting
     if collision.limb_friction:
-        drag = (collision.limb_friction * newtons / (sliding @ sliding + 1e-6).sqrt()).clamp(0.0, mass / TIMESTEP_S / 2)
+        drag = collision.limb_friction * newtons / (sliding @ sliding + 1e-6).sqrt()
+        drag = drag.clamp(0.0, mass * (0.5 / state["timestep_s"]))
         force = force - sliding * drag
     _push(parts[one], here, force)
     _push(parts[other], here, -force)
@@ -203,11 +227,12 @@ def _joint_forces(collision: CollisionModel, state: dict[str, Any], muscle: int)
     implicit = (asked > least).select((asked < most).select(damping)) + torque_scale * joint.damping
 
     beyond = angle - angle.clamp(*joint.range_rad)
-    wanted = -LIMIT_SPRING * beyond - LIMIT_DAMPER * speed
+    spring, damper = _spring_and_damper(state, LIMIT_SOLREF)
+    wanted = -spring * beyond - damper * speed
     is_stopped = beyond * wanted < 0.0
     stop = is_stopped.select(torque_scale * (ADDED_MASS * collision.effective_inertia[muscle]))
     load = torque - torque_scale * joint.damping * speed + stop * wanted
-    return torque, load, torque_scale * joint.armature + TIMESTEP_S * implicit + stop
+    return torque, load, torque_scale * joint.armature + state["timestep_s"] * implicit + stop
 
 
 def _solve(parts: dict[int, _Link], axes: list[Any], loads: Any, masses: Any) -> tuple[dict[int, Any], list[Any]]:
@@ -237,11 +262,11 @@ def _solve(parts: dict[int, _Link], axes: list[Any], loads: Any, masses: Any) ->
     return changes, accelerations
 
 
-def _advance(pose: Any, speed: Any) -> list[Any]:
-    w, axis, half = pose[3], pose[4:7], speed[3:6] * (TIMESTEP_S / 2)
+def _advance(pose: Any, speed: Any, dt: Any) -> list[Any]:
+    w, axis, half = pose[3], pose[4:7], speed[3:6] * (dt * 0.5)
     turned = np.array([w - axis @ half, *axis + half * w + _cross(axis, half)])
     turned = turned * (1.0 / (turned @ turned).sqrt())
-    return [*pose[:3] + speed[:3] * TIMESTEP_S, *turned, *pose[7:] + speed[6:] * TIMESTEP_S]
+    return [*pose[:3] + speed[:3] * dt, *turned, *pose[7:] + speed[6:] * dt]
 
 
 def _add_point_mass(part: _Link, point: Any, masses: Any) -> None:

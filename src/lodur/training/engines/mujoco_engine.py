@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from lodur.body import Rig
 from lodur.core.model.anatomy import REFERENCE_HEIGHT_M, REFERENCE_MASS_KG, REGIONS
 from lodur.mujoco.mannequin import puppet_spec
-from lodur.training.engines.state import MOST_STEPS, TIMESTEP_S
+from lodur.training.engines.state import MOST_STEPS
 
 _BOX_DEPTH_M = 0.3  # half of it
 
@@ -25,13 +25,14 @@ class MujocoEngine:
             for index, each in enumerate(worlds)
         ]
         self._terrains: dict[int, tuple[float, ...]] = {}
-        for (model, data, *_), extra_gravity in zip(self._views, worlds["extra_gravity"], strict=True):
-            data.qacc_warmstart[:], model.opt.gravity[2] = 0.0, -9.81 * (1.0 + extra_gravity)
+        for (model, data, *_), world in zip(self._views, worlds, strict=True):
+            data.qacc_warmstart[:] = 0.0
+            model.opt.gravity[2], model.opt.timestep = -9.81 * (1.0 + world["extra_gravity"]), world["timestep_s"]
 
     def step(self, steps: int) -> None:
         worlds = self._worlds
         target, stiffness, damping, least, most = np.moveaxis(worlds["drives"], 1, 0)
-        given = worlds["pose"], worlds["speed"], worlds["push_n"], target, stiffness
+        given = worlds["pose"], worlds["speed"], worlds["push_n"], worlds["hand_pull_n"], target, stiffness
         given += -np.stack([stiffness, damping], -1), np.stack([least, most], -1)  # type: ignore[assignment]
         found = worlds["pose"], worlds["speed"], worlds["touch_n"], worlds["torque_nm"]
         terrains = worlds[["hill_m", "riser_m", "tread_m", "step_count", "is_ramp"]].tolist()
@@ -70,21 +71,21 @@ def _views(
     index: int, size: float, mass_scale: float, present: tuple[float, ...], friction: float, slope: float
 ) -> tuple[Any, Any, list[Any], list[Any]]:
     spec = puppet_spec(Rig(size * REFERENCE_HEIGHT_M, mass_scale * REFERENCE_MASS_KG), trimmed=False)
-    spec.option.timestep, spec.option.integrator = TIMESTEP_S, mujoco.mjtIntegrator.mjINT_IMPLICITFAST
+    spec.option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
     spec.memory = 2**19
-    floor = spec.worldbody.add_geom(name="floor", type=mujoco.mjtGeom.mjGEOM_PLANE, size=[0, 0, 1], priority=1)
-    floor.friction[0], floor.quat = friction, [1.0, 0.0, -slope / 2, 0.0]
+    floor = spec.worldbody.add_geom(name="floor", type=mujoco.mjtGeom.mjGEOM_PLANE, size=[0, 0, 1])
+    floor.quat = [1.0, 0.0, -slope / 2, 0.0]
     spec.option.disableflags |= mujoco.mjtDisableBit.mjDSBL_MIDPHASE  # its bounding boxes would not follow the hill
     for index in range(MOST_STEPS):
         body = spec.worldbody.add_body(name=f"hill {index}", pos=[0, 0, -50])
-        box = body.add_geom(name=body.name, type=mujoco.mjtGeom.mjGEOM_BOX, size=[20, 20, _BOX_DEPTH_M], priority=1)
-        box.friction[0] = friction
+        body.add_geom(name=body.name, type=mujoco.mjtGeom.mjGEOM_BOX, size=[20, 20, _BOX_DEPTH_M])
     for region in REGIONS:
         spec.add_sensor(
             type=mujoco.mjtSensor.mjSENS_CONTACT, objtype=mujoco.mjtObj.mjOBJ_GEOM, objname=region,
             intprm=[1 << 1, 3, 1],  # the net force
         )  # fmt: skip
     model = spec.compile()
+    model.geom_friction[:, 0] = friction
     for region, share in zip(REGIONS, present, strict=True):
         body, geom = model.body(region), model.geom(region)
         body.mass *= share
@@ -92,6 +93,6 @@ def _views(
         if share < 0.5:
             geom.contype = geom.conaffinity = 0
     data = mujoco.MjData(model)
-    inputs = [data.qpos, data.qvel, data.body("chest").xfrc_applied[:3], data.ctrl, model.actuator_gainprm[:, 0]]
-    inputs += [model.actuator_biasprm[:, 1:3], model.actuator_forcerange]
+    inputs = [data.qpos, data.qvel, data.body("chest").xfrc_applied[:3], data.body("hand_r").xfrc_applied[:3]]
+    inputs += [data.ctrl, model.actuator_gainprm[:, 0], model.actuator_biasprm[:, 1:3], model.actuator_forcerange]
     return model, data, inputs, [data.qpos, data.qvel, data.sensordata[2::3], data.actuator_force]

@@ -8,11 +8,11 @@ from lodur.core.maths.vectors import clamp
 from lodur.core.model.anatomy import MUSCLE_COUNT, REGION_COUNT
 from lodur.jit import Record, kernel
 
-TIMESTEP_S = 1 / 240
 MOST_STEPS = 6
 BUMPS_PER_M = 5.0  # in radians
 
 PARAMETER_FIELDS = [
+    ("timestep_s", "f8"),
     ("size", "f8"),  # over the reference height
     ("mass_scale", "f8"),  # over the reference weight
     ("present", "f8", (REGION_COUNT,)),  # 1; next to 0 for a lost region, and more for a hand with a load
@@ -35,6 +35,7 @@ INPUT_FIELDS = [
     ("speed", "f8", (6 + MUSCLE_COUNT,)),
     ("drives", "f8", (5, MUSCLE_COUNT)),  # as in `JointDrives`
     ("push_n", "f8", (3,)),  # the shove, applied to the chest
+    ("hand_pull_n", "f8", (3,)),  # applied to the right hand
 ]
 OUTPUT_FIELDS = [
     ("touch_n", "f8", (REGION_COUNT,)),  # the ground's normal force on each region

@@ -9,10 +9,8 @@ from lodur.body.tracking.record import HOP, ROTATION
 from lodur.body.tracking.skeleton import along, heading_of
 from lodur.core.behaviour import footholds, gait, root_motion, style
 from lodur.core.maths.vectors import (
-    UP,
     ZERO,
     Vector,
-    add_scaled,
     approach,
     clamp,
     length,
@@ -21,7 +19,6 @@ from lodur.core.maths.vectors import (
     scale,
     smooth,
     store,
-    unrotate,
     wrapped,
     yawed,
 )
@@ -30,6 +27,7 @@ from lodur.core.model.anatomy import (
     ANKLE_ROLL,
     FLEX,
     HAND_L,
+    HAND_R,
     HIGHEST_RAD,
     HINGE,
     LEG_L,
@@ -41,16 +39,17 @@ from lodur.core.model.anatomy import (
     TWIST,
 )
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.targets import CLIMBING, RUNNING, WALKING
+from lodur.core.model.targets import CLIMBING, FOLLOWING, RUNNING, WALKING
 from lodur.core.state.records import PARAMETERS
 from lodur.jit import Array, Record, kernel
-from lodur.training.envs import terrain
+from lodur.training.envs import clip_player, terrain
+from lodur.training.envs.clip_player import NO_CLIP
 from lodur.training.envs.env import STAND_RAD, STAND_STRENGTH, chance, uniform
 
 FIELDS = [
     *gait.STATE,
     *terrain.FIELDS,
-    *root_motion.STATE,
+    *clip_player.FIELDS,
     ("move_chance", "f8"),  # the chance that a command is to move
     ("top_speed", "f8"),
     ("command", "f8", (3,)),
@@ -59,11 +58,7 @@ FIELDS = [
     ("crouch_goal", "f8"),
     ("crouch", "f8"),
     ("command_left_s", "f8"),
-    ("frame", "i8"),  # in the table of clips, or NO_CLIP
-    ("clip_rate", "f8"),
-    ("clip_lag", "f8"),  # the part of a frame that has been played
-    ("clip_weight", "f8"),
-    ("clip_place", "f8", (3,)),  # x, y and the heading of its root
+    ("going_s", "f8"),  # since it set off from a standstill
     ("stance_rad", "f8", (MUSCLE_COUNT,)),  # added to standing for a whole episode
     ("gesture_goal_rad", "f8", (MUSCLE_COUNT,)),
     ("gesture_rad", "f8", (MUSCLE_COUNT,)),
@@ -75,22 +70,23 @@ FIELDS = [
     ("shove_wait_s", "f8"),
     ("shove_left_s", "f8"),
     ("shoved_s", "f8"),  # since the last shove
-    ("pull_n", "f8", (3,)),  # a steady force on the chest, for a whole episode
+    ("pull_n", "f8", (3,)),  # a steady force, for a whole episode
+    ("is_pulled_by_hand", "i8"),  # or else by the chest
 ]
-NO_CLIP = -1
 SEASONED_STEPS = 5_000_000  # a run that builds on this many starts its curricula part of the way up
-CLIP_SHARE, CLIP_BLEND_S = 0.25, 0.4
-ROOT_MOTION_SHARE = 0.6  # of the episodes of a run, most of them short
+CLIP_SHARE = 0.25  # of the walk's episodes
 SHOVE_RANGE_NS, SHOVE_GAIN_NS, SHOVE_LOSS_NS, RECOVERY_S = (40.0, 170.0), 6.0, 14.0, 2.5
 STRONGEST_PULL_N = 300.0
 _GESTURES = np.array([PARAMETERS[f"{name}_rad"].default for name in ("startle", "brace", "clutch", "recoil", "strain")])
 _STAGGER_RAD, STARTLED_AFTER_S = np.array(PARAMETERS["stagger_rad"].default), 0.1
+_TARGET_SPEED = float(np.array(PARAMETERS["target_speed"].default))
 _TRUNK_SWAY_RAD = np.radians([10, 10, 12, 8, 30, 60, 30, 15])
 _ARM_SWEEP_RAD = np.radians([(-30, 130), (0, 60), (-30, 60), (0, 120)])
 
 
 @kernel
 def sample_episode(env: Record, clips: Array) -> None:
+    last_frame = env.frame
     env.frame, env.clip_weight, env.clip_lag, env.limp, env.top_speed = NO_CLIP, 0.0, 0.0, 0.0, gait.FASTEST
     env.move_chance = 0.05 if chance(env, 0.4 if env.skill != HOP else 0.1) else 0.85
     if env.age_s == 0.0 and env.policy_steps > SEASONED_STEPS:
@@ -110,16 +106,17 @@ def sample_episode(env: Record, clips: Array) -> None:
     env.shove_wait_s, env.shove_left_s, env.shoved_s = uniform(env, 0.7, 2.5), 0.0, RECOVERY_S
     env.extra_cadence, env.is_following_root, env.climbing = 0.0, 0, env.gait == CLIMBING
     env.speed_trim = uniform(env, 0.0, gait.MOST_TRIM) if env.running and chance(env, 0.3) else 0.0
+    env.follows_clip, env.going_s = env.gait == FOLLOWING, 1.0
     store(env.pull_n, ZERO)
+    store(env.root_lag_world, ZERO)
     if env.skill == HOP:
         env.shove_share *= 0.5
-    elif env.running and len(clips) and env.present[HAND_L] <= 1.0 and chance(env, ROOT_MOTION_SHARE):
-        _sample_clip(env, clips)
-        env.is_steered, env.shove_share = 0, 0.3 * env.shove_share
+    elif env.gait == FOLLOWING:
+        _sample_clip_episode(env, clips, last_frame)
     elif env.gait != WALKING:
         _sample_steered_episode(env, strength)
     elif len(clips) and chance(env, CLIP_SHARE):
-        _sample_clip(env, clips)
+        _sample_clip_episode(env, clips, NO_CLIP)
     elif env.move_chance < 0.5 and chance(env, 0.4):
         _sample_stance(env)
     elif chance(env, 0.25):
@@ -135,14 +132,15 @@ def sample_episode(env: Record, clips: Array) -> None:
 
 @kernel
 def _sample_steered_episode(env: Record, strength: float) -> None:
-    env.move_chance, env.gesture_share = 0.9, 0.4 * env.gesture_share
+    env.move_chance, env.gesture_share = 0.8 if env.running else 0.9, 0.4 * env.gesture_share
     env.shove_share *= (0.3 if env.has_terrain else 0.6) * chance(env, 0.5)
-    if chance(env, 0.22 if env.has_terrain else 0.07):
+    if chance(env, 0.25 if env.has_terrain else 0.07):
         _sample_leg_injury(env)
-    elif env.running and chance(env, 0.06):
+    elif env.running and chance(env, 0.1):
         toward, newtons = uniform(env, 0.0, tau), uniform(env, 0.1, 1.0) * env.terrain_level * STRONGEST_PULL_N
         store(env.pull_n, scale((cos(toward), sin(toward), 0.0), newtons * env.mass_scale))
         env.top_speed, env.shove_share = 0.8, 0.0
+        env.is_pulled_by_hand = env.present[HAND_R] > 0.5 and chance(env, 0.5)
     elif env.running and strength > 0.9 and env.present[HAND_L] < 5.0:
         env.top_speed = gait.FLIGHT_FULL + min(1.3 * env.terrain_level, 1.0) * (gait.FASTEST_RUN - gait.FLIGHT_FULL)
     if env.running and chance(env, 0.15):
@@ -183,6 +181,7 @@ def advance_commands(env: Record, clips: Array) -> None:
     if env.is_steered:
         pace = _steer(env) if env.unseen_s >= 0.0 else load(env.pace)
     gait.advance_gait(env, pace, env.is_going != 0, env.skill == HOP, env.is_steered != 0)
+    env.going_s = env.going_s + STEP_S if env.stepping > 0.0 else 0.0
     env.crouch = approach(env.crouch, env.crouch_goal, STEP_S / footholds.CROUCHING_S)
     for muscle in range(MUSCLE_COUNT):
         env.reference_rad[muscle] = STAND_RAD[muscle] + env.stance_rad[muscle]
@@ -195,22 +194,23 @@ def advance_commands(env: Record, clips: Array) -> None:
     if env.is_uneven:
         footholds.add_footholds(env, env.reference_rad, 1.0)
     if env.frame != NO_CLIP:
-        _play_clip(env, clips)
+        clip_player.play_clip(env, clips)
     env.gesture_left_s -= STEP_S
     if env.gesture_left_s <= 0.0:
         _sample_gesture(env)
+    most_rad = _TARGET_SPEED * (root_motion.CLIP_HASTE if env.follows_clip else 1.0) * STEP_S
     for muscle in range(MUSCLE_COUNT):
         env.gesture_rad[muscle] += (env.gesture_goal_rad[muscle] - env.gesture_rad[muscle]) * env.gesture_speed * STEP_S
         wanted = clamp(env.reference_rad[muscle] + env.gesture_rad[muscle], LOWEST_RAD[muscle], HIGHEST_RAD[muscle])
         env.reference_rad[muscle] = (
-            approach(env.target_rad[muscle], wanted, 9.0 * STEP_S) if env.unseen_s >= 0.0 else wanted
+            approach(env.target_rad[muscle], wanted, most_rad) if env.unseen_s >= 0.0 else wanted
         )
     take_targets(env, env.reference_rad, env.reference_strength, STEP_S)
     store(env.target_velocity_heading, gait.velocity_heading(env))
-    env.has_target_velocity = env.frame == NO_CLIP or env.running
+    env.has_target_velocity = env.frame == NO_CLIP or env.gait == FOLLOWING
     env.target_tilt[0] = env.target_tilt[1] = 0.0
-    if env.frame != NO_CLIP and env.running:
-        _follow_root(env, clips[env.frame])
+    if env.gait == FOLLOWING:
+        clip_player.follow_root(env, clips[env.frame])
     _shove(env)
 
 
@@ -221,21 +221,18 @@ def lower_shove_level(env: Record) -> None:
 
 
 @kernel
-def _sample_clip(env: Record, clips: Array) -> None:
-    drawn, low, high = uniform(env, 0.0, 1.0), 0, len(clips)
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (middle, high) if clips[middle].share_before <= drawn else (low, middle)
-    # Starting early makes for longer episodes.
-    for _ in range(60):
-        if low > 0 and clips[low - 1].frames_left > 0:
-            low -= 1
-    env.frame, env.clip_rate, env.move_chance = low, uniform(env, 0.85, 1.15) / sqrt(env.size), 0.0
-    env.clip_weight = 0.0 if chance(env, 0.25) else 1.0
+def _sample_clip_episode(env: Record, clips: Array, last_frame: int) -> None:
+    clip_player.sample_clip(env, clips, last_frame)
+    env.move_chance, env.is_steered = 0.0, 0
     env.shove_share *= 0.5
     env.gesture_share *= 0.4
     for muscle in range(MUSCLE_COUNT):
         env.reference_strength[muscle] = STAND_STRENGTH[muscle]
+    if env.gait == FOLLOWING:
+        speed = abs(clips[env.frame].pace[0])
+        env.shove_share *= chance(env, 0.5)
+        if speed < gait.FASTEST and chance(env, 0.12):
+            _sample_leg_injury(env)
 
 
 @kernel
@@ -292,15 +289,18 @@ def _sample_stick(env: Record) -> None:
         env.command_left_s *= 1.5 if env.is_going else 0.5
     elif env.has_terrain:
         facing, env.command_left_s = (bearing if chance(env, 0.5) else 0.0), uniform(env, 1.0, 3.0)
-    elif kind < 0.3 and env.top_speed > gait.FASTEST:
+    elif kind < 0.35 and env.top_speed > gait.FASTEST:
         speed, env.crouch_goal = uniform(env, gait.FASTEST, 1.08 * env.top_speed), 0.0
-        facing = bearing = bearing * (0.05 if chance(env, 0.6) else 0.4)
-        env.command_left_s += 1.0
+        facing = bearing = bearing * (0.05 if kind < 0.13 else 0.4 if kind < 0.22 else 1.0)
+        facing = uniform(env, -pi, pi) if kind > 0.31 else facing
+        env.command_left_s += 1.0 if kind < 0.22 else -0.7
     else:
         facing = bearing if kind < 0.6 else 0.0 if kind < 0.9 else uniform(env, -pi, pi)
         if facing == 0.0:
             bearing, speed = uniform(env, 0.3, 1.0) * pi * (1 - 2 * chance(env, 0.5)), max(speed, 0.6)
-        env.command_left_s = uniform(env, 0.3, 3.0) + (facing == 0.0)
+        env.command_left_s = uniform(env, 0.2, 2.8) + 0.7 * (facing == 0.0)
+    if not (env.is_going or env.has_terrain):
+        env.command_left_s = uniform(env, 0.5, 2.5)
     store(env.command, (speed * cos(bearing), speed * sin(bearing), facing))
 
 
@@ -320,35 +320,6 @@ def _steer(env: Record) -> Vector:
 def _top_speed(env: Record) -> float:
     crouching = 0.55 * min(env.top_speed, gait.FASTEST)
     return float(env.top_speed + env.crouch * (crouching - env.top_speed))
-
-
-@kernel
-def _play_clip(env: Record, clips: Array) -> None:
-    env.clip_lag += env.clip_rate
-    while env.clip_lag >= 1.0 and clips[env.frame].frames_left > 1:
-        env.frame, env.clip_lag = env.frame + 1, env.clip_lag - 1.0
-    if clips[env.frame].frames_left <= 3:
-        env.episode_left_s = 0.0
-    env.clip_weight = approach(env.clip_weight, 1.0, STEP_S / CLIP_BLEND_S)
-    early, late = clips[env.frame].angles, clips[env.frame + min(clips[env.frame].frames_left, 1)].angles
-    for muscle in range(MUSCLE_COUNT):
-        angle = early[muscle] + min(env.clip_lag, 1.0) * (late[muscle] - early[muscle])
-        env.reference_rad[muscle] += smooth(env.clip_weight) * (angle - env.reference_rad[muscle])
-
-
-@kernel
-def _follow_root(env: Record, frame: Record) -> None:
-    ahead, left, turn = scale(load(frame.pace), env.clip_rate)
-    velocity = ahead * env.size, left * env.size, turn
-    if env.unseen_s >= 0.0:  # the body has been placed
-        x, y, _ = yawed((ahead, left, 0.0), env.clip_place[2])
-        store(env.clip_place, add_scaled(load(env.clip_place), (x, y, turn), STEP_S * smooth(env.clip_weight)))
-        x, y = heading_of(load_quaternion(env.pose[ROTATION:]))
-        root_motion.follow_root(env, load(env.clip_place), load(env.pose), atan2(y, x), ZERO)
-        velocity = load(env.root_velocity_heading)
-    store(env.target_velocity_heading, scale(velocity, smooth(env.clip_weight)))
-    up = unrotate(load_quaternion(frame.tilt), UP)
-    env.target_tilt[0], env.target_tilt[1], _ = scale(up, smooth(env.clip_weight))
 
 
 @kernel
@@ -376,10 +347,10 @@ def _sample_gesture(env: Record) -> None:
 def _shove(env: Record) -> None:
     env.shove_wait_s, env.shove_left_s = env.shove_wait_s - STEP_S, env.shove_left_s - STEP_S
     env.shoved_s += STEP_S
-    if env.shove_left_s < STEP_S / 2:
-        for axis in range(2):  # a pull builds up over a second or so
-            env.push_n[axis] += STEP_S * (env.pull_n[axis] - env.push_n[axis])
-            env.push_n[axis] *= env.pull_n[axis] != 0.0
+    pulling_n = env.hand_pull_n if env.is_pulled_by_hand else env.push_n
+    for axis in range(2 if env.shove_left_s < STEP_S / 2 else 0):
+        pulling_n[axis] += STEP_S * (env.pull_n[axis] - pulling_n[axis])  # a pull builds up over a second or so
+        env.push_n[axis] *= env.pull_n[axis] != 0.0
     if env.shove_wait_s <= 0.0 and env.shove_share > 0.0:
         env.shove_wait_s, env.shove_left_s = uniform(env, 2.0, 3.0), int(uniform(env, 3.0, 11.0)) * STEP_S
         share, toward = uniform(env, 0.6, 1.0) if chance(env, 0.85) else uniform(env, 0.0, 0.6), uniform(env, 0.0, tau)

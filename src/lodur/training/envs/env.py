@@ -71,7 +71,7 @@ def make_envs(task: Task, skill: int, gait: int, count: int, seed: int, is_bumpy
         envs["extra_gravity"] = sometimes(0.1, random.uniform(-0.5, 0.5, count), 0.0)
         load_kg = sometimes(0.1, random.uniform(0.0, HEAVIEST_LOAD_KG, count), 0.0)
         envs["present"][:, [HAND_L, HAND_R]] *= 1.0 + load_kg[:, None] / (2 * Rig().segments[HAND_L].mass_kg)
-    if gait == CLIMBING:
+    if gait == CLIMBING or skill == record.RISE:  # each episode has its own ground
         envs["slope"] = 0.0
     return envs
 
@@ -102,7 +102,7 @@ def reset_episode(env: Record, seconds: float) -> None:
         env.action[muscle] = env.last_action[muscle] = env.correction_rad[muscle] = env.torque_nm[muscle] = 0.0
         if env.present[MUSCLE_REGION[muscle]] < 0.5:
             env.reference_strength[muscle] = 0.0
-    env.push_n[0] = env.push_n[1] = 0.0
+    env.push_n[0] = env.push_n[1] = env.hand_pull_n[0] = env.hand_pull_n[1] = 0.0
 
 
 @kernel

@@ -1,15 +1,19 @@
 """The task for getting up. The reward has stages: lie face down, rise to all fours, get the feet under, and stand."""
 
-from math import exp, sqrt, tau
+from math import atan, exp, sqrt, tau
 
 from lodur.body.tracking.muscles import take_targets
 from lodur.body.tracking.observation import RISING_LAYOUT, observe
 from lodur.body.tracking.record import ANGLES, ROTATION, SPEEDS, WORKED_RISING
-from lodur.body.tracking.skeleton import axis_of, centre_of_mass
+from lodur.body.tracking.skeleton import axis_of, centre_of_mass, middle_of, pose_regions
 from lodur.core.maths.vectors import (
     FORWARD,
+    LEFTWARD,
     UP,
+    Vector,
     add,
+    add_scaled,
+    clamp,
     compose,
     length,
     load,
@@ -38,9 +42,10 @@ from lodur.core.model.anatomy import (
     MUSCLE_COUNT,
     MUSCLE_REGION,
     PELVIS,
+    REGION_COUNT,
 )
 from lodur.jit import Array, Record, entry, kernel
-from lodur.training.engines.state import ground_m
+from lodur.training.engines.state import MOST_STEPS, ground_m
 from lodur.training.envs.env import (
     DECISION_S,
     RUNNING,
@@ -60,6 +65,8 @@ EPISODE_S, STANDING_S = 7.0, 1.2
 NECK_HEIGHT_M = 1.49
 FIRST_STAGE_STEPS = 8_000_000
 PROPPING_M = (0.0, 0.0, -0.52)  # from the shoulder to a hand that bears weight
+TERRAIN_SHARE, STEEPEST_RAMP, HIGHEST_RISER_M = 0.7, 0.42, 0.2
+FLESH_M = 0.1  # round the middle of a segment
 PRIVILEGED = ("load.foot_l", "load.foot_r", "load.head")
 
 
@@ -79,6 +86,8 @@ def evaluate_all(envs: Array, states: Array, observations: Array, rewards: Array
             rewards[index] = _reward(env)
             dones[index] = TRUNCATED if env.episode_left_s <= 0.0 or env.stood_s > STANDING_S else RUNNING
         if dones[index] != RUNNING:
+            if env.riser_m > 0.0:
+                env.terrain_level = clamp(env.terrain_level + (0.15 if env.stood_s > STANDING_S else -0.1), 0.0, 1.0)
             env.success_rate += 0.3 * ((env.stood_s > STANDING_S) - env.success_rate)
             _reset(env, states)
             observe(env, observations[index])
@@ -89,7 +98,9 @@ def evaluate_all(envs: Array, states: Array, observations: Array, rewards: Array
 
 @kernel
 def _reward(env: Record) -> float:
-    hips_m = (env.pose[2] - ground_m(env, env.pose[0], env.pose[1])) / env.size
+    # Heights are over the mean slope, since a step's edge would make them jump.
+    climbed = clamp((env.hill_m - abs(env.pose[0])) / env.tread_m + 0.5 * (1.0 - env.is_ramp), 0.0, env.step_count)
+    hips_m = (env.pose[2] - env.riser_m * climbed) / env.size
     hips, head = min(hips_m / HIP_HEIGHT_M, 0.95), min((hips_m + env.positions[HEAD, 2]) / NECK_HEIGHT_M, 1.0)
     # Progress is not rewarded while the body is face up, or the policy would rise through a backbend.
     face_up = (axis_of(env, CHEST, FORWARD)[2] + axis_of(env, PELVIS, FORWARD)[2]) / 2
@@ -99,7 +110,9 @@ def _reward(env: Record) -> float:
         x, y, _ = subtract(add(load(env.positions[foot]), axis_of(env, foot, (0.05, 0.0, 0.0))), centre_of_mass(env))
         apart += max(sqrt(x * x + y * y) - 0.15, 0.0) / 2
         flat += (
-            ramp(axis_of(env, foot, UP)[2], 0.0, 0.95) * (1.0 - ramp(hips_m + env.positions[foot, 2], 0.08, 0.3)) / 2
+            ramp(axis_of(env, foot, UP)[2], 0.0, 0.93)
+            * (1.0 - ramp(_clearance(env, load(env.positions[foot])), 0.08, 0.3))
+            / 2
         )
     footing = exp(-apart / 0.35) * (0.4 + 0.6 * flat)
 
@@ -123,6 +136,13 @@ def _reward(env: Record) -> float:
     penalties += 0.001 * min(joint_speed, 200.0) + 0.002 * action_rate + 0.012 * effort + 0.1 * limit_violation
     penalties += 0.004 * pose_error * is_off_floor
     return progress - penalties
+
+
+@kernel
+def _clearance(env: Record, point: Vector) -> float:
+    """The height over the ground of a point that is given from the pelvis."""
+    x, y, z = add_scaled(load(env.pose), point, env.size)
+    return (z - ground_m(env, x, y)) / float(env.size)
 
 
 @kernel
@@ -158,11 +178,32 @@ def _reset(env: Record, states: Array) -> None:
             state.speed[SPEEDS + muscle],
         )
         env.correction_rad[muscle] = env.pose[ANGLES + muscle] - env.target_rad[muscle]
-    store(env.pose, (0.0, 0.0, state.pose[2] * env.size + env.bump_m + 0.7 * abs(env.slope)))
-    env.pose[3], env.pose[4], env.pose[5], env.pose[6] = compose(yaw, load_quaternion(state.pose[ROTATION:]))
+    _sample_ground(env)
+    # A lying body is laid along the slope, and one that is half up stays nearly upright.
+    pitch = atan(env.riser_m / env.tread_m) * (1.0 - 0.7 * ramp(state.pose[2], 0.3, 0.6))
+    pelvis = compose(turn_about(LEFTWARD, pitch), compose(yaw, load_quaternion(state.pose[ROTATION:])))
+    env.pose[3], env.pose[4], env.pose[5], env.pose[6] = pelvis
+    x = env.hill_m - uniform(env, 0.3, 0.7) * env.step_count * env.tread_m
+    store(env.pose, (x, 0.0, state.pose[2] * env.size))
+    if env.riser_m > 0.0:
+        pose_regions(env, pelvis, env.pose[ANGLES:], 0)
+        for region in range(REGION_COUNT):
+            env.pose[2] += env.size * max(FLESH_M - _clearance(env, middle_of(env, region)), 0.0)
     store(env.speed, rotate(yaw, scale(load(state.speed), sqrt(env.size))))
     store(env.speed[3:], load(state.speed[3:]))
     env.stood_s = 0.0
 
 
-TASK = Task(env_dtype(("stood_s", "f8"), ("success_rate", "f8")), PRIVILEGED, False, advance_commands_all, evaluate_all)
+@kernel
+def _sample_ground(env: Record) -> None:
+    """Level ground, a ramp, a kerb or stairs. The policy does not see it, and knows it only by how the body lies."""
+    kind, share = uniform(env, 0.0, 1.0), (0.3 + 0.7 * env.terrain_level) * uniform(env, 0.4, 1.0)
+    env.is_ramp, env.step_count = kind < 0.5, 1.0 if kind > 0.92 else MOST_STEPS
+    env.tread_m = env.size * (1.0 if env.is_ramp or env.step_count == 1.0 else uniform(env, 0.27, 0.38))
+    env.riser_m = share * (STEEPEST_RAMP * env.tread_m if env.is_ramp else HIGHEST_RISER_M * env.size)
+    env.riser_m *= env.policy_steps >= FIRST_STAGE_STEPS and chance(env, TERRAIN_SHARE)
+    env.hill_m = env.step_count * env.tread_m + 2.0
+
+
+_FIELDS = [("stood_s", "f8"), ("success_rate", "f8"), ("terrain_level", "f8")]
+TASK = Task(env_dtype(*_FIELDS), PRIVILEGED, False, advance_commands_all, evaluate_all)

@@ -41,13 +41,13 @@ from lodur.core.maths.vectors import (
     turn_about,
     unrotate,
 )
-from lodur.core.model.anatomy import ANKLE_HEIGHT_M, FOOT_L, FOOT_R, LEG_L, MUSCLE_COUNT, MUSCLE_REGION
-from lodur.core.model.targets import WALKING
+from lodur.core.model.anatomy import ANKLE_HEIGHT_M, FOOT_L, FOOT_R, HEAD, LEG_L, MUSCLE_COUNT, MUSCLE_REGION
+from lodur.core.model.targets import FOLLOWING, WALKING
 from lodur.jit import Array, Record, entry, kernel
 from lodur.training.engines.state import ground_m
 from lodur.training.envs import command_sampler
+from lodur.training.envs.clip_player import NO_CLIP, lag_share
 from lodur.training.envs.command_sampler import (
-    NO_CLIP,
     RECOVERY_S,
     advance_commands,
     lower_shove_level,
@@ -71,6 +71,8 @@ from lodur.training.envs.terrain import sample_start, update_curriculum
 
 EPISODE_S, LEG_WIDTH_M = 14.0, 0.1
 FALLEN_TILT, FALLEN_HIP_M = 0.72, 0.6  # the upward share of the pelvis's axis, and its height over a sole
+STOOPED_TILT, STOOPED_HIP_M = 0.58, 0.53  # the same in a clip, which may stoop
+STARTING_S = 0.3
 PRIVILEGED = (
     "pace.x",
     "pace.y",
@@ -86,6 +88,7 @@ PRIVILEGED += ("is_clip", "calm", "load.foot_l", "load.foot_r")  # type: ignore[
 _FEET = (FOOT_L, FOOT_R)
 _FIELDS = [
     ("wanted_feet", "f8", (2, 3)),  # from the pelvis; z is the sole's
+    ("wanted_head", "f8", (3,)),
     ("wanted_load", "f8", (2,)),  # 1 planted, -1 clear of the ground, 0 either
     ("pace_error", "f8", (3,)),  # a moving average
     ("soles_world", "f8", (2, 2, 3)),  # each foot's heel and toe
@@ -117,6 +120,7 @@ def evaluate_all(envs: Array, clips: Array, observations: Array, rewards: Array,
         if dones[index] != RUNNING:
             if env.age_s > 0.0:
                 update_curriculum(env, dones[index] == TERMINATED)
+                env.has_failed_clip = dones[index] == TERMINATED or lag_share(env) > 0.7
             _reset(env, clips)
             observe(env, observations[index])
             _slip(env)
@@ -128,19 +132,20 @@ def evaluate_all(envs: Array, clips: Array, observations: Array, rewards: Array,
 def _reward(env: Record, clips: Array) -> float:
     pelvis, pace = load_quaternion(env.pose[ROTATION:]), _wanted_pace(env, clips)
     heading, time_scale = heading_of(pelvis), sqrt(env.size)
+    is_agile = env.running or env.gait == FOLLOWING
     velocity = load(env.speed) if env.is_following_root else load(env.centre_velocity_world)
     x, y, _ = scale(along(heading, velocity), 1.0 / time_scale)
     error = subtract((x, y, rotate(pelvis, load(env.speed[ANGULAR_VELOCITY:]))[2] * time_scale), pace)
     # A sway that evens out over a stride costs little, and a steady drift much.
     store(env.pace_error, add_scaled(scale(load(env.pace_error), 0.92), error, 0.08))
     drift = env.pace_error[0] ** 2 + env.pace_error[1] ** 2
-    airborne = ramp(length((pace[0], pace[1], 0.0)), FLIGHT_FROM, FLIGHT_FULL) if env.running else 0.0
+    airborne = ramp(length((pace[0], pace[1], 0.0)), FLIGHT_FROM, FLIGHT_FULL) if is_agile else 0.0
     pace_score = exp(-(error[0] ** 2 + error[1] ** 2) / 0.6) + exp(-drift / (0.03 + 0.04 * airborne))
-    if env.running:
+    if is_agile:
         # Far behind its pace, the other terms have no slope.
         pace_score += 5.0 * (1.0 - min(sqrt(drift) / (1.0 + 0.25 * abs(pace[0])), 1.0)) - 2.0
     turn_score = exp(-(env.pace_error[2] ** 2) / 0.08)
-    if env.running:
+    if is_agile:
         turn_score += 2.5 * (1.0 - min(abs(env.pace_error[2]) / 1.5, 1.0)) - 1.5
 
     joint_error, speed_error = 0.0, 0.0
@@ -167,10 +172,17 @@ def _reward(env: Record, clips: Array) -> float:
     # Just after a shove, close tracking matters less than a step that saves it.
     tracking *= 1.0 if env.shoved_s > 1.0 else 0.5
     tracking *= 0.75 if env.has_steps else 1.0  # the footholds are only a guess
-    if env.running:  # a clip or a crouch can be far from any pose that it knows, where the terms above have no slope
+    if is_agile:  # a clip or a crouch can be far from any pose that it knows, where the terms above have no slope
         tracking += 0.25 * (1.0 - min(sqrt(joint_error) / 1.5 + sqrt(dot(tilt, tilt)), 1.5))
+    if env.gait == FOLLOWING:
+        head_error = length(subtract(along(heading, load(env.positions[HEAD])), load(env.wanted_head)))
+        tracking += 0.35 * (1.0 - min(head_error / 0.25, 1.0)) + 0.3 * (1.0 - min(sqrt(foot_error) / 0.45, 1.0))
+        tracking += 0.2 * (1.0 - lag_share(env)) - 0.35
+    elif env.running and 0.0 < env.going_s < STARTING_S:  # a player sees the answer to the stick in the hips
+        way = load(env.command)[0], load(env.command)[1], 0.0
+        tracking += 0.8 * ramp(dot(load(env.speed), way) / (length(way) + 0.01), -0.1, 0.35)
     penalties = 0.06 * min(impact, 3.0) + 0.008 * action_rate + 0.02 * effort
-    penalties += (0.15 if env.gait == WALKING else 0.3 - 0.15 * airborne) * min(_slip(env), 2.0)
+    penalties += (0.15 if env.gait == WALKING else 0.7 - 0.45 * airborne) * min(_slip(env), 2.0)
     penalties += 0.3 * min(_leg_collision(env), 1.0) if env.skill != HOP else 0.0
     penalties += _missteps(env) if env.has_steps else 0.0
     pace_score *= 2.0 if env.skill == HOP else 1.0
@@ -191,7 +203,8 @@ def _hop_clearance(env: Record) -> float:
 def _is_up(env: Record) -> bool:
     lowest = min(sole_height(env, FOOT_L) * has_limb(env, LEG_L), sole_height(env, FOOT_R) * has_limb(env, LEG_L + 1))
     is_sane = length(load(env.speed)) < 10.0
-    return is_sane and lowest < -FALLEN_HIP_M and rotate(load_quaternion(env.pose[ROTATION:]), UP)[2] > FALLEN_TILT
+    tilt, hip_m = (STOOPED_TILT, STOOPED_HIP_M) if env.gait == FOLLOWING else (FALLEN_TILT, FALLEN_HIP_M)
+    return is_sane and lowest < -hip_m and rotate(load_quaternion(env.pose[ROTATION:]), UP)[2] > tilt
 
 
 @kernel
@@ -247,7 +260,8 @@ def _lower_leg_points(env: Record, foot: int) -> tuple[Vector, Vector, Vector, V
 
 @kernel
 def _pose_reference(env: Record, clips: Array) -> None:
-    pose_regions(env, _wanted_tilt(env, clips), env.target_rad, FIRST_LEG_MUSCLE)
+    pose_regions(env, _wanted_tilt(env, clips), env.target_rad, 0 if env.gait == FOLLOWING else FIRST_LEG_MUSCLE)
+    store(env.wanted_head, load(env.positions[HEAD]))
     for side, foot in enumerate(_FEET):
         store(env.wanted_feet[side], (env.positions[foot, 0], env.positions[foot, 1], sole_height(env, foot)))
         phase, load_ = (env.gait_phase + 0.5 * side) % 1.0, 1.0 if env.stepping == 0.0 else 0.0
@@ -266,7 +280,7 @@ def _pose_reference(env: Record, clips: Array) -> None:
 def _wanted_pace(env: Record, clips: Array) -> Vector:
     if env.frame == NO_CLIP:
         return env.pace[0], env.pace[1], env.pace[2] * sqrt(env.size)
-    if env.running:
+    if env.gait == FOLLOWING:
         (ahead, left, turn), root_size = load(env.target_velocity_heading), sqrt(env.size)
         return ahead / root_size, left / root_size, turn * root_size
     return scale(load(clips[env.frame].pace), smooth(env.clip_weight) * env.clip_rate * sqrt(env.size))

@@ -10,8 +10,9 @@ from lodur.body import PdRagdoll, Rig
 from lodur.body.tracking.record import ANGLES, ROTATION, SPEEDS
 from lodur.core.model.anatomy import HIGHEST_RAD, LOWEST_RAD, MIRROR_OF, MIRROR_SIGN, MUSCLE_COUNT
 from lodur.core.model.parameters import pose
+from lodur.host.settings import TIMESTEP_S
 from lodur.training.engines.simd_engine import SimdEngine
-from lodur.training.engines.state import TIMESTEP_S, WORLD
+from lodur.training.engines.state import WORLD
 from lodur.training.envs.env import STAND_RAD
 
 STATES_PER_POSE = 256
@@ -71,6 +72,7 @@ def _worlds(angles: NDArray[Any], strengths: NDArray[Any], height_m: float, pitc
     for slot in range(count):
         ragdoll.fit(slot, rig)
     worlds["size"] = worlds["mass_scale"] = worlds["present"] = worlds["friction"] = 1.0
+    worlds["timestep_s"] = TIMESTEP_S
     worlds["drives"] = np.stack(ragdoll.follow(angles, np.outer(strengths, np.ones(MUSCLE_COUNT))), axis=1)
     worlds["pose"][:, 2], worlds["pose"][:, ANGLES:] = height_m, angles
     worlds["pose"][:, ROTATION], worlds["pose"][:, ROTATION + 2] = np.cos(pitch / 2), np.sin(pitch / 2)

@@ -12,13 +12,12 @@ from lodur.core.model.clock import STEP_S
 from lodur.jit import Array, entry
 from lodur.training.engines.mujoco_engine import MujocoEngine
 from lodur.training.engines.simd_engine import SimdEngine
-from lodur.training.engines.state import TIMESTEP_S
 from lodur.training.envs import get_up, locomotion
 
 Floats = NDArray[np.float32]
 TASKS = (locomotion.TASK, get_up.TASK, locomotion.TASK)  # by skill
 OBSERVATION_CLIP = 6.0  # in standard deviations
-_SUBSTEPS = round(STEP_S / TIMESTEP_S)
+SUBSTEPS = (2, 2, 2, 3, 3, 3, 3, 3, 4, 9)  # each rollout draws one: time steps from 1/120 to 1/540 s
 
 
 class PolicyWeights(NamedTuple):
@@ -67,10 +66,12 @@ class Rollout(NamedTuple):
 def collect_rollout(request: RolloutRequest) -> tuple[EnvBatch, Rollout]:
     skill, in_mujoco, envs, latest = request.batch
     task, envs, dataset = TASKS[skill], envs.copy(), request.dataset.copy()
+    random = np.random.default_rng(request.seed)
+    substeps = int(random.choice(SUBSTEPS))
+    envs["timestep_s"] = STEP_S / substeps
     engine = MujocoEngine(envs) if in_mujoco else SimdEngine(envs, task.soles_only)
     shape, policy_inputs = (request.horizon, len(envs)), len(LAYOUTS[skill])
     observations = np.zeros((shape[0] + 1, shape[1], policy_inputs + len(task.privileged)), np.float32)
-    random = np.random.default_rng(request.seed)
     actions = request.action_std * random.standard_normal((*shape, len(WORKED[skill])), np.float32)
     means, rewards, dones = np.zeros_like(actions), np.zeros(shape, np.float32), np.zeros(shape, np.int64)
     if latest is None:
@@ -81,10 +82,10 @@ def collect_rollout(request: RolloutRequest) -> tuple[EnvBatch, Rollout]:
         means[step] = request.weights.act(observations[step, :, :policy_inputs])
         actions[step] += means[step]
         _apply_actions(envs, actions[step])
-        engine.step(_SUBSTEPS)
+        engine.step(substeps)
         task.advance_commands(envs, dataset)
         _apply_actions(envs, actions[step])
-        engine.step(_SUBSTEPS)
+        engine.step(substeps)
         task.evaluate(envs, dataset, observations[step + 1], rewards[step], dones[step])
     batch = EnvBatch(skill, in_mujoco, envs, observations[-1].copy())
     return batch, Rollout(observations, means, actions, rewards, dones)

@@ -36,9 +36,9 @@ def sample_terrain(env: Record) -> None:
     env.tread_m, env.bump_m = uniform(env, 0.21, 0.41) * env.size, 0.0
     if kind < 0.1:
         env.riser_m, env.step_count = share * HIGHEST_KERB_M * env.size, 1.0
-    elif kind < 0.68:
+    elif kind < 0.7:
         env.riser_m, env.step_count = share * HIGHEST_RISER_M * env.size, float(int(uniform(env, 3.0, MOST_STEPS + 1)))
-    elif kind < 0.96 or not env.can_be_bumpy:
+    elif kind < 0.95 or not env.can_be_bumpy:
         env.tread_m, env.is_ramp, env.step_count = 0.5 * env.size, 1.0, MOST_STEPS
         env.riser_m = share * STEEPEST_RAMP * env.tread_m
     else:

@@ -42,10 +42,10 @@ class Expert(NamedTuple):
             [inputs[index] for index in kept], limits, [(first[:, kept], bias), *weights.layers[1:]], [*commands]
         )
 
-    def weights(self) -> PolicyWeights:
-        """The inverse of `of`."""
+    def weights(self, widening: float = 1.0) -> PolicyWeights:
+        """The inverse of `of`, with the inputs' limits this many times as wide."""
         (least, most), ((first, bias), *rest) = self.limits, self.layers
-        mean, scale = (least + most) / 2, 2 * OBSERVATION_CLIP / (most - least)
+        mean, scale = (least + most) / 2, 2 * OBSERVATION_CLIP / (widening * (most - least))
         return PolicyWeights(mean, scale, [(first / scale, bias + first @ mean), *rest])
 
 

@@ -1,5 +1,6 @@
 """Proximal policy optimisation for the tracker: rollout, advantages, update."""
 
+import copy
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -11,8 +12,10 @@ from torch import Tensor
 from lodur.body.tracking.observation import LAYOUTS
 from lodur.body.tracking.record import RISE, WORKED
 from lodur.core.model.anatomy import MUSCLES
-from lodur.core.model.targets import WALKING
+from lodur.core.model.targets import CLIMBING
+from lodur.core.model.targets import RUNNING as RUNNING_GAIT
 from lodur.training.envs.env import DECISION_S, RUNNING, TERMINATED, TRUNCATED, make_envs
+from lodur.training.envs.get_up import FIRST_STAGE_STEPS
 from lodur.training.envs.rollout import TASKS, EnvBatch, PolicyWeights, Rollout, RolloutRequest, collect_rollout
 from lodur.training.learning.network import Halves, Network
 from lodur.training.learning.settings import TRAINABLE, Settings
@@ -21,6 +24,7 @@ from lodur.training.learning.soap import Soap
 SIMD_BATCH, MUJOCO_BATCH = 256, 64  # environments that one worker steps together
 CRITIC_WARM_UP_STEPS = 300_000
 INITIAL_LEARNING_RATE = 3e-4  # the policy's, which then adapts to `target_kl`
+AVERAGED_SHARE = 0.04  # of the steps so far, over which the exported policy's weights are averaged
 
 
 class Samples(NamedTuple):
@@ -50,6 +54,7 @@ class PpoTrainer:
             Soap(self.policy.parameters(), INITIAL_LEARNING_RATE),
             Soap(self.critic.parameters(), settings.critic_learning_rate),
         )
+        self.averaged_policy: Network | None = None
         self.steps_done = 0
         self.steps_inherited = 0  # from the runs that the networks started from
         self.has_normalisers = False
@@ -67,6 +72,7 @@ class PpoTrainer:
         trained.load_weights(weights)
         self.policy.load_by_name(trained.state_dict(), inputs)
         self._critic_only_until = CRITIC_WARM_UP_STEPS
+        self.steps_inherited = FIRST_STAGE_STEPS if self._skill == RISE else 0
 
     def iterate(self, map_: Callable[..., Iterable[Any]] = map) -> dict[str, float]:
         """One rollout and one update. Returns a point for each learning curve."""
@@ -85,8 +91,16 @@ class PpoTrainer:
         samples = Samples(*self.policy.normalise(policy_inputs), *(column.flatten(0, 1) for column in columns))
         kl = self._update(samples, action_std)
         self.steps_done += rewards.numel()
+        self._average(min(rewards.numel() / (AVERAGED_SHARE * self.steps_done), 1.0))
         # Checkpoints and tables store the KL divergence as "drift".
         return {"steps": self.steps_done, "reward": float(rewards.mean()), **self._task_metrics(dones), "drift": kl}
+
+    @torch.no_grad()
+    def _average(self, share: float) -> None:
+        """Each update is noisy, so a moving average of the weights falls less often than the latest do."""
+        self.averaged_policy = self.averaged_policy or copy.deepcopy(self.policy)
+        for averaged, latest in zip(self.averaged_policy.parameters(), self.policy.parameters(), strict=True):
+            averaged.lerp_(latest, share)
 
     def _roll_out(self, map_: Callable[..., Iterable[Any]], action_std: float) -> Rollout:
         settings, weights = self.settings, self.policy.weights()
@@ -120,14 +134,19 @@ class PpoTrainer:
         settings, count, kl = self.settings, len(samples.actions), 0.0
         trains_policy = self.steps_done >= self._critic_only_until
         shuffler = torch.Generator().manual_seed(settings.seed + self.steps_done)
-        for _ in range(settings.epochs):
+        for epoch in range(settings.epochs):
+            # The critic learns enough from one pass, and the networks take most of the time.
+            is_trained = (trains_policy, epoch == 0)
             for rows in torch.randperm(count, generator=shuffler).chunk(max(round(count / settings.minibatch), 1)):
                 minibatch = Samples(*(column.index_select(0, rows) for column in samples))
                 means = self.policy(minibatch.policy_even, minibatch.policy_odd)
-                self._loss(minibatch, means, action_std).backward()  # type: ignore[no-untyped-call]
-                for network, optimiser in zip((self.policy, self.critic), self.optimisers, strict=True):
-                    torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-                    if network is self.critic or trains_policy:
+                loss = self._policy_loss(minibatch, means, action_std)
+                (loss + self._value_loss(minibatch) if epoch == 0 else loss).backward()  # type: ignore[no-untyped-call]
+                for network, optimiser, steps in zip(
+                    (self.policy, self.critic), self.optimisers, is_trained, strict=True
+                ):
+                    if steps:
+                        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
                         optimiser.step()
                     optimiser.zero_grad()
                 kl = float(_negative_log_prob(minibatch.means, means.detach(), action_std).mean())
@@ -136,16 +155,18 @@ class PpoTrainer:
             group["lr"] = float(np.clip(group["lr"] * np.clip((excess + 1e-6) ** -0.25, 0.6, 1.2), 1e-6, 5e-3))
         return kl
 
-    def _loss(self, minibatch: Samples, means: Tensor, action_std: float) -> Tensor:
-        """The clipped surrogate loss, plus the action bound loss, plus the value loss."""
+    def _policy_loss(self, minibatch: Samples, means: Tensor, action_std: float) -> Tensor:
+        """The clipped surrogate loss, plus the action bound loss."""
         old, new = (_negative_log_prob(minibatch.actions, each, action_std) for each in (minibatch.means, means))
         ratio = (old - new).clamp(max=3.0).exp()
         clip_range, advantages = self.settings.clip_range, minibatch.advantages
         loss = -torch.min(advantages * ratio, advantages * ratio.clamp(1 - clip_range, 1 + clip_range)).mean()
         action_bound = 1.0 if self._skill == RISE else 2.5
-        loss += 0.01 * (means.abs() - action_bound).relu().square().sum(1).mean()
-        loss += (self.critic(minibatch.critic_even, minibatch.critic_odd)[:, 0] - minibatch.returns).square().mean()
-        return loss
+        return loss + 0.01 * (means.abs() - action_bound).relu().square().sum(1).mean()
+
+    def _value_loss(self, minibatch: Samples) -> Tensor:
+        values: Tensor = self.critic(minibatch.critic_even, minibatch.critic_odd)[:, 0]
+        return (values - minibatch.returns).square().mean()
 
     def _scheduled(self, span: tuple[float, float]) -> float:
         """A value that moves linearly from the span's start to its end over the run."""
@@ -156,10 +177,10 @@ class PpoTrainer:
             return float(np.concatenate([batch.envs[field] for batch in self.batches]).mean())
 
         if self._skill == RISE:
-            return {"got_up": mean_of("success_rate")}
+            return {"got_up": mean_of("success_rate"), "curriculum": mean_of("terrain_level")}
         falls = float((dones == TERMINATED).float().mean())
         metrics = {"falls_a_minute": falls * 60 / DECISION_S, "shove_ns": mean_of("shove_level_ns")}
-        return metrics | ({"curriculum": mean_of("terrain_level")} if self._gait != WALKING else {})
+        return metrics | ({"curriculum": mean_of("terrain_level")} if self._gait in (CLIMBING, RUNNING_GAIT) else {})
 
 
 def _negative_log_prob(actions: Tensor, means: Tensor, std: float) -> Tensor:

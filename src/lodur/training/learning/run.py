@@ -1,5 +1,6 @@
 """A training run in a folder: it starts or resumes, and keeps a checkpoint and the policy so far."""
 
+import copy
 import hashlib
 import shlex
 from collections.abc import Sequence
@@ -15,9 +16,9 @@ from lodur.body.policy import SHIPPED_FOLDER, description_of, observations_in
 from lodur.body.tracking.observation import LAYOUTS
 from lodur.body.tracking.record import RISE, SKILLS, WALK
 from lodur.common.envelope import layout_of
-from lodur.core.model.targets import WALKING
+from lodur.core.model.targets import FOLLOWING, WALKING
 from lodur.motion import read_bvh
-from lodur.training.envs.reference_motions import reference_table
+from lodur.training.envs.reference_motions import augmented_table, reference_table
 from lodur.training.envs.reset_states import reset_states
 from lodur.training.envs.rollout import TASKS
 from lodur.training.learning.export import Expert, read_policy, write_policy
@@ -27,6 +28,7 @@ from lodur.training.learning.stored_names import changed_settings, first_release
 from lodur.training.workers import Workers
 
 FORMAT_VERSION = 1
+NEW_GAIT_WIDENING = 1.7  # of the inputs' limits, since another gait goes beyond the walk's
 LARGEST_CHECKPOINT_BYTES = 256 * 2**20
 
 
@@ -36,11 +38,12 @@ class TrainingRun:
     def __init__(self, folder: Path, settings: Settings, clips: Sequence[Path] = (), start: Path | None = None) -> None:
         self.settings, (self._skill, self._gait) = settings, TRAINABLE[settings.skill]
         self.checkpoint, self.policy = folder / f"{settings.skill}.checkpoint", folder / f"{SKILLS[self._skill]}.onnx"
-        if clips and settings.skill not in ("walk", "run"):
-            raise ValueError("Only the walk and the run learn from clips.")
+        if clips and settings.skill not in ("walk", "clip"):
+            raise ValueError("Only the walk and the clip expert learn from clips.")
         torch.set_num_threads(1)  # the networks are small, and the other cores are for rollouts
         threadpool_limits(1)  # as in a worker: NumPy's products round differently on more threads
-        dataset = reset_states() if self._skill == RISE else reference_table([read_bvh(clip) for clip in clips])
+        table_of = augmented_table if self._gait == FOLLOWING else reference_table
+        dataset = reset_states() if self._skill == RISE else table_of([read_bvh(clip) for clip in clips])
         self._trainer = PpoTrainer(settings, dataset)
         self._clips = [hashlib.sha256(clip.read_bytes()).hexdigest() for clip in clips]
         self.curves: list[dict[str, float]] = []
@@ -50,7 +53,8 @@ class TrainingRun:
         elif start is not None and start.suffix == ".onnx":
             experts = read_policy(start, self._skill)
             expert = experts.get(self._gait, experts[WALKING])
-            self._trainer.start_from_policy(expert.weights(), expert.inputs)
+            widening = 1.0 if self._gait in experts else NEW_GAIT_WIDENING
+            self._trainer.start_from_policy(expert.weights(widening), expert.inputs)
             self._commands = expert.commands
         elif start is not None:
             self._load_networks(self._read(start))
@@ -70,6 +74,7 @@ class TrainingRun:
     def save(self) -> None:
         """Write the checkpoint and the policy."""
         trainer = self._trainer
+        exported = trainer.averaged_policy or trainer.policy
         env_fields = trainer.batches[0].envs.dtype.descr
         state = {
             "version": FORMAT_VERSION,
@@ -80,6 +85,7 @@ class TrainingRun:
             "curves": self.curves,
             "schooling": trainer.steps_inherited + trainer.steps_done,  # the networks' steps, over all their runs
             "networks": [trainer.policy.state_dict(), trainer.critic.state_dict()],
+            "averaged": exported.state_dict(),
             "optimisers": [optimiser.state_dict() for optimiser in trainer.optimisers],
             "env_fields": env_fields,
             "pupil_layout": layout_of(env_fields),  # the first release reads this in place of `env_fields`
@@ -90,7 +96,7 @@ class TrainingRun:
         }
         with atomic_save(str(self.checkpoint), overwrite_part=True) as saved:
             torch.save(state, saved)
-        expert = Expert.of(trainer.policy.weights(), LAYOUTS[self._skill], self._commands)
+        expert = Expert.of(exported.weights(), LAYOUTS[self._skill], self._commands)
         write_policy(self.policy, self._skill, self._other_experts() | {self._gait: expert})
 
     def _other_experts(self) -> dict[int, Expert]:
@@ -137,6 +143,8 @@ class TrainingRun:
                 "--steps. To build on it, give it to --from, with another --out."
             )
         self._load_networks(state)
+        trainer.averaged_policy = copy.deepcopy(trainer.policy)
+        trainer.averaged_policy.load_by_name(state.get("averaged", state["networks"][0]), state["observations"])
         has_grown = tuple(state["observations"]) != LAYOUTS[self._skill]
         for optimiser, saved in zip(trainer.optimisers, state["optimisers"], strict=True):
             # The moments of a layer that has gained inputs start afresh.

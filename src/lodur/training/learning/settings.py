@@ -52,7 +52,7 @@ class Settings:
 def settings_for(skill: str) -> Settings:
     if skill not in TRAINABLE:
         raise ValueError(f"Unknown skill {skill!r}. Choose from: {', '.join(TRAINABLE)}.")
-    if skill == "climb":  # a misstep is paid for a step or two later
-        return replace(Settings(skill), discount=0.985)
+    if skill in GAITS[WALKING + 1 :]:  # with less noise they fall more, and a misstep is paid for a step or two later
+        return replace(Settings(skill), noise=(0.35, 0.18), discount=0.985)
     # Getting up has a later reward, and needs more exploration.
     return replace(Settings(skill), noise=(0.7, 0.3), discount=0.985) if skill == "rise" else Settings(skill)
