@@ -1,6 +1,7 @@
 import csv
 import json
 import lzma
+from dataclasses import replace
 
 import numpy as np
 import onnx
@@ -14,10 +15,12 @@ from lodur.body.policy import SHIPPED_FOLDER, Policy
 from lodur.body.tracking.observation import LAYOUTS
 from lodur.body.tracking.record import WALK, WORKED
 from lodur.core.model.targets import CLIMBING, GAITS, RUNNING, WALKING
-from lodur.training import start_training
+from lodur.training import recipes, start_training
 from lodur.training.engines.mujoco_engine import MujocoEngine
 from lodur.training.engines.simd_engine import SimdEngine
 from lodur.training.engines.state import WORLD
+from lodur.training.envs import reference_motions
+from lodur.training.envs.dances import dance
 from lodur.training.envs.env import STAND_RAD
 from lodur.training.envs.reference_motions import reference_table
 from lodur.training.envs.reset_states import reset_states
@@ -197,3 +200,31 @@ def test_a_foot_that_overhangs_a_step_holds_or_tips_in_the_simd_engine_as_in_muj
     MujocoEngine(reference).step(100)
     assert simd["pose"][0, :3] == pytest.approx(reference["pose"][0, :3], abs=0.02)
     assert (reference["pose"][0, 2] < 1.11) == (overhang_m > 0.1)
+
+
+def test_a_policy_is_reproduced_from_nothing_with_no_shipped_expert_in_it(tmp_path, monkeypatch):
+    small = [each._replace(settings=replace(each.settings, envs=8, mujoco_envs=0), clips=()) for each in recipes.STAGES]
+    monkeypatch.setattr(recipes, "STAGES", small)
+    monkeypatch.setattr(reference_motions, "DANCES", 2)
+    assert main(["reproduce", "walk", "--out", str(tmp_path), "--share", "1e-9", "--jobs", "1"]) == 0
+    experts = read_policy(tmp_path / "walk.onnx", WALK)
+    for gait, name in enumerate(GAITS):
+        stages = [each.settings.skill for each in small if each.settings.skill in ("walk", name)]
+        assert [command.split()[2] for command in experts[gait].commands] == stages
+        assert all("--steps 1 " in command for command in experts[gait].commands)
+    Tracker(1, tmp_path)
+
+
+def test_reproducing_names_the_clips_that_it_lacks_before_it_trains(tmp_path, capsys):
+    (tmp_path / "09_01_run.bvh").touch()
+    assert main(["reproduce", "hop", "--out", str(tmp_path / "out"), "--clips", str(tmp_path)]) == 2
+    complaint = capsys.readouterr().err
+    assert "02_03_jog.bvh" in complaint
+    assert "09_01_run" not in complaint
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_made_up_dance_always_has_a_foot_on_the_floor(seed):
+    ankles = dance(seed).joint_positions()[:, [lodur.REGIONS.index("foot_l"), lodur.REGIONS.index("foot_r")], 2]
+    assert ankles.min(axis=1) == pytest.approx(0.06, abs=0.015)

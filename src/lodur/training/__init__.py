@@ -12,19 +12,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lodur._extras import needs_extra
+from lodur.common import checks
 
 if TYPE_CHECKING:
     from lodur.training.learning.run import TrainingRun
 
-__all__ = ["search_motions", "start_training"]
+__all__ = ["reproduce", "search_motions", "start_training"]
 
 
 def start_training(
     skill: str, folder: Path, clips: Sequence[Path] = (), start: Path | None = None, **settings: Any
 ) -> TrainingRun:
     """Start or resume the run that `lodur train` would. `settings` are its flags, such as `steps` and `target_kl`."""
-    if not all(map(find_spec, ("torch", "onnx", "threadpoolctl"))):
-        raise ValueError(needs_extra("Training", "train"))
+    _check_extra()
 
     from lodur.training.learning.settings import settings_for
 
@@ -33,6 +33,25 @@ def start_training(
     from lodur.training.learning.run import TrainingRun
 
     return TrainingRun(folder, checked, clips, start)
+
+
+def reproduce(policy: str, folder: Path, clips: Path | None = None, share: float = 1.0) -> Iterator[TrainingRun]:
+    """The runs of `lodur reproduce`. Train and save each before asking for the next. The policy is written last."""
+    _check_extra()
+
+    from lodur.body.tracking.record import SKILLS
+
+    checks.index_of("policy", policy, SKILLS)
+    share = checks.number("--share", share, 1e-9, 100)
+
+    from lodur.training.recipes import runs_for
+
+    return runs_for(policy, folder, clips, share)
+
+
+def _check_extra() -> None:
+    if not all(map(find_spec, ("torch", "onnx", "threadpoolctl"))):
+        raise ValueError(needs_extra("Training", "train"))
 
 
 def search_motions(file: Path, names: Sequence[str], generations: int, seed: int) -> Iterator[tuple[str, float]]:

@@ -8,7 +8,7 @@ import numpy as np
 from lodur.mujoco import Stage
 from lodur_harness.bench.core import FRAME_S
 from lodur_harness.bench.figure import Figure
-from lodur_harness.bench.scenes import ACTIVITIES, empty_stage, fill
+from lodur_harness.bench.scenes import ACTIVITIES, course_stage, empty_stage, fill
 from lodur_harness.bench.timing import LAYERS, Timing, time_frames
 
 FRAMES_AND_PLAYS = {1: (200, 9), 10: (100, 5), 20: (100, 3), 50: (100, 3), 200: (20, 3)}  # by how many puppets
@@ -30,6 +30,10 @@ def beside_physics() -> list[Figure]:
         figures.append(Figure(f"growth_{what}_ratio", meaning, ratio, "×", MOST_GROWTH))
     fitting = FRAME_S / max(_each(activity, BUSY) for activity in ("walking", "crawling"))
     return [*figures, Figure("active_puppets", "Active puppets that one core keeps at 60 Hz", fitting // 1, "")]
+
+
+def on_the_course() -> list[Figure]:
+    return row("climbing", BUSY, time_frames(course_stage(BUSY), *FRAMES_AND_PLAYS[BUSY]))
 
 
 def corpses() -> list[Figure]:

@@ -1,4 +1,4 @@
-"""`lodur train`: train one of the tracker's policies."""
+"""`lodur train` and `lodur reproduce`: train the tracker's policies."""
 
 from __future__ import annotations
 
@@ -16,6 +16,8 @@ from lodur_harness.trace.files import check_output
 
 if TYPE_CHECKING:
     from rich.progress import Progress
+
+    from lodur.training.learning.run import TrainingRun
 
 SAVE_EVERY_S = 60.0
 Span = tuple[float, float] | None
@@ -49,13 +51,36 @@ def train(
         raise ValueError(f"--steps must be a number, not {steps}.")
 
     from lodur.training import start_training
-    from lodur.training.workers import Workers
-    from lodur_harness.trace.curves import write_curves
 
     given = {"steps": steps and int(steps), "seed": seed, "noise": noise, "target_kl": target_kl}
     given |= {"envs": envs, "mujoco_envs": mujoco_envs}
     run = start_training(skill, out, clips or [], start, **{name: it for name, it in given.items() if it is not None})
-    out.mkdir(parents=True, exist_ok=True)
+    _finish(run, jobs, ray)
+    console().print(f"Wrote {run.policy}, with its checkpoint and curves. Play it with `--policies {out}`.")
+
+
+def reproduce(
+    policy: Annotated[str, Argument(metavar="POLICY", help="walk, rise or hop.")],
+    out: Annotated[Path, Option(metavar="DIR", help="Where to write, and to resume from.")] = Path("out", "policies"),
+    clips: Annotated[Path | None, Option(metavar="DIR", help="The folder that holds its motion captures.")] = None,
+    share: Annotated[float, Option(metavar="X", help="The share of each stage's steps to take.")] = 1.0,
+    jobs: Annotated[int | None, Option(metavar="N", help="Rollouts at once. By default one for each core.")] = None,
+    ray: Annotated[str | None, Option(metavar="HOST:PORT", help="Roll out on this Ray cluster.")] = None,
+) -> None:
+    """Train a shipped policy from nothing, stage by stage."""
+    from lodur import training
+
+    for run in training.reproduce(policy, out, clips, share):
+        console(stderr=True).print(f"Stage {run.checkpoint.parent.name}")
+        _finish(run, jobs, ray)
+    console().print(f"Wrote {out / f'{policy}.onnx'}. Play it with `--policies {out}`.")
+
+
+def _finish(run: TrainingRun, jobs: int | None, ray: str | None) -> None:
+    from lodur.training.workers import Workers
+    from lodur_harness.trace.curves import write_curves
+
+    run.checkpoint.parent.mkdir(parents=True, exist_ok=True)
     table, plot = run.checkpoint.with_suffix(".csv"), run.checkpoint.with_suffix(".png")
     for file in (run.policy, run.checkpoint, table, plot):
         check_output(file, [file.suffix])
@@ -77,7 +102,6 @@ def train(
             if time.monotonic() > saved_at + SAVE_EVERY_S:
                 saved_at = save()
         save()
-    console().print(f"Wrote {run.policy}, with its checkpoint and curves. Play it with `--policies {out}`.")
 
 
 def _progress_bar() -> Progress:

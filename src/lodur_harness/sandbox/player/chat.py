@@ -18,7 +18,7 @@ from lodur_harness.sandbox.simulation.playback import Playback
 from lodur_harness.trace.captions import declared
 from lodur_harness.voice import Request, Situation, Verb
 
-WALK_REQUEST_M = 2.0
+WALK_REQUEST_M, RUN_REQUEST_M, RUN_REQUEST_SPEED = 2.0, 6.0, 3.2
 STEP_DOWN_M = 0.6  # anything deeper is a drop
 EDGE_MARGIN_M = 0.6
 SCALDING_CELSIUS = 70.0
@@ -28,7 +28,7 @@ OVERHEAD = 0.35  # of the puppet's height, above the shoulder
 
 
 class SandboxChatHost:
-    verbs: tuple[Verb, ...] = ("walk", "raise_hand", "withdraw_hand", "stop", "hold_breath", "breathe")
+    verbs: tuple[Verb, ...] = ("walk", "run", "raise_hand", "withdraw_hand", "stop", "hold_breath", "breathe")
 
     def __init__(self, playback: Callable[[], Playback], record_input: Callable[[Asked], None]) -> None:
         self._playback = playback  # a function, since each level has its own playback
@@ -84,7 +84,7 @@ class SandboxChatHost:
             _release_breath(orders, puppet)
         elif not isinstance(simulation, PhysicsSimulation):
             raise ValueError("I have no body to move in this scenario.")
-        elif request.verb == "walk":
+        elif request.verb in ("walk", "run"):
             objective, caveat = _walk_goal(simulation.physics, puppet, request)
         else:
             objective = (_raised_hand if request.verb == "raise_hand" else _withdrawn_hand)(
@@ -113,6 +113,7 @@ def _release_breath(orders: Orders, puppet: lodur.Character) -> None:
 
 def _walk_goal(physics: PhysicsWorld, puppet: lodur.Character, request: Request) -> tuple[lodur.GoTo, str | None]:
     """Returns a goal ahead of the puppet or to its own left or right, and a caveat if danger cuts the walk short."""
+    length_m, speed = (RUN_REQUEST_M, RUN_REQUEST_SPEED) if request.verb == "run" else (WALK_REQUEST_M, None)
     body = physics.stage.body(puppet, "pelvis")
     x, y, z = body.xpos.tolist()
     axes = body.xmat.reshape(3, 3)
@@ -125,11 +126,11 @@ def _walk_goal(physics: PhysicsWorld, puppet: lodur.Character, request: Request)
     # A puppet may walk out of a hazard that it is already in.
     hazards = [
         each
-        for each in objects_near(physics, body.xpos, WALK_REQUEST_M + 2 * EDGE_MARGIN_M)
+        for each in objects_near(physics, body.xpos, length_m + 2 * EDGE_MARGIN_M)
         if _is_dangerous(each) and dist(physics.centre(each)[:2], (x, y)) > _reach(physics, each)
     ]
     floor = physics.stage.ground_height((x, y, z))
-    for metres in np.arange(0.0, WALK_REQUEST_M + EDGE_MARGIN_M, PROBE_EVERY_M).tolist():
+    for metres in np.arange(0.0, length_m + EDGE_MARGIN_M, PROBE_EVERY_M).tolist():
         ground = physics.stage.ground_height(ahead(metres))
         is_drop = floor is not None and (ground is None or ground < floor - STEP_DOWN_M)
         met = [each for each in hazards if dist(physics.centre(each)[:2], ahead(metres)[:2]) < _reach(physics, each)]
@@ -137,11 +138,11 @@ def _walk_goal(physics: PhysicsWorld, puppet: lodur.Character, request: Request)
             obstacle = f"The {met[0].kind.name.lower()} is in my way" if met else "There is a drop that way"
             if metres < 2 * EDGE_MARGIN_M:
                 raise ValueError(f"{obstacle}.")
-            goal = lodur.GoTo((*ahead(metres - EDGE_MARGIN_M)[:2], floor or 0.0))
+            goal = lodur.GoTo((*ahead(metres - EDGE_MARGIN_M)[:2], floor or 0.0), speed=speed)
             return goal, f"{obstacle}, so I will stop short of it."
         # A crate that is probed from above is no floor, so only a descent moves the floor.
         floor = floor if floor is None or ground is None else min(floor, ground)
-    return lodur.GoTo((*ahead(WALK_REQUEST_M)[:2], floor or 0.0)), None
+    return lodur.GoTo((*ahead(length_m)[:2], floor or 0.0), speed=speed), None
 
 
 def _is_dangerous(obj: SandboxObject) -> bool:

@@ -11,7 +11,8 @@ from lodur_harness.voice import Request, facts
 from lodur_harness.voice.requests import action
 
 HEADWAY_M = 0.1
-STALLED_S = {"walk": 12.0, "raise_hand": 4.0, "withdraw_hand": 4.0}  # a walker may have to get up, or turn round
+# A walker may have to get up, or turn round.
+STALLED_S = {"walk": 12.0, "run": 12.0, "raise_hand": 4.0, "withdraw_hand": 4.0}
 OVERCOME_S = 2.0  # longer than a wave of pain lets up for
 ARRIVED_M = 0.45
 HAND_IN_PLACE_M = 0.2
