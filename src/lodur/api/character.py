@@ -28,7 +28,7 @@ from lodur.core.state.records import CHARACTER
 from lodur.jit import Array, Record
 
 if TYPE_CHECKING:
-    from lodur.motion import Pose
+    from lodur.motion.clip import Pose
 
 MOST_TOKENS = 1e12  # in one call of `think`
 _PLAIN_ROW = np.dtype(CHARACTER.descr)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from os import PathLike
-from typing import Any, NoReturn, Unpack
+from typing import TYPE_CHECKING, Any, NoReturn, Unpack
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from lodur.common import checks
 from lodur.common.envelope import layout_of, refusing_damage, seal, unseal
 from lodur.core.entries.reports import HOTTEST_CELSIUS
 from lodur.core.maths.vectors import Vector
-from lodur.core.model.anatomy import MUSCLE_COUNT, REGIONS
+from lodur.core.model.anatomy import LIMBS, MUSCLE_COUNT, REGIONS
 from lodur.core.model.clock import LONGEST_FRAME_S, whole_steps
 from lodur.core.perception.heat import ZERO_CELSIUS_K
 from lodur.host.body_calls import BodyCalls, checked_body
@@ -31,6 +31,9 @@ from lodur.host.sensing.sensors import Sensors
 from lodur.host.sleep import update_sleep
 from lodur.host.step_count import StepCount
 from lodur.jit import bind
+
+if TYPE_CHECKING:
+    from lodur.motion.puppet_pose import PuppetPose
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,11 +164,27 @@ class Stage:
 
     def body(self, character: Character | str, region: str) -> Any:
         """The engine's own object for one of a character's regions."""
-        character = self.crowd[character]
-        if not self._pool.is_bound(character.slot):
-            raise ValueError(f"{character.name!r} has no body: it was spawned in the crowd, not the stage.")
+        slot = self._slot_of(character)
         checks.index_of("region", region, REGIONS)
-        return self._engine.body(character.slot, region)
+        return self._engine.body(slot, region)
+
+    def pose_of(self, character: Character | str) -> "PuppetPose":
+        """A character's `lodur.motion.Pose` in the world, which also has its height and its missing regions."""
+        from lodur.motion.puppet_pose import puppet_pose  # importing `lodur.motion` would slow every start
+
+        slot = self._slot_of(character)
+        return puppet_pose(self._engine.get_state(slot)[0], self._pool.rigs[slot].height, self.crowd.missing[slot])
+
+    def loose_limb_poses(self, character: Character | str) -> dict[str, "PuppetPose"]:
+        """For each of a character's limbs that lies about, the pose of a puppet that has nothing but that limb."""
+        from lodur.motion.puppet_pose import loose_limb_pose
+
+        serial, removed = self._pool.serials[self._slot_of(character)], set(self._engine.removed())
+        return {
+            LIMBS[limb]: loose_limb_pose(self._engine.get_state(limb_id)[0], rig.height, limb)
+            for limb_id, (owner, rig, limb) in self._pool.loose_limbs.items()
+            if owner == serial and limb_id not in removed
+        }
 
     def loose_limbs(self) -> list[dict[str, Any]]:
         """Each severed limb, oldest first, as the engine's objects for its three regions."""
@@ -242,6 +261,12 @@ class Stage:
         self._drive(self._follow_targets())
         self._contain(was_asked=True)
         self._blow_ups.drain()
+
+    def _slot_of(self, character: Character | str) -> int:
+        character = self.crowd[character]
+        if not self._pool.is_bound(character.slot):
+            raise ValueError(f"{character.name!r} has no body: it was spawned in the crowd, not the stage.")
+        return character.slot
 
     def _catch_up(self) -> None:
         """Take in all that the game has done since the last call. Calling it twice changes nothing."""

@@ -37,7 +37,7 @@ def _bone(region: int) -> str:
     return REGIONS[region].removesuffix("_l").removesuffix("_r")
 
 
-def _spheres(region: int) -> tuple[float, Floats]:
+def bounding_spheres(region: int) -> tuple[float, Floats]:
     """A radius, and the centres of spheres of which one is the region's lowest point in any pose."""
     match _bone(region):
         case "head":
@@ -87,7 +87,7 @@ def _lowest_points(origins: Floats, rotations: Floats) -> Floats:
     """(n, 16, 3): each region's lowest point."""
     points = np.empty_like(origins)
     for region in range(len(REGIONS)):
-        radius, centres = _spheres(region)
+        radius, centres = bounding_spheres(region)
         lowest = centres[(rotations[:, region, 2] @ centres.T).argmin(axis=1)]
         points[:, region] = origins[:, region] + rotated(rotations[:, region], lowest) - radius * UP
     return points

@@ -52,7 +52,7 @@ def _joint_called(bvh: Bvh, name: str) -> int:
     if len(found) > 1:
         raise ValueError(f"{len(found)} joints are called {name!r}, so one must be renamed in the file")
     if not found:
-        raise ValueError(f"no joint is called {name!r}. Choose from: {_listed([joint.name for joint in bvh.joints])}")
+        raise ValueError(f"no joint is called {name!r}. Choose from: {listed([joint.name for joint in bvh.joints])}")
     return found[0]
 
 
@@ -173,11 +173,11 @@ def _unknown_skeleton(bvh: Bvh, mapping: dict[str, int], missing: list[str]) -> 
     spare = [joint.name for index, joint in enumerate(bvh.joints) if index not in mapping.values()]
     return (
         f"the skeleton is unknown. No joint was found for {', '.join(missing)}: each must hang from the one before it "
-        f"in its limb. {NAME_THE_JOINTS.format(missing[0])}. Joints that could not be placed: {_listed(spare)}"
+        f"in its limb. {NAME_THE_JOINTS.format(missing[0])}. Joints that could not be placed: {listed(spare)}"
     )
 
 
-def _listed(names: list[str]) -> str:
+def listed(names: list[str], most: int = _NAMES_SHOWN) -> str:
     names = [name for name in names if name]
-    shown = ", ".join(repr(name[:40]) for name in names[:_NAMES_SHOWN]) or "none"
-    return shown + (f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else "")
+    shown = ", ".join(repr(name[:40]) for name in names[:most]) or "none"
+    return shown + (f" and {len(names) - most} more" if len(names) > most else "")

@@ -1,4 +1,4 @@
-"""Retargets a BVH file to a clip for the reference rig."""
+"""Retargets a performer's motion to a clip for the reference rig."""
 
 from collections.abc import Mapping
 from os import PathLike
@@ -17,6 +17,7 @@ from lodur.motion.joint_mapping import MAPPED_REGIONS
 from lodur.motion.kinematics import forward_kinematics
 from lodur.motion.limbs import regions_of
 from lodur.motion.lower_body import solve_lower_body
+from lodur.motion.rig_bvh import rig_motion
 from lodur.motion.rotations import UP, Floats, axis_rotations, heading, quaternions_of, rotated
 from lodur.motion.self_collision import overlap
 from lodur.motion.source_motion import SourceMotion, read_source_motion
@@ -40,20 +41,26 @@ def read_bvh(path: str | PathLike[str], *, up: str | None = None, joints: Mappin
     if unknown := [region for region in joints or {} if region not in MAPPED_REGIONS]:
         raise ValueError(f"No joint can be given for {unknown[0]!r}. Choose from: {', '.join(MAPPED_REGIONS)}.")
     try:
-        source = read_source_motion(parse_bvh(Path(path)), up, joints or {})
+        bvh = parse_bvh(Path(path))
+        if up is None and not joints and (own := rig_motion(bvh)):
+            return _from_origin(*own)
+        source = read_source_motion(bvh, up, joints or {})
     except ValueError as error:
         raise ValueError(f"{path}: {error}.") from error
-    return _retargeted(source)
+    return retargeted(source)
 
 
-def _retargeted(source: SourceMotion) -> Clip:
+def retargeted(source: SourceMotion) -> Clip:
     pelvis, chest, head = trunk_frames(source)
     spine, chest = spine_angles(pelvis, chest, head)
     upper_body = np.hstack([spine, *(arm_angles(source, arm, chest) for arm in (ARM_L, ARM_R))])
     angles, hips = solve_lower_body(source, upper_body, pelvis)
     angles, hips = resolve_floor_penetration(_feasible(_with_arms_clear(angles, hips, pelvis)), hips, pelvis)
     angles = _feasible(angles)
-    hips = lifted_above_floor(angles, hips, pelvis)
+    return _from_origin(angles, lifted_above_floor(angles, hips, pelvis), pelvis)
+
+
+def _from_origin(angles: Floats, hips: Floats, pelvis: Floats) -> Clip:
     to_start = axis_rotations(UP, -heading(pelvis[0]))
     return Clip(angles, rotated(to_start, hips - hips[0] * (1 - UP)), quaternions_of(to_start @ pelvis))
 

@@ -85,8 +85,13 @@ def read_source_motion(bvh: Bvh, up: str | None, joints: Mapping[str, str]) -> S
     else:
         vertical = AXES[up]
     dropouts.check_no_vertical_teleport(positions["pelvis"], vertical, timing)
-    upright = frame_of(vertical, FORWARD if vertical[1] else LEFT)
+    performer = SourceMotion(positions, rotation, local_toes, soles_up if stands_at_rest(rest).any() else {})
+    return standardised(performer, frame_of(vertical, FORWARD if vertical[1] else LEFT), frame_time_s)
 
+
+def standardised(performer: SourceMotion, upright: Floats, frame_time_s: float) -> SourceMotion:
+    """Takes a motion that is in metres, but in its file's axes and frames. `upright` has the vertical as its up."""
+    positions, rotation = performer.positions, performer.rotation
     seconds = (len(positions["pelvis"]) - 1) * frame_time_s
     moments = np.arange(int(seconds * FRAME_RATE + 0.01) + 1) / (FRAME_RATE * frame_time_s)
 
@@ -101,8 +106,8 @@ def read_source_motion(bvh: Bvh, up: str | None, joints: Mapping[str, str]) -> S
     return SourceMotion(
         {region: track + travel for region, track in positions.items()},
         {region: frame_of(track[..., 2], track[..., 1]) for region, track in blurred.items()},
-        local_toes,
-        soles_up if stands_at_rest(rest).any() else {},
+        performer.toes,
+        performer.soles_up,
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from lodur_harness.bench import being, core, frames, hitches, native, policy, sandbox
+from lodur_harness.bench import avatar, being, core, frames, hitches, native, policy, sandbox
 from lodur_harness.bench.figure import Figure
 
 __all__ = ["PARTS", "Figure"]
@@ -15,6 +15,7 @@ PARTS: dict[str, Callable[[], list[Figure]]] = {
     "start": core.second_start,
     "frame": frames.beside_physics,
     "policy": policy.cost,
+    "avatar": avatar.cost,
     "corpses": frames.corpses,
     "severing": hitches.severing,
     "spawning": hitches.spawning,

@@ -12,6 +12,7 @@ from typing import Annotated
 import typer
 
 from lodur_harness.cli import (
+    avatar,
     being,
     bench,
     content,
@@ -53,6 +54,7 @@ app.add_typer(content.app, name="content")
 app.command()(content.schema)
 app.command()(bench.bench)
 app.command()(track.track)
+app.add_typer(avatar.app, name="avatar")
 app.command()(train.train)
 app.command()(search_motions.search_motions)
 app.command()(validate.validate)

@@ -11,6 +11,7 @@ from PIL import Image
 from lodur_harness.film.raytracer.pixels import trace
 from lodur_harness.film.raytracer.view import PLANE, SUN_ACROSS, SUN_ALONG, TILE_PIXELS, Floats, Grid, Vector, View
 from lodur_harness.film.scenery import Geoms, Scenery
+from lodur_harness.film.skins import Skins, Surfaces
 from lodur_harness.scenarios.base.shot import Shot
 
 FRAME_SIZE = (640, 360)
@@ -27,9 +28,14 @@ def render_frame(
     return render(scenery, scenery.geoms(data), shot, size)
 
 
-def render(scenery: Scenery, geoms: Geoms, shot: Shot, size: tuple[int, int] = FRAME_SIZE) -> Image.Image:
-    """Renders geoms that `scenery` gave at any earlier time."""
+def render(
+    scenery: Scenery, geoms: Geoms, shot: Shot, size: tuple[int, int] = FRAME_SIZE, skins: Skins | None = None
+) -> Image.Image:
+    """Renders geoms that `scenery` gave at any earlier time, and any avatars among them."""
     width, height = size
+    surfaces = Surfaces(geoms, scenery.meshes.nodes, scenery.meshes.triangles, np.empty((0, 3, 8)), scenery.textures)
+    surfaces = skins.added_to(surfaces) if skins else surfaces
+    geoms = surfaces.geoms
     geoms = geoms[(geoms["rgba"][:, 3] > 0) & np.isfinite(geoms["pos"]).all(axis=1)]
     corners = geoms["pos"][:, None] + (CORNER_SIGNS * geoms["half_size"][:, None]) @ geoms["axes"]
     axes = right, down, forward = camera_axes(shot)
@@ -43,9 +49,10 @@ def render(scenery: Scenery, geoms: Geoms, shot: Shot, size: tuple[int, int] = F
 
     view = View(
         geoms=geoms,
-        nodes=scenery.meshes.nodes,
-        triangles=scenery.meshes.triangles,
-        textures=scenery.textures,
+        nodes=surfaces.nodes,
+        triangles=surfaces.triangles,
+        corners=surfaces.corners,
+        textures=surfaces.textures,
         texture_means=scenery.texture_means,
         eye=as_vector(eye),
         top_left=as_vector(forward - pixel * (right * width + down * height) / 2),
@@ -69,6 +76,14 @@ def camera_axes(shot: Shot) -> tuple[Floats, Floats, Floats]:
     forward = np.array([math.cos(tilt) * math.cos(turn), math.cos(tilt) * math.sin(turn), math.sin(tilt)])
     right = np.array([math.sin(turn), -math.cos(turn), 0.0])
     return right, np.cross(forward, right), forward
+
+
+def project(points: Floats, shot: Shot, size: tuple[int, int]) -> Floats:
+    """The pixel at which each point of the world is drawn."""
+    axes = np.array(camera_axes(shot))
+    seen = (points - shot.look_at + shot.distance * axes[2]) @ axes.T
+    pixel = 2 * math.tan(math.radians(FIELD_OF_VIEW_DEG) / 2) / size[1]
+    return np.asarray(seen[:, :2] / (pixel * seen[:, 2:]) + np.array(size) / 2)
 
 
 def screen_grid(corners_camera: Floats, pixel: float, size: tuple[int, int]) -> Grid:

@@ -35,7 +35,9 @@ class Still:
     label: str = ""
 
     def render(self) -> Image.Image:
-        return render(self.recording.scenery, self.recording.geoms_at(self.frame), self.frame.shot)
+        recording, frame = self.recording, self.frame
+        skins = recording.painter and recording.painter.posed(frame.poses)
+        return render(recording.scenery, recording.geoms_at(frame), frame.shot, skins=skins)
 
 
 def write_film(recordings: Sequence[Recording], path: Path, progress: Progress = lambda done, total: None) -> None:

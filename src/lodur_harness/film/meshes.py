@@ -2,6 +2,7 @@
 
 import mujoco
 import numpy as np
+from numpy.typing import NDArray
 
 from lodur_harness.film.raytracer.view import TRIANGLES_PER_LEAF, Floats
 
@@ -12,7 +13,7 @@ class Meshes:
     def __init__(self, model: mujoco.MjModel) -> None:
         surfaces = [mesh_corners(model, index) for index in range(model.nmesh)]
         surfaces += [height_field_corners(model, index) for index in range(model.nhfield)]
-        ordered = [in_leaf_order(corners) for corners in surfaces]
+        ordered = [corners[leaf_order(corners)] for corners in surfaces]
         self.leaves = np.array([len(corners) // TRIANGLES_PER_LEAF for corners in ordered], np.int64)
         leaves_before = np.cumsum(self.leaves) - self.leaves
         self.first_node = 2 * leaves_before
@@ -39,8 +40,8 @@ def height_field_corners(model: mujoco.MjModel, index: int) -> Floats:
     return np.array([np.stack([a, b, c], axis=2), np.stack([a, c, d], axis=2)], np.float64).reshape(-1, 3, 3)
 
 
-def in_leaf_order(corners: Floats) -> Floats:
-    """Repeat triangles to fill a whole tree, and sort them so that each node splits its longest side."""
+def leaf_order(corners: Floats) -> NDArray[np.int64]:
+    """The triangles' indices, repeated to fill a whole tree, and sorted so that each node splits its longest side."""
     depth = (max(len(corners) - 1, 0) // TRIANGLES_PER_LEAF).bit_length()
     centres = corners.mean(axis=1)
     order = np.arange(TRIANGLES_PER_LEAF << depth) % len(corners)
@@ -48,7 +49,7 @@ def in_leaf_order(corners: Floats) -> Floats:
         groups = order.reshape(1 << level, -1)
         longest = np.ptp(centres[groups], axis=1).argmax(axis=1)
         order = np.take_along_axis(groups, centres[groups, longest[:, None]].argsort(axis=1), axis=1).ravel()
-    return corners[order]
+    return order
 
 
 def box_tree(corners: Floats) -> Floats:

@@ -3,17 +3,40 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+import lodur
 from lodur_harness.film.scenery import Geoms, Scenery
+from lodur_harness.film.skins import Painter
 from lodur_harness.trace.readings import Vitals, vitals_of
 
 if TYPE_CHECKING:
+    from lodur.motion import Avatar, PuppetPose
+    from lodur.mujoco import Stage
     from lodur_harness.scenarios import Run, Shot
+
+
+@dataclass
+class Take:
+    """A stage of your own, to be filmed as a scenario is. Events that are added to `events` become captions."""
+
+    stage: Stage
+    shot: Callable[[], Shot]
+    name: str = ""
+    events: list[lodur.Event] = field(default_factory=list)
+
+    @property
+    def crowd(self) -> lodur.Crowd:
+        return self.stage.crowd
+
+    @property
+    def time(self) -> float:
+        return self.stage.crowd.time
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,17 +47,23 @@ class CapturedFrame:
     # Most of a level never moves, so only the geoms that differ from the opening frame are kept.
     changed: NDArray[np.intp]
     changes: Geoms
+    poses: tuple[PuppetPose, ...] = ()  # of the puppets and loose limbs that an avatar stands in for
 
 
 class Recording:
-    """Captures a run's frames for a film, starting with its current state. Call `record` after each frame."""
+    """Captures a run's frames for a film, starting with its current state. Call `record` after each frame.
 
-    def __init__(self, run: Run) -> None:
+    With an avatar, that is drawn in place of every puppet.
+    """
+
+    def __init__(self, run: Run | Take, avatar: Avatar | None = None) -> None:
         if run.stage is None:
             raise ValueError(f"Scenario {run.name!r} has no bodies to film. Use --plot FILE.png to see it.")
         self.run = run
         self.scenery = Scenery(run.stage.model)
         self.frames: list[CapturedFrame] = []
+        self.painter = avatar and Painter(avatar)
+        self._stage = run.stage
         self._data = run.stage.data
         self._opening = self.scenery.geoms(self._data)
         self.record()
@@ -50,8 +79,21 @@ class Recording:
 
     def record(self) -> None:
         geoms = self.scenery.geoms(self._data)
+        poses = self._take_out_puppets(geoms) if self.painter else ()
         changed = np.flatnonzero(geoms != self._opening)
-        self.frames.append(CapturedFrame(self.run.time, self.run.shot(), vitals_of(self.run), changed, geoms[changed]))
+        run = self.run
+        self.frames.append(CapturedFrame(run.time, run.shot(), vitals_of(run.crowd), changed, geoms[changed], poses))
+
+    def _take_out_puppets(self, geoms: Geoms) -> tuple[PuppetPose, ...]:
+        """Hides the geoms of the puppets and their loose limbs, and returns their poses."""
+        stage, poses, bodies = self._stage, [], []
+        for character in stage.crowd:
+            loose = stage.loose_limb_poses(character)
+            poses += [stage.pose_of(character), *loose.values()]
+            bodies += [stage.body(character, region).id for region in lodur.REGIONS]
+        bodies += [body.id for limb in stage.loose_limbs() for body in limb.values()]
+        geoms["rgba"][np.isin(stage.model.geom_bodyid, bodies), 3] = 0
+        return tuple(poses)
 
     def nearest(self, time: float) -> CapturedFrame:
         after = bisect_left(self.frames, time, key=lambda frame: frame.time)

@@ -37,7 +37,7 @@ class Scenery:
         self.model = model
         self.meshes = Meshes(model)
         pictures = [*(texture_picture(model, index) for index in range(model.ntex)), faint_tiles()]
-        self.textures = (np.array(pictures, np.float32) / np.float32(255)) ** 2
+        self.textures = linear_texels(pictures)
         self.texture_means = self.textures.mean(axis=(1, 2), dtype=np.float64)
         # After a step, the simulation's own geom poses lag its joints, and updating them would change it.
         self._posed = mujoco.MjData(model)
@@ -106,6 +106,10 @@ def extend_floor(geoms: Geoms) -> None:
     level = (geoms["form"] == PLANE) & (geoms["axes"][:, 2, 2] > 0.999) & (geoms["rgba"][:, 3] > 0)
     if level.any():
         geoms["half_size"][np.where(level, geoms["pos"][:, 2], np.inf).argmin(), :2] = ENDLESS_M
+
+
+def linear_texels(pictures: list[Image.Image]) -> NDArray[np.float32]:
+    return (np.array(pictures, np.float32).reshape(-1, TEXTURE_PIXELS, TEXTURE_PIXELS, 3) / np.float32(255)) ** 2
 
 
 def texture_picture(model: mujoco.MjModel, index: int) -> Image.Image:

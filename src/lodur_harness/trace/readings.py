@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from lodur import Crowd
     from lodur_harness.scenarios import Run
 
 # The columns of `lodur run --trace`, which other programs read. A scenario adds its own as probes.
@@ -36,7 +37,7 @@ class Trace:
         self.frames: list[Frame] = []
 
     def record(self) -> None:
-        self.frames.append(Frame(self.run.time, vitals_of(self.run), dict(self.run.probes())))
+        self.frames.append(Frame(self.run.time, vitals_of(self.run.crowd), dict(self.run.probes())))
 
     def reading_names(self) -> list[str]:
         present = {name for frame in self.frames for vitals in frame.crowd for name in vitals.readings}
@@ -46,12 +47,12 @@ class Trace:
         return list(dict.fromkeys(name for frame in self.frames for name in frame.probes))
 
 
-def vitals_of(run: Run) -> list[Vitals]:
+def vitals_of(crowd: Crowd) -> list[Vitals]:
     return [
         Vitals(
             one.name,
             one.behaviour,
             {name: float(getattr(one, name)) for name in READINGS if hasattr(one, name)},
         )
-        for one in run.crowd
+        for one in crowd
     ]

@@ -66,8 +66,10 @@ def hit_triangle(triangle: Any, start: Vector, ray: Vector) -> Hit:
 
 
 @kernel
-def hit_mesh(nodes: Floats, triangles: Floats, geom: Any, start: Vector, ray: Vector) -> Hit:
+def hit_mesh(nodes: Floats, triangles: Floats, geom: Any, start: Vector, ray: Vector) -> tuple[Hit, int]:
+    """The nearest hit, and its triangle."""
     nearest = MISS
+    triangle = 0
     node = 1
     while node:
         box = nodes[geom.first_node + node]
@@ -81,12 +83,13 @@ def hit_mesh(nodes: Floats, triangles: Floats, geom: Any, start: Vector, ray: Ve
                 hit = hit_triangle(triangles[index], start, ray)
                 if 0.0 < hit[0] < nearest[0]:
                     nearest = hit
+                    triangle = index
         # Climb past finished right children, then go to the sibling: no stack is needed.
         while node & 1:
             node >>= 1
         if node:
             node += 1
-    return nearest
+    return nearest, triangle
 
 
 @kernel
@@ -107,5 +110,5 @@ def hit_geom(nodes: Floats, triangles: Floats, geom: Any, start_world: Vector, r
         enters, leaves, face = cross_box(start, ray, half)
         return (enters, face) if enters <= leaves else MISS
     if geom.form == MESH:
-        return hit_mesh(nodes, triangles, geom, start, ray)
+        return hit_mesh(nodes, triangles, geom, start, ray)[0]
     return hit_rod(start, ray, half, geom.form == CAPSULE)

@@ -22,6 +22,7 @@ GEOM = np.dtype((np.record, [
     ("first_node", "i8"),        # a mesh's tree, as laid out in meshes.py
     ("first_triangle", "i8"),
     ("leaves", "i8"),
+    ("has_corners", "i8"),       # 1 for a mesh that is shaded from the view's `corners`
 ]))  # fmt: skip
 
 TRIANGLES_PER_LEAF = 4
@@ -46,6 +47,7 @@ class View(NamedTuple):
     geoms: NDArray[Any]
     nodes: Floats
     triangles: Floats
+    corners: Floats  # for the first triangles: each corner's normal, linear colour, and place in the texture
     textures: NDArray[np.float32]
     texture_means: Floats
     eye: Vector
