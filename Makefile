@@ -5,10 +5,11 @@ INSTALL := $(BIN)/python -m pip install --quiet --no-compile --only-binary :all:
 # Installing builds the page, so a change to its source installs again.
 PAGE_SOURCE := hatch_build.py web/package.json web/build.mjs \
 	$(shell find web/src -type f ! -name '*.gen.ts')
+VALIDATOR := tests/avatars/validator
 # pip writes no byte code, since most of it would never be used. The first import of each module must keep its own.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test before-tests kernels lint-meanwhile suites test-model lint docs format
+.PHONY: run test before-tests kernels validator lint-meanwhile suites test-model test-blender lint docs format
 
 run: .venv/installed
 	$(BIN)/lodur
@@ -23,10 +24,17 @@ before-tests: .venv/installed-dev
 	$(MAKE) -j2 kernels lint-meanwhile
 
 kernels:
-	$(BIN)/python -c "import lodur.debug, lodur.mujoco, lodur.native.kernels; lodur.Crowd()"
+	$(BIN)/python -c "import lodur.debug, lodur.motion, lodur.mujoco, lodur.native.kernels; lodur.Crowd()"
+
+# Khronos's glTF validator, which the tests run on every export.
+validator: $(VALIDATOR)/node_modules
+
+$(VALIDATOR)/node_modules: $(VALIDATOR)/package.json | .venv/installed-dev
+	$(BIN)/python -c "import hatch_build as h; h.run_npm(h.Path.cwd(), 'install', '--prefix', '../$(VALIDATOR)', '--no-audit', '--no-fund')"
+	touch $@
 
 lint-meanwhile:
-	$(MAKE) lint docs
+	$(MAKE) validator lint docs
 	@# This leaves byte code for all that the tests import, which each test process would otherwise make.
 	$(BIN)/pytest -qq --collect-only --ignore tests/browser >/dev/null
 
@@ -39,6 +47,12 @@ suites: .venv/installed-dev
 test-model: .venv/installed-dev
 	$(BIN)/python -m pip install --quiet gguf huggingface_hub safetensors
 	$(BIN)/pytest -m slow -rP tests/voice
+
+# Imports exports into Blender. Its module is large and pins NumPy, so it gets an environment of its own.
+test-blender: .venv/installed-dev
+	$(PYTHON) -m venv out/blender
+	out/blender/bin/python -m pip install --quiet --only-binary :all: bpy
+	LODUR_BLENDER_PYTHON=$(abspath out/blender/bin/python) $(BIN)/pytest -rP tests/avatars -k blender
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

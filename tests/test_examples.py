@@ -58,11 +58,14 @@ def test_the_game_loop_is_short_and_its_puppet_pulls_back_from_the_stove(capsys)
 
 @pytest.mark.parametrize("page", sorted(page for page in PAGES.keys() - APART if blocks(PAGES[page], "python")))
 def test_a_page_s_python_runs(page):
-    """A page may take a stage, a character and a clip for granted."""
+    """A page may take a stage, a character, a clip and an avatar for granted."""
     if "import sapien" in PAGES[page] and not find_spec("sapien"):
         pytest.skip("needs SAPIEN")
     stage = stage_with()
     Path("walk.bvh").write_text(bvh_text(clip_of(20), NAMINGS["biovision"]))
+    if "knight.glb" in PAGES[page]:
+        lodur.motion.write_gltf(clip_of(20, shoulder_out=15), "Walk.glb")
+        Path("Walk.glb").rename("knight.glb")
     given = {"stage": stage, "joe": stage.spawn("joe"), "model": stage.model, "data": stage.data}
     run_python(PAGES[page], lodur=lodur, mujoco=mujoco, **given)
 

@@ -85,11 +85,13 @@ def _calibrated(source: SourceMotion, name: str, leg: Limb, ever_stands: bool) -
     """The foot's rotation in the rig's axes. Its sole is taken to be level when the foot is low and turns least.
 
     A foot that is never down is square to the shin on average. The feet of a body that kneels or lies throughout are
-    mostly pointed, so there it is square in the rest pose.
+    mostly pointed, so there it is square in the rest pose. A skin's soles need no guess.
     """
     joint, down = source.rotation[name], _is_down(source, name, leg)
     motion = length(velocity(joint).reshape(-1, 9)) + 4 * np.abs(velocity(source.positions[name])[:, 2])
-    if down.any():
+    if source.known_up:
+        local_up = source.known_up[name]
+    elif down.any():
         flat = down & (motion <= max(np.percentile(motion[down], 35), 0.3))
         local_up = unit(np.median(joint[flat, 2], axis=0))
     elif not ever_stands and source.soles_up:

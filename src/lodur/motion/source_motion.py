@@ -1,7 +1,7 @@
 """The performer's motion, free of the file's conventions: in the rig's metres, z up, at 60 frames a second."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -20,6 +20,7 @@ _JITTER_S = 1 / 60  # the blur's standard deviation: it halves the power at 8 Hz
 _FASTEST_RATE = 240  # faster captures are thinned to about this before they are filtered
 _MOST_CALIBRATION_FRAMES = 12
 _STEEPEST_FLOOR = 0.05
+_STANCE_M = 0.04
 _LONGEST_GLITCH_FRAMES = 7
 
 
@@ -31,6 +32,7 @@ class SourceMotion:
     rotation: Tracks
     toes: Tracks  # from each ankle, in that joint's own axes; zero if the file does not say
     soles_up: Tracks  # in each ankle's own axes, as the rest pose has it; empty if that pose does not stand
+    known_up: Tracks = field(default_factory=dict)  # in each joint's own axes, if a skin shows how the body stands
 
     def between(self, bone: str) -> Floats:
         return (self.positions[f"{bone}_l"] + self.positions[f"{bone}_r"]) / 2
@@ -108,6 +110,7 @@ def standardised(performer: SourceMotion, upright: Floats, frame_time_s: float) 
         {region: frame_of(track[..., 2], track[..., 1]) for region, track in blurred.items()},
         performer.toes,
         performer.soles_up,
+        performer.known_up,
     )
 
 
@@ -153,7 +156,9 @@ def _missing_travel(positions: Tracks) -> Floats:
     """Root motion for a walk on the spot: the steady speed at which its lower foot slides back."""
     left, right = positions["foot_l"], positions["foot_r"]
     lower_foot = np.where(left[:, 2:] < right[:, 2:], velocity(left), velocity(right))
-    slide = np.median(lower_foot, axis=0) * (1 - UP)
+    heights = np.minimum(left[:, 2], right[:, 2])
+    is_down = heights < np.percentile(heights, 10) + _STANCE_M  # a runner's lower foot is mostly in the air
+    slide = np.median(lower_foot[is_down], axis=0) * (1 - UP)
     seconds = np.arange(len(left))[:, None] / FRAME_RATE
     wander = length(np.ptp(positions["pelvis"], axis=0) * (1 - UP))
     on_the_spot = length(slide) > 0.25 and wander < min(0.3, 0.3 * length(slide) * seconds[-1, 0])

@@ -10,7 +10,7 @@ from lodur.core.model import anatomy
 from lodur.motion.euler_angles import clamped_angle, pitch_roll_yaw, yaw_pitch_roll
 from lodur.motion.filters import smoothstep
 from lodur.motion.kinematics import hinge_rotation
-from lodur.motion.rotations import UP, Floats, frame_of, relative, unit, unrotated
+from lodur.motion.rotations import UP, Floats, frame_of, relative, rotated, unit, unrotated
 from lodur.motion.source_motion import SourceMotion
 
 _WAIST_SHARE = 0.58  # of the back's bend and lean, as its share of their ranges
@@ -29,14 +29,15 @@ def trunk_frames(source: SourceMotion) -> tuple[Floats, Floats, Floats]:
     """The pelvis, the chest and the head in the world, with the rig's axes."""
     positions, erect = source.positions, uprightness(source)
     back = unit(source.between("upper_arm") - source.between("thigh"))
-    # A runner's or a crawler's lean is real, so without erect frames straight means along the back.
-    straight = erect[:, None] * UP + 1e-3 * back
+    # A runner's or a crawler's lean is real, so without erect frames straight is as a skin has it, or along the back.
     weights = erect[:, None] + 1e-3
 
     def calibrated(region: str, left: Floats) -> Floats:
         joint = source.rotation[region]
+        otherwise = rotated(joint, source.known_up[region]) if source.known_up else back
         local_up, local_left = (
-            unrotated(joint, direction).mean(axis=0) for direction in (straight, weights * unit(left))
+            unrotated(joint, direction).mean(axis=0)
+            for direction in (erect[:, None] * UP + 1e-3 * otherwise, weights * unit(left))
         )
         return joint @ frame_of(local_up, local_left)
 

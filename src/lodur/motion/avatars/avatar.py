@@ -1,7 +1,6 @@
 """A user's skinned character, which takes the rig's poses."""
 
-from collections.abc import Callable, Mapping
-from functools import cached_property
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 
@@ -24,6 +23,7 @@ from lodur.motion.rotations import Floats, length
 
 __all__ = ["Avatar", "Transforms", "read_avatar"]
 
+_LEEWAY = 1.15
 _WHOLE = np.zeros((1, REGION_COUNT), np.int64)
 
 
@@ -76,6 +76,8 @@ class Avatar:
         self._tables = fitted(skeleton, match, REFERENCE_HEIGHT_M / units, is_mannequin)
         self._rest = np.ascontiguousarray(np.hstack(skeleton.rest))
         self._work_shape = work_rows(len(self.names), len(self._tables.driven)), 7
+        self._to_transforms = bind(to_transforms, *self._tables, self._rest)
+        self._to_pose = bind(to_pose, *self._tables)
 
     @property
     def rest(self) -> Transforms:
@@ -117,7 +119,7 @@ class Avatar:
             "The height that these transforms give the avatar", round(size * self.height, 9), *HEIGHT_RANGE_M
         )
         state = np.empty(STATE_SIZE)
-        bind(to_pose, *self._tables)(rows, size, missing, np.empty(self._work_shape), state)
+        self._to_pose(rows, size, missing, np.empty(self._work_shape), state)
         state[:3] *= height / REFERENCE_HEIGHT_M
         return puppet_pose(state, height, missing)
 
@@ -130,10 +132,6 @@ class Avatar:
         """For each of `meshes`, its skinned vertices and their normals, in the stage's metres and axes."""
         world = self._world(transforms)
         return [mesh.posed(world) for mesh in self.meshes]
-
-    @cached_property
-    def _to_transforms(self) -> Callable[..., bool]:
-        return bind(to_transforms, *self._tables, self._rest)
 
     def _mapped(self, states: Floats, missing: Ints, rig_size: float = 1.0, avatar_size: float = 1.0) -> Floats:
         """The arrays must be contiguous, and as `mapper.to_transforms` takes them."""
@@ -160,7 +158,7 @@ def _split(rows: Floats) -> Transforms:
 
 
 def _likely_height(units: float) -> float:
-    """The height in metres, if a power of ten makes it one that a puppet can have. Otherwise the reference height."""
+    """The height in metres, if a power of ten makes it about one that a puppet can have. Otherwise the reference."""
     shortest, tallest = HEIGHT_RANGE_M
-    height = units * 10.0 ** np.floor(np.log10(tallest / units))
-    return float(height) if height >= shortest else REFERENCE_HEIGHT_M
+    height = float(units * 10.0 ** np.floor(np.log10(_LEEWAY * tallest / units)))
+    return min(max(height, shortest), tallest) if _LEEWAY * height >= shortest else REFERENCE_HEIGHT_M

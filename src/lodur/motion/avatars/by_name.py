@@ -8,7 +8,7 @@ from lodur.motion.joint_names import LIMBS, Name
 from lodur.motion.rotations import length
 
 Limb = tuple[int, int, int]  # bones, from the trunk outward
-MOST_BONE_RATIO = 2.8
+_MOST_BONE_RATIO = 2.8
 _MOST_CANDIDATES = 6
 
 
@@ -40,7 +40,9 @@ def is_in_proportion(skeleton: Skeleton, limb: Limb) -> bool:
     root, middle, end = skeleton.positions[list(limb)]
     upper, lower = length(middle - root), length(end - middle)
     runs_inward = skeleton.is_under[limb[1], limb[0]] or skeleton.is_under[limb[2], limb[1]]
-    return bool(max(upper, lower) < MOST_BONE_RATIO * min(upper, lower) and not runs_inward)
+    # Only their places say that two bones belong together, if neither hangs from the other.
+    doubles_back = not skeleton.is_under[limb[1], limb[2]] and (middle - root) @ (end - middle) < 0
+    return bool(max(upper, lower) < _MOST_BONE_RATIO * min(upper, lower) and not runs_inward and not doubles_back)
 
 
 def _candidates(skeleton: Skeleton, names: list[Name], region: str) -> list[int]:

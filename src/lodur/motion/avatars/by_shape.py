@@ -143,8 +143,8 @@ def head_by_shape(skeleton: Skeleton, upright: Floats, shoulders: tuple[int, int
         line = [bone for bone in skeleton.ancestry(top) if bone in found][::-1]
         return line[max(min(1, len(line) - 1), len(line) - 2)]
     points, owners = skeleton.surface
-    is_above = (points - middle) @ upright[:, 2] > heights[owners]
-    return int(found[np.bincount(owners[is_above], minlength=len(heights))[found].argmax()])
+    rises = np.maximum((points - middle) @ upright[:, 2] - heights[owners], 0)
+    return int(found[np.bincount(owners, rises, len(heights))[found].argmax()])
 
 
 def toes_lead(skeleton: Skeleton, feet: tuple[int, int], forward: Floats) -> int:

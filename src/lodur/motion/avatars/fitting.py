@@ -33,6 +33,8 @@ _DIRECTIONS = unit(np.array([each for each in product((-1.0, 0, 1), repeat=3) if
 _MOST_STRETCH = 1.1  # a parent's longest axis over its shortest
 _MOST_SPREAD_RAD = np.radians(50)
 _RIG_SPREAD_RAD = np.radians(6)  # the rig's arms hang about this far out anyway
+_MOST_HEAD_PULL = 0.75  # which tilts a level head up by 37°
+_MOST_SQUASH = 0.35
 _STRAY_SHARE = 0.02  # of a region's vertices, which may be straps and spikes that sink into the floor
 
 
@@ -226,6 +228,7 @@ def _measure_hulls(fit: Any, rest: _Rest, regions: Ints) -> None:
         radius, centres = bounding_spheres(region)
         fit.rig_spheres[region] = np.resize(centres, (tables.RIG_SPHERES, 3)).T
         fit.rig_sphere_radius[region], fit.rig_radius[region] = radius, radius + length(centres).max()
+    fit.head_pull = _MOST_HEAD_PULL * smoothstep(fit.hull_radius[HEAD] / fit.rig_radius[HEAD], 1.15, 1.8)
 
 
 def _measure_limbs(fit: Any, rest: _Rest, regions: Ints) -> None:
@@ -248,6 +251,9 @@ def _measure_limbs(fit: Any, rest: _Rest, regions: Ints) -> None:
                 lacking = np.percentile(LIMB_SIDE[limb] * (band[:, 1] - joints[0, 1]), 98) + 0.7 * thickness
                 spread = min(np.arctan2(lacking, drop) - _RIG_SPREAD_RAD, _MOST_SPREAD_RAD)
                 fit.spread_rad[limb] = max(fit.spread_rad[limb], spread)
+    fit.clearance_share = min(fit.leg_ratio, 1.0) * (0.9 - 0.5 * fit.likeness[2:].min())
+    # A stout trunk on stubby legs sinks a little when it lies down, or its limbs could not reach the ground.
+    fit.hull[[CHEST, ABDOMEN, PELVIS]] *= 1 - _MOST_SQUASH * smoothstep(fit.leg_ratio, 0.7, 0.35)
 
 
 def _bone_tables(

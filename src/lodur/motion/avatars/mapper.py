@@ -34,6 +34,7 @@ from lodur.core.model.anatomy import (
     HAND_L,
     HAND_R,
     HEAD,
+    HEAD_PART,
     HIGHEST_RAD,
     HINGE,
     LIMB_MUSCLE,
@@ -52,6 +53,7 @@ from lodur.jit import Array, Record, entry, kernel
 from lodur.jit.signatures import Floats1, Floats2, Floats3, Ints1, Ints2, array_of
 from lodur.motion.avatars.posing import (
     DRIVEN_ROWS,
+    FIX_COUNT,
     FIXES,
     MUSCLE_AXES,
     SHIFT,
@@ -85,12 +87,12 @@ HIDDEN_SCALE = 1e-3  # not zero, which engines cannot invert
 _FILE_TO_WORLD = (0.5, 0.5, 0.5, 0.5)
 _MIDDLE_RAD = (LOWEST_RAD + HIGHEST_RAD) / 2
 _WAIST_SHARE = 0.58  # of the back's bend, for a skeleton with one bone there
-_MOST_ROUNDS = 200
-_CLOSE_ENOUGH = 1e-7
-_RELAXATION = 0.5
+_MOST_ROUNDS = 600
+_CLOSE_ENOUGH = 1e-6
+_BOLD_ROUNDS = 50  # after which the steps are smaller, in case they overshoot
 
 # `to_pose` keeps these tables in the working rows too, after the driven bones'.
-_SEEN, _UNFIXED, _GUESSED_FIXES, _WORLD = (int(each) for each in np.cumsum([0, REGION_COUNT, REGION_COUNT, 4]))
+_SEEN, _UNFIXED, _GUESSED_FIXES, _WORLD = (int(each) for each in np.cumsum([0, REGION_COUNT, REGION_COUNT, FIX_COUNT]))
 
 
 def work_rows(bones: int, driven: int) -> int:
@@ -148,19 +150,20 @@ def to_pose(
     fit, own = fits[0], work[DRIVEN_ROWS + len(driven) :]
     _read_frames(fit, bones, driven, transforms, size, own)
     pelvis, angles = rotation(own, _SEEN + PELVIS), state[7:]
-    for limb in range(len(LIMB_ROOT)):
-        set_position(own, _GUESSED_FIXES + limb, ZERO)
-        set_rotation(own, _GUESSED_FIXES + limb, IDENTITY)
-    for _ in range(_MOST_ROUNDS):
+    for part in range(FIX_COUNT):
+        set_position(own, _GUESSED_FIXES + part, ZERO)
+        set_rotation(own, _GUESSED_FIXES + part, IDENTITY)
+    for attempt in range(_MOST_ROUNDS):
+        step = 0.6 if attempt < _BOLD_ROUNDS else 0.25
         _read_angles(fit, own, angles)
         pose_body(fit, driven, angles, pelvis, missing, work)
         change = 0.0
-        for limb in range(len(LIMB_ROOT)):
-            guess, fix = _GUESSED_FIXES + limb, FIXES + limb
+        for part in range(FIX_COUNT):
+            guess, fix = _GUESSED_FIXES + part, FIXES + part
             _, x, y, z = compose(inverse(rotation(own, guess)), rotation(work, fix))
             change += length((x, y, z)) + abs(work[fix, 0] - own[guess, 0])
-            own[guess, 0] += _RELAXATION * (work[fix, 0] - own[guess, 0])
-            set_rotation(own, guess, blend(rotation(own, guess), rotation(work, fix), _RELAXATION))
+            own[guess, 0] += step * (work[fix, 0] - own[guess, 0])
+            set_rotation(own, guess, blend(rotation(own, guess), rotation(work, fix), step))
         if change < _CLOSE_ENOUGH:
             break
     store(state, subtract(position(own, _SEEN + PELVIS), add(position(work, DRIVEN_ROWS), position(work, SHIFT))))
@@ -250,6 +253,8 @@ def _read_angles(fit: Record, own: Array, angles: Array) -> None:
     """The muscles' angles, once the guessed corrections are taken out of the limbs."""
     for region in range(REGION_COUNT):
         set_rotation(own, _UNFIXED + region, rotation(own, _SEEN + region))
+    raised = rotation(own, _GUESSED_FIXES + HEAD_PART)
+    set_rotation(own, _UNFIXED + HEAD, compose(inverse(raised), rotation(own, _SEEN + HEAD)))
     for limb in range(len(LIMB_ROOT)):
         root, guess = LIMB_ROOT[limb], _GUESSED_FIXES + limb
         upper = rotation(own, _SEEN + root)

@@ -4,13 +4,15 @@ The rig's lowest point stands in for the ground, so nothing here needs the level
 continuous and can be undone, which is what lets `mapper.to_pose` find the rig's pose again.
 """
 
-from math import acos, copysign, cos, inf, pi, sin, sqrt
+from math import atan, copysign, cos, inf, pi, sin, sqrt, tan
 
 import numpy as np
 
 from lodur.core.maths.vectors import (
     FORWARD,
     LEFTWARD,
+    TINY,
+    UP,
     ZERO,
     Quaternion,
     Vector,
@@ -32,9 +34,12 @@ from lodur.core.model.anatomy import (
     ABDOMEN,
     CHEST,
     HEAD,
+    HEAD_PART,
     HINGE,
     IS_LEG,
     JOINT_IN_PARENT,
+    LEG_L,
+    LEG_R,
     LIMB_MUSCLE,
     LIMB_ROOT,
     LIMB_SIDE,
@@ -61,22 +66,24 @@ from lodur.motion.avatars.transform_rows import (
     up_in,
 )
 
+FIX_COUNT = HEAD_PART + 1
 # Where each table starts in the working rows. Positions are from the hips, in the world's axes.
 FRAMES = 0  # each frame, and the avatar's joint for those that are regions
 RIG = FRAMES + FRAME_COUNT
-FIXES = RIG + REGION_COUNT  # for each limb: the metres added to its span as x, and its swing
-SHIFT = FIXES + len(LIMB_ROOT)  # from the rig's hips to the avatar's
+FIXES = RIG + REGION_COUNT  # for each limb and the head: the metres added to its span as x, and its swing
+SHIFT = FIXES + FIX_COUNT  # from the rig's hips to the avatar's
 DRIVEN_ROWS = SHIFT + 1
 
 MUSCLE_AXES = np.array([muscle.axis for muscle in MUSCLE_TABLE], float)
 _PARENTS_FIRST = np.array([ABDOMEN, CHEST, HEAD, *range(PELVIS + 1, REGION_COUNT)])
 _FIRST_MUSCLE = np.array([np.argmax(region == MUSCLE_REGION) for region in range(REGION_COUNT)])
 _MUSCLE_COUNTS = np.bincount(MUSCLE_REGION)
-_FEET_FIRST = np.array([12, 15, 11, 14, 10, 13, PELVIS, CHEST, ABDOMEN, HEAD])
+_BEARING = np.array([*(LIMB_ROOT[leg] + bone for bone in (2, 1, 0) for leg in (LEG_L, LEG_R)), PELVIS, CHEST, ABDOMEN])
 _OUT_MUSCLES = LIMB_MUSCLE[:2] + OUT
 
-MOST_BEND_RATIO = 3.0  # a hinge bends from a third as far as the rig's to three times, so it never snaps straight
-_MOST_FIX = 0.3  # of a limb's length
+_MOST_BEND_RATIO = 3.0  # between the tangents of half of a hinge's two angles, so it never snaps straight or shut
+_MOST_ARM_FIX, _MOST_LEG_FIX = 0.45, 0.85  # of the limb's span, so that its end never passes through its root
+_LETTING_GO_M = 0.6  # the smaller, the sooner a foot that leaves the ground stops holding the hips down
 _COLLAR_RISE_RAD = 0.35  # with the arm overhead, which is what keeps a shoulder from collapsing
 
 
@@ -98,14 +105,15 @@ def pose_body(fit: Record, driven: Array, angles: Array, pelvis: Quaternion, mis
             set_position(work, FRAMES + root + bone, joint)
             if bone < 2:
                 joint = add(joint, rotate(rotation(work, FRAMES + root + bone), (0.0, 0.0, -fit.bone_m[limb, bone])))
-        set_position(work, FIXES + limb, ZERO)
-        set_rotation(work, FIXES + limb, IDENTITY)
+    for part in range(FIX_COUNT):
+        set_position(work, FIXES + part, ZERO)
+        set_rotation(work, FIXES + part, IDENTITY)
 
     set_position(work, SHIFT, ZERO)
     if fit.keeps_contacts and is_loose:
         _lay_loose_limb(fit, missing, work)
     elif fit.keeps_contacts:
-        _keep_contacts(fit, angles, missing, work)
+        _keep_contacts(fit, driven, angles, missing, work)
     for arm in range(2):
         forearm, hand = rotation(work, FRAMES + LIMB_ROOT[arm] + 1), rotation(work, FRAMES + LIMB_ROOT[arm] + 2)
         w, _, _, z = compose(inverse(forearm), hand)
@@ -134,9 +142,9 @@ def chord(fit: Record, limb: int, bend: float) -> Vector:
 def bend_for_span(fit: Record, limb: int, span: float, near: float) -> float:
     """The hinge's angle that gives a limb this span, within the ratio allowed of the angle `near`."""
     upper, lower = fit.bone_m[limb, 0], fit.bone_m[limb, 1]
-    span = max(span, 0.0)
-    bend = acos(clamp((span * span - upper * upper - lower * lower) / (2.0 * upper * lower), -1.0, 1.0))
-    return copysign(clamp(bend, abs(near) / MOST_BEND_RATIO, abs(near) * MOST_BEND_RATIO), near)
+    square, known = max(span, 0.0) ** 2, abs(tan(near / 2))
+    half_tangent = sqrt(max((upper + lower) ** 2 - square, 0.0) / max(square - (upper - lower) ** 2, TINY))
+    return copysign(2.0 * atan(clamp(half_tangent, known / _MOST_BEND_RATIO, known * _MOST_BEND_RATIO)), near)
 
 
 @kernel
@@ -233,33 +241,84 @@ def _lay_loose_limb(fit: Record, missing: Array, work: Array) -> None:
 
 
 @kernel
-def _keep_contacts(fit: Record, angles: Array, missing: Array, work: Array) -> None:
-    """Raise or lower the avatar until it rests as low as the rig, arms aside. Then move each hand and foot."""
-    ground, lowest = inf, inf
-    for step in range(len(_FEET_FIRST)):
-        region = _FEET_FIRST[step]
-        if missing[region]:
-            continue
-        if position(work, RIG + region)[2] - fit.rig_radius[region] < ground:
+def _keep_contacts(fit: Record, driven: Array, angles: Array, missing: Array, work: Array) -> None:
+    """Raise or lower the avatar until it rests where the rig does. Then move its hands, its feet and its head."""
+    ground = inf
+    for step in range(len(_BEARING)):
+        region = _BEARING[step]
+        if not missing[region] and position(work, RIG + region)[2] - fit.rig_radius[region] < ground:
             ground = min(ground, _rig_lowest(fit, region, work))
-        if position(work, FRAMES + region)[2] - fit.hull_radius[region] < lowest:
-            lowest = min(lowest, _own_lowest(fit, region, work))
-    lift = ground - lowest
+    feet = _foot_heights(fit, LEG_L, ground, work), _foot_heights(fit, LEG_R, ground, work)
+    lift = _lift(fit, ground, feet, missing, work)
     set_position(work, SHIFT, (0.0, 0.0, lift))
     for limb in range(len(LIMB_ROOT)):
-        if not missing[LIMB_ROOT[limb]]:
-            fix = _foot_fix(fit, limb, ground, lift, work) if IS_LEG[limb] else _hand_fix(fit, limb, ground, lift, work)
-            if fix != ZERO:
-                _move_end(fit, limb, angles[LIMB_MUSCLE[limb] + HINGE], fix, work)
+        if missing[LIMB_ROOT[limb]]:
+            continue
+        if IS_LEG[limb]:
+            fix = _foot_fix(fit, limb, feet[limb - LEG_L], lift, work)
+        else:
+            fix = _hand_fix(fit, limb, ground, lift, work)
+        if fix != ZERO:
+            _move_end(fit, limb, angles[LIMB_MUSCLE[limb] + HINGE], fix, work)
+    _raise_head(fit, driven, ground, lift, work)
 
 
 @kernel
-def _foot_fix(fit: Record, limb: int, ground: float, lift: float, work: Array) -> Vector:
-    """A leg like the rig's puts its foot where the rig's is. A stubby one only lifts it in proportion."""
-    foot, likeness = LIMB_ROOT[limb] + 2, fit.likeness[limb]
-    x, y, _ = subtract(position(work, RIG + foot), position(work, FRAMES + foot))
-    clearance = (_rig_lowest(fit, foot, work) - ground) * (likeness + (1.0 - likeness) * fit.leg_ratio)
-    return likeness * x, likeness * y, ground + clearance - _own_lowest(fit, foot, work) - lift
+def _foot_heights(fit: Record, leg: int, ground: float, work: Array) -> tuple[float, float]:
+    """How far the rig's foot is over the ground, and how far the ground is over the avatar's."""
+    foot = LIMB_ROOT[leg] + 2
+    return _rig_lowest(fit, foot, work) - ground, ground - _own_lowest(fit, foot, work)
+
+
+@kernel
+def _lift(fit: Record, ground: float, feet: Array, missing: Array, work: Array) -> float:
+    """The least rise that leaves each part a share of the rig's clearance.
+
+    With no such share, a stout body would lie in the same place whether the rig's touched the ground or not.
+    """
+    share: float = fit.clearance_share
+    clears_both, plants_both = -inf, inf
+    for side in range(2):
+        if not missing[LIMB_ROOT[LEG_L + side]]:
+            clearance, depth = feet[side]
+            clears_both = max(clears_both, depth + share * clearance)
+            slack = min(clearance / _LETTING_GO_M, 0.5)
+            plants_both = min(plants_both, depth + fit.leg_ratio * clearance * (1.0 + slack))
+    # Of two planted feet the higher sets the hips, since a leg can bend farther than it can straighten.
+    lift = min(clears_both, plants_both)
+    for step in range(2, len(_BEARING)):
+        region = _BEARING[step]
+        most_clearance = position(work, RIG + region)[2] + fit.rig_radius[region] - ground
+        least_height = position(work, FRAMES + region)[2] - fit.hull_radius[region]
+        if not missing[region] and ground + share * most_clearance - least_height > lift:
+            clearance = _rig_lowest(fit, region, work) - ground
+            lift = max(lift, ground + share * clearance - _own_lowest(fit, region, work))
+    return lift
+
+
+@kernel
+def _raise_head(fit: Record, driven: Array, ground: float, lift: float, work: Array) -> None:
+    """Tilt a large head up as its neck nears the ground. If it bore the body, it would hold a lying one in the air."""
+    neck_height = position(work, FRAMES + HEAD)[2] + lift - ground
+    pull = fit.head_pull * (1.0 - smooth(ramp(neck_height, 0.3 * fit.hull_radius[HEAD], fit.hull_radius[HEAD])))
+    if pull > 0.0:
+        head = rotation(work, FRAMES + HEAD)
+        crown = rotate(head, UP)
+        swing = arc(crown, add(crown, (0.0, 0.0, pull)))
+        set_rotation(work, FIXES + HEAD_PART, swing)
+        set_rotation(work, FRAMES + HEAD, compose(swing, head))
+        for row in range(fit.trunk_rows):
+            place(driven, row, work)
+
+
+@kernel
+def _foot_fix(fit: Record, limb: int, heights: tuple[float, float], lift: float, work: Array) -> Vector:
+    """A leg like the rig's puts its foot where the rig's is. A stubby one takes the same step in proportion."""
+    hip, foot, likeness, (clearance, depth) = LIMB_ROOT[limb], LIMB_ROOT[limb] + 2, fit.likeness[limb], heights
+    rig_foot = position(work, RIG + foot)
+    scaled = add_scaled(position(work, FRAMES + hip), subtract(rig_foot, position(work, RIG + hip)), fit.leg_ratio)
+    x, y, _ = subtract(add_scaled(scaled, subtract(rig_foot, scaled), likeness), position(work, FRAMES + foot))
+    return x, y, depth + clearance * (likeness + (1.0 - likeness) * fit.leg_ratio) - lift
 
 
 @kernel
@@ -285,7 +344,9 @@ def _move_end(fit: Record, limb: int, bend: float, fix: Vector, work: Array) -> 
     root = LIMB_ROOT[limb]
     upper, own = rotation(work, FRAMES + root), chord(fit, limb, bend)
     reach = rotate(upper, own)
-    goal = add_scaled(reach, at_most(fix, _MOST_FIX * (fit.bone_m[limb, 0] + fit.bone_m[limb, 1])), 1.0)
+    # An arm that has to clear a stout body is far from the rig's already, and so is moved less.
+    most = _MOST_LEG_FIX if IS_LEG[limb] else _MOST_ARM_FIX * (1.0 - fit.spread_rad[limb])
+    goal = add(reach, at_most(fix, most * length(own)))
     swing, new_bend = arc(reach, goal), bend_for_span(fit, limb, length(goal), bend)
     upper = compose(compose(swing, upper), arc(chord(fit, limb, new_bend), own))
     set_rotation(work, FRAMES + root, upper)

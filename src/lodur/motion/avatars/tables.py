@@ -50,6 +50,8 @@ FIT = np.dtype((np.record, [
     ("spread_rad", "f8", 2),                            # by which each arm hangs farther out, to clear the body
     ("likeness", "f8", len(LIMBS)),                     # 1 if it can reach where the rig's limb does .. 0 if not at all
     ("leg_ratio", "f8"),                                # its legs' length over the rig's
+    ("clearance_share", "f8"),                          # the least share that it keeps of each gap under the rig
+    ("head_pull", "f8"),                                # how far a large head tilts up from the ground, below 1
     ("hull", "f8", (REGION_COUNT, 3, HULL_POINTS)),     # each region's outermost vertices, in its frame
     ("hull_radius", "f8", REGION_COUNT),
     ("rig_spheres", "f8", (REGION_COUNT, 3, RIG_SPHERES)),  # the same for the rig, as the centres of spheres

@@ -138,11 +138,10 @@ def _source_motion(skeleton: Skeleton, match: Match, world: dict[str, Floats]) -
     positions = {region: scale * track for region, track in positions.items()}
     validation.check_proportions(positions, rotation, names)
     validation.check_speed(positions["pelvis"], 1 / FRAME_RATE)
-    feet = {foot: rotation_part(skeleton.world[match.bones[foot]]).T @ match.upright for foot in ("foot_l", "foot_r")}
-    toes, soles_up = (
-        {foot: size * axes[:, axis] for foot, axes in feet.items()} for axis, size in ((0, _FOOT_M), (2, 1))
-    )
-    # glTF's y is up, unless a converter left the whole scene lying along another axis.
-    stands_along_an_axis = skeleton.has_surface and np.abs(match.upright[:, 2]).max() > 0.999
-    upright = match.upright if stands_along_an_axis else FILE_TO_WORLD.T
-    return standardised(SourceMotion(positions, rotation, toes, soles_up), upright, 1 / FRAME_RATE)
+    at_rest = {region: rotation_part(skeleton.world[match.bones[region]]).T @ match.upright for region in world}
+    toes = {foot: _FOOT_M * at_rest[foot][:, 0] for foot in ("foot_l", "foot_r")}
+    ups = {region: axes[:, 2] for region, axes in at_rest.items()}
+    # With no skin, the nodes may be in any pose. And glTF's y is up, unless the skin stands along another axis.
+    is_bound = skeleton.has_surface and np.abs(match.upright[:, 2]).max() > 0.999
+    performer = SourceMotion(positions, rotation, toes, ups, ups if is_bound else {})
+    return standardised(performer, match.upright if is_bound else FILE_TO_WORLD.T, 1 / FRAME_RATE)

@@ -79,7 +79,7 @@ class _Model(pygltflib.GLTF2):  # type: ignore[misc]
             if not str(version := member(tree, "asset", "version")).startswith("2."):
                 raise ValueError(f"only glTF 2 is read, and its asset's version is {version!r:.20}")
             return msgspec.convert(tree, pygltflib.GLTF2, strict=False, dec_hook=_attributes)
-        except (json.JSONDecodeError, msgspec.ValidationError, RecursionError) as error:
+        except (json.JSONDecodeError, msgspec.ValidationError, UnicodeError, RecursionError) as error:
             raise ValueError(f"it is not valid glTF ({error!s:.200})") from None
 
 

@@ -41,7 +41,7 @@ class Performer(NamedTuple):
 
 
 def write_gltf(clip: Clip, path: str | PathLike[str], avatar: Avatar | None = None) -> None:
-    """Write a .glb or a .gltf of the avatar playing a clip, with its meshes and materials. The default is a mannequin."""
+    """Write a .glb or a .gltf of a clip, on the avatar with its materials, or else on a skinned mannequin."""
     checked_suffix(path, ".glb", ".gltf")
     states, frames = np.hstack([clip.root_position, clip.root_rotation, clip.angles]), len(clip.angles)
     whole, always = np.zeros((frames, REGION_COUNT), np.int64), np.ones(frames, bool)
