@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from motion.mannequin import seen, stroll, walk
+from motion.mannequin import exercise, seen, walk
 from PIL import Image
 from playing import REPOSITORY, frames, stage_with
 
@@ -78,9 +78,10 @@ def test_an_exported_bvh_reads_back(performance):
 
 
 def test_an_exported_bvh_is_an_ordinary_one_to_the_retargeting():
-    write_bvh(stroll(), "walk.bvh")
+    write_bvh(exercise(), "walk.bvh")
     assert (
-        np.linalg.norm(read_bvh("walk.bvh", up="y").joint_positions() - stroll().joint_positions(), axis=2).max() < 0.02
+        np.linalg.norm(read_bvh("walk.bvh", up="y").joint_positions() - exercise().joint_positions(), axis=2).max()
+        < 0.02
     )
 
 
@@ -199,7 +200,7 @@ for file in sys.argv[1:]:
     bpy.ops.wm.read_factory_settings(use_empty=True)
     bpy.context.scene.render.fps = 60
     if file.endswith(".bvh"):
-        bpy.ops.import_anim.bvh(filepath=file, global_scale=0.01, frame_start=0)
+        bpy.ops.import_anim.bvh(filepath=file, global_scale=0.01)
     else:
         bpy.ops.import_scene.gltf(filepath=file)
     armatures = [each for each in bpy.data.objects if each.type == "ARMATURE"]
@@ -208,7 +209,7 @@ for file in sys.argv[1:]:
     body = next(each for each in armatures if "leg_l" not in owner(each))
     found[file] = []
     for frame in range(6, 541, 6):
-        bpy.context.scene.frame_set(frame)
+        bpy.context.scene.frame_set(frame + file.endswith(".bvh"))  # that importer starts at frame 1
         found[file].append({bone.name: list(body.matrix_world @ bone.head) for bone in body.pose.bones})
 json.dump(found, open("found.json", "w"))
 """

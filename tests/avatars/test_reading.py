@@ -7,12 +7,13 @@ from io import BytesIO
 
 import numpy as np
 import pytest
-from motion.mannequin import clip_of, stroll, walk
+from motion.mannequin import clip_of, walk
+from motion.writer import bvh_text
 from PIL import Image
 
 from avatars.figures import add_array, bones_of, figure, json_of, saved, turn, with_texture, xyzw
 from lodur import MUSCLES
-from lodur.motion import read_avatar, read_gltf, write_gltf
+from lodur.motion import read_avatar, read_bvh, read_gltf, write_gltf
 from lodur.motion.gltf import document
 
 ORDER = list(bones_of())
@@ -38,9 +39,11 @@ def test_each_interpolation_is_read(tmp_path, interpolation, degrees):
 @pytest.mark.parametrize(
     "conventions", [{}, {"naming": None, "rolled": True, "unit": 0.01, "loose_feet": True}], ids=str
 )
-def test_a_walk_that_was_exported_on_a_character_is_read_back(avatar_of, tmp_path, conventions):
-    write_gltf(stroll(), file := tmp_path / "walk.glb", avatar_of(figure(**conventions)))
-    assert np.linalg.norm(read_gltf(file, "walk").joint_positions() - stroll().joint_positions(), axis=2).max() < 0.04
+def test_a_character_s_walk_is_retargeted_as_the_same_walk_in_bvh_is(avatar_of, tmp_path, conventions):
+    write_gltf(walk(), file := tmp_path / "walk.glb", avatar_of(figure(**conventions)))
+    (tmp_path / "walk.bvh").write_text(bvh_text(walk()))
+    gaps = read_gltf(file, "walk").joint_positions() - read_bvh(tmp_path / "walk.bvh").joint_positions()
+    assert np.linalg.norm(gaps, axis=2).max() < 0.03
 
 
 @pytest.mark.parametrize("naming", ["mixamo", None])

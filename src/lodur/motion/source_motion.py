@@ -156,10 +156,11 @@ def _missing_travel(positions: Tracks) -> Floats:
     """Root motion for a walk on the spot: the steady speed at which its lower foot slides back."""
     left, right = positions["foot_l"], positions["foot_r"]
     lower_foot = np.where(left[:, 2:] < right[:, 2:], velocity(left), velocity(right))
-    heights = np.minimum(left[:, 2], right[:, 2])
-    is_down = heights < np.percentile(heights, 10) + _STANCE_M  # a runner's lower foot is mostly in the air
-    slide = np.median(lower_foot[is_down], axis=0) * (1 - UP)
+    slide = np.median(lower_foot, axis=0) * (1 - UP)
     seconds = np.arange(len(left))[:, None] / FRAME_RATE
     wander = length(np.ptp(positions["pelvis"], axis=0) * (1 - UP))
     on_the_spot = length(slide) > 0.25 and wander < min(0.3, 0.3 * length(slide) * seconds[-1, 0])
-    return np.asarray(-slide * seconds * on_the_spot)
+    heights = np.minimum(left[:, 2], right[:, 2])
+    in_stance = np.median(lower_foot[heights < np.percentile(heights, 10) + _STANCE_M], axis=0) * (1 - UP)
+    is_running = length(in_stance) > 1.3 * length(slide)  # its lower foot is then mostly in the air
+    return np.asarray(-(in_stance if is_running else slide) * seconds * on_the_spot)

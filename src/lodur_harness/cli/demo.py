@@ -29,9 +29,9 @@ def demo(film: Annotated[Path, Option(metavar="FILE", help=FILM_HELP)] = DEFAULT
     recordings = []
     for name in (name for name, kind in SCENARIOS.items() if kind.physical):
         with simulating():
-            recording = Recording(start(name))
-            play(recording.run, [recording.record])
-        print_timeline(recording.run)
+            recording = Recording(run := start(name))
+            play(run, [recording.record])
+        print_timeline(run)
         print()
         recordings.append(recording)
     film_with_progress(recordings, film)

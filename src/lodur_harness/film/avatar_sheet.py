@@ -51,7 +51,7 @@ def avatar_sheet(avatar: Avatar) -> Image.Image:
     )
 
     floor["pos"][:, 2] = 0
-    oblique = Shot((0, 0, avatar.height / 2), 1.7 * avatar.height, azimuth=145, elevation=-10)
+    oblique = Shot((0, 0, 0.6 * avatar.height), 1.8 * avatar.height, azimuth=145, elevation=-10)
     pictures += [picture(avatar.transforms(_on_its_feet(*pose)), oblique) for pose in POSES.values()]
     return tile(pictures, ["At rest: its left is red, its right blue", *POSES], columns=4)
 

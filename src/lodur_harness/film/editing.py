@@ -36,7 +36,7 @@ class Still:
 
     def render(self) -> Image.Image:
         recording, frame = self.recording, self.frame
-        skins = recording.painter and recording.painter.posed(frame.poses)
+        skins = recording.painter.posed(frame.poses) if recording.painter else None
         return render(recording.scenery, recording.geoms_at(frame), frame.shot, skins=skins)
 
 

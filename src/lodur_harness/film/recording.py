@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -62,7 +63,7 @@ class Recording:
         self.run = run
         self.scenery = Scenery(run.stage.model)
         self.frames: list[CapturedFrame] = []
-        self.painter = avatar and Painter(avatar)
+        self.painter = Painter(avatar) if avatar else None
         self._stage = run.stage
         self._data = run.stage.data
         self._opening = self.scenery.geoms(self._data)
@@ -88,9 +89,9 @@ class Recording:
         """Hides the geoms of the puppets and their loose limbs, and returns their poses."""
         stage, poses, bodies = self._stage, [], []
         for character in stage.crowd:
-            loose = stage.loose_limb_poses(character)
-            poses += [stage.pose_of(character), *loose.values()]
-            bodies += [stage.body(character, region).id for region in lodur.REGIONS]
+            with suppress(ValueError):  # a character of the crowd need not have a body
+                poses += [stage.pose_of(character), *stage.loose_limb_poses(character).values()]
+                bodies += [stage.body(character, region).id for region in lodur.REGIONS]
         bodies += [body.id for limb in stage.loose_limbs() for body in limb.values()]
         geoms["rgba"][np.isin(stage.model.geom_bodyid, bodies), 3] = 0
         return tuple(poses)

@@ -38,9 +38,10 @@ class Painter:
         files = [file for file, picture in pictures.items() if picture]
         self.textures = linear_texels([picture for picture in pictures.values() if picture])
         self.texture_of = [files.index(mesh.texture) if mesh.texture in files else -1 for mesh in avatar.meshes]
-        self.triangles = [
-            mesh.triangles[leaf_order(points[mesh.triangles])]
-            for mesh, (points, _) in zip(avatar.meshes, avatar.vertices(avatar.rest), strict=True)
+        at_rest = list(zip(avatar.meshes, avatar.vertices(avatar.rest), strict=True))
+        self.triangles = [mesh.triangles[leaf_order(points[mesh.triangles])] for mesh, (points, _) in at_rest]
+        self.is_smooth = [
+            _normals_fit(points[mesh.triangles], normals[mesh.triangles]) for mesh, (points, normals) in at_rest
         ]
 
     def posed(self, poses: Sequence[Pose]) -> Skins:
@@ -71,7 +72,7 @@ class Skins(NamedTuple):
             nodes.append(box_tree(placed))
             placed[:, 1:] -= placed[:, :1]
             triangles.append(placed)
-            corners.append(np.hstack([normals, mesh.colours, mesh.uv])[order])
+            corners.append(np.hstack([normals * painter.is_smooth[index], mesh.colours, mesh.uv])[order])
         moved = level.geoms.copy()
         moved["first_node"] += 2 * leaves
         moved["first_triangle"] += TRIANGLES_PER_LEAF * leaves
@@ -82,6 +83,12 @@ class Skins(NamedTuple):
             np.concatenate(corners),
             np.concatenate([level.textures, painter.textures]),
         )
+
+
+def _normals_fit(corners: Floats, normals: Floats) -> bool:
+    """Some exporters turn a mesh to y up, and not its normals. Such a mesh looks better flat shaded."""
+    faces = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    return bool(np.abs((faces * normals.mean(axis=1)).sum(axis=1)).sum() > 0.7 * np.linalg.norm(faces, axis=1).sum())
 
 
 def _picture(file: bytes) -> Image.Image | None:

@@ -192,7 +192,7 @@ def _limb_links(rest: _Rest, limb: int, trunk: dict[int, _Link]) -> dict[int, _L
 def _adopted(rest: _Rest, links: dict[int, _Link]) -> dict[int, _Link]:
     """Bones that move vertices but hang from nothing that is driven. Each follows the nearest bone that is."""
     skeleton, driven = rest.skeleton, list(links)
-    is_apart = ~skeleton.is_under[driven].any(axis=0) & ~skeleton.is_under[:, driven].any(axis=1)
+    is_apart = ~np.asarray(skeleton.is_under[driven].any(axis=0) | skeleton.is_under[:, driven].any(axis=1))
     adopted = {}
     for bone in np.flatnonzero(is_apart & (skeleton.weights > 0)).tolist():
         if is_apart[bone]:
@@ -273,7 +273,7 @@ def _bone_tables(
     rows = {bone: row for row, bone in enumerate(links)} | {NO_BONE: NO_ROW}
     frames = {bone: rest.frames[link.frame] for bone, link in links.items()} | {NO_BONE: (FILE_TO_WORLD @ upright).T}
     limbs = {bone: anatomy.PART_OF[_region_of(link)] for bone, link in links.items()}
-    driven = np.zeros(len(links), tables.DRIVEN)
+    driven: NDArray[Any] = np.zeros(len(links), tables.DRIVEN)
     for row, (bone, link) in zip(driven, links.items(), strict=True):
         parent = parents[bone]
         if not stretches[parent, 0] < _MOST_STRETCH * stretches[parent, 2]:

@@ -127,7 +127,7 @@ class Skeleton:
     @property
     def has_surface(self) -> bool:
         """Whether the meshes cover the skeleton. A file of animations may have none, or only a token one."""
-        return np.count_nonzero(self._skin_weights) >= FEWEST_BONES // 2
+        return int(np.count_nonzero(self._skin_weights)) >= FEWEST_BONES // 2
 
     @cached_property
     def weights(self) -> Floats:

@@ -93,7 +93,7 @@ def _ancestry(parents: dict[int, int], node: int) -> list[int]:
 
 def _skin_joints(model: Any, node: int) -> list[int]:
     skin = model.nodes[node].skin
-    return [] if skin is None else pick(model.skins, skin, "skin").joints  # type: ignore[no-any-return]
+    return [] if skin is None else pick(model.skins, skin, "skin").joints
 
 
 def _joints(model: Any, parents: dict[int, int]) -> set[int]:
