@@ -1,7 +1,7 @@
 """The performer's motion, free of the file's conventions: in the rig's metres, z up, at 60 frames a second."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -20,6 +20,7 @@ _JITTER_S = 1 / 60  # the blur's standard deviation: it halves the power at 8 Hz
 _FASTEST_RATE = 240  # faster captures are thinned to about this before they are filtered
 _MOST_CALIBRATION_FRAMES = 12
 _STEEPEST_FLOOR = 0.05
+_STANCE_M = 0.04
 _LONGEST_GLITCH_FRAMES = 7
 
 
@@ -31,6 +32,7 @@ class SourceMotion:
     rotation: Tracks
     toes: Tracks  # from each ankle, in that joint's own axes; zero if the file does not say
     soles_up: Tracks  # in each ankle's own axes, as the rest pose has it; empty if that pose does not stand
+    known_up: Tracks = field(default_factory=dict)  # in each joint's own axes, if a skin shows how the body stands
 
     def between(self, bone: str) -> Floats:
         return (self.positions[f"{bone}_l"] + self.positions[f"{bone}_r"]) / 2
@@ -85,8 +87,13 @@ def read_source_motion(bvh: Bvh, up: str | None, joints: Mapping[str, str]) -> S
     else:
         vertical = AXES[up]
     dropouts.check_no_vertical_teleport(positions["pelvis"], vertical, timing)
-    upright = frame_of(vertical, FORWARD if vertical[1] else LEFT)
+    performer = SourceMotion(positions, rotation, local_toes, soles_up if stands_at_rest(rest).any() else {})
+    return standardised(performer, frame_of(vertical, FORWARD if vertical[1] else LEFT), frame_time_s)
 
+
+def standardised(performer: SourceMotion, upright: Floats, frame_time_s: float) -> SourceMotion:
+    """Takes a motion that is in metres, but in its file's axes and frames. `upright` has the vertical as its up."""
+    positions, rotation = performer.positions, performer.rotation
     seconds = (len(positions["pelvis"]) - 1) * frame_time_s
     moments = np.arange(int(seconds * FRAME_RATE + 0.01) + 1) / (FRAME_RATE * frame_time_s)
 
@@ -101,8 +108,9 @@ def read_source_motion(bvh: Bvh, up: str | None, joints: Mapping[str, str]) -> S
     return SourceMotion(
         {region: track + travel for region, track in positions.items()},
         {region: frame_of(track[..., 2], track[..., 1]) for region, track in blurred.items()},
-        local_toes,
-        soles_up if stands_at_rest(rest).any() else {},
+        performer.toes,
+        performer.soles_up,
+        performer.known_up,
     )
 
 
@@ -152,4 +160,7 @@ def _missing_travel(positions: Tracks) -> Floats:
     seconds = np.arange(len(left))[:, None] / FRAME_RATE
     wander = length(np.ptp(positions["pelvis"], axis=0) * (1 - UP))
     on_the_spot = length(slide) > 0.25 and wander < min(0.3, 0.3 * length(slide) * seconds[-1, 0])
-    return np.asarray(-slide * seconds * on_the_spot)
+    heights = np.minimum(left[:, 2], right[:, 2])
+    in_stance = np.median(lower_foot[heights < np.percentile(heights, 10) + _STANCE_M], axis=0) * (1 - UP)
+    is_running = length(in_stance) > 1.3 * length(slide)  # its lower foot is then mostly in the air
+    return np.asarray(-(in_stance if is_running else slide) * seconds * on_the_spot)
