@@ -1,7 +1,8 @@
-"""Crawling to a goal: steering, getting round what blocks the way, and rolling onto the belly first."""
+"""Crawling to a goal: steering, getting over or round what blocks the way, and rolling onto the belly first."""
 
 from math import atan2, cos, pi, sin, sqrt, tau
 
+from lodur.core.behaviour.climb import advance_climb, reset_climb
 from lodur.core.maths.frames import centre_world, direction_in_world
 from lodur.core.maths.vectors import FORWARD, approach, clamp, ease, ramp, smooth, subtract, wrapped
 from lodur.core.model.anatomy import (
@@ -26,6 +27,9 @@ from lodur.core.model.anatomy import (
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.motions import (
     AHEAD,
+    CLIMB,
+    CLIMB_LEFT,
+    CLIMB_RIGHT,
     COSINE,
     INTACT,
     LEFT,
@@ -87,7 +91,8 @@ def advance_roll(me: CharacterRow, params: SpeciesRow, is_starting: bool) -> Non
 def draft_roll(me: CharacterRow, params: SpeciesRow) -> None:
     body, side = body_and_side(me)
     motion = params.motions[body, ROLL_LEFT if me.roll_side * side > 0.0 else ROLL_RIGHT]
-    _draft_motion(me, params, motion, motion, 0.0, me.roll_phase, side)
+    _draft_motion(me, params, motion, motion, 0.0, me.roll_phase, 1.0)
+    _mirror_draft(me, side)
 
 
 @kernel
@@ -97,6 +102,7 @@ def advance_crawl(me: CharacterRow, params: SpeciesRow, is_starting: bool) -> No
     if is_starting:
         me.heading_x, me.heading_y, me.steer, me.detour_rad, me.crawled_s = x, y, 0.0, 0.0, 0.0
         me.checkpoint_x, me.checkpoint_y, me.checkpoint_rad, me.checkpoint_cycles = here_x, here_y, atan2(y, x), 0.0
+        reset_climb(me, atan2(y, x))
     me.crawled_s += STEP_S
     # The trunk wags with each stroke, so the heading is its mean.
     me.heading_x = ease(me.heading_x, x, params.heading_lag_s)
@@ -111,10 +117,19 @@ def advance_crawl(me: CharacterRow, params: SpeciesRow, is_starting: bool) -> No
     me.steer = approach(me.steer, clamp(error / params.full_steer_rad, -1.0, 1.0), STEP_S / params.blend_s)
 
     pace = params.crawl_slowest + (1.0 - params.crawl_slowest) * ramp(me.vigour, params.crawl_spent_vigour, 1.0)
-    cycles = params.motions[body_and_side(me)[0], AHEAD, RATE] * params.crawl_pace * pace * STEP_S / sqrt(me.size)
+    own = params.motions[body_and_side(me)[0]]
+    rate_hz = own[AHEAD, RATE] + me.climb_weight * (own[CLIMB, RATE] - own[AHEAD, RATE])
+    cycles = rate_hz * params.crawl_pace * pace * STEP_S / sqrt(me.size)
     me.crawl_phase = (me.crawl_phase + cycles) % 1.0
     me.checkpoint_cycles += cycles
-    if me.checkpoint_cycles >= params.stuck_cycles:
+    can_climb = own[CLIMB, RATE] > 0.0 and params.climb_tries > 0.0
+    if not can_climb:
+        reset_climb(me, heading)  # a new loss can leave it with no climb
+    elif advance_climb(me, params, cycles, heading, error):
+        _veer(me, params, me.steer)
+    if me.climb_left_m > 0.0 or me.climb_weight > 0.0:
+        me.checkpoint_x, me.checkpoint_y, me.checkpoint_rad, me.checkpoint_cycles = here_x, here_y, heading, 0.0
+    elif me.checkpoint_cycles >= params.stuck_cycles:
         _review_progress(me, params, here_x, here_y, heading, error)
 
 
@@ -129,16 +144,26 @@ def _review_progress(me: CharacterRow, params: SpeciesRow, x: float, y: float, h
     elif is_turning and turned_rad * me.steer < params.stuck_rad and moved_m < params.stuck_m:
         me.detour_rad = wrapped(me.detour_rad - error)  # too hemmed in to turn, it goes on as it lies
     elif not is_turning:
-        lean = me.detour_rad if me.detour_rad != 0.0 else me.steer + turned_rad
-        me.detour_rad = clamp(me.detour_rad + (1.0 if lean >= 0.0 else -1.0) * params.detour_rad, -0.6 * pi, 0.6 * pi)
+        _veer(me, params, me.steer + turned_rad)
     me.checkpoint_x, me.checkpoint_y, me.checkpoint_rad, me.checkpoint_cycles = x, y, heading, 0.0
+
+
+@kernel
+def _veer(me: CharacterRow, params: SpeciesRow, lean: float) -> None:
+    """Veers further the way that it already does, or else to the side that `lean` gives: positive is left."""
+    lean = me.detour_rad if me.detour_rad != 0.0 else lean
+    me.detour_rad = clamp(me.detour_rad + (1.0 if lean >= 0.0 else -1.0) * params.detour_rad, -0.6 * pi, 0.6 * pi)
 
 
 @kernel
 def draft_crawl(me: CharacterRow, params: SpeciesRow) -> None:
     body, side = body_and_side(me)
-    turn = params.motions[body, LEFT if me.steer * side > 0.0 else RIGHT]
-    _draft_motion(me, params, params.motions[body, AHEAD], turn, smooth(abs(me.steer)), me.crawl_phase, side)
+    own, is_left = params.motions[body], me.steer * side > 0.0
+    _draft_motion(me, params, own[AHEAD], own[LEFT if is_left else RIGHT], smooth(abs(me.steer)), me.crawl_phase, 1.0)
+    if me.climb_weight > 0.0 and own[CLIMB, RATE] > 0.0:
+        turn = own[CLIMB_LEFT if is_left else CLIMB_RIGHT]
+        _draft_motion(me, params, own[CLIMB], turn, abs(me.steer), me.crawl_phase, smooth(me.climb_weight))
+    _mirror_draft(me, side)
     # The arms come forward round the sides. Straight under the chest they would tip it over.
     held_back = 1.0 - ramp(me.crawled_s, 0.3 * params.crawl_spread_s, 0.6 * params.crawl_spread_s)
     spread = 1.0 - ramp(me.crawled_s, 0.6 * params.crawl_spread_s, params.crawl_spread_s)
@@ -151,14 +176,19 @@ def draft_crawl(me: CharacterRow, params: SpeciesRow) -> None:
 
 @kernel
 def _draft_motion(
-    me: CharacterRow, params: SpeciesRow, one: Array, other: Array, share: float, phase: float, side: float
+    me: CharacterRow, params: SpeciesRow, one: Array, other: Array, share: float, phase: float, weight: float
 ) -> None:
+    """Mixes two motions by `share`, and lays the mix over the draft by `weight`."""
     cosine, sine = cos(tau * phase), sin(tau * phase)
     for muscle in range(MUSCLE_COUNT):
         first = one[MEAN + muscle] + one[COSINE + muscle] * cosine + one[SINE + muscle] * sine
         second = other[MEAN + muscle] + other[COSINE + muscle] * cosine + other[SINE + muscle] * sine
-        me.draft_rad[muscle] = first + share * (second - first)
+        me.draft_rad[muscle] = weight * (first + share * (second - first)) + (1.0 - weight) * me.draft_rad[muscle]
         me.draft_strength[muscle] = params.crawl_strength
+
+
+@kernel
+def _mirror_draft(me: CharacterRow, side: float) -> None:
     for muscle in range(MUSCLE_COUNT if side < 0.0 else 0):
         twin = MIRROR_OF[muscle]
         if twin >= muscle:

@@ -17,8 +17,8 @@ SHIPPED_FILE = Path(__file__).with_name("motions.json")
 
 BODIES = ("intact", "one_arm", "one_leg", "no_legs")
 INTACT, ONE_ARM, ONE_LEG, NO_LEGS = range(len(BODIES))
-MANOEUVRES = ("ahead", "left", "right", "roll_left", "roll_right")
-AHEAD, LEFT, RIGHT, ROLL_LEFT, ROLL_RIGHT = range(len(MANOEUVRES))
+MANOEUVRES = ("ahead", "left", "right", "roll_left", "roll_right", "climb", "climb_left", "climb_right")
+AHEAD, LEFT, RIGHT, ROLL_LEFT, ROLL_RIGHT, CLIMB, CLIMB_LEFT, CLIMB_RIGHT = range(len(MANOEUVRES))
 
 # A motion is a row: target = mean + cosine * cos(phase) + sine * sin(phase) for each muscle, then a rate in Hz.
 MEAN, COSINE, SINE, RATE = (term * MUSCLE_COUNT for term in range(4))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from lodur.common import checks
-from lodur.core.behaviour import fall, footholds, gait, root_motion, stance, steering, style
+from lodur.core.behaviour import climb, fall, footholds, gait, root_motion, stance, steering, style
 from lodur.core.behaviour import fields as behaviour
 from lodur.core.drive import fields as drive
 from lodur.core.model.anatomy import MUSCLE_COUNT
@@ -48,7 +48,15 @@ FIELDS_BY_WRITER: dict[str, list[Any]] = {
     ],
     "drive": drive.STATE,
     "reflex": reflex.STATE,
-    "behaviour": [*behaviour.STATE, *stance.STATE, *steering.STATE, *gait.STATE, *footholds.STATE, *root_motion.STATE],
+    "behaviour": [
+        *behaviour.STATE,
+        *climb.STATE,
+        *stance.STATE,
+        *steering.STATE,
+        *gait.STATE,
+        *footholds.STATE,
+        *root_motion.STATE,
+    ],
     "perception": perception.STATE,
 }
 CHARACTER = np.dtype((np.record, [field for fields in FIELDS_BY_WRITER.values() for field in fields]))
@@ -59,6 +67,7 @@ PARAMETERS_BY_LAYER = {
     "drive": drive.PARAMETERS,
     "behaviour": [
         *behaviour.PARAMETERS,
+        *climb.PARAMETERS,
         *fall.PARAMETERS,
         *stance.PARAMETERS,
         *steering.PARAMETERS,

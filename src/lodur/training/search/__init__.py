@@ -1,1 +1,1 @@
-"""The CMA-ES search for open-loop crawling and rolling motions."""
+"""The search for crawling, rolling and climbing motions."""

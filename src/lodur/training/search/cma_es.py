@@ -11,9 +11,10 @@ from boltons.fileutils import atomic_save
 from lodur.core.model import motions
 from lodur.core.model.anatomy import MUSCLE_COUNT, MUSCLES
 from lodur.core.model.motions import CRAWL_STRENGTH, MOTION_LENGTH, RATE
+from lodur.training.search.climb_search import search_climb
 from lodur.training.search.costs import ahead_cost, roll_cost, turn_cost
 from lodur.training.search.initial_guesses import crawl_guess, mirrored, roll_guess
-from lodur.training.search.trial import Conditions, Floats, Trial
+from lodur.training.search.trial import FIXED_MUSCLES, SYMMETRIC_BODIES, Conditions, Floats, Trial
 
 POPULATION = 20
 TRIALS_PER_CANDIDATE = 2  # with one, motions that tip over from some starts get through
@@ -21,15 +22,13 @@ CRAWL_S, ROLL_S = 5.4, 2.8
 INITIAL_SIGMA_RAD = 0.16
 RATE_RANGE_HZ = {"crawl": (0.5, 0.8), "roll": (0.28, 0.5)}
 DEVIATION_COST = 0.9  # for a mean square of one radian from the starting motion
-_FIXED_MUSCLES = ("neck_lean", "neck_twist", "wrist_twist", "ankle_roll")
-_SYMMETRIC = ("intact", "no_legs")
 
-# A symmetric body's motions to the right are the mirror images of those to the left.
+# A symmetric body's motions to the right are the mirror images of those to the left. A climb's search finds its turns.
 SEARCHES = tuple(
     f"{body} {manoeuvre}"
     for body in motions.BODIES
     for manoeuvre in motions.MANOEUVRES
-    if not (body in _SYMMETRIC and manoeuvre.endswith("right"))
+    if not (body in SYMMETRIC_BODIES and manoeuvre.endswith("right")) and not manoeuvre.startswith("climb_")
 )
 
 
@@ -37,9 +36,13 @@ def search_into_file(file: Path, name: str, generations: int, seed: int) -> Iter
     """Run one of `SEARCHES`, giving each generation's median cost, and save the result."""
     table = motions.read_motions(file) if file.exists() else np.zeros_like(motions.shipped_motions())
     body, manoeuvre = name.split()
-    if manoeuvre in ("left", "right") and not table[motions.BODIES.index(body), motions.AHEAD, RATE]:
-        raise ValueError(f"A turn starts from the straight crawl, so search for '{body} ahead' first.")
-    yield from _search(table, body, manoeuvre, generations, seed)
+    own = table[motions.BODIES.index(body)]
+    if manoeuvre in ("left", "right", "climb") and not own[motions.AHEAD, RATE]:
+        raise ValueError(f"A turn or a climb starts from the straight crawl, so search for '{body} ahead' first.")
+    if manoeuvre == "climb":
+        yield from search_climb(own, body, generations, seed)
+    else:
+        yield from _search(table, body, manoeuvre, generations, seed)
     write_motions(table, file)
 
 
@@ -97,7 +100,7 @@ def _search(table: Floats, body: str, manoeuvre: str, generations: int, seed: in
         yield float(np.median(costs))
 
     own[index] = motion_of(strategy.mean)
-    if body in _SYMMETRIC and manoeuvre != "ahead":
+    if body in SYMMETRIC_BODIES and manoeuvre != "ahead":
         own[index + 1] = mirrored(own[index], half_a_cycle=not is_roll)
 
 
@@ -111,9 +114,9 @@ def _conditions(random: np.random.Generator, roll_side: int, attempt: int) -> Co
 
 def _basis(trial: Trial, body: str, manoeuvre: str) -> Floats:
     """The directions in which the search may move. A symmetric crawl stays symmetric."""
-    free = [each for each in trial.muscles.tolist() if not MUSCLES[each].startswith(_FIXED_MUSCLES)]
+    free = [each for each in trial.muscles.tolist() if not MUSCLES[each].startswith(FIXED_MUSCLES)]
     axes = np.eye(MOTION_LENGTH)[[term * MUSCLE_COUNT + muscle for term in range(3) for muscle in free]]
-    if body in _SYMMETRIC and manoeuvre == "ahead":
+    if body in SYMMETRIC_BODIES and manoeuvre == "ahead":
         paired = np.array([np.sign(axis + mirrored(axis, half_a_cycle=True)) for axis in axes])
         axes = np.unique(paired[paired.any(axis=1)], axis=0)
     axes[:, :RATE] *= np.tile([0.5 if name.startswith(("waist", "chest", "neck")) else 1.0 for name in MUSCLES], 3)

@@ -4,11 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lodur.training.search.terrain import Terrain
 from lodur.training.search.trial import TIMESTEP_S, Floats, Trajectory
 
 SETTLE_S = 1.2
 TARGET_SPEED = {"intact": 0.36, "one_arm": 0.25, "one_leg": 0.32, "no_legs": 0.22}
 TARGET_TURN = 0.5  # rad/s
+TARGET_CLIMB_SPEED = 0.3
+HEAD_BEARS_N, HEAD_BLOW_NS = 500.0, 30.0  # a blow of this much beyond that force costs 1
 
 
 class Travel(NamedTuple):
@@ -90,3 +93,33 @@ def posture_cost(trajectory: Trajectory) -> float:
 
 def _mean_excess(values: Floats, limit: float) -> float:
     return float((values - limit).clip(0).mean())
+
+
+def climb_cost(trajectory: Trajectory, terrain: Terrain, goal_rad: float, size: float) -> float:
+    at, seconds = trajectory.centres, len(trajectory.watts) * TIMESTEP_S
+    x, y, z = sum(at[region][-1] - at[region][0] for region in ("chest", "abdomen", "pelvis")) / (3 * seconds)
+    # Sliding along a riser nears the goal too, so ground gained across the edges counts for more.
+    speed = 0.6 * x + 0.4 * (x * np.cos(goal_rad) + y * np.sin(goal_rad)) + (0.7 * z if terrain.riser_m > 0 else 0.0)
+    spine = (at["chest"] - at["pelvis"])[len(trajectory.watts) // 2 :, :2].mean(axis=0) @ [1, 1j]
+    astray_rad = abs(np.angle(spine / np.exp(0.7j * goal_rad)))
+    cost = -min(speed / TARGET_CLIMB_SPEED, 1.0) + 0.9 * max(astray_rad - 0.2, 0.0)
+
+    def over_ground(region: str) -> Floats:
+        return (at[region][:, 2] - terrain.height_m(at[region][:, 0])) / size
+
+    # Positive is on its back, and 0 is on its side.
+    cost += 3.0 * _mean_excess(trajectory.chest_front[:, 2] + trajectory.pelvis_front[:, 2], -1.2)
+    cost += 4.0 * _mean_excess(-over_ground("head"), -0.2) + 3.0 * _mean_excess(over_ground("pelvis"), 0.45)
+    along = at["chest"] - at["pelvis"]
+    along /= np.linalg.norm(along, axis=1, keepdims=True)
+    for side in "lr":
+        if f"hand_{side}" in at:
+            ahead = ((at[f"hand_{side}"] - at["chest"]) * along).sum(axis=1) / size
+            cost += 1.5 * _mean_excess(over_ground(f"hand_{side}"), 0.3) + 0.8 * _mean_excess(-ahead, -0.15)
+        if f"foot_{side}" in at:
+            cost += 2.0 * _mean_excess(over_ground(f"foot_{side}"), 0.3)
+    # A lunge that lands on the face knocks it out in play, and one that lands on the chest hurts.
+    head_n = trajectory.head_force_n / size**2.5
+    cost += head_n.mean() / 400 + _mean_excess(head_n, HEAD_BEARS_N) * seconds / HEAD_BLOW_NS
+    jolt = np.linalg.norm(np.diff(at["chest"], 2, axis=0), axis=1) / TIMESTEP_S**2
+    return float(cost + 0.08 * _mean_excess(jolt, 15.0) + trajectory.watts.mean() / size**4 / 2500)

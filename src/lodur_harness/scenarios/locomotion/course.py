@@ -9,7 +9,7 @@ import numpy as np
 import lodur
 from lodur_harness.scenarios.base.journey import Journey, flag
 from lodur_harness.scenarios.base.on_foot import GO_AT_S, TripRun
-from lodur_harness.scenarios.base.settings import Choice, Number, fraction_setting
+from lodur_harness.scenarios.base.settings import LOSSES, Choice, Number, fraction_setting
 from lodur_harness.scenarios.base.staged import SOLID
 
 OBSTACLES = ("kerb", "stairs", "ramp", "rough")
@@ -22,11 +22,13 @@ STONE = ".66 .6 .52 1"
 
 class Course(TripRun):
     name = "course"
-    summary = "A puppet walks over kerbs, stairs, ramps and rough ground. Each seed builds another course."
+    summary = "A puppet walks or crawls over kerbs, stairs, ramps and rough ground. Each seed builds another course."
     declared: ClassVar = {
         "ground": Choice(("mixed", *OBSTACLES, "side_slope")),
         "difficulty": Number(1, 0, 2),
         "hurt": Choice(("nothing", "leg")),
+        "way": Choice(("on_foot", "crawling")),
+        "without": Choice(tuple(LOSSES)),
         "pull": fraction_setting(0.5),
         "speed": Number(0, 0, 10),  # 0 leaves it to the pull
         "seconds": Number(60, 2, 3600),
@@ -48,11 +50,14 @@ class Course(TripRun):
         self.extent = (-1.0, min(aside, 0) - 1, self._length_m + 1, max(aside, 0) + 1)
         self.seconds = self.settings["seconds"]
         self.build(flag(self._length_m, aside) + "".join(geoms).replace("WIDTH", f"{half_width_m}"))
-        self.goal = lodur.GoTo(
-            self.point(self._length_m, aside, 0), speed=max(speed, 0.01) if (speed := self.settings["speed"]) else None
-        )
+        self._is_crawling = self.settings["way"] == "crawling"
+        speed = max(self.settings["speed"], 0.01) if self.settings["speed"] else None
+        self.goal = lodur.GoTo(self.point(self._length_m, aside, 0), crawling=self._is_crawling, speed=speed)
         self.journey = Journey((self._length_m, aside))
-        joe = self.spawn("joe", facing=self._approach, height=random.uniform(1.5, 2.0), resolve=0.8)
+        build = {"height": random.uniform(1.5, 2.0), "without": LOSSES[self.settings["without"]]}
+        posture = "prone" if self._is_crawling else "stand"
+        joe = self.spawn("joe", facing=self._approach, posture=posture, resolve=0.8, **build)
+        self._has_tipped_over = False
         if self.settings["hurt"] == "leg":
             joe.cut(f"shin_{random.choice(['l', 'r'])}", 0.45)
         self.measure_gait(joe)
@@ -128,11 +133,16 @@ class Course(TripRun):
 
     def observe(self) -> None:
         super().observe()
-        if self.fell_at is not None:
+        if self._is_crawling:
+            self._has_tipped_over |= self.joe.behaviour in ("roll_over", "fall")
+        elif self.fell_at is not None:
             self.end_in(2.0)
 
     def measures(self) -> dict[str, float]:
         found = super().measures()
+        if self._is_crawling:
+            kept = {name: found[name] for name in ("arrived", "speed")}
+            return kept | {"crossed": found["arrived"], "tipped_over": float(self._has_tipped_over)}
         return found | {"crossed": float(found["arrived"] and found["stayed_up"])}
 
 
