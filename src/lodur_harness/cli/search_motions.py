@@ -1,4 +1,4 @@
-"""`lodur search-motions`: find the crawls and rolls."""
+"""`lodur search-motions`: find the crawls, rolls and climbs."""
 
 from itertools import groupby
 from operator import itemgetter
@@ -17,7 +17,7 @@ def search_motions(
     generations: Annotated[int, Option(min=1, max=100_000, help="For each motion.")] = 150,
     seed: Annotated[int, Option(min=0, max=2**31)] = 1,
 ) -> None:
-    """Search for crawling and rolling motions with CMA-ES."""
+    """Search for crawling, rolling and climbing motions."""
     from rich.progress import Progress
 
     from lodur import training

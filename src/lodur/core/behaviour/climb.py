@@ -37,6 +37,8 @@ PARAMETERS = [
     Parameter("climb_widest_rad", 1.4, 0, 3.15, "Error in heading above which it turns on the spot instead"),
 ]
 LEAST_RISE_M = 0.04  # in a stroke; a level crawl's strokes differ by less
+SINKING_M = 0.1  # lost in a stroke
+SETTLING_CYCLES = 1.5  # the first stroke back in the level crawl gains little, and must not start another climb
 PART_WAY_UP_M = 0.3  # from this height it tries twice as long, since a turn on stairs risks a tumble
 
 
@@ -83,7 +85,7 @@ def _start_stroke(me: CharacterRow, heading: float) -> None:
 @kernel
 def _is_blocked(me: CharacterRow, params: SpeciesRow, gained_m: float, heading: float) -> bool:
     """Less is expected of a weak stroke, and a turn is not blocked so long as it turns."""
-    is_turning = me.stroke_straightness < 0.7 and wrapped(heading - me.stroke_start_rad) * me.steer > params.stuck_rad
+    is_turning = me.stroke_straightness < 0.7 and abs(wrapped(heading - me.stroke_start_rad)) > params.stuck_rad
     return bool(not is_turning and gained_m < params.climb_headway_m * me.vigour * max(me.stroke_straightness, 0.5))
 
 
@@ -94,8 +96,8 @@ def _review_climb(me: CharacterRow, params: SpeciesRow, gained_m: float, rise_m:
     has_failed = gained_m + max(rise_m, 0.0) < params.climb_stuck_m
     me.climb_failures = max(me.climb_failures + (1.0 if has_failed else -0.5), 0.0)
     has_given_up = me.climb_failures >= params.climb_tries * (2.0 if me.climb_risen_m > PART_WAY_UP_M else 1.0)
-    if has_given_up:
-        me.climb_wait_cycles = params.climb_rest_cycles
-    if has_given_up or me.climb_left_m < 0.0:
-        me.climb_left_m = 0.0
+    # The climb's lunges would throw it down stairs head first.
+    is_sinking = rise_m < -SINKING_M and gained_m > params.climb_headway_m
+    if has_given_up or is_sinking or me.climb_left_m <= 0.0:
+        me.climb_left_m, me.climb_wait_cycles = 0.0, params.climb_rest_cycles if has_given_up else SETTLING_CYCLES
     return bool(has_given_up)

@@ -16,7 +16,7 @@ from lodur.training.search.initial_guesses import CLIMBS_IN_TURN, climb_guess, m
 from lodur.training.search.trial import FIXED_MUSCLES, SYMMETRIC_BODIES, Floats, Trial
 
 # Each generation plays one round of an attempt at each of these. Where there is a choice, an attempt draws one.
-GROUNDS = (("kerb",), ("stairs",), ("stairs",), ("ramp", "stairs_down"))
+GROUNDS = (("kerb",), ("stairs",), ("stairs",), ("ramp", "stairs_down", "stairs_down"))
 PAIRS = 4  # of candidates in a round
 SIGMA_RAD = {"new": (0.2, 0.12), "resumed": (0.12, 0.07)}  # in the first generation and in the last
 LEARNING_RATE = 1.0
