@@ -39,6 +39,7 @@ PARAMETERS = [
 LEAST_RISE_M = 0.04  # in a stroke; a level crawl's strokes differ by less
 SINKING_M = 0.1  # lost in a stroke
 SETTLING_CYCLES = 1.5  # the first stroke back in the level crawl gains little, and must not start another climb
+ASKEW_STEER = 0.9
 PART_WAY_UP_M = 0.3  # from this height it tries twice as long, since a turn on stairs risks a tumble
 
 
@@ -74,6 +75,18 @@ def advance_climb(me: CharacterRow, params: SpeciesRow, cycles: float, heading: 
         me.climb_left_m, me.climb_risen_m, me.climb_failures = params.climb_clear_m, 0.0, 0.0
     _start_stroke(me, heading)
     return has_given_up
+
+
+@kernel
+def check_lunge(me: CharacterRow, params: SpeciesRow) -> None:
+    """Breaks off a climb by lunges at the foot of an obstacle, where one gone wrong is worse than a fresh start."""
+    if me.climb_left_m > 0.0 and me.climb_risen_m > PART_WAY_UP_M:
+        return
+    if me.daze > params.stun_from_daze:  # it has met a wall with its head, and another lunge would knock it out
+        me.climb_left_m, me.climb_wait_cycles = 0.0, 2.0 * params.climb_rest_cycles
+    elif me.climb_left_m > 0.0 and abs(me.steer) > ASKEW_STEER:  # with one side on the edge, it would tip over
+        # The wait lets the level crawl find out whether it is too hemmed in to turn.
+        me.climb_left_m, me.climb_wait_cycles = 0.0, params.stuck_cycles + 1.0
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from math import atan2, cos, pi, sin, sqrt, tau
 
-from lodur.core.behaviour.climb import advance_climb, reset_climb
+from lodur.core.behaviour.climb import advance_climb, check_lunge, reset_climb
 from lodur.core.maths.frames import centre_world, direction_in_world
 from lodur.core.maths.vectors import FORWARD, approach, clamp, ease, ramp, smooth, subtract, wrapped
 from lodur.core.model.anatomy import (
@@ -117,7 +117,8 @@ def advance_crawl(me: CharacterRow, params: SpeciesRow, is_starting: bool) -> No
     me.steer = approach(me.steer, clamp(error / params.full_steer_rad, -1.0, 1.0), STEP_S / params.blend_s)
 
     pace = params.crawl_slowest + (1.0 - params.crawl_slowest) * ramp(me.vigour, params.crawl_spent_vigour, 1.0)
-    own = params.motions[body_and_side(me)[0]]
+    body = body_and_side(me)[0]
+    own = params.motions[body]
     rate_hz = own[AHEAD, RATE] + me.climb_weight * (own[CLIMB, RATE] - own[AHEAD, RATE])
     cycles = rate_hz * params.crawl_pace * pace * STEP_S / sqrt(me.size)
     me.crawl_phase = (me.crawl_phase + cycles) % 1.0
@@ -127,6 +128,8 @@ def advance_crawl(me: CharacterRow, params: SpeciesRow, is_starting: bool) -> No
         reset_climb(me, heading)  # a new loss can leave it with no climb
     elif advance_climb(me, params, cycles, heading, error):
         _veer(me, params, me.steer)
+    if body == ONE_LEG:
+        check_lunge(me, params)
     if me.climb_left_m > 0.0 or me.climb_weight > 0.0:
         me.checkpoint_x, me.checkpoint_y, me.checkpoint_rad, me.checkpoint_cycles = here_x, here_y, heading, 0.0
     elif me.checkpoint_cycles >= params.stuck_cycles:

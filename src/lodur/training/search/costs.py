@@ -97,7 +97,7 @@ def _mean_excess(values: Floats, limit: float) -> float:
 
 def climb_cost(trajectory: Trajectory, terrain: Terrain, goal_rad: float, size: float) -> float:
     at, seconds = trajectory.centres, len(trajectory.watts) * TIMESTEP_S
-    x, y, z = sum(at[region][-1] - at[region][0] for region in ("chest", "abdomen", "pelvis")) / (3 * seconds)
+    x, y, z = np.mean([at[region][-1] - at[region][0] for region in ("chest", "abdomen", "pelvis")], axis=0) / seconds
     # Sliding along a riser nears the goal too, so ground gained across the edges counts for more.
     speed = 0.6 * x + 0.4 * (x * np.cos(goal_rad) + y * np.sin(goal_rad)) + (0.7 * z if terrain.riser_m > 0 else 0.0)
     spine = (at["chest"] - at["pelvis"])[len(trajectory.watts) // 2 :, :2].mean(axis=0) @ [1, 1j]

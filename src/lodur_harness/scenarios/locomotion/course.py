@@ -54,9 +54,9 @@ class Course(TripRun):
         speed = max(self.settings["speed"], 0.01) if self.settings["speed"] else None
         self.goal = lodur.GoTo(self.point(self._length_m, aside, 0), crawling=self._is_crawling, speed=speed)
         self.journey = Journey((self._length_m, aside))
-        build = {"height": random.uniform(1.5, 2.0), "without": LOSSES[self.settings["without"]]}
+        height, without = random.uniform(1.5, 2.0), LOSSES[self.settings["without"]]
         posture = "prone" if self._is_crawling else "stand"
-        joe = self.spawn("joe", facing=self._approach, posture=posture, resolve=0.8, **build)
+        joe = self.spawn("joe", facing=self._approach, posture=posture, height=height, without=without, resolve=0.8)
         self._has_tipped_over = False
         if self.settings["hurt"] == "leg":
             joe.cut(f"shin_{random.choice(['l', 'r'])}", 0.45)
