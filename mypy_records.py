@@ -16,6 +16,7 @@ ROW, ROWS = "lodur.jit.signatures.Row", "lodur.jit.signatures.Rows"
 MODULES_WITH_ROWS = (
     "lodur.core.state.rows",
     "lodur.body.tracking.record",
+    "lodur.host.navigation.outlines",
     "lodur.host.sensing.ground",
     "lodur.host.sensing.records",
     "lodur.host.sensing.landings",

@@ -7,7 +7,7 @@ from lodur_harness.validation import experiments
 
 def test_one_command_writes_a_page_whose_figures_all_fit_and_whose_plots_exist(tmp_path, capsys):
     assert main(["validate", str(tmp_path / "new")]) == 0
-    assert "24 of 24 figures fit" in capsys.readouterr().out
+    assert "28 of 28 figures fit" in capsys.readouterr().out
     page = (tmp_path / "new" / "validation.md").read_text(encoding="utf-8")
     assert "a game model, not a medical one" in page
     pictures = re.findall(r"\((pictures/.*\.png)\)", page)

@@ -20,6 +20,7 @@ def behaviours(run):
 
 def test_it_stands_still():
     run = start("shove", settings={"newton_seconds": 0, "seconds": 20})
+    run.joe.tune(idle_after_s=3600)
     speeds = []
     while not run.done:
         run.step()
@@ -86,7 +87,8 @@ def test_it_backs_away_from_a_threat_unless_it_has_a_job_to_do():
     joe = run.crowd["joe"]
     x, y, _ = run.centre(joe, "pelvis") - (0, 1, 0)
     assert x * 1.0 + y * 1.2 < -0.3 and run.measures()["stayed_up"]  # the gun is at (1, 2.2)
-    assert {event.who for event in run.events if event.cause == "back_away"} == {"joe", "kit"}
+    assert {event.who for event in run.events if event.cause == "back_away"} == {"joe"}
+    assert {event.who for event in run.events if event.cause == "flee"} == {"kit"}
     assert [event.cause for event in of_kind(run.events, "behaviour", "joe")][:2] == ["look", "back_away"]
 
 

@@ -87,8 +87,8 @@ def test_what_is_no_ground_to_step_on_leaves_the_gait_as_it_was(thing):
     for things in ("", thing):
         stage = stage_with(things)
         joe = stage.spawn("joe")
-        joe.want(lodur.GoTo((2.2, 0, 0)))
-        play(stage, 3)
+        joe.want(lodur.Move((1.0, 0)))  # which avoids nothing
+        play(stage, 2.5)
         ends.append(positions(stage, joe))
     assert ends[1] == pytest.approx(ends[0], abs=1e-3)
 

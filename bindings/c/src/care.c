@@ -73,8 +73,11 @@ static LodurStatus apply(LodurCrowd *crowd, int32_t slot, const LodurCare *care)
     case LODUR_CARE_HEAL:
         kernel_heal(characters, species, logs_of(crowd), slot, now->steps);
         break;
+    case LODUR_CARE_KILL:
+        kernel_kill(characters, species, logs_of(crowd), slot, now->steps);
+        break;
     default:
-        REQUIRE(false, LODUR_BAD_CHOICE, "The kind must be one of LODUR_CARE_FEED to LODUR_CARE_HEAL.");
+        REQUIRE(false, LODUR_BAD_CHOICE, "The kind must be one of LODUR_CARE_FEED to LODUR_CARE_KILL.");
     }
     return LODUR_OK;
 }

@@ -41,6 +41,9 @@ namespace Lodur
         /// <summary>Make it whole, rested and awake. This alone revives the dead.</summary>
         public void Heal() => Care(CareKind.Heal);
 
+        /// <summary>End its life now.</summary>
+        public void Kill() => Care(CareKind.Kill);
+
         Ongoing Care(
             CareKind kind, double amount = 0, Region region = Region.None, Limb limb = default,
             Vec3 direction = default, string? source = null)

@@ -1,6 +1,6 @@
 """One character, as a game sees it: a checked reference to one record of a crowd."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, cast
 
@@ -18,12 +18,13 @@ from lodur.core.drive.names import MOST_BLEEDS, RATE_TERMS
 from lodur.core.entries import care, commands, reports
 from lodur.core.maths.vectors import Vector
 from lodur.core.model import objectives
-from lodur.core.model.anatomy import LIMB_ROOT, LIMBS, MUSCLES, NOWHERE, REGIONS
+from lodur.core.model.anatomy import LIMB_ROOT, LIMBS, MUSCLES, NOWHERE, PELVIS, REGIONS
 from lodur.core.model.behaviours import BEHAVIOURS
 from lodur.core.model.causes import WORDS
 from lodur.core.model.clock import LONGEST_RUN_S
 from lodur.core.model.objectives import Objective
 from lodur.core.model.stimuli import Named, Stimulus
+from lodur.core.model.surroundings import FOUND, MOST_WAYPOINTS
 from lodur.core.state.records import CHARACTER
 from lodur.jit import Array, Record
 
@@ -128,6 +129,19 @@ class Character(Readings):
         return tuple(limb for limb, is_tied in zip(LIMBS, self._me["tourniquet"], strict=True) if is_tied)
 
     @property
+    def fractures(self) -> tuple[str, ...]:
+        """The regions whose bones are broken."""
+        mask = int(self._me["broken_mask"])
+        return tuple(region for index, region in enumerate(REGIONS) if mask >> index & 1)
+
+    @property
+    def route(self) -> list[Vector]:
+        """The waypoints that it has still to pass, on the ground."""
+        me = self._me
+        ahead = me["waypoints"][me["next_waypoint"] : me["waypoint_count"]] if me["is_routed"] else []
+        return [(x, y, z) for x, y, z in np.asarray(ahead).tolist()]
+
+    @property
     def cause_of_death(self) -> str | None:
         """What killed it, or None while it lives."""
         return WORDS[int(self._me["death_cause"])] or None
@@ -184,6 +198,19 @@ class Character(Readings):
         slot, tables = self.slot, self._tables
         wish = *objectives.encode(objective), checks.number("pull", pull, 0, 1)
         tables.last_serial = commands.take_objective(tables.characters, tables.species, slot, tables.last_serial, *wish)
+
+    def follow_waypoints(self, waypoints: Sequence[Vector]) -> None:
+        """Take these points of the ground, in order, on the way to its present `GoTo`. A stage then plans no route."""
+        me, goal = self._me, self.objective
+        if not isinstance(goal, objectives.GoTo):
+            raise ValueError(f"{self.name!r} has no GoTo for the waypoints to lead to. Call want first.")
+        if len(waypoints) > MOST_WAYPOINTS - 2:
+            raise ValueError(f"A route can have at most {MOST_WAYPOINTS - 2} waypoints, not {len(waypoints)}.")
+        points = [checks.vector("A waypoint", each) for each in waypoints]
+        start = *me["position_world"][PELVIS, :2], me["position_world"][:, 2].min()
+        me["waypoints"][: len(points) + 2], me["waypoint_count"] = [start, *points, goal.point], len(points) + 2
+        me["route_status"], me["route_danger"], me["route_objective_serial"] = FOUND, 0.0, me["objective_serial"]
+        me["route_serial"] += 1
 
     def animate(self, pose: "ArrayLike | Pose | None") -> None:
         """Give it a pose of the game's own in place of standing at ease, or take that back with None.
@@ -297,6 +324,11 @@ class Character(Readings):
         """Make it whole, rested and awake, with all its limbs and blood. This alone revives the dead."""
         characters, species, slot = self._where()
         care.heal(characters, species, self._tables.logs, slot, self._tables.steps)
+
+    def kill(self) -> None:
+        """End its life now, with the cause "killed". This does nothing to the dead."""
+        characters, species, slot = self._where()
+        care.kill(characters, species, self._tables.logs, slot, self._tables.steps)
 
     def _pierce(self, kind: str, region: str, severity: float, direction: Vector | None, source: str | None) -> None:
         characters, species, slot = self._where()

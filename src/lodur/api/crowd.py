@@ -428,7 +428,7 @@ class Crowd:
     def _restart_body(self, slot: int) -> None:
         """The host has put a body back as it was spawned. Its next pose is its first, and behaviour begins from it."""
         me = self._tables.characters[slot]
-        for name in (*(field[0] for field in FIELDS_BY_WRITER["behaviour"]), *_SENSED_MOTION):
+        for name in (*(field[0] for field in FIELDS_BY_WRITER["behaviour"]), *_SENSED_MOTION, "route_request_serial"):
             me[name] = 0
 
     def _advance(self, seconds: float) -> None:

@@ -87,8 +87,12 @@ class Readings:
     tempo = _number("tempo", "How much faster than life its slow physiology runs", unit="×")
     height = _number("size", "Its height in metres", scale=REFERENCE_HEIGHT_M, unit="m")
     weight = _number("mass_kg", "Its weight in kilograms, with all its limbs", unit="kg")
+    fear = _number("fear", "Its fear, 0..1", vital=True)
+    screaming = _number("screaming", "How loudly it screams, 0..1")
+    internal_bleeding = _number("inner_ml_s", "What it bleeds inside and its burns leak, in ml a second", unit="ml/s")
     skin_celsius = _by_region("skin_celsius", "Its skin's temperature, by region", unit="°C")
     pain_by_region = _by_region("region_pain", "Its pain by region, 0..1, before anything masks it")
+    flames = _by_region("flames", "How fiercely each region is on fire, 0..1")
 
 
 READINGS: dict[str, Reading[Any]] = {name: each for name, each in vars(Readings).items() if isinstance(each, Reading)}

@@ -23,6 +23,10 @@ class Why:
     will: float
     will_spent: float
     habituation: float
+    fear: float = 0.0
+    panic: float = 0.0  # by how much its fear exceeds its courage, 0..1
+    danger_ahead: float = 0.0  # the will that it takes to cross the heat on its route
+    dares: bool = False  # whether it has that will
 
     def __str__(self) -> str:
         ranked = sorted(self.scores, key=lambda name: (-self.weights[name], -self.scores[name]))
@@ -35,6 +39,13 @@ class Why:
             f"urges to withdraw: {_listed(self.urges)}",
             f"reflexes showing: {_listed(self.reflexes)}",
         ]
+        if self.fear >= 0.005:
+            lines.append(
+                f"fear {self.fear:.2f}: " + (f"panic {self.panic:.2f}" if self.panic else "it keeps its nerve")
+            )
+        if self.danger_ahead:
+            weighing = f"takes will {self.danger_ahead:.2f}, and it has {self.will * (1 - self.will_spent):.2f}"
+            lines.append(f"the heat in its way {weighing}: it {'crosses' if self.dares else 'will not cross'}")
         return "\n".join(lines)
 
 
@@ -53,6 +64,8 @@ def explain(me: Record) -> Why:
         reflexes=named(PARTS, "withdrawal_weight") | of(startle="startle_size", brace="brace_weight"),
         urges=named(REGIONS, "urge"),
         **of(threat="threat", will="will", will_spent="will_spent", habituation="habituation"),
+        **of(fear="fear", panic="panic", danger_ahead="danger_ahead"),
+        dares=bool(me["is_daring"] and me["danger_ahead"]),
     )
 
 

@@ -224,14 +224,17 @@ class Stage:
         facts |= {"engine": {name: value for name, value in physics.items() if name not in blobs}}
         facts |= {"blobs": list(blobs), "level": self._sensors.level_digest()}
         facts |= {"body_saves": bool(self._body_calls.restore)}
-        blocks = [self.crowd.snapshot(), self._body_calls.snapshot(), *self._sensors.snapshot(), *blobs.values()]
+        facts["planner"], outlines = self._sensors.planner.snapshot()
+        blocks = [self.crowd.snapshot(), self._body_calls.snapshot(), *self._sensors.snapshot(), outlines]
+        blocks += blobs.values()
         return seal("stage", self._layout, facts, blocks)
 
     def restore(self, state: bytes) -> None:
         """Rewind to a snapshot of this level. One that is refused changes nothing."""
         facts, blocks = unseal("stage", self._layout, state)
         with refusing_damage():
-            (crowd, body, shapes, landings, *blobs), level, body_saves = blocks, facts["level"], facts["body_saves"]
+            crowd, body, shapes, landings, outlines, *blobs = blocks
+            level, body_saves = facts["level"], facts["body_saves"]
             physics = facts["engine"] | dict(zip(facts["blobs"], blobs, strict=True))
             carry_s = checks.number("carry_s", facts["carry_s"], 0, LONGEST_FRAME_S)
             most_steps = int(2 * LONGEST_FRAME_S / self._engine.step_s())
@@ -247,12 +250,14 @@ class Stage:
         with refusing_damage():
             pool = self._pool.checked(facts)
             sensed = self._sensors.checked(shapes, landings, labels, len(pool.puppets))
+            searches = self._sensors.planner.checked(facts["planner"], outlines)
         self._engine.check_snapshot(physics, [*sorted(pool.puppets), *pool.loose_limbs])
 
         self._restore_crowd_and_body(crowd, body)
         self._pool.restore(pool)
         self._engine.restore(physics)
         self._sensors.restore(*sensed)
+        self._sensors.planner.restore(searches)
         if not body:
             for slot, rig in self._pool.rigs.items():
                 self._body.fit(slot, rig)

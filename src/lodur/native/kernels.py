@@ -29,7 +29,7 @@ def compiled_kernels() -> dict[str, Any]:
         *(reports.take_poses, reports.take_contacts, reports.take_heat, reports.take_movers),
         *(commands.take_objective, commands.give_stimulus, commands.cancel_stimulus),
         *(care.feed, care.think, care.block_airway, care.start_bleed, care.cancel_bleed, care.pierce),
-        *(care.sever, care.tie_tourniquet, care.transfuse, care.inject, care.heal),
+        *(care.sever, care.tie_tourniquet, care.transfuse, care.inject, care.heal, care.kill),
         *(skills.observe_bodies, skills.apply_actions, ragdoll.drive_joints, pose_in_world),
         *(fitting.fit_tracked, fitting.steps_behind),
         *HOSTING_ENTRIES,

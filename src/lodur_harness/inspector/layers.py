@@ -22,7 +22,7 @@ def layers(character: lodur.Character, why: lodur.Why, effort: float) -> list[La
         _strongest("withdrawal", withdrawals),
         *(_signal(each, why.reflexes[each]) for each in ("startle", "brace")),
     ]
-    feelings = [_signal(name, getattr(character, name)) for name in ("pain", "strain", "adrenaline", "shock")]
+    feelings = [_signal(name, getattr(character, name)) for name in ("pain", "strain", "adrenaline", "fear", "shock")]
     will = [_signal("will", why.will), _signal("will spent", why.will_spent)]
     ranked = sorted(why.weights, key=lambda name: (-why.weights[name], -why.scores[name]))[:3]
     busy = sum(why.weights[name] for name, each in declared().behaviours.items() if not (each.resting or each.slack))

@@ -28,6 +28,13 @@ from lodur_harness.scenarios.reflexes.hot_plate import HotPlate
 from lodur_harness.scenarios.reflexes.pain_box import PainBox
 from lodur_harness.scenarios.reflexes.poke import Poke
 from lodur_harness.scenarios.reflexes.thrown_ball import ThrownBall
+from lodur_harness.scenarios.survival.blast import Blast
+from lodur_harness.scenarios.survival.building import Building
+from lodur_harness.scenarios.survival.coals import Coals
+from lodur_harness.scenarios.survival.escape import Escape
+from lodur_harness.scenarios.survival.handled import Handled
+from lodur_harness.scenarios.survival.high_fall import HighFall
+from lodur_harness.scenarios.survival.throng import Throng
 
 __all__ = ["SCENARIOS", "Run", "Shot", "scenario_named", "start"]
 
@@ -35,7 +42,8 @@ _REFLEXES: list[type[Run]] = [HotPlate, Poke, PainBox, ThrownBall, Gunshot]
 _PHYSIOLOGY: list[type[Run]] = [LastCrawl, TwoWills, BleedOut, Burn, Crawl, Exertion, Starve]
 _FALLS: list[type[Run]] = [KnockDown, Stairs, GetUp]
 _LOCOMOTION: list[type[Run]] = [ShoveScenario, Walk, Limp, HotFloor, Hop, Course, Stick]
-SCENARIOS = {each.name: each for each in _REFLEXES + _PHYSIOLOGY + _LOCOMOTION + _FALLS}
+_SURVIVAL: list[type[Run]] = [Escape, Handled, Blast, Coals, Building, Throng, HighFall]
+SCENARIOS = {each.name: each for each in _REFLEXES + _PHYSIOLOGY + _LOCOMOTION + _FALLS + _SURVIVAL}
 
 
 def scenario_named(name: str) -> type[Run]:

@@ -37,7 +37,7 @@ class Comparison(NamedTuple):
 
 
 def compare(results: Results) -> list[Comparison]:
-    return [*_heart(results), *_bleeding(results), *_feelings(results), *_scalds(results)]
+    return [*_heart(results), *_bleeding(results), *_feelings(results), *_scalds(results), *_mortal_wounds(results)]
 
 
 def first(curves: Curves, name: str, when: NDArray[np.bool_]) -> float:
@@ -90,3 +90,14 @@ def _scalds(results: Results) -> Iterator[Comparison]:
         theirs = published.SCALD_S[celsius][0]
         what = f"Seconds to a second-degree burn at {celsius} °C (published: {theirs})"
         yield Comparison(what, ours, theirs / 2, theirs * 2, "Antiscald")
+
+
+def _mortal_wounds(results: Results) -> Iterator[Comparison]:
+    shot, furnace = results.head_shot, results.furnace
+    yield Comparison(
+        "Seconds to death with the brain destroyed", first(shot, "time", shot["alive"] == 0), 0, 1, OUR_AIM
+    )
+    yield Comparison("Seconds to death at 1,000 °C", first(furnace, "time", furnace["alive"] == 0), 0, 300, OUR_AIM)
+    for (share, curves), expected in zip(results.burns.items(), ((0, 20), (60, 100)), strict=True):
+        what = f"Shock, in per cent, an hour after a burn of {share} % of the skin"
+        yield Comparison(what, 100 * curves["shock"].max(), *expected, OUR_AIM)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ Curves = dict[str, NDArray[np.float64]]  # "time" and each reading
 READINGS = ("blood", "heart_bpm", "breaths_per_minute", "shock", "pain", "adrenaline", "conscious", "alive")
 BLEEDS_ML_S = (5, 15, 45)
 HEAT_S = 10.0
+BURNT_REGIONS = {9: lodur.REGIONS[4:7], 91: lodur.REGIONS[1:]}  # an arm, and all but the head
 # The published figures are for people who get no first aid, even their own.
 SUBJECT = lodur.Species.named("human").derive("unaided", hand_stanching=0)
 
@@ -27,6 +29,9 @@ class Results:
     pains: dict[str, Curves]  # by what was done
     fright: Curves
     scalds: dict[int, tuple[float, float]]  # as in `SCALD_S`
+    head_shot: Curves
+    furnace: Curves
+    burns: dict[int, Curves]  # by the per cent of its skin, for an hour
 
 
 def run_experiments() -> Results:
@@ -44,7 +49,15 @@ def run_experiments() -> Results:
         },
         fright=_watch(lambda joe: joe.feel(lodur.Named("gunshot")), 360, 0.1),
         scalds={celsius: _scald(celsius) for celsius in SCALD_S},
+        head_shot=_watch(lambda joe: joe.shoot("head", 1.0), 2, 0.05),
+        furnace=_watch(lambda joe: [joe.feel(lodur.Heat(region, 1000)) for region in lodur.REGIONS], 300, 1),
+        burns={share: _watch(partial(_burn, regions), 3600, 60) for share, regions in BURNT_REGIONS.items()},
     )
+
+
+def _burn(regions: tuple[str, ...], joe: lodur.Character) -> None:
+    for region in regions:
+        joe.feel(lodur.Heat(region, 200), seconds=2)
 
 
 def _subject() -> tuple[lodur.Crowd, lodur.Character]:

@@ -39,6 +39,8 @@ Pain fades to the ache of whatever wound is left, and that settles more slowly. 
 
 Shock is our own scale from 0 to 1. The dots mark the loss at which ATLS first expects low blood pressure.
 
+How often a fall kills needs a body, so it is under [Falling](falling.md#falls-that-kill).
+
 ## Sources
 
 | Key | Page | What was read |

@@ -9,6 +9,7 @@ import { STEERING_KEYS } from "./steering";
 const MOUSE = [
   { key: "Click", does: "Use the tool" },
   { key: "Drag", does: "Move a thing, or orbit" },
+  { key: "Alt drag", does: "Hold a puppet so that it cannot pull free" },
   { key: "Right drag", does: "Slide the camera" },
   { key: "Wheel", does: "Zoom, or push what is held" },
 ];

@@ -70,13 +70,13 @@ export class ToolController {
     return { ...tool.value, at: this.hovered.point, facing: Math.atan2(Math.sin(bearing), Math.cos(bearing)) };
   }
 
-  /** Starts a drag, which `pointAt` continues. */
-  grab(hit: Hit): void {
+  /** Starts a drag, which `pointAt` continues. A puppet cannot pull free of a firm one. */
+  grab(hit: Hit, firm = false): void {
     // An upright plane, so that up on the screen lifts. Seen from above, it tips over to face the camera.
     const facing = this.orbit.camera.getWorldDirection(new Vector3());
     if (Math.abs(facing.z) < 0.7) facing.setZ(0).normalize();
     this.held = { plane: new Plane().setFromNormalAndCoplanarPoint(facing, hit.point), trail: [] };
-    send({ type: "Grab", spot: spotOf(hit) });
+    send({ type: "Grab", spot: spotOf(hit), firm });
   }
 
   /** Moves what is held away from the camera, or toward it. */

@@ -34,7 +34,7 @@ export function bindPointer(canvas: HTMLCanvasElement, view: View): void {
       fingers.set(event.pointerId, at);
       if (!press.moved && apart(at, press.at) > CLICK_PIXELS) {
         press.moved = true;
-        if (tool.value === "grab" && press.hit?.name && !press.pans) controller.grab(press.hit);
+        if (tool.value === "grab" && press.hit?.name && !press.pans) controller.grab(press.hit, event.altKey);
       }
       if (press.moved && !controller.isHolding) {
         const other = [...fingers].find(([id]) => id !== event.pointerId)?.[1];

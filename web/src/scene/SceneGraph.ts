@@ -5,7 +5,7 @@ import type { RenderQuality } from "./AdaptiveQuality";
 import { Daylight } from "./Daylight";
 import { Blood } from "./effects/Blood";
 import { Bursts } from "./effects/Bursts";
-import { drawEmitters } from "./effects/emitters";
+import { drawEmitters, drawFire } from "./effects/emitters";
 import { drawGoal, drawIndicators } from "./effects/indicators";
 import { TINTS } from "./effects/particles";
 import { Sprites } from "./effects/Sprites";
@@ -142,6 +142,10 @@ export class SceneGraph extends ThreeScene {
     }
     for (const figure of this.figures) {
       drawIndicators(sprites, time, figure);
+      Object.entries(figure.puppet?.flames ?? {}).forEach(([region, blaze], index) => {
+        const piece = pieceOf(figure, region);
+        if (piece) drawFire(sprites, time, centreOf(piece, figure), 0.09 * figure.scale, blaze, index * 17);
+      });
       if (withBlood) this.blood.drawWounds(sprites, time, figure);
     }
     this.bursts.draw(sprites, time, withBlood);

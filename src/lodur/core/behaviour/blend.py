@@ -4,13 +4,18 @@ from lodur.core.behaviour.choose import choose_behaviour, resting_behaviour, sco
 from lodur.core.behaviour.clutch import draft_hands_on_wound
 from lodur.core.behaviour.crawl import advance_crawl, advance_roll, draft_crawl, draft_roll, sense_lying_side
 from lodur.core.behaviour.descent import advance_descent, is_stooping, overlay_descent
+from lodur.core.behaviour.escape import advance_roll_away, draft_roll_away, sense_lasting_hurt
 from lodur.core.behaviour.fall import advance_fall, draft_fall, is_falling
-from lodur.core.behaviour.footholds import add_crouch, add_footholds
+from lodur.core.behaviour.flight import sense_panic
+from lodur.core.behaviour.footholds import add_crouch, add_footholds, free_crouched_arms
 from lodur.core.behaviour.gaze import add_gaze, turn_gaze
+from lodur.core.behaviour.handling import draft_struggle, sense_handling
 from lodur.core.behaviour.hands import place_hand, release_hand, steer_hand
+from lodur.core.behaviour.idle import advance_idling, overlay_idling
 from lodur.core.behaviour.intent import update_attention, update_intent
 from lodur.core.behaviour.overlay import overlay_brace, overlay_startle, overlay_strain, overlay_withdrawal
 from lodur.core.behaviour.postures import draft_curl, draft_hunch, draft_rest, draft_slack, draft_writhe, tip_onto_side
+from lodur.core.behaviour.route import update_route
 from lodur.core.behaviour.stance import advance_rise, can_stand, draft_rise, sense_fitness
 from lodur.core.behaviour.standing import advance_layers, draft_standing, overlay_clutching, overlay_footwork
 from lodur.core.behaviour.steering import sense_footing, take_steps
@@ -21,6 +26,7 @@ from lodur.core.model.anatomy import ARM_L, ARM_R, LIMB_ROOT, MUSCLE_COUNT
 from lodur.core.model.behaviours import (
     BEHAVIOUR_COUNT,
     CLUTCH,
+    COWER,
     CRAWL,
     CURL_UP,
     FALL,
@@ -32,9 +38,11 @@ from lodur.core.model.behaviours import (
     IS_SUFFERING,
     LIE,
     LOOK,
+    ROLL_AWAY,
     ROLL_OVER,
     STAND,
     STAYS_ERECT,
+    STRUGGLE,
     USES_HANDS,
     WRITHE,
 )
@@ -61,6 +69,7 @@ def start_behaviour(me: CharacterRow, params: SpeciesRow) -> None:
 @kernel
 def blend_behaviours(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
     _decide(me, params, log)
+    _move(me, params)
     _blend_poses(me, params)
     _use_hands(me, params)
     if me.descent_s > 0.0:
@@ -86,17 +95,27 @@ def _decide(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
     advance_fall(me, params)
     sense_fitness(me, params)
     sense_footing(me, params)
+    sense_lasting_hurt(me, params)
+    sense_panic(me, params)
+    sense_handling(me, params)
     before = me.chosen
     score_behaviours(me, params)
     choose_behaviour(me, params, log)
     shift_weights(me, params, log)
+    update_route(me, params, log)
+    advance_idling(me, params)
     turn_gaze(me, params)
+    advance_roll_away(me)
     if me.chosen == CRAWL:
         advance_crawl(me, params, before != CRAWL)
     elif me.chosen == ROLL_OVER:
         advance_roll(me, params, before != ROLL_OVER)
     advance_rise(me, params)
     advance_descent(me, params)
+
+
+@large_kernel
+def _move(me: CharacterRow, params: SpeciesRow) -> None:
     take_steps(me, params)
     advance_layers(me, params)
 
@@ -122,6 +141,10 @@ def _blend_poses(me: CharacterRow, params: SpeciesRow) -> None:
         overlay_style(me, params)
         if me.crouch > 0.0:
             add_crouch(me.blend_rad, smooth(me.footing) * smooth(me.crouch))
+            placed = me.weight[CLUTCH] + me.weight[COWER]
+            free_crouched_arms(me.blend_rad, placed * smooth(me.footing) * smooth(me.crouch))
+        if me.idling > 0.0:
+            overlay_idling(me, params)
         if me.is_uneven:
             add_footholds(me, me.blend_rad, smooth(me.footing))
     if me.clutching > 0.0:
@@ -144,6 +167,10 @@ def _draft(me: CharacterRow, params: SpeciesRow, behaviour: int) -> None:
         draft_crawl(me, params)
     elif behaviour == FALL:
         draft_fall(me, params)
+    elif behaviour == ROLL_AWAY:
+        draft_roll_away(me, params)
+    elif behaviour == STRUGGLE:
+        draft_struggle(me, params)
     elif behaviour == GET_UP:
         draft_rise(me, params)
     elif IS_SLACK[behaviour]:

@@ -2,7 +2,10 @@
 
 from math import sin, tau
 
+from lodur.core.behaviour.escape import score_escape
 from lodur.core.behaviour.fall import is_falling
+from lodur.core.behaviour.flight import flight_score, score_flight
+from lodur.core.behaviour.handling import score_handling
 from lodur.core.behaviour.intent import give_up, is_travelling
 from lodur.core.behaviour.stance import can_stand, leg_count, wants_up
 from lodur.core.behaviour.steering import should_back_away
@@ -68,6 +71,10 @@ def score_behaviours(me: CharacterRow, params: SpeciesRow) -> None:
         _score_footwork(me, params)
     if (me.has_food or me.has_seat) and can_stand(me) and not is_travelling(me):  # the trip may be to the food
         _score_needs(me, params)
+    if me.has_body:
+        score_escape(me, params)
+        score_flight(me, params)
+        score_handling(me, params)
 
     pursuit = params.objective_score + params.will_score * me.resolve * me.intent_pull
     if me.intent == WANT_HOLD:
@@ -79,7 +86,7 @@ def score_behaviours(me: CharacterRow, params: SpeciesRow) -> None:
     else:
         pursuit = params.rest_score + params.look_score
     if wants_up(me, params):
-        me.score[GET_UP] = pursuit + params.rise_score
+        me.score[GET_UP] = max(pursuit, flight_score(me, params)) + params.rise_score
 
 
 @kernel

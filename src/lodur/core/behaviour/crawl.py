@@ -108,7 +108,7 @@ def advance_crawl(me: CharacterRow, params: SpeciesRow, is_starting: bool) -> No
     me.heading_x = ease(me.heading_x, x, params.heading_lag_s)
     me.heading_y = ease(me.heading_y, y, params.heading_lag_s)
     heading = atan2(me.heading_y, me.heading_x)
-    to_x, to_y = me.intent_world[0] - here_x, me.intent_world[1] - here_y
+    to_x, to_y = me.way_world[0] - here_x, me.way_world[1] - here_y
     if to_x * to_x + to_y * to_y < (2.0 * params.crawl_arrival_m) ** 2:
         me.detour_rad = 0.0
     error = wrapped(atan2(to_y, to_x) + me.detour_rad - heading)

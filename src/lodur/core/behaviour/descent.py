@@ -5,10 +5,12 @@ from lodur.core.behaviour.stance import can_stand
 from lodur.core.maths.frames import direction_in_world
 from lodur.core.maths.vectors import FORWARD, ramp, smooth
 from lodur.core.model.anatomy import CHEST, IS_LIMB, MUSCLE_COUNT, MUSCLE_PART, NECK_LEAN
-from lodur.core.model.behaviours import GET_UP, IS_GROUNDED
+from lodur.core.model.behaviours import GET_UP, IS_GROUNDED, ROLL_AWAY
 from lodur.core.model.clock import STEP_S
 from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import kernel
+
+DROPPING_HASTE = 1.8  # of a character that is on fire
 
 
 @kernel
@@ -17,7 +19,8 @@ def advance_descent(me: CharacterRow, params: SpeciesRow) -> None:
     if me.descent_s == 0.0 and not (me.has_body and wants_down):
         return
     landed_s = params.stoop_s + params.landing_s
-    me.descent_s = min(me.descent_s + STEP_S, landed_s) if wants_down else me.descent_s + STEP_S
+    later_s = me.descent_s + STEP_S * (DROPPING_HASTE if me.chosen == ROLL_AWAY else 1.0)
+    me.descent_s = min(later_s, landed_s) if wants_down else later_s
     if me.descent_s > landed_s + params.stretch_s or not me.conscious or is_falling(me):
         me.descent_s = 0.0
 

@@ -169,7 +169,8 @@ def _follow_fall(me: CharacterRow, params: SpeciesRow) -> None:
         me.tumbling = approach(me.tumbling, 0.0, STEP_S / params.tumble_blend_s)
     settle_s = params.blend_s if is_back_on_feet else params.fall_settle_s
     me.settling = approach(me.settling, 1.0 if is_at_rest else 0.0, STEP_S / settle_s)
-    if me.settling == 1.0:
+    is_down_in_harm = me.escape_left_s > 0.0 and me.landed_s > params.tumble_after_s and speed < params.tumble_speed
+    if me.settling == 1.0 or is_down_in_harm:
         me.fall_s = 0.0
 
 
@@ -180,7 +181,7 @@ def draft_fall(me: CharacterRow, params: SpeciesRow) -> None:
     landing_chest = direction_in_region(me, CHEST, landing_world)
     _draft_catch(me, params, landing_chest)
     if me.flailing > 0.0:
-        _add_flail(me, params)
+        add_flail(me, params, smooth(me.flailing), me.fall_s, len(LIMB_MUSCLE))
     for muscle in range(MUSCLE_COUNT if me.tumbling > 0.0 else 0):
         is_neck = MUSCLE_PART[muscle] == HEAD_PART
         share = smooth(me.tumbling) * (params.tumble_neck_share if is_neck else 1.0)
@@ -221,12 +222,12 @@ def _aim_arm(me: CharacterRow, params: SpeciesRow, arm: int, toward_limb: Vector
 
 
 @kernel
-def _add_flail(me: CharacterRow, params: SpeciesRow) -> None:
-    share = smooth(me.flailing)
-    for limb in range(len(LIMB_MUSCLE)):
+def add_flail(me: CharacterRow, params: SpeciesRow, share: float, time_s: float, limb_count: int) -> None:
+    """The arms are the first two limbs."""
+    for limb in range(limb_count):
         # The legs take turns, and the arms are a little out of step with each other.
         lag = (limb % 2) * (0.5 if IS_LEG[limb] else 0.15 + 0.2 * me.quirks[1])
-        angle = tau * (params.flail_hz * me.fall_s / sqrt(me.size) + me.quirks[0] + lag)
+        angle = tau * (params.flail_hz * time_s / sqrt(me.size) + me.quirks[0] + lag)
         cosine, sine = cos(angle), sin(angle)
         for muscle in range(LIMB_MUSCLE[limb], LIMB_MUSCLE[limb] + MUSCLES_PER_LIMB):
             swing = cosine * params.flail_cosine_rad[muscle] + sine * params.flail_sine_rad[muscle]

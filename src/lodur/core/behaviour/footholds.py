@@ -10,7 +10,7 @@ import numpy as np
 from lodur.core.behaviour.gait import stance_share, stride_hz
 from lodur.core.behaviour.postures import add_pose
 from lodur.core.maths.vectors import approach, clamp, clear, ramp
-from lodur.core.model.anatomy import ANKLE_FLEX, FLEX, HINGE, LEG_L, LEG_R, LIMB_MUSCLE, SHIN_M, THIGH_M
+from lodur.core.model.anatomy import ANKLE_FLEX, FLEX, HINGE, LEG_L, LEG_R, LIMB_MUSCLE, NECK_TWIST, SHIN_M, THIGH_M
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.ground import (
     FAR_POINTS,
@@ -143,6 +143,13 @@ def add_crouch(pose_rad: Array, depth: float) -> None:
     for leg in (LEG_L, LEG_R):
         move_foot(pose_rad, LIMB_MUSCLE[leg], depth * CROUCH_AHEAD_M, depth * CROUCH_M)
     add_pose(pose_rad, _CROUCH_RAD, depth)
+
+
+@kernel
+def free_crouched_arms(pose_rad: Array, depth: float) -> None:
+    """Takes back what `add_crouch` gave the neck and the arms."""
+    for muscle in range(NECK_TWIST, LIMB_MUSCLE[LEG_L]):
+        pose_rad[muscle] -= depth * _CROUCH_RAD[muscle]
 
 
 @kernel

@@ -36,6 +36,7 @@ STATE = [
     ("running", "f8"),  # 0..1: the weight of the run, which also takes quick steps at any speed and in any direction
     ("climbing", "f8"),  # 0..1: the weight of the climb, over steps and slopes
     ("extra_cadence", "f8"),  # as a share of the usual
+    ("cadence_quirk", "f8"),  # likewise, to keep a crowd out of step
     ("speed_trim", "f8"),  # the share that it adds to a running pace, to make up for what the body falls short by
 ]
 FASTEST, FASTEST_BACK, FASTEST_ASIDE, FASTEST_TURN, FASTEST_HOP = 1.8, 0.8, 0.4, 1.6, 0.8
@@ -89,7 +90,7 @@ _HOP = _cycles([14, 22, 24, 15, 5, 10, 16], [22, 39, 44, 28, 8, 16, 24], [5, 15,
 def advance_gait(me: CharacterRow, pace: Vector, is_going: bool, is_hopping: bool, is_agile: bool) -> None:
     """Work up to a pace, or slow down and then stand."""
     agility = AGILITY if is_agile and not is_hopping else 1.0
-    leads_left = pace[1] + pace[2] > 0.0  # the foot on the side that it is bound for leads
+    leads_left = pace[1] + pace[2] + me.cadence_quirk > 0.0  # the foot on the side that it is bound for leads
     pace = scale(pace, 1.0 if me.running > 0.0 else smooth(me.stepping)) if is_going else ZERO
     if me.running > 0.0:
         _accelerate(me, trimmed(me, pace))
@@ -103,7 +104,7 @@ def advance_gait(me: CharacterRow, pace: Vector, is_going: bool, is_hopping: boo
     is_moving = is_going or abs(me.pace[0]) > 0.15 or me.running * abs(me.pace[1]) > 0.15
     me.stepping = approach(me.stepping, 1.0 if is_moving else 0.0, (agility if is_going else 1.0) * STEP_S / STARTING_S)
     # A limp shortens the stance on the hurt leg, and lengthens it on the sound one. Steps leave less room for it.
-    hurry = 1.0 + (0.4 - 0.2 * me.climbing) * me.limp * cos(tau * (me.gait_phase - STANCE_SHARE / 2))
+    hurry = 1.0 + (0.44 - 0.24 * me.climbing) * me.limp * cos(tau * (me.gait_phase - STANCE_SHARE / 2))
     rate_hz = HOP_HZ if is_hopping else stride_hz(me) * hurry
     me.gait_phase = (me.gait_phase + rate_hz * STEP_S / sqrt(me.size)) % 1.0
 
@@ -275,7 +276,7 @@ def add_hop(me: CharacterRow, pose_rad: Array) -> None:
 @kernel
 def stride_hz(me: CharacterRow) -> float:
     ahead, aside, turn = float(me.pace[0]), float(me.pace[1]), float(me.pace[2])
-    walking = 0.9 + 0.05 * ahead**2
+    walking = (0.9 + 0.05 * ahead**2) * (1.0 + float(me.cadence_quirk))
     if me.running == 0.0:
         return walking
     # Slow steps would be too long at speed.
@@ -283,7 +284,7 @@ def stride_hz(me: CharacterRow) -> float:
     # Quick, short steps keep the legs from crossing as it dodges and turns.
     dodging = 0.05 + 0.6 * abs(aside) + 0.25 * max(-ahead, 0.0) + 0.13 * abs(turn)
     dodging = min(walking * (1.0 + float(extra)) + dodging, 1.7)
-    running = dodging + flight(me) * (1.12 + 0.09 * ahead - dodging)
+    running = dodging + flight(me) * ((1.12 + 0.09 * ahead) * (1.0 + float(me.cadence_quirk)) - dodging)
     return walking + float(me.running) * (running - walking)
 
 

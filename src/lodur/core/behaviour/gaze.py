@@ -2,6 +2,7 @@
 
 from math import atan2, sqrt
 
+from lodur.core.behaviour.idle import idle_glance
 from lodur.core.maths.frames import centre_world, direction_in_region, direction_in_world
 from lodur.core.maths.vectors import FORWARD, ZERO, Vector, add_scaled, dot, ease, length, load, subtract
 from lodur.core.model.anatomy import CHEST, CHEST_TWIST, HEAD, IS_ON_LIMB, NECK_BEND, NECK_TWIST, NOWHERE, PELVIS
@@ -12,7 +13,7 @@ from lodur.jit import kernel
 
 @kernel
 def turn_gaze(me: CharacterRow, params: SpeciesRow) -> None:
-    yaw, pitch = 0.0, 0.0
+    yaw, pitch = idle_glance(me, params) if me.idling > 0.0 else (0.0, 0.0)
     toward_world = _interest_world(me)
     if dot(toward_world, toward_world) > 0.0:
         x, y, z = direction_in_region(me, PELVIS, toward_world)

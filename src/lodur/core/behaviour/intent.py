@@ -1,5 +1,6 @@
 """Passes objectives and threats to deliberate behaviour, a reaction time late."""
 
+from lodur.core.behaviour.route import is_at_goal
 from lodur.core.maths.frames import centre_world
 from lodur.core.maths.vectors import add_scaled, length, load, store, subtract, unit, wrapped
 from lodur.core.model.anatomy import CHEST, NOWHERE, PELVIS
@@ -8,6 +9,7 @@ from lodur.core.model.causes import FIRST_BEHAVIOUR_WORD, GO_TO, PAIN, UNNAMED
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.events import ARRIVED, GAVE_UP
 from lodur.core.model.objectives import NO_OBJECTIVE, WANT_GO_TO, WANT_HOLD, WANT_MOVE, WANT_REACH
+from lodur.core.model.surroundings import TO_POINT
 from lodur.core.state.event_log import log_event
 from lodur.core.state.rows import CharacterRow, LogRow, SpeciesRow
 from lodur.jit import kernel
@@ -40,7 +42,8 @@ def update_intent(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
 
 @kernel
 def is_travelling(me: CharacterRow) -> bool:
-    return bool(me.intent in (WANT_GO_TO, WANT_MOVE) and not me.arrived)
+    is_halted = me.is_halted and me.destination == TO_POINT
+    return bool(me.intent in (WANT_GO_TO, WANT_MOVE) and not me.arrived and not is_halted)
 
 
 @kernel
@@ -97,7 +100,6 @@ def _check_arrival(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
             log_event(log, ARRIVED, me.intent_region, FIRST_BEHAVIOUR_WORD + REACH, UNNAMED)
     elif me.intent == WANT_GO_TO and not me.arrived and me.conscious:
         for region in (CHEST, PELVIS):
-            x, y, _ = subtract(load(me.intent_world), centre_world(me, region))
-            if not me.arrived and length((x, y, 0.0)) < params.crawl_arrival_m:
+            if not me.arrived and is_at_goal(me, centre_world(me, region), params.crawl_arrival_m):
                 me.arrived = 1
                 log_event(log, ARRIVED, NOWHERE, GO_TO, UNNAMED)

@@ -16,6 +16,7 @@ from lodur.core.model.anatomy import (
     MUSCLE_COUNT,
     MUSCLE_PART,
 )
+from lodur.core.model.behaviours import CLUTCH, COWER, ROLL_AWAY
 from lodur.core.reflex.startle import startle_level
 from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import kernel
@@ -35,6 +36,7 @@ def overlay_strain(me: CharacterRow, params: SpeciesRow) -> None:
 def overlay_startle(me: CharacterRow, params: SpeciesRow) -> None:
     for muscle in range(MUSCLE_COUNT):
         level = startle_level(me, params, muscle) * (1.0 - _busy(me, muscle) * (1.0 - me.brace_gain))
+        level *= 1.0 - _is_placed(me, muscle)
         me.blend_rad[muscle] += level * params.startle_rad[muscle] * (1.0 - me.brace_weight)
         _tense(me, params, muscle, level)
 
@@ -53,17 +55,24 @@ def overlay_brace(me: CharacterRow, params: SpeciesRow) -> None:
 @kernel
 def overlay_withdrawal(me: CharacterRow, params: SpeciesRow) -> None:
     left, right = smooth(me.withdrawal_weight[ARM_L]), smooth(me.withdrawal_weight[ARM_R])
+    free = 1.0 - me.weight[ROLL_AWAY]  # a roll needs every limb, and takes them all away
     for muscle in range(MUSCLE_COUNT):
         part = MUSCLE_PART[muscle]
         recoil = left * params.recoil_rad[muscle]
         recoil += right * MIRROR_SIGN[muscle] * params.recoil_rad[MIRROR_OF[muscle]]
-        me.blend_rad[muscle] += recoil * (1.0 - _busy(me, muscle))
-        weight = smooth(me.withdrawal_weight[part])
+        me.blend_rad[muscle] += free * recoil * (1.0 - _busy(me, muscle))
+        weight = free * smooth(me.withdrawal_weight[part])
         if not IS_LIMB[part]:
             me.blend_rad[muscle] += weight * me.withdrawal_rad[muscle]
         elif muscle - LIMB_MUSCLE[part] <= HINGE:
             me.blend_rad[muscle] += weight * (me.withdrawal_rad[muscle] - me.blend_rad[muscle])
         _tense(me, params, muscle, weight)
+
+
+@kernel
+def _is_placed(me: CharacterRow, muscle: int) -> float:
+    """How far a muscle belongs to an arm that is already bent, over a wound or round the head."""
+    return float(me.weight[CLUTCH] + me.weight[COWER]) if IS_ARM[MUSCLE_PART[muscle]] else 0.0
 
 
 @kernel

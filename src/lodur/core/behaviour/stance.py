@@ -71,7 +71,7 @@ def wants_up(me: CharacterRow, params: SpeciesRow) -> bool:
         return False
     if me.intent == WANT_GO_TO and me.intent_crawling:
         return False
-    has_reason = me.keeps_feet or is_travelling(me)
+    has_reason = me.keeps_feet or is_travelling(me) or me.panic > 0.0
     is_able = me.rising_s > 0.0 or (me.rise_wait_s == 0.0 and _leg_strength(me) >= params.rise_least_strength)
     return bool(has_reason and is_able and me.descent_s == 0.0)
 

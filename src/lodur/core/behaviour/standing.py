@@ -1,12 +1,14 @@
 """Standing poses. Steps, a sag and a hand on a wound are layers, so that each combines with any behaviour."""
 
 from lodur.core.behaviour.clutch import draft_hands_on_wound
+from lodur.core.behaviour.escape import add_flailing_arms
 from lodur.core.behaviour.footholds import CROUCHING_S
 from lodur.core.behaviour.gait import add_hop, add_limp_to_clip, add_walk
 from lodur.core.behaviour.gaze import add_gaze
+from lodur.core.behaviour.handling import add_tug
 from lodur.core.behaviour.postures import add_pose, draft_rest
 from lodur.core.behaviour.stance import can_stand, leg_count
-from lodur.core.maths.vectors import approach, smooth
+from lodur.core.maths.vectors import approach, ramp, smooth
 from lodur.core.model.anatomy import (
     ARM_L,
     ARM_R,
@@ -17,8 +19,9 @@ from lodur.core.model.anatomy import (
     NOWHERE,
     OPPOSITE_LEG,
     PART_OF,
+    TRUNK_PART,
 )
-from lodur.core.model.behaviours import CLUTCH, CLUTCHES_ON_FOOT, HAS_ADDED_POSE, IS_STEPPING
+from lodur.core.model.behaviours import CLUTCH, CLUTCHES_ON_FOOT, COWER, FLAIL, FOLLOW_PULL, HAS_ADDED_POSE, IS_STEPPING
 from lodur.core.model.clock import STEP_S
 from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import kernel
@@ -33,9 +36,20 @@ def advance_layers(me: CharacterRow, params: SpeciesRow) -> None:
     is_walking = IS_STEPPING[me.chosen]
     me.footing = approach(me.footing, 1.0 if is_up else 0.0, most)
     me.animating = approach(me.animating, 1.0 if me.is_animated and is_up and not is_walking else 0.0, most)
-    me.crouch = approach(me.crouch, me.intent_crouch if is_up and leg_count(me) == 2 else 0.0, STEP_S / CROUCHING_S)
+    me.crouch = approach(me.crouch, _wanted_crouch(me) if is_up and leg_count(me) == 2 else 0.0, STEP_S / CROUCHING_S)
     is_sore = me.score[CLUTCH] > CLUTCHING_FROM_SCORE * (0.7 if me.clutching > 0.0 else 1.0)
     me.clutching = approach(me.clutching, 1.0 if is_sore and is_up and CLUTCHES_ON_FOOT[me.chosen] else 0.0, most)
+
+
+@kernel
+def _wanted_crouch(me: CharacterRow) -> float:
+    if me.chosen == COWER:
+        return 1.0
+    if me.chosen == FOLLOW_PULL:
+        return float(me.pull_crouch)
+    if me.chosen == CLUTCH and me.worst_region != NOWHERE and PART_OF[me.worst_region] == TRUNK_PART:
+        return ramp(me.pain, 0.25, 0.5) * ramp(me.vigour, 0.6, 0.9)  # it doubles over
+    return float(me.intent_crouch)
 
 
 @kernel
@@ -44,6 +58,10 @@ def draft_standing(me: CharacterRow, params: SpeciesRow, behaviour: int) -> None
     add_gaze(me, params, 0.0)
     if HAS_ADDED_POSE[behaviour]:
         add_pose(me.draft_rad, params.added_poses[behaviour], 1.0)
+    if behaviour == FLAIL:
+        add_flailing_arms(me, params)
+    elif behaviour == FOLLOW_PULL:
+        add_tug(me, params)
 
 
 @kernel

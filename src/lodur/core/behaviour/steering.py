@@ -2,6 +2,8 @@
 
 from math import atan2, cos, pi, sin, sqrt
 
+from lodur.core.behaviour.avoidance import avoid, room_along
+from lodur.core.behaviour.flight import flight_bearing_rad
 from lodur.core.behaviour.footholds import (
     EDGE_M,
     STEEP_SLOPE,
@@ -26,6 +28,7 @@ from lodur.core.behaviour.gait import (
     trimmed,
 )
 from lodur.core.behaviour.root_motion import follow_root
+from lodur.core.behaviour.route import ask_again
 from lodur.core.behaviour.stance import can_stand, leg_count
 from lodur.core.behaviour.style import has_style, weave
 from lodur.core.maths.frames import direction_in_world
@@ -45,7 +48,7 @@ from lodur.core.maths.vectors import (
     wrapped,
 )
 from lodur.core.model.anatomy import ANKLE_HEIGHT_M, FOOT_L, FOOT_R, LEG_L, LIMB_ROOT, PELVIS
-from lodur.core.model.behaviours import BACK_AWAY, IS_PURSUING, IS_STEPPING, STAND, STEP_OFF
+from lodur.core.model.behaviours import BACK_AWAY, FLEE, FOLLOW_PULL, IS_PURSUING, IS_STEPPING, REEL, STAND, STEP_OFF
 from lodur.core.model.causes import is_thermal
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.objectives import WANT_MOVE
@@ -88,6 +91,8 @@ PARAMETERS = [
     Parameter("blocked_after_s", 1.0, 0.2, 60, "Time with no headway after which it backs off and veers"),
 ]
 FACING_LAG_S, CARRIED_LAG_S, BACKING_OFF_S, VEER_RAD, BRAKING = 0.12, 1.5, 1.0, 1.1, 0.9
+WAITING_SPEED = 0.12
+CROWDED_M, FAR_M, DODGING_S, CADENCE_QUIRK = 1.9, 100.0, 0.9, 0.03
 RUN_BRAKING, SETTLING_S, CLIMBING_PATIENCE, TRIM_LAG_S = 1.6, 0.6, 3.0, 2.0
 
 
@@ -100,6 +105,7 @@ def sense_footing(me: CharacterRow, params: SpeciesRow) -> None:
     limp = clamp(left - right + params.habitual_limp, -1.0, 1.0)
     me.lameness, me.limp = max(left, right), approach(me.limp, limp, 2.0 * STEP_S)
     me.extra_cadence = params.cadence - 1.0
+    me.cadence_quirk = CADENCE_QUIRK * (2.0 * me.quirks[3] - 1.0) * (1.0 - me.climbing)
 
     ahead, aside = _in_heading_frame(me, *velocity_over_ground(me)[:2])
     unintended_speed = sqrt((ahead / sqrt(me.size) - me.pace[0]) ** 2 + (aside / sqrt(me.size) - me.pace[1]) ** 2)
@@ -126,17 +132,21 @@ def should_back_away(me: CharacterRow, params: SpeciesRow) -> bool:
 @kernel
 def take_steps(me: CharacterRow, params: SpeciesRow) -> None:
     _follow_ground(me)
-    pace, is_going = ZERO, can_stand(me)
-    is_pursuing = is_going and IS_STEPPING[me.chosen] and IS_PURSUING[me.chosen]
-    wants_run = bool(is_pursuing and leg_count(me) == 2 and not me.is_steep and _needs_quick_feet(me, params))
-    if is_pursuing:
+    pace, is_going = ZERO, can_stand(me) and IS_STEPPING[me.chosen]
+    wants_run = bool(is_going and leg_count(me) == 2 and not me.is_steep and _needs_quick_feet(me, params))
+    if not is_going:
+        me.blocked_s, me.veer_rad = 0.0, 0.0
+    elif IS_PURSUING[me.chosen]:
         pace = _follow_stick(me, params, wants_run) if me.intent == WANT_MOVE else _toward_goal(me, params, wants_run)
-    elif is_going and me.chosen == STEP_OFF:
+    elif me.chosen == STEP_OFF:
         pace = _steer(me, params, me.flight_rad, min(params.hurry_speed, _top_speed(me, params, params.hurry_speed)))
-    elif is_going and me.chosen == BACK_AWAY:
+    elif me.chosen == BACK_AWAY:
         pace = _away_from_threat(me, params)
     else:
-        is_going, me.blocked_s, me.veer_rad = False, 0.0, 0.0
+        pace = _in_haste(me, params, wants_run)
+    # In a queue or at an edge it stands, and does not mark time.
+    is_waiting = me.has_surroundings and abs(pace[0]) + abs(pace[1]) + 0.2 * abs(pace[2]) < WAITING_SPEED
+    is_going = is_going and not is_waiting
     if not can_stand(me):
         store(me.pace, ZERO)
     if wants_run and params.sway > 0.0:
@@ -152,7 +162,48 @@ def take_steps(me: CharacterRow, params: SpeciesRow) -> None:
 
 @kernel
 def _needs_quick_feet(me: CharacterRow, params: SpeciesRow) -> bool:
-    return bool(me.intent == WANT_MOVE or me.intent_speed > FASTEST * sqrt(me.size) or has_style(params))
+    if not IS_PURSUING[me.chosen]:
+        return me.chosen not in (STEP_OFF, BACK_AWAY)
+    is_crowded = False
+    for index in range(me.neighbour_count):
+        x, y, _ = subtract(load(me.neighbours[index]), load(me.position_world[PELVIS]))
+        is_crowded |= x * x + y * y < CROWDED_M**2
+    return bool(me.intent == WANT_MOVE or me.intent_speed > FASTEST * sqrt(me.size) or has_style(params) or is_crowded)
+
+
+@kernel
+def _in_haste(me: CharacterRow, params: SpeciesRow, is_running: bool) -> Vector:
+    """The pace of a character that flees, escapes, reels or is pulled."""
+    if me.chosen == REEL:
+        return _head_for(me, params, me.reel_rad, params.reel_speed, me.facing_rad, is_running)
+    if me.chosen == FOLLOW_PULL:
+        x, y, _ = load(me.pull_world)
+        speed = params.follow_pull_speed * ramp(sqrt(x * x + y * y) / me.size, 0.1, 0.6)
+        return _head_for(me, params, atan2(y, x), speed, atan2(y, x), is_running)
+    bearing_rad, speed, left_m, is_routed = me.escape_rad, params.escape_speed, FAR_M, False
+    if me.chosen == FLEE:
+        bearing_rad, speed, is_routed = (
+            flight_bearing_rad(me),
+            min(params.flee_speed, me.corner_speed),
+            me.is_routed != 0,
+        )
+        left_m = me.way_left_m if is_routed else FAR_M
+        speed = min(speed, sqrt(2.0 * RUN_BRAKING * max(left_m - 0.2, 0.05)))
+    bearing_rad, speed = avoid(me, params, bearing_rad, speed, left_m, is_routed)
+    # A step back or aside gets it clear sooner than a turn does.
+    is_dodging = me.chosen != FLEE and me.escaping_s < DODGING_S and cos(bearing_rad - me.facing_rad) < 0.5
+    return _head_for(me, params, bearing_rad, speed, me.facing_rad if is_dodging else bearing_rad, is_running)
+
+
+@kernel
+def _head_for(
+    me: CharacterRow, params: SpeciesRow, bearing_rad: float, speed: float, facing_rad: float, is_running: bool
+) -> Vector:
+    top_speed = _fastest(me, params, is_running)
+    if not is_running:
+        return _steer(me, params, bearing_rad, min(speed, top_speed))
+    ahead, aside = _in_heading_frame(me, speed * cos(bearing_rad), speed * sin(bearing_rad))
+    return steered_run(me, ahead, aside, _turn_toward(me, facing_rad), top_speed, velocity_over_ground(me))
 
 
 @kernel
@@ -186,7 +237,8 @@ def _weigh_gaits(me: CharacterRow, wants_run: bool) -> None:
     is_stepping, is_astride = me.stepping > 0.0, abs(me.foot_level[0] - me.foot_level[1]) > EDGE_M
     is_tilted = max(abs(me.foot_pitch_rad[0]), abs(me.foot_pitch_rad[1])) > STEEP_SLOPE
     must_climb = me.is_steep and (is_stepping or is_astride or is_tilted or me.crouch > 0.0)
-    must_run = wants_run or me.crouch > 0.0 or (me.running > 0.0 and is_stepping and me.intent == WANT_MOVE)
+    is_stopping = me.running > 0.0 and is_stepping and (me.intent == WANT_MOVE or not IS_STEPPING[me.chosen])
+    must_run = wants_run or me.crouch > 0.0 or is_stopping
     me.settling_s = max(me.settling_s - STEP_S, 0.0)
     if not (can_stand(me) and leg_count(me) == 2):
         me.gait = WALKING
@@ -228,8 +280,8 @@ def _ankle_and_sole(me: CharacterRow, foot: int) -> tuple[float, float]:
 
 @kernel
 def _toward_goal(me: CharacterRow, params: SpeciesRow, is_running: bool) -> Vector:
-    x, y = me.intent_world[0] - me.position_world[PELVIS, 0], me.intent_world[1] - me.position_world[PELVIS, 1]
-    distance = sqrt(x * x + y * y) / me.size
+    x, y, _ = subtract(load(me.way_world), load(me.position_world[PELVIS]))
+    distance = me.way_left_m / me.size
     speed = params.walk_speed + (params.hurry_speed - params.walk_speed) * ramp(me.intent_pull, 0.5, 1.0)
     speed *= params.cadence * params.stride
     top_speed = _top_speed(me, params, min(params.hurry_speed * params.cadence * params.stride, FASTEST))
@@ -237,12 +289,16 @@ def _toward_goal(me: CharacterRow, params: SpeciesRow, is_running: bool) -> Vect
         speed, top_speed = me.intent_speed / sqrt(me.size), _fastest(me, params, is_running)
     speed = min(speed, top_speed, sqrt(2.0 * (RUN_BRAKING if is_running else BRAKING) * max(distance - 0.2, 0.05)))
     if me.has_body and _is_backing_off(me, params):
+        ask_again(me)
         return -0.4, 0.0, 0.0
-    bearing_rad = atan2(y, x) + me.veer_rad * ramp(distance, 0.4, 1.0)
+    wanted_rad = atan2(y, x) + me.veer_rad * ramp(distance, 0.4, 1.0)
+    bearing_rad, speed = avoid(me, params, wanted_rad, min(speed, me.corner_speed), me.way_left_m, me.is_routed != 0)
     if not is_running:
         return _steer(me, params, bearing_rad, speed)
     ahead, aside = _in_heading_frame(me, speed * cos(bearing_rad), speed * sin(bearing_rad))
-    return steered_run(me, ahead, aside, _turn_toward(me, bearing_rad), top_speed, velocity_over_ground(me))
+    # In a crowd it steps aside, and keeps facing nearly the way that it is bound.
+    turn_rad = _turn_toward(me, wanted_rad + 0.8 * sin(bearing_rad - wanted_rad) * min(speed, 1.0))
+    return steered_run(me, ahead, aside, turn_rad, top_speed, velocity_over_ground(me))
 
 
 @kernel
@@ -310,7 +366,12 @@ def _away_from_threat(me: CharacterRow, params: SpeciesRow) -> Vector:
     bearing = atan2(aside, ahead)
     # The character keeps facing a threat in front of it, and walks straight away from one behind.
     turn = bearing if abs(bearing) < 0.6 * pi else wrapped(bearing + pi)
-    return -params.back_speed * cos(bearing), -0.75 * FASTEST_ASIDE * sin(bearing), clamp(turn, -0.6, 0.6)
+    share = ramp(room_along(me, me.facing_rad + bearing + pi) / me.size, 0.6, 1.2)
+    return (
+        -share * params.back_speed * cos(bearing),
+        -share * 0.75 * FASTEST_ASIDE * sin(bearing),
+        clamp(turn, -0.6, 0.6),
+    )
 
 
 @kernel

@@ -32,6 +32,7 @@ from lodur.core.model.anatomy import (
     SHIN_M,
     THIGH_M,
 )
+from lodur.core.model.behaviours import STRUGGLE
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.targets import FEET_SUPPORT, NO_SUPPORT, SLACK_ANKLE
 from lodur.core.state.rows import CharacterRow, SpeciesRow
@@ -67,6 +68,7 @@ def write_targets(me: CharacterRow, params: SpeciesRow) -> None:
 @kernel
 def _support(me: CharacterRow) -> int:
     is_standing = can_stand(me) and me.descent_s == 0.0 and not is_falling(me)
+    is_standing = is_standing and not (me.chosen == STRUGGLE and me.airborne_s > 0.0)
     return FEET_SUPPORT if me.conscious and (is_standing or me.rising_s > 0.0) else NO_SUPPORT
 
 

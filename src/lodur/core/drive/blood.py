@@ -1,6 +1,7 @@
 """Bleeding, clotting, blood pressure and shock."""
 
 from lodur.core.drive.names import SITE_COUNT, SITE_LIMB, SITE_REGION
+from lodur.core.drive.trauma import update_trauma
 from lodur.core.maths.vectors import ease, ramp, saturate, smooth
 from lodur.core.model.anatomy import NOWHERE
 from lodur.core.model.clock import STEP_S
@@ -13,7 +14,8 @@ def update_blood(me: CharacterRow, params: SpeciesRow) -> None:
     span_s = STEP_S * me.tempo
     if me.bleeding_mask:
         update_bleeding(me, params, span_s)
-    change = span_s * (1.0 / params.blood_refill_s - me.bleeding_ml_s / full_volume_ml(me, params))
+    update_trauma(me, params)
+    change = span_s * (1.0 / params.blood_refill_s - (me.bleeding_ml_s + me.inner_ml_s) / full_volume_ml(me, params))
     set_blood(me, params, me.blood + change)
     _update_shock(me, params)
 
@@ -82,7 +84,8 @@ def end_bleed(me: CharacterRow, index: int) -> None:
 def _update_shock(me: CharacterRow, params: SpeciesRow) -> None:
     from_blood = ramp(1.0 - me.blood, params.shock_from, params.shock_full_at)
     goal = 1.0 - (1.0 - from_blood) * (1.0 - params.shock_from_trauma * saturate(me.trauma))
+    goal = max(goal, ramp(me.burnt_share, params.burn_leak_from, 1.0))
     lag_s = params.shock_recovery_s
     if goal > me.shock:
-        lag_s = params.shock_clock_s / (1.0 + me.bleeding_ml_s / params.shock_doubling_ml_s)
+        lag_s = params.shock_clock_s / (1.0 + (me.bleeding_ml_s + me.inner_ml_s) / params.shock_doubling_ml_s)
     me.shock = ease(me.shock, goal, lag_s / me.tempo)

@@ -2,10 +2,11 @@
 
 from lodur.core.drive.blood import stroke_volume, update_bleeding
 from lodur.core.drive.names import BASELINE, BRAIN, LUNG, MUSCLE
+from lodur.core.drive.trauma import heat_harm, plasma_leak_ml_s
 from lodur.core.drive.wounds import organ_harm
 from lodur.core.maths.vectors import ease, ramp
 from lodur.core.model.anatomy import CHEST, HEAD, MUSCLE_COUNT, MUSCLE_REGION, NOWHERE
-from lodur.core.model.causes import BLOOD_LOSS, HEAD_BLOW, RECOVERY, STARVATION, SUFFOCATION, UNNAMED, WOUND
+from lodur.core.model.causes import BLOOD_LOSS, BURN, HEAD_BLOW, RECOVERY, STARVATION, SUFFOCATION, UNNAMED, WOUND
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.events import DIED, PASSED_OUT, WOKE
 from lodur.core.state.event_log import log_event
@@ -15,6 +16,12 @@ from lodur.jit import kernel
 
 @kernel
 def update_consciousness(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
+    if (
+        me.wounded_mask
+        and max(organ_harm(me, params, HEAD), organ_harm(me, params, CHEST)) >= params.organ_destroyed_at
+    ):
+        die(me, params, log, _injury_cause(me, params))
+        return
     oxygen, glucose = me.oxygen[BRAIN], me.glucose[BRAIN]
     if not me.conscious:
         # The margin stops at the baseline, or no level would ever be enough.
@@ -45,6 +52,8 @@ def wake(me: CharacterRow, log: LogRow) -> None:
 def die(me: CharacterRow, params: SpeciesRow, log: LogRow, cause: int) -> None:
     me.alive, me.death_cause = 0, cause
     me.blood_pressure = me.breathlessness = me.exertion = me.token_debt = me.adrenaline = me.daze = 0.0
+    me.beat_rate = me.breath_rate = me.inner_ml_s = me.fear = me.screaming = me.gore = 0.0
+    me.rate_terms[:] = 0.0
     me.worst_region = NOWHERE
     me.region_pain[:] = 0.0
     me.activity[:] = 0.0
@@ -60,8 +69,14 @@ def hypoxia_cause(me: CharacterRow, params: SpeciesRow) -> int:
     blood = stroke_volume(me, params)
     organs = (1.0 - organ_harm(me, params, HEAD)) * (1.0 - organ_harm(me, params, CHEST))
     if organs < 1.0 and organs <= min(air, blood):
-        return WOUND
-    return BLOOD_LOSS if blood < air else SUFFOCATION
+        return _injury_cause(me, params)
+    is_burn_shock = plasma_leak_ml_s(me, params) > me.torn_ml_s and me.bleeding_mask == 0
+    return SUFFOCATION if blood >= air else BURN if is_burn_shock else BLOOD_LOSS
+
+
+@kernel
+def _injury_cause(me: CharacterRow, params: SpeciesRow) -> int:
+    return BURN if heat_harm(me, params) >= max(organ_harm(me, params, HEAD), organ_harm(me, params, CHEST)) else WOUND
 
 
 @kernel
@@ -95,6 +110,8 @@ def update_strength(me: CharacterRow, params: SpeciesRow) -> None:
         strength = 0.0 if me.missing[region] else whole_body
         if me.damage[region] > params.weak_from_damage:
             strength *= 1.0 - (1.0 - params.damaged_strength) * ramp(me.damage[region], params.weak_from_damage, 1.0)
+        if me.broken_mask & (1 << region):
+            strength = min(strength, params.broken_strength)
         me.available[muscle] = strength
 
 

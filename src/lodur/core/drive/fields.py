@@ -225,6 +225,7 @@ _WOUNDING = [
     Parameter("weak_from_damage", 0.25, 0, 1, "Damage at which a region's muscles start to weaken"),
     Parameter("damaged_strength", 0.1, 0, 1, "Strength left to the muscles of a destroyed region"),
     Parameter("organ_from_damage", 0.6, 0, 1, "Damage to the head or the chest at which brain or heart suffers"),
+    Parameter("organ_destroyed_at", 0.9, 0.01, 2, "Failure of the brain or the heart that kills at once"),
 ]  # fmt: skip
 
 _WAKEFULNESS = [

@@ -3,6 +3,7 @@
 from lodur.core.drive.beat import advance_heart
 from lodur.core.drive.blood import update_blood
 from lodur.core.drive.consciousness import update_consciousness, update_strength, update_vigour
+from lodur.core.drive.fear import forget_fears, update_fear
 from lodur.core.drive.names import BASELINE, GLUCOSE, INJECTION, ORGAN_COUNT, OXYGEN, REST_ACTIVITY
 from lodur.core.drive.pain import update_adrenaline, update_pain, update_painkiller
 from lodur.core.drive.stages import rate_goal, set_rate
@@ -32,6 +33,7 @@ def _update_physiology(me: CharacterRow, params: SpeciesRow, log: LogRow) -> Non
         update_painkiller(me, params)
     update_adrenaline(me, params)
     update_pain(me, params)
+    update_fear(me, params)
     advance_heart(me, params, log)
     if me.alive:
         update_consciousness(me, params, log)
@@ -70,6 +72,9 @@ def reset_health(me: CharacterRow, params: SpeciesRow) -> None:
     me.shock = me.trauma = me.bleeding_ml_s = me.fatigue = me.breathlessness = me.exertion = me.token_debt = 0.0
     me.oxygen_deficit = me.glucose_deficit = me.oxygen_out_s = me.glucose_out_s = 0.0
     me.wounded_mask = me.bleeding_mask = me.hurting_mask = me.bleed_count = me.airway_blocked = me.hungry = 0
+    me.jolt_speed = me.torn_ml_s = me.inner_ml_s = me.burnt_share = me.overheat_celsius = 0.0
+    me.broken_mask = 0
+    forget_fears(me)
     me.available[:] = 1.0
     me.missing[:] = me.tourniquet[:] = 0
     me.region_pain[:] = me.ache[:] = me.damage[:] = me.region_ml_s[:] = 0.0

@@ -3,8 +3,9 @@
 from math import exp
 
 from lodur.core.drive.names import BRUISE, BURNT, CUT, WOUND_KIND_COUNT
+from lodur.core.drive.trauma import SECOND_DEGREE, heat_core, heat_harm, measure_burns, take_deep_blow
 from lodur.core.maths.vectors import TINY, ramp
-from lodur.core.model.anatomy import HEAD, REGION_COUNT
+from lodur.core.model.anatomy import CHEST, HEAD, REGION_COUNT
 from lodur.core.model.causes import BLOW, BURN
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.events import WOUNDED
@@ -12,7 +13,6 @@ from lodur.core.state.event_log import log_event
 from lodur.core.state.rows import CharacterRow, LogRow, SpeciesRow
 from lodur.jit import kernel
 
-SECOND_DEGREE = 0.5  # on a burn's scale, where 1 is through the skin
 BURN_CURVE_CELSIUS = 60.0
 REPORTED_BRUISE = 0.05  # a lesser one is no `wounded` event
 REPORTED_BURN = 0.05
@@ -35,12 +35,16 @@ def _bruise(me: CharacterRow, params: SpeciesRow, log: LogRow, region: int) -> N
             me.new_bruise[region] = 0.0
         return
     share = 1.0 - exp(-me.blow_ns[region] / params.bruise_ns[region])
+    before = me.wound[BRUISE, region]
     destroy(me, params, BRUISE, region, share)
     if region == HEAD:
         daze(me, params, me.blow_ns[region] / params.knock_out_ns)
     if me.new_bruise[region] < REPORTED_BRUISE <= me.new_bruise[region] + share:
         log_event(log, WOUNDED, region, BLOW, me.blow_source[region])
     me.new_bruise[region] += share
+    take_deep_blow(me, params, log, region, before, me.wound[BRUISE, region])
+    if me.jolt_speed > params.jolt_fatal_speed:
+        deepen(me, params, BRUISE, CHEST, 1.0)
 
 
 @kernel
@@ -56,6 +60,7 @@ def _burn(me: CharacterRow, params: SpeciesRow, log: LogRow, region: int) -> Non
     if me.new_burn[region] < REPORTED_BURN <= me.new_burn[region] + depth:
         log_event(log, WOUNDED, region, BURN, me.warmth_source[region])
     me.new_burn[region] += depth
+    heat_core(me, params, region)
 
 
 @kernel
@@ -88,6 +93,10 @@ def heal_wounds(me: CharacterRow, params: SpeciesRow, span_s: float) -> None:
             me.wound[kind, region], me.raw[kind, region] = wound, min(raw, wound) if raw > TINY else 0.0
             me.trauma += wound * _extent(params, kind, region)
         assess_region(me, params, region)
+        if me.wound[BRUISE, region] < params.knit_bruise:
+            me.broken_mask &= ~(1 << region)
+    if me.wounded_mask or me.burnt_share > 0.0:
+        measure_burns(me, params)
     if me.wounded_mask == 0:
         me.trauma = 0.0
 
@@ -108,9 +117,9 @@ def assess_region(me: CharacterRow, params: SpeciesRow, region: int) -> None:
 
 @kernel
 def organ_harm(me: CharacterRow, params: SpeciesRow, region: int) -> float:
-    """How far the organ inside a region has failed, 0..1. A burn does not reach it."""
+    """How far the organ inside a region has failed, 0..1. A burn reaches it only by overheating the brain."""
     deep = 1.0 - (1.0 - me.wound[BRUISE, region]) * (1.0 - me.wound[CUT, region])
-    return ramp(deep, params.organ_from_damage, 1.0)
+    return max(ramp(deep, params.organ_from_damage, 1.0), heat_harm(me, params) if region == HEAD else 0.0)
 
 
 @kernel

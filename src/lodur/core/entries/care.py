@@ -6,15 +6,16 @@ Their arguments have been checked. Those that can be refused return whether they
 from math import sqrt
 
 from lodur.core.drive.blood import end_bleed, full_volume_ml, narrow_bleed, set_blood, update_bleeding
-from lodur.core.drive.consciousness import update_strength, wake
+from lodur.core.drive.consciousness import die, update_strength, wake
 from lodur.core.drive.names import CUT, GLUCOSE, INTAKE, MOST_BLEEDS, SITE_LIMB, STUMP
 from lodur.core.drive.update import reset_health
 from lodur.core.drive.wounds import assess_region, daze, deepen, destroy
 from lodur.core.entries.commands import give
 from lodur.core.maths.vectors import TINY
 from lodur.core.model.anatomy import HEAD, LIMB_ROOT, NOWHERE, PARENT, REGION_COUNT
-from lodur.core.model.causes import WOUND
+from lodur.core.model.causes import KILLED, WOUND
 from lodur.core.model.events import SEVERED, WOUNDED
+from lodur.core.perception.flames import put_out_flames
 from lodur.core.state.event_log import log_event
 from lodur.core.state.rows import CharacterRow, Characters, Logs, SpeciesRow, SpeciesRows, Stimuli
 from lodur.jit import entry, kernel
@@ -83,6 +84,7 @@ def pierce(
     depth = severity if is_shot else severity * params.cut_depth
     share = min(depth * params.frailty[region], 1.0)
     destroy(me, params, CUT, region, share)
+    me.fright = max(me.fright, depth * me.alive)
     if region == HEAD:
         daze(me, params, params.daze_per_cut * share * depth)
     # The big vessels lie deep, and a region bleeds no faster than they can feed it.
@@ -103,6 +105,7 @@ def sever(
         return
     for region in range(root, root + 3):
         me.missing[region] = 1
+        me.broken_mask &= ~(1 << region)
         me.region_pain[region] = me.wound[:, region] = me.raw[:, region] = 0.0
         narrow_bleed(me, region, 0.0)
         assess_region(me, params, region)
@@ -148,6 +151,15 @@ def heal(characters: Characters, species: SpeciesRows, logs: Logs, slot: int, st
         log.step = step
         wake(me, log)
     reset_health(me, species[me.species])
+    put_out_flames(me)
+
+
+@entry
+def kill(characters: Characters, species: SpeciesRows, logs: Logs, slot: int, step: int) -> None:
+    me, log = characters[slot], logs[slot]
+    if me.alive:
+        log.step = step
+        die(me, species[me.species], log, KILLED)
 
 
 @kernel

@@ -29,6 +29,7 @@ class Behaviour(NamedTuple):
     hands_on_wound: bool = False  # both hands go to the worst region
     uses_hands: bool = False  # the objective's hand goes to its goal
     watches_threat: bool = False  # the head turns to a threat
+    looks_around: bool = False  # needs the host to report its surroundings
 
 
 BEHAVIOUR_TABLE: list[Behaviour] = []
@@ -79,7 +80,7 @@ STEP_OFF = _declare(Behaviour(
 ))  # fmt: skip
 BACK_AWAY = _declare(Behaviour(
     "back_away", "backs away", "backing away",
-    standing_pose=True, stepping=True, clutches_on_foot=True, watches_threat=True,
+    standing_pose=True, stepping=True, clutches_on_foot=True, watches_threat=True, looks_around=True,
 ))  # fmt: skip
 SAG = _declare(Behaviour("sag", "sags", "about to collapse", standing_pose=True))
 ANIMATE = _declare(Behaviour(
@@ -103,6 +104,38 @@ SIT = _declare(Behaviour(
         Parameter("rested_below", 0.15, 0, 1, "Fatigue below which it stands again"),
     ),
 ))  # fmt: skip
+ESCAPE = _declare(Behaviour(
+    "escape", "jumps clear", "getting away from what hurts",
+    standing_pose=True, added_pose="stagger_rad", stepping=True, involuntary=True, looks_around=True,
+))  # fmt: skip
+ROLL_AWAY = _declare(Behaviour(
+    "roll_away", "rolls away", "rolling away from what hurts",
+    grounded=True, involuntary=True, looks_around=True,
+))  # fmt: skip
+FLAIL = _declare(Behaviour(
+    "flail", "flails", "on fire",
+    standing_pose=True, stepping=True, involuntary=True, looks_around=True,
+))  # fmt: skip
+REEL = _declare(Behaviour(
+    "reel", "reels", "reeling",
+    standing_pose=True, added_pose="clutch_rad", stepping=True, involuntary=True, clutches_on_foot=True,
+))  # fmt: skip
+FLEE = _declare(Behaviour(
+    "flee", "flees", "running away",
+    standing_pose=True, stepping=True, clutches_on_foot=True, looks_around=True,
+))  # fmt: skip
+COWER = _declare(Behaviour(
+    "cower", "cowers", "cowering", standing_pose=True, added_pose="cower_rad", looks_around=True,
+    parameters=(
+        pose("cower_rad", "Added to a crouch, with its arms round its head", neck_bend=22, shoulder_flex=118,
+             shoulder_out=8, shoulder_twist=20, elbow=108),
+    ),
+))  # fmt: skip
+FOLLOW_PULL = _declare(Behaviour(
+    "follow_pull", "is pulled along", "being pulled along",
+    standing_pose=True, stepping=True, involuntary=True,
+))  # fmt: skip
+STRUGGLE = _declare(Behaviour("struggle", "struggles", "struggling to get down"))
 
 BEHAVIOURS = tuple(each.name for each in BEHAVIOUR_TABLE)
 BEHAVIOUR_COUNT = len(BEHAVIOURS)
@@ -127,4 +160,5 @@ CLUTCHES_ON_FOOT = _column("clutches_on_foot")
 HAS_HANDS_ON_WOUND = _column("hands_on_wound")
 USES_HANDS = _column("uses_hands")
 WATCHES_THREAT = _column("watches_threat")
+LOOKS_AROUND = _column("looks_around")
 HAS_ADDED_POSE = _column("added_pose")

@@ -43,10 +43,19 @@ RECOVERY = _declare("recovery")
 COLD = _declare("cold", "feels cold on {part}", thermal=True, words="the cold")
 BURN = _declare("burn", words="a burn", wounded="is burnt on {part}")
 BLOW = _declare("blow", words="a blow", wounded="takes a blow to {part}")
+FIRE = _declare("fire", "catches fire", thermal=True, words="the flames")
+FRACTURE = _declare("fracture", words="a broken bone", wounded="breaks {part}")
+KILLED = _declare("killed", words="being killed")
 
 # Every crowd's table of labels starts with these, so a kernel can name a cause by a constant.
 WORDS = ("", *BEHAVIOURS, *(each.name for each in CAUSE_TABLE))
 _IS_THERMAL = np.array([False] * _FIRST_CAUSE_WORD + [each.thermal for each in CAUSE_TABLE])
+
+
+@kernel
+def is_named(cause: int) -> bool:
+    """Whether it is a named stimulus, such as a shot."""
+    return cause >= len(_IS_THERMAL)
 
 
 @kernel

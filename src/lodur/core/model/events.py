@@ -38,6 +38,7 @@ PASSED_OUT = _declare("passed_out", 90, "drive", "passes out", outcome="bad", be
 SEVERED = _declare("severed", 100, "drive", "loses {part}", sudden=True, outcome="bad")
 DIED = _declare("died", 110, "drive", "dies", outcome="bad", because="of {cause}")
 WOUNDED = _declare("wounded", 45, "drive", None, outcome="bad")
+BLOCKED = _declare("blocked", 55, "behaviour", "finds no way", outcome="bad")
 
 EVENT_KINDS = tuple(each.name for each in EVENT_TABLE)
 EVENT_IMPORTANCE = np.array([each.importance for each in EVENT_TABLE])

@@ -87,6 +87,7 @@ STATE = [
     ("stimulus_count", "i8"),
     ("stimuli_dropped", "i8"),
     ("mover_s", "f8"),  # until the soonest reported mover hits; 0 if none does
+    ("mover_m", "f8"),  # how far off that is
     ("mover_region", "i8"),
     ("mover_source", "i8"),
     ("mover_toward_world", "f8", (3,)),

@@ -48,7 +48,7 @@ def numbness(me: CharacterRow, params: SpeciesRow, region: int) -> float:
 @kernel
 def warm_skin(
     me: CharacterRow, params: SpeciesRow, log: LogRow, region: int, contact_celsius: float, radiant: float,
-    source: int, toward_world: Vector,
+    cause: int, source: int, toward_world: Vector,
 ) -> None:  # fmt: skip
     before = me.skin_celsius[region]
     numb = _chill(me, params, region)
@@ -70,7 +70,7 @@ def warm_skin(
         log_event(log, FELT, region, HEAT, source)
     me.nociception[region] = max(me.nociception[region], _heat_hurt(params, skin))
     # Skin that is already cooling still hurts, but there is nothing left to pull away from.
-    notice_hurt(me, region, _heat_hurt(params, min(skin, heading_for)), HEAT, source, toward_world)
+    notice_hurt(me, region, _heat_hurt(params, min(skin, heading_for)), cause, source, toward_world)
 
     if before > params.skin_rest_celsius - params.cold_felt_celsius >= skin:
         log_event(log, FELT, region, COLD, source)

@@ -1,19 +1,24 @@
 """One step of perception."""
 
 from lodur.core.maths.frames import direction_in_world
-from lodur.core.maths.vectors import UP, ZERO, ease, load
+from lodur.core.maths.vectors import UP, ZERO, ease, load, subtract, unit
 from lodur.core.model.anatomy import ANKLE_HEIGHT_M, FOOT_L, FOOT_R, HIP_HEIGHT_M, NOWHERE, PELVIS, REGION_COUNT
-from lodur.core.model.causes import UNNAMED
+from lodur.core.model.causes import FIRE, HEAT, UNNAMED
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.stimuli import HEAT_STIMULUS
 from lodur.core.perception.fields import NO_HEAT
+from lodur.core.perception.flames import FLAME_CELSIUS, tend_flames
 from lodur.core.perception.heat import outweighs, radiant_kw_m2, warm_skin
 from lodur.core.perception.motion import time_motion
+from lodur.core.perception.notice import notice_threat
 from lodur.core.perception.proximity import feel_looming
 from lodur.core.perception.stimuli import age_stimuli, feel_stimulus
 from lodur.core.perception.touch import fade_touch, feel_push, feel_support
 from lodur.core.state.rows import CharacterRow, LogRow, SpeciesRow
 from lodur.jit import kernel, large_kernel
+
+_ALL_REGIONS = (1 << REGION_COUNT) - 1
+WITNESS_THREAT = 0.45  # of another's worst distress: enough to look, and not to back away
 
 
 @large_kernel
@@ -67,6 +72,9 @@ def _fade(me: CharacterRow, params: SpeciesRow) -> None:
 def _feel_reports(me: CharacterRow, params: SpeciesRow, log: LogRow, share: float, span: float) -> None:
     if me.mover_s > 0.0 and me.conscious:
         feel_looming(me, params, log, me.mover_region, me.mover_source, load(me.mover_toward_world))
+    if me.witnessed > 0.0 and me.conscious:
+        toward_world = unit(subtract(load(me.witnessed_world), load(me.position_world[PELVIS])))
+        notice_threat(me, WITNESS_THREAT * me.witnessed, NOWHERE, toward_world)
     if me.reported_mask == 0:
         return
     for region in range(REGION_COUNT):
@@ -96,6 +104,8 @@ def _feel_stimuli(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
 
 @kernel
 def _feel_heat(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
+    if me.flame_mask:
+        me.heated_mask = _ALL_REGIONS  # any of them may be kindled
     if me.heated_mask == 0:
         return
     for region in range(REGION_COUNT):
@@ -122,4 +132,9 @@ def _feel_hottest(me: CharacterRow, params: SpeciesRow, log: LogRow, region: int
         else:
             continue
         source, toward_world = stimulus.source, load(stimulus.toward_world)
-    warm_skin(me, params, log, region, contact_celsius, radiant, source, toward_world)
+    cause, is_kindling = HEAT, me.flame_mask or me.kindling[region] > 0.0 or contact_celsius >= params.ignition_celsius
+    if is_kindling and me.has_body and not me.frozen:
+        tend_flames(me, params, log, region, contact_celsius, source)
+    if me.flames[region] > 0.0 and contact_celsius < params.skin_limit_celsius:
+        contact_celsius, cause, toward_world = FLAME_CELSIUS, FIRE, ZERO
+    warm_skin(me, params, log, region, contact_celsius, radiant, cause, source, toward_world)

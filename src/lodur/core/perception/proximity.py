@@ -36,6 +36,7 @@ def watch_mover(me: CharacterRow, params: SpeciesRow, at: Vector, velocity: Vect
         alarm_m = params.looming_miss_m if is_bulky else params.looming_face_m if region == HEAD else -radius
         if miss_m < alarm_m and in_sight:
             me.mover_s, me.mover_region, me.mover_source = soon_s, region, source
+            me.mover_m = length(offset) - radius
             store(me.mover_toward_world, unit(offset))
 
 

@@ -17,6 +17,17 @@ from lodur.core.model.build import BODY_MASS_INDEX_RANGE, HEIGHT_RANGE_M
 from lodur.core.model.clock import TEMPO_RANGE
 from lodur.core.model.objectives import NUMBER_RANGES, OBJECTIVE_TABLE, region_masks
 from lodur.core.model.stimuli import STIMULUS_NEEDS_REGION, STIMULUS_TABLE
+from lodur.core.model.surroundings import (
+    AWAY_FROM_POINT,
+    BEARING_COUNT,
+    CRAWLING,
+    MOST_NEIGHBOURS,
+    MOST_WAYPOINTS,
+    NO_DESTINATION,
+    NO_ROUTE,
+    NO_WAY,
+    ON_FOOT,
+)
 from lodur.core.model.targets import GAITS, SUPPORTS
 from lodur.core.perception import fields as perception
 from lodur.core.state.records import CHARACTER
@@ -37,6 +48,12 @@ _WHOLE_BY_NAME = {
     "species": SPECIES_RANGE,
     "support": (0, len(SUPPORTS) - 1),
     "gait": (0, len(GAITS) - 1),
+    "destination": (NO_DESTINATION, AWAY_FROM_POINT),
+    "travel_mode": (ON_FOOT, CRAWLING),
+    "route_status": (NO_ROUTE, NO_WAY),
+    "waypoint_count": (0, MOST_WAYPOINTS),
+    "neighbour_count": (0, MOST_NEIGHBOURS),
+    "swept_bearing": (0, BEARING_COUNT - 1),
     "site": (0, SITE_COUNT - 1),
     "kind": (0, len(STIMULUS_TABLE) - 1),
     "bleed_count": (0, MOST_BLEEDS),
@@ -50,6 +67,8 @@ _WHOLE_BY_ENDING = {
     "region": (NOWHERE, REGION_COUNT - 1),
     "mask": (0, 2**REGION_COUNT - 1),
     "crawling": _FLAG,
+    "arm": _FLAG,
+    "waypoint": (0, MOST_WAYPOINTS - 1),
     "serial": _COUNTER,
 }
 # Those that count the turns of a loop, divide, or go straight to a body.

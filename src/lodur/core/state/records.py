@@ -8,13 +8,30 @@ from typing import Any
 import numpy as np
 
 from lodur.common import checks
-from lodur.core.behaviour import climb, fall, footholds, gait, root_motion, stance, steering, style
+from lodur.core.behaviour import (
+    avoidance,
+    climb,
+    escape,
+    fall,
+    flight,
+    footholds,
+    gait,
+    handling,
+    idle,
+    root_motion,
+    route,
+    stance,
+    steering,
+    style,
+)
 from lodur.core.behaviour import fields as behaviour
+from lodur.core.drive import fear, trauma
 from lodur.core.drive import fields as drive
 from lodur.core.model.anatomy import MUSCLE_COUNT
 from lodur.core.model.behaviours import BEHAVIOUR_COUNT, BEHAVIOUR_TABLE
 from lodur.core.model.motions import BODIES, MANOEUVRES, MOTION_LENGTH
 from lodur.core.perception import fields as perception
+from lodur.core.perception import flames, surroundings
 from lodur.core.reflex import fields as reflex
 
 LARGEST_CAPACITY = 100_000
@@ -46,25 +63,20 @@ FIELDS_BY_WRITER: dict[str, list[Any]] = {
         ("has_animation_root", "i8"),
         ("animation_root", "f8", (7,)),  # that pose's pelvis in its clip: a position and a quaternion
     ],
-    "drive": drive.STATE,
+    "drive": [*drive.STATE, *fear.STATE, *trauma.STATE],
     "reflex": reflex.STATE,
     "behaviour": [
-        *behaviour.STATE,
-        *climb.STATE,
-        *stance.STATE,
-        *steering.STATE,
-        *gait.STATE,
-        *footholds.STATE,
-        *root_motion.STATE,
+        *(*behaviour.STATE, *stance.STATE, *steering.STATE, *gait.STATE, *footholds.STATE, *root_motion.STATE),
+        *(*climb.STATE, *route.STATE, *escape.STATE, *flight.STATE, *handling.STATE, *idle.STATE),
     ],
-    "perception": perception.STATE,
+    "perception": [*perception.STATE, *flames.STATE, *surroundings.STATE],
 }
 CHARACTER = np.dtype((np.record, [field for fields in FIELDS_BY_WRITER.values() for field in fields]))
 
 PARAMETERS_BY_LAYER = {
-    "perception": perception.PARAMETERS,
+    "perception": [*perception.PARAMETERS, *flames.PARAMETERS],
     "reflex": reflex.PARAMETERS,
-    "drive": drive.PARAMETERS,
+    "drive": [*drive.PARAMETERS, *fear.PARAMETERS, *trauma.PARAMETERS],
     "behaviour": [
         *behaviour.PARAMETERS,
         *climb.PARAMETERS,
@@ -72,6 +84,12 @@ PARAMETERS_BY_LAYER = {
         *stance.PARAMETERS,
         *steering.PARAMETERS,
         *style.PARAMETERS,
+        *route.PARAMETERS,
+        *avoidance.PARAMETERS,
+        *escape.PARAMETERS,
+        *flight.PARAMETERS,
+        *handling.PARAMETERS,
+        *idle.PARAMETERS,
         *(parameter for each in BEHAVIOUR_TABLE for parameter in each.parameters),
     ],
 }

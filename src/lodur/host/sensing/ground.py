@@ -24,9 +24,10 @@ from lodur.core.model.ground import DEEPEST_M, FAR_POINTS, GROUND_POINT_COUNT, G
 from lodur.core.model.targets import NO_SUPPORT
 from lodur.core.state.rows import CharacterRow, Characters
 from lodur.host.engine import Geometry
-from lodur.host.meshes import Meshes, mesh_distance
+from lodur.host.meshes import Meshes
+from lodur.host.sensing.rays import shape_distance
 from lodur.host.sensing.records import ShapeRecords, is_solid, velocity_at
-from lodur.host.shapes import BOX, PLANE, enter_shape, to_local, toward_shape
+from lodur.host.shapes import PLANE, toward_shape
 from lodur.jit import Array, Row, Rows, entry, inline_kernel, kernel
 from lodur.jit.signatures import Ints1
 
@@ -146,15 +147,9 @@ def _sample(world: Geometry, meshes: Meshes, row: int, me: CharacterRow, points:
 @inline_kernel
 def _depth(world: Geometry, meshes: Meshes, row: int, point: Vector, reach: float) -> float:
     """How far under a point a shape lies. It is 0 from inside a box, which is then a wall."""
-    axes, size = world.shape_axes[row], world.shape_size[row]
-    start, down = to_local(axes, subtract(point, load(world.shape_position[row]))), (-axes[6], -axes[7], -axes[8])
-    if meshes.of_shape[row, 2]:
-        return mesh_distance(meshes, row, start, down, reach)
-    kind = world.shape_kind[row]
-    if kind == BOX and abs(start[0]) < size[0] and abs(start[1]) < size[1] and abs(start[2]) < size[2]:
-        return 0.0
-    depth = enter_shape(kind, size, world.shape_bounds[row], start, down)[0]
-    return depth if depth >= 0.0 else inf
+    size, bounds, axes = world.shape_size[row], world.shape_bounds[row], world.shape_axes[row]
+    offset = subtract(point, load(world.shape_position[row]))
+    return shape_distance(meshes, row, world.shape_kind[row], size, bounds, axes, offset, (0.0, 0.0, -1.0), reach)
 
 
 @kernel

@@ -18,6 +18,7 @@ from lodur.core.state.ranges import HUGE, check_within
 from lodur.host import engine_checks
 from lodur.host.engine import Contacts, Engine, Geometry
 from lodur.host.meshes import MeshBuilder
+from lodur.host.navigation.planner import Planner
 from lodur.host.pool import PuppetPool
 from lodur.host.sensing.contacts import read_contacts
 from lodur.host.sensing.ground import NEAR, read_ground
@@ -26,6 +27,7 @@ from lodur.host.sensing.movers import read_movers
 from lodur.host.sensing.radiation import read_radiation
 from lodur.host.sensing.records import SHAPE
 from lodur.host.sensing.reports import Reports
+from lodur.host.sensing.surroundings import read_surroundings
 from lodur.host.settings import FASTEST_PUPPET
 from lodur.host.torque import find_efforts
 from lodur.jit import bind
@@ -48,6 +50,7 @@ class Sensors:
         self._rows_by_key: dict[Hashable, int] = {}
         self._watched_for: np.ndarray | None = None  # the active slots for which `_watched` was made
         self._meshes = MeshBuilder()
+        self.planner = Planner(crowd._tables.characters)
         self._take_geometry(engine.geometry())
 
     def survey(self) -> Geometry:
@@ -104,6 +107,8 @@ class Sensors:
         for table, rows in enumerate(counts):
             if rows:
                 self._reports[table](*self._first_rows(table, rows))
+        if self._read_surroundings(heated, slots) or self.planner.is_busy:
+            self.planner.plan(slots, self._crowd.time)
 
     def report_poses(self, slots: np.ndarray) -> None:
         positions, rotations, torques = self._engine.read_regions(slots)
@@ -184,8 +189,8 @@ class Sensors:
         self._find_heated()
         is_sampled = self._engine.samples_contacts
         self._landings = Landings(self._crowd, world, shapes, self._landing_rows) if is_sampled else None
-        self._make_room(256)
         self._bind_ground()
+        self._make_room(256)
 
     def _bind_ground(self) -> None:
         triangles = self._engine.level_triangles()
@@ -193,12 +198,13 @@ class Sensors:
             checks.whole_number("The row of a mesh", row, 0, len(self._shapes) - 1)
             if corners.shape[1:] != (3, 3) or not (len(corners) and np.isfinite(corners).all()):
                 raise ValueError(f"The triangles of shape {row} must be finite, with shape (n, 3, 3).")
-        meshes = self._meshes.build(len(self._shapes), triangles)
+        meshes = self._hierarchies = self._meshes.build(len(self._shapes), triangles)
         self._near = np.zeros(self._crowd.capacity, NEAR)
         fixed, characters = np.setdiff1d(self.level_rows, self._movers), self._crowd._tables.characters
-        self._read_ground = bind(
-            read_ground, self._world, meshes, self._shapes, characters, self._near, fixed, self._movers
-        )
+        shared = self._world, meshes, self._shapes, characters, self._near, fixed, self._movers
+        self._read_ground = bind(read_ground, *shared)
+        self._read_surroundings = bind(read_surroundings, *shared, self.level_rows, np.zeros_like(self.level_rows))
+        self.planner.take_geometry(self._world, meshes, self._shapes, self.level_rows)
 
     def _name_articulations(self) -> None:
         """Overwrites the sources of the level's shapes too."""
@@ -222,6 +228,6 @@ class Sensors:
         reports = Reports.with_room(room)
         self._room, self._counts, columns = room, reports.counts, reports.columns()
         self._first_rows = lru_cache(256)(lambda table, rows: [column[:rows] for column in columns[table]])
-        self._read_movers, self._read_contacts, self._read_radiation = (
-            bind(each, self._world, reports, self._shapes) for each in (read_movers, read_contacts, read_radiation)
-        )
+        shared = self._world, reports, self._shapes
+        self._read_movers, self._read_contacts = bind(read_movers, *shared), bind(read_contacts, *shared)
+        self._read_radiation = bind(read_radiation, *shared, self._hierarchies, self.level_rows)

@@ -46,7 +46,7 @@ STATUSES = {
 CAUSES = ("none", *WORDS[1:], *SHIPPED_MEANINGS, "own")
 CARES = (
     *("feed", "think", "block_airway", "bleed", "cut", "shoot", "sever", "tourniquet", "transfuse"),
-    *("painkiller", "adrenaline", "heal"),
+    *("painkiller", "adrenaline", "heal", "kill"),
 )
 NAMED_ENUMS = ("Status", "Region", "Limb", "Muscle", "Behaviour", "EventKind", "Cause", "Organ", "Skill")
 

@@ -1,6 +1,6 @@
 """The only two ways in which the sandbox moves a body: a mouse joint, and a brief push."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 import mujoco
@@ -15,6 +15,7 @@ MAX_MOUSE_JOINTS = 4
 STIFFNESS = 300.0  # for each kilogram held
 DAMPING = 28.0  # for each kilogram held
 MAX_ACCELERATION = 60.0
+LEADING_ACCELERATION = 1.6  # about 120 N, level or downward. A harder pull on a hand topples a puppet
 MAX_HELD_KG = 100.0  # so a mouse joint never pulls with more than 6 kN
 MAX_LEAD_M = 1.3  # limits a dragged body to 14 m/s
 
@@ -40,6 +41,7 @@ class MouseJoint(NamedTuple):
     constraint: int
     end: Attachment
     target: Floats
+    is_firm: bool
 
 
 class MouseJoints:
@@ -52,7 +54,7 @@ class MouseJoints:
         self._constraints = [int(model.equality(f"{PREFIX}hand{index}").id) for index in range(MAX_MOUSE_JOINTS)]
         self.by_tab: dict[int, MouseJoint] = {}  # by tab
 
-    def grab(self, tab: int, end: Attachment) -> None:
+    def grab(self, tab: int, end: Attachment, is_firm: bool) -> None:
         self.release(tab)
         free = set(self._constraints) - {joint.constraint for joint in self.by_tab.values()}
         if not free:
@@ -65,7 +67,7 @@ class MouseJoints:
         impedance = float(np.clip(ratio / (1 + ratio), 0.001, 0.999))
         model.eq_solimp[constraint, :2] = impedance
         model.eq_solref[constraint] = -STIFFNESS * impedance, -DAMPING * impedance
-        self.by_tab[tab] = MouseJoint(constraint, end, world_point(self._data, end))
+        self.by_tab[tab] = MouseJoint(constraint, end, world_point(self._data, end), is_firm)
 
     def drag(self, tab: int, to: Floats) -> None:
         if tab in self.by_tab:
@@ -84,13 +86,17 @@ class MouseJoints:
         self.by_tab.clear()
         self._data.eq_active[self._constraints] = False
 
-    def pull(self) -> None:
+    def pull(self, is_led: Callable[[int], bool]) -> None:
+        """`is_led` says whether a body is the arm of a puppet that could step after it."""
         model, data = self._model, self._data
-        for constraint, end, target in self.by_tab.values():
+        for constraint, end, target, is_firm in self.by_tab.values():
             self._sleep.wake(end.body)
             point = world_point(data, end)
             drag = DAMPING * point_velocity(model, data, data.cvel, end.body, point)
             acceleration = clamp_length(STIFFNESS * clamp_length(target - point, MAX_LEAD_M) - drag, MAX_ACCELERATION)
+            if not is_firm and is_led(end.body):
+                acceleration[:2] = clamp_length(acceleration[:2], LEADING_ACCELERATION)
+                acceleration[2] = max(acceleration[2], -LEADING_ACCELERATION)
             join(model, constraint, end, Attachment(0, vector(point + (acceleration + drag) / STIFFNESS)))
             data.eq_active[constraint] = True
 

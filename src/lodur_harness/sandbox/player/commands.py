@@ -73,7 +73,7 @@ def _use_tool(physics: PhysicsWorld, tab: int, command: Command, reply: Callable
                 reply(Notice("info", f"Something was in the way, so {name} was put {moved_m:.1f} m aside."))
             return f"Place {name}"
         case wire.Grab():
-            return tools.grab(physics, tab, command.spot)
+            return tools.grab(physics, tab, command.spot, command.firm)
         case wire.Pin():
             return tools.pin(physics, command.spot)
         case wire.Rope():

@@ -71,9 +71,9 @@ def treat_directly(physics: PhysicsWorld, command: Place) -> str | None:
     return f"Use {kind.name} on {command.on.name}"
 
 
-def grab(physics: PhysicsWorld, tab: int, spot: Spot) -> str:
+def grab(physics: PhysicsWorld, tab: int, spot: Spot, is_firm: bool) -> str:
     end = _movable_attachment(physics, spot)
-    physics.mouse_joints.grab(tab, end)
+    physics.mouse_joints.grab(tab, end, is_firm)
     if obj := physics.object_at(end.body):  # a lift starts afresh from wherever it is put down
         obj.track = None
         obj.trip = 0.0

@@ -9,6 +9,7 @@ import lodur
 from lodur.content import LevelDocument
 from lodur.content.values import FARTHEST_M
 from lodur.mujoco import BlowUp
+from lodur_harness.inspector.commands import limb_of
 from lodur_harness.inspector.history import log_entry
 from lodur_harness.sandbox import objects
 from lodur_harness.sandbox.objects import lifts
@@ -64,7 +65,7 @@ class PhysicsSimulation:
         began = data.time
         self.sticks.apply()
         physics.props.damp_slow_bounces()
-        physics.mouse_joints.pull()
+        physics.mouse_joints.pull(self._is_led)
         apply_pushes(data, physics.state.pushes, max(dt, physics.model.opt.timestep))
         with lifts.driving(physics):
             if self.runner and not self.runner.ending:
@@ -144,8 +145,23 @@ class PhysicsSimulation:
         physics.detach(physics.bodies(self.crowd[who]).tolist() if who else limbs)
         physics.log(who or "A severed limb", BLEW_UP, "blew up in the physics, and was stopped and set free")
 
+    def _is_led(self, body: int) -> bool:
+        puppet, region = self.physics.puppet_at(body) or (None, "")
+        is_arm = (limb_of(region) or "").startswith("arm")
+        return bool(puppet and is_arm and puppet.upright and puppet.behaviour not in ("struggle", "fall"))
+
+    def _wrench_free(self, event: lodur.Event) -> None:
+        """A withdrawal pulls its limb out of an ordinary grab."""
+        joints, limb = self.physics.mouse_joints, limb_of(event.region or "")
+        for tab, joint in list(joints.by_tab.items()):
+            puppet, region = self.physics.puppet_at(joint.end.body) or (None, "")
+            if limb and puppet and not joint.is_firm and (puppet.name, limb_of(region)) == (event.who, limb):
+                joints.release(tab)
+
     def _log_events(self, events: list[lodur.Event]) -> None:
         for event in events:
+            if event.kind == "withdrawal":
+                self._wrench_free(event)
             if event.kind in ("arrived", "gave_up") and event.who in self.crowd:
                 objective = self.crowd[event.who].objective
                 if isinstance(objective, lodur.GoTo):

@@ -95,6 +95,7 @@ def puppet_state(
         tourniquets=list(character.tourniquets),
         goal=getattr(character.objective, "point", None),
         wet=wet,
+        flames={region: round(size, 2) for region, size in character.flames.items() if size},
     )
 
 

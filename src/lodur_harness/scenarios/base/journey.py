@@ -7,11 +7,11 @@ from lodur_harness.scenarios.base.staged import STEEL
 _UNSOLID = 'contype="0" conaffinity="0"'
 
 
-def flag(x: float, y: float) -> str:
+def flag(x: float, y: float, z: float = 0.0) -> str:
     return (
-        f'<geom type="cylinder" size=".3 .002" pos="{x} {y} .002" rgba=".3 .7 .35 1" {_UNSOLID}/>'
-        f'<geom type="cylinder" size=".012 .45" pos="{x + 0.75} {y} .45" rgba="{STEEL}" {_UNSOLID}/>'
-        f'<geom type="box" size=".13 .004 .08" pos="{x + 0.88} {y} .8" rgba=".3 .7 .35 1" {_UNSOLID}/>'
+        f'<geom type="cylinder" size=".3 .002" pos="{x} {y} {z + 0.002}" rgba=".3 .7 .35 1" {_UNSOLID}/>'
+        f'<geom type="cylinder" size=".012 .45" pos="{x + 0.75} {y} {z + 0.45}" rgba="{STEEL}" {_UNSOLID}/>'
+        f'<geom type="box" size=".13 .004 .08" pos="{x + 0.88} {y} {z + 0.8}" rgba=".3 .7 .35 1" {_UNSOLID}/>'
     )
 
 

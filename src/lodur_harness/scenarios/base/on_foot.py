@@ -44,13 +44,13 @@ class OnFootRun(StagedRun):
 class TripRun(OnFootRun):
     """A trip to a flag. A subclass must declare the settings `metres`, `bearing_degrees` and `seconds`."""
 
-    def build_site(self) -> float:
+    def build_site(self, geoms: str = "", goal_z: float = 0.0) -> float:
         """Builds the site with its flag, and returns the heading to spawn the puppet with."""
         metres = self.settings["metres"]
         self.extent = (-1.5, -1.5, metres + 1, 1.5)
         self.seconds = self.settings["seconds"]
-        self.build(flag(metres, 0))
-        self.goal = lodur.GoTo(self.point(metres, 0, 0))
+        self.build(flag(metres, 0, goal_z) + geoms)
+        self.goal = lodur.GoTo(self.point(metres, 0, goal_z))
         self.journey = Journey((metres, 0))
         return facing_for(self.settings["bearing_degrees"], self.seed)
 

@@ -1,15 +1,18 @@
 """A puppet gets up from the floor and walks to a flag."""
 
+from collections.abc import Callable
+from math import ceil, cos, radians, sin, tan
 from typing import ClassVar
 
-import lodur
+import numpy as np
+
 from lodur_harness.scenarios.base.on_foot import GO_AT_S, TripRun
-from lodur_harness.scenarios.base.random_pose import drop_at_random
+from lodur_harness.scenarios.base.random_pose import drop_at_random, settle
 from lodur_harness.scenarios.base.settings import HEIGHT, LOSSES, Choice, Number
 from lodur_harness.scenarios.base.shove import DIRECTION
 
-SETTLING_S = 1.5
 PROMPT_S = 8.0
+BELOW_M = 3.0  # of the slope or the stairs, behind the puppet
 ON_FOOT = ("walk", "limp", "stand")
 
 
@@ -18,6 +21,7 @@ class GetUp(TripRun):
     summary = "A puppet lies where it fell. It gets up by its own muscles, and walks to a flag."
     declared: ClassVar = {
         "start": Choice(("fallen", "prone", "supine")),
+        "ground": Choice(("level", "slope", "stairs")),
         "without": Choice(("nothing", "arm_l", "arm_r")),
         "metres": Number(3, 1, 100),
         "bearing_degrees": DIRECTION,
@@ -26,23 +30,19 @@ class GetUp(TripRun):
     }
 
     def set_up(self) -> None:
-        facing = self.build_site()
         settings = self.settings
+        geoms, height_at = _ground(settings["ground"], np.random.default_rng([self.seed, 11]), settings["metres"])
+        facing = self.build_site(geoms, height_at(settings["metres"]))
         without = LOSSES[settings["without"]]
         posture = "prone" if settings["start"] == "prone" else "supine"
-        self.measure_gait(self.spawn("joe", posture=posture, facing=facing, height=settings["height"], without=without))
+        at = self.point(0.0, 0.0, height_at(0.0))
+        self.measure_gait(
+            self.host.spawn("joe", at, posture=posture, facing=facing, height=settings["height"], without=without)
+        )
         if settings["start"] == "fallen":
             drop_at_random(self, self.joe)
-            self._settle()
+            settle(self, self.joe)
         self._up_at: float | None = None
-
-    def _settle(self) -> None:
-        """Lets the body come to rest before the run starts, so that the drop cannot stun the puppet."""
-        self.host.settle(round(SETTLING_S / self.stage.model.opt.timestep))
-        # Report the new pose, or the core would take the change for speed and start to fall.
-        parts = [self.host.body(self.joe, region) for region in lodur.REGIONS]
-        pose = [[part.xpos for part in parts]], [[part.xquat for part in parts]]
-        self.crowd.report_poses([self.joe.slot], *pose, [[0.0] * len(lodur.MUSCLES)])
 
     def direct(self) -> None:
         if self.cue("go", GO_AT_S):
@@ -62,3 +62,21 @@ class GetUp(TripRun):
             return {"arrived": arrived, "up_promptly": 0.0}
         took_s = self._up_at - GO_AT_S
         return {"arrived": arrived, "up_promptly": float(took_s <= PROMPT_S), "up_after_s": took_s}
+
+
+def _ground(kind: str, random: np.random.Generator, metres: float) -> tuple[str, Callable[[float], float]]:
+    """Ground that rises along x, from behind the puppet to beyond its flag, and its height at each x."""
+    end_m = min(metres, 10.0) + 1.5
+    if kind == "slope":
+        angle = radians(random.uniform(8, 20))
+        half_m, middle = (BELOW_M + end_m) / 2 / cos(angle), (end_m - BELOW_M) / 2
+        at = f"{middle + 0.2 * sin(angle)} 0 {(middle + BELOW_M) * tan(angle) - 0.2 * cos(angle)}"
+        slab = f'<geom type="box" size="{half_m} 3 .2" pos="{at}" quat="{cos(angle / 2)} 0 {-sin(angle / 2)} 0"/>'
+        return slab, lambda x: (x + BELOW_M) * tan(angle) * (x < end_m)
+    riser_m, tread_m = random.uniform((0.12, 0.25), (0.2, 0.35))
+    steps = "".join(
+        f'<geom type="box" size="{tread_m / 2} 3 {riser_m * (step + 1) / 2}" '
+        f'pos="{(step + 0.5) * tread_m - BELOW_M} 0 {riser_m * (step + 1) / 2}"/>'
+        for step in range(ceil((BELOW_M + end_m) / tread_m) if kind == "stairs" else 0)
+    )
+    return steps, lambda x: float(riser_m) * ceil((x + BELOW_M) / tread_m) * (kind == "stairs" and x < end_m)

@@ -130,6 +130,7 @@ class Course(TripRun):
     def direct(self) -> None:
         if self.cue("go", GO_AT_S):
             self.joe.want(self.goal, self.settings["pull"])
+            self.joe.follow_waypoints([])  # straight over, or it would plan a way round
 
     def observe(self) -> None:
         super().observe()

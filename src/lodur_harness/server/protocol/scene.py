@@ -145,6 +145,7 @@ class PuppetState(Struct):
     tourniquets: list[str]  # limbs
     goal: Vector | None  # where it wants to go or reach
     wet: bool
+    flames: dict[str, float]  # 0..1, for each region that is on fire
 
 
 class LimbState(Struct):

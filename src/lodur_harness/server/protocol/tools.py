@@ -37,9 +37,13 @@ class Place(Wire):
 
 
 class Grab(Wire):
-    """Start a drag. Each tab has one mouse joint, which pulls with a bounded force."""
+    """Start a drag. Each tab has one mouse joint, which pulls with a bounded force.
+
+    Unless it is `firm`, a grab leads a standing puppet's arm gently, and a withdrawal pulls a limb out of it.
+    """
 
     spot: Spot
+    firm: bool = False
 
 
 class Drag(Wire):

@@ -1,0 +1,1 @@
+"""Plans routes through a level, a little in each frame."""
