@@ -68,11 +68,13 @@ class _Place(NamedTuple):
     high: float = 1.0
     settable: bool = True
     region: int | None = None
+    is_bit: bool = False  # the field is a mask, with a bit for the region
 
 
 def _places() -> Iterator[tuple[str, _Place]]:
     for name in ("blood", "shock", "adrenaline", "analgesia", "fatigue", "breathlessness", "will_spent", "effort"):
         yield name, _Place(name)
+    yield "fear", _Place("fear")
     yield "tempo", _Place("tempo", low=TEMPO_RANGE[0], high=TEMPO_RANGE[1])
     yield "beat_rate", _Place("beat_rate", low=SLOWEST_RATE, high=6)
     for name, high in (("daze", 100), ("food_waiting", 100), ("token_debt", 1e6)):
@@ -105,9 +107,12 @@ def _condition_places() -> Iterator[tuple[str, _Place]]:
     yield from ((name, place) for name, place in _places() if place.settable and name != "effort")
     for name in ("conscious", "hungry", "pain", "vigour", "exertion", "fright", "analgesia_due"):
         yield name, _Place(name)
+    yield "torn_ml_s", _Place("torn_ml_s", high=1e6)
+    yield "overheat_celsius", _Place("overheat_celsius", high=1e6)
     for index, organ in enumerate(ORGANS):
         yield f"{organ}.activity", _Place("activity", (index,))
     for index, region in enumerate(REGIONS):
+        yield f"{region}.broken", _Place("broken_mask", region=index, is_bit=True)
         yield f"{region}.stump", _Place("wound", (STUMP, index), region=index)
         for kind, name in enumerate(WOUND_KINDS):
             yield f"{region}.fresh_{name}", _Place("raw", (kind, index), region=index)
@@ -120,7 +125,8 @@ def _condition_places() -> Iterator[tuple[str, _Place]]:
 
 _PLACES = dict(_places())
 _CONDITION = dict(_condition_places())
-_INJURIES = ("region_pain", "wound", "raw", "opening_ml_s")  # fields whose zeros a condition leaves out
+# The fields whose zeros a condition leaves out
+_INJURIES = ("region_pain", "wound", "raw", "opening_ml_s", "broken_mask", "torn_ml_s", "overheat_celsius", "fear")
 
 
 def variables(character: Character) -> dict[str, Variable]:
@@ -153,7 +159,7 @@ def condition(character: Character) -> dict[str, float]:
     me = character._me.copy()
     for bleed in me["bleeds"][: me["bleed_count"]]:
         me["opening_ml_s"][bleed["site"]] += bleed["ml_s"]
-    values = {name: float(me[each.field][each.at]) for name, each in _CONDITION.items()}
+    values = {name: _read(me, each) for name, each in _CONDITION.items()}
     return {
         name: min(max(values[name], each.low), each.high)
         for name, each in _CONDITION.items()
@@ -189,10 +195,18 @@ def _refuse_severed(character: Character, name: str, place: _Place) -> None:
         raise ValueError(f"{name} cannot be set: that part has been severed.")
 
 
+def _read(me: Any, place: _Place) -> float:
+    value = me[place.field][place.at]
+    return float(value >> place.region & 1 if place.is_bit else value)
+
+
 def _write(character: Character, values: list[tuple[_Place, float]]) -> None:
     me, tables, before = character._me, character._tables, character.ledger
     for place, value in values:
-        tables.characters[place.field][(character.slot, *place.at)] = value
+        if place.is_bit:
+            me[place.field] |= (value > 0.0) << (place.region or 0)
+        else:
+            tables.characters[place.field][(character.slot, *place.at)] = value
     for substance, was, now in zip((OXYGEN, GLUCOSE), before, character.ledger, strict=True):
         me["ledger"][substance, INJECTION] += now.stored - was.stored
     probes.reassess(tables.characters, tables.species, character.slot)

@@ -5,6 +5,7 @@ import logging
 import secrets
 import signal
 import sys
+import warnings
 from collections.abc import Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
@@ -106,6 +107,8 @@ def _compile_in_workers(jobs: list[Job]) -> Iterator[None]:
     waiting = sorted(jobs, key=lambda job: _size(job.kernels), reverse=True)
     running: dict[Future[None], Job] = {}
     pool = None
+    # loky replaces a worker that has grown, and takes the compiler's growth for a leak.
+    warnings.filterwarnings("ignore", "A worker was restarted", module="loky")
     try:
         pool = loky.ProcessPoolExecutor(count, timeout=WORKER_IDLE_S, initializer=_start_worker)
         while waiting or running:

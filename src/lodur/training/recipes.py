@@ -20,6 +20,7 @@ _ACCAD = (
     *("C13_RunTurnLeft135", "C17_RunTurnAround", "C19_RunToHopToWalk", "C24_SideStepLeft", "C26_RunToCrouch"),
 )
 MORE_CLIPS = ("09_02_run", "09_06_run", "49_03_hop_one_foot", "pybvh_test2", *(f"Female1_{name}" for name in _ACCAD))
+LOOPS = tuple(f"AnimationLibrary_Godot_Standard.gltf#{name}_Loop" for name in ("Jog_Fwd", "Crouch_Idle", "Crouch_Fwd"))
 
 
 class Stage(NamedTuple):
@@ -41,7 +42,7 @@ STAGES = (
     _stage("walk-3", 3e6, "walk-2", WALK_CLIPS, noise=(0.15, 0.08), target_kl=(0.025, 0.008), **_WITH_MUJOCO),
     _stage("climb-1", 55e6, "walk-3"),
     _stage("run-1", 50e6, "walk-3"),
-    _stage("clip-1", 60e6, "walk-3", WALK_CLIPS + MORE_CLIPS),
+    _stage("clip-1", 60e6, "walk-3", WALK_CLIPS + MORE_CLIPS + LOOPS),
     _stage("hop-1", 7e6, "walk-1"),
     _stage("rise-1", 8e6),
     _stage("rise-2", 8e6, "rise-1"),
@@ -82,9 +83,14 @@ def _start_of(stage: Stage, before: Stage, stages: Path) -> Path:
 
 
 def _find_clips(names: set[str], folder: Path | None) -> dict[str, list[Path]]:
-    found = sorted(folder.rglob("*.bvh")) if folder and names else []
-    files = {name: [file for file in found if file.stem == name] for name in names}
-    if missing := sorted(f"{name}.bvh" for name in names if not files[name]):
+    """A name is that of a BVH file with no suffix, or of a glTF file with `#` and an animation."""
+    found = sorted(folder.rglob("*.*")) if folder and names else []
+    wanted = {name: (name if "#" in name else f"{name}.bvh").partition("#") for name in names}
+    files = {
+        name: [file.with_name("".join(parts)) for file in found if file.name == parts[0]]
+        for name, parts in wanted.items()
+    }
+    if missing := sorted({wanted[name][0] for name in names if not files[name]}):
         where = f"are not under {folder}" if folder else "need --clips to name their folder"
         raise ValueError(f"{len(missing)} clips that it learns from {where}: {', '.join(missing)}.")
     return files

@@ -27,7 +27,7 @@ def train(
     skill: Annotated[str, Argument(metavar="SKILL", help="walk, rise, hop, climb, run or clip.")],
     out: Annotated[Path, Option(metavar="DIR", help="Where to write, and to resume from.")] = Path("out", "policies"),
     steps: Annotated[float | None, Option(metavar="N", help="Decisions to learn from. By default 20e6.")] = None,
-    clips: Annotated[list[Path] | None, Option("--clip", metavar="FILE.bvh", help="A motion to learn.")] = None,
+    clips: Annotated[list[Path] | None, Option("--clip", metavar="FILE", help="FILE.bvh or FILE.glb#NAME.")] = None,
     start: Annotated[Path | None, Option("--from", metavar="FILE", help="A checkpoint or policy to build on.")] = None,
     seed: int = 0,
     envs: Annotated[

@@ -42,7 +42,7 @@ from lodur.jit import Array, entry, kernel
 from lodur.jit.signatures import Floats2, FloatView2, Ints1, IntView1
 
 # The upward share of the pelvis's axis, and its height over the lower sole in metres.
-FALLEN, STANDING, RISEN = (0.55, 0.5), (0.8, 0.7), (0.95, 0.87)
+SQUATTING, FALLEN, STANDING, RISEN = (0.55, 0.2), (0.55, 0.5), (0.8, 0.7), (0.95, 0.87)
 RISEN_SPEED = 0.45
 HAND_OVER_LAG_S, LONGEST_CARRY_RAD = 0.06, 4.0
 NOT_DUE = -1
@@ -145,7 +145,8 @@ def _skill_for(me: TrackedRow) -> int:
     if me.skill == RISE:
         is_slow = length(load(me.speed)) < RISEN_SPEED * sqrt(me.size)
         return WALK if is_slow and _is_above(me, RISEN) else RISE
-    return WALK if _is_above(me, FALLEN if me.skill == WALK else STANDING) else RISE
+    least = SQUATTING if me.gait_weights[FOLLOWING - 1] > 0.0 else FALLEN if me.skill == WALK else STANDING
+    return WALK if _is_above(me, least) else RISE
 
 
 @kernel

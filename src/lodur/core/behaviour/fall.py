@@ -9,9 +9,8 @@ from lodur.core.model.anatomy import (
     ARM_L,
     ARM_R,
     CHEST,
+    FEET_MASK,
     FLEX,
-    FOOT_L,
-    FOOT_R,
     HEAD_PART,
     HINGE,
     IS_LEG,
@@ -29,8 +28,6 @@ from lodur.core.model.parameters import Parameter, per_muscle, pose
 from lodur.core.perception.motion import velocity_over_ground
 from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import kernel
-
-_FEET = (1 << FOOT_L) | (1 << FOOT_R)
 
 PARAMETERS = [
     Parameter("fall_tilt_rad", 0.8, 0.1, 3.15, "Tilt of the pelvis past which no step can save it"),
@@ -111,7 +108,7 @@ def is_falling(me: CharacterRow) -> bool:
 def advance_fall(me: CharacterRow, params: SpeciesRow) -> None:
     has_toppled = bool(me.was_upright and not me.upright)
     me.was_upright = me.upright
-    if not (me.conscious and me.has_body):
+    if not (me.conscious and me.has_body) or me.is_hung:
         me.fall_s = 0.0
     elif is_falling(me):
         _follow_fall(me, params)
@@ -152,14 +149,14 @@ def _follow_fall(me: CharacterRow, params: SpeciesRow) -> None:
     is_in_air = me.airborne_s > params.fall_airborne_s
     if _is_dropping(me, params):
         me.landed_s = 0.0
-    elif me.landed_s > 0.0 or me.supporting_mask & ~_FEET:
+    elif me.landed_s > 0.0 or me.supporting_mask & ~FEET_MASK:
         me.landed_s += STEP_S
 
     flail = 1.0 if me.airborne_s < params.fall_airborne_s + params.flail_s else params.flail_ready_share
     me.flailing = approach(me.flailing, flail if is_in_air else 0.0, STEP_S / params.tumble_blend_s)
 
     speed = abs(velocity_over_ground(me)[2]) if me.landed_s > params.fall_carried_s else _speed(me)
-    is_back_on_feet = me.upright and me.supporting_mask & _FEET and not _is_tilted(me, 0.5 * params.fall_tilt_rad)
+    is_back_on_feet = me.upright and me.supporting_mask & FEET_MASK and not _is_tilted(me, 0.5 * params.fall_tilt_rad)
     is_at_rest = speed < params.fall_rest_speed or (
         is_back_on_feet and velocity_over_ground(me)[2] > -params.fall_rest_speed
     )

@@ -14,6 +14,7 @@ from lodur.core.maths.vectors import (
     Vector,
     add,
     compose,
+    ease,
     length,
     load,
     load_quaternion,
@@ -40,11 +41,14 @@ from lodur.core.model.anatomy import (
 from lodur.core.model.behaviours import FOLLOW_PULL, STRUGGLE
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.parameters import Parameter, pose
+from lodur.core.perception.motion import velocity_over_ground
 from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import kernel
 
 STATE = [
     ("has_been_supported", "i8"),  # a host that reports no contacts has lifted nobody
+    ("lagged_climb_speed", "f8"),
+    ("is_hung", "i8"),  # off the ground, and not in free fall, however it swings
     ("tested_arm", "i8"),  # the arms take turns, to save time
     ("pulled_arm", "i8"),
     ("held_s", "f8", (2,)),  # for which each hand has been out of place
@@ -65,12 +69,17 @@ PARAMETERS = [
 ]  # fmt: skip
 HELD_AFTER_S, LONGEST_HELD_S = 0.2, 0.6
 TUG_RAD, TUG_STRENGTH = 0.6, 0.9
+HUNG_AFTER_S, CLIMB_LAG_S, FREE_FALL_M_S2, FASTEST_HOIST = 1.0, 0.6, 3.5, 5.0
 _AXES = np.array([muscle.axis for muscle in MUSCLE_TABLE], float)
 
 
 @kernel
 def sense_handling(me: CharacterRow, params: SpeciesRow) -> None:
     me.has_been_supported |= me.supporting_mask != 0
+    climb_speed = velocity_over_ground(me)[2]
+    me.lagged_climb_speed = ease(me.lagged_climb_speed, climb_speed, CLIMB_LAG_S)
+    is_borne = me.lagged_climb_speed - climb_speed < FREE_FALL_M_S2 * CLIMB_LAG_S and abs(climb_speed) < FASTEST_HOIST
+    me.is_hung = me.has_been_supported and me.airborne_s > HUNG_AFTER_S and is_borne
     arm = me.tested_arm = 1 - me.tested_arm
     is_resting = me.arm_weight[arm] == 0.0 and me.pressure == 0.0 and me.pace[0] < 1.9 and me.animating == 0.0
     # An arm that meets the other, or a wall, or that a reflex has thrown, is also out of place.

@@ -22,6 +22,7 @@ NOWHERE = -1
 
 HEAD, CHEST, ABDOMEN, PELVIS = range(4)
 HAND_L, HAND_R, FOOT_L, FOOT_R = (REGIONS.index(name) for name in (*HANDS, "foot_l", "foot_r"))
+FEET_MASK = (1 << FOOT_L) | (1 << FOOT_R)
 
 # A part is what withdraws as one: the four limbs, then the head and the trunk.
 ARM_L, ARM_R, LEG_L, LEG_R, HEAD_PART, TRUNK_PART = range(6)

@@ -2,7 +2,16 @@
 
 from lodur.core.maths.frames import direction_in_world
 from lodur.core.maths.vectors import UP, ZERO, ease, load, subtract, unit
-from lodur.core.model.anatomy import ANKLE_HEIGHT_M, FOOT_L, FOOT_R, HIP_HEIGHT_M, NOWHERE, PELVIS, REGION_COUNT
+from lodur.core.model.anatomy import (
+    ANKLE_HEIGHT_M,
+    FEET_MASK,
+    FOOT_L,
+    FOOT_R,
+    HIP_HEIGHT_M,
+    NOWHERE,
+    PELVIS,
+    REGION_COUNT,
+)
 from lodur.core.model.causes import FIRE, HEAT, UNNAMED
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.stimuli import HEAT_STIMULUS
@@ -42,6 +51,8 @@ def perceive(me: CharacterRow, params: SpeciesRow, log: LogRow, report_share: fl
 def sense_posture(me: CharacterRow, params: SpeciesRow) -> None:
     lowest_foot = min(me.position_world[FOOT_L, 2], me.position_world[FOOT_R, 2])
     hip_share = (me.position_world[PELVIS, 2] - lowest_foot) / ((HIP_HEIGHT_M - ANKLE_HEIGHT_M) * me.size)
+    if me.is_animated and me.upright and not me.supporting_mask & ~FEET_MASK:
+        hip_share = 1.0  # an animation may squat, or tuck up both legs in a leap
     uprightness = min(hip_share, direction_in_world(me, PELVIS, UP)[2])
     # Getting back up takes more than staying up, so a body on the line does not flicker.
     me.upright = uprightness > (params.upright_share if me.upright else (1.0 + params.upright_share) / 2)

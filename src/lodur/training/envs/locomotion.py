@@ -72,6 +72,7 @@ from lodur.training.envs.terrain import sample_start, update_curriculum
 EPISODE_S, LEG_WIDTH_M = 14.0, 0.1
 FALLEN_TILT, FALLEN_HIP_M = 0.72, 0.6  # the upward share of the pelvis's axis, and its height over a sole
 STOOPED_TILT, STOOPED_HIP_M = 0.58, 0.53  # the same in a clip, which may stoop
+SUNKEN_M = 0.14  # under a squatting clip's hips
 STARTING_S = 0.3
 PRIVILEGED = (
     "pace.x",
@@ -203,7 +204,9 @@ def _hop_clearance(env: Record) -> float:
 def _is_up(env: Record) -> bool:
     lowest = min(sole_height(env, FOOT_L) * has_limb(env, LEG_L), sole_height(env, FOOT_R) * has_limb(env, LEG_L + 1))
     is_sane = length(load(env.speed)) < 10.0
-    tilt, hip_m = (STOOPED_TILT, STOOPED_HIP_M) if env.gait == FOLLOWING else (FALLEN_TILT, FALLEN_HIP_M)
+    tilt, hip_m = FALLEN_TILT, FALLEN_HIP_M
+    if env.gait == FOLLOWING:
+        tilt, hip_m = STOOPED_TILT, min(STOOPED_HIP_M, -min(env.wanted_feet[0, 2], env.wanted_feet[1, 2]) - SUNKEN_M)
     return is_sane and lowest < -hip_m and rotate(load_quaternion(env.pose[ROTATION:]), UP)[2] > tilt
 
 

@@ -2,6 +2,7 @@
 
 import copy
 import hashlib
+import re
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,7 +18,7 @@ from lodur.body.tracking.observation import LAYOUTS
 from lodur.body.tracking.record import RISE, SKILLS, WALK
 from lodur.common.envelope import layout_of
 from lodur.core.model.targets import FOLLOWING, WALKING
-from lodur.motion import read_bvh
+from lodur.motion import Clip, read_bvh, read_gltf
 from lodur.training.envs.reference_motions import augmented_table, reference_table
 from lodur.training.envs.reset_states import reset_states
 from lodur.training.envs.rollout import TASKS
@@ -32,6 +33,17 @@ NEW_GAIT_WIDENING = 1.7  # of the inputs' limits, since another gait goes beyond
 LARGEST_CHECKPOINT_BYTES = 256 * 2**20
 
 
+def _split(clip: Path) -> tuple[Path, str]:
+    """The file and the animation's name, from `moves.glb#Jog`."""
+    found = re.fullmatch(r"(.*\.(?:glb|gltf))#(.+)", str(clip), re.IGNORECASE)
+    return (Path(found[1]), found[2]) if found else (clip, "")
+
+
+def _read_clip(clip: Path) -> Clip:
+    file, name = _split(clip)
+    return read_gltf(file, name or None) if file.suffix.lower() in (".glb", ".gltf") else read_bvh(file)
+
+
 class TrainingRun:
     """Resumes the folder's checkpoint if it has one. Otherwise it takes its networks from `start`, if given."""
 
@@ -43,9 +55,11 @@ class TrainingRun:
         torch.set_num_threads(1)  # the networks are small, and the other cores are for rollouts
         threadpool_limits(1)  # as in a worker: NumPy's products round differently on more threads
         table_of = augmented_table if self._gait == FOLLOWING else reference_table
-        dataset = reset_states() if self._skill == RISE else table_of([read_bvh(clip) for clip in clips])
+        dataset = reset_states() if self._skill == RISE else table_of([_read_clip(clip) for clip in clips])
         self._trainer = PpoTrainer(settings, dataset)
-        self._clips = [hashlib.sha256(clip.read_bytes()).hexdigest() for clip in clips]
+        self._clips = [
+            hashlib.sha256(file.read_bytes() + name.encode()).hexdigest() for file, name in map(_split, clips)
+        ]
         self.curves: list[dict[str, float]] = []
         self._commands: list[str] = []
         if self.checkpoint.exists():
