@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lodur_harness.server.protocol.tools import Drag, Grab, Pin, Release
+from lodur_harness.server.protocol.tools import Drag, Grab, Pin, Release, Spot
 
 
 def drag_hand_to_plate(player, seed, plate_z, firm=False):
@@ -10,8 +10,8 @@ def drag_hand_to_plate(player, seed, plate_z, firm=False):
     bearing, metres = random.uniform(0, 2 * np.pi), random.uniform(1.1, 2.2)
     x, y = metres * np.cos(bearing), metres * np.sin(bearing)
     plate = player.thing("Hot plate", x, y, plate_z)
-    if plate_z:
-        player.do(Pin(player.spot(plate)))
+    for corner in ((0.4, 0, 0), (-0.2, 0.35, 0), (-0.2, -0.35, 0)) if plate_z else ():
+        player.do(Pin(Spot(tuple((player.where(plate) + corner).tolist()), plate, None)))
     joe, hand = player.puppet(), f"hand_{random.choice(['l', 'r'])}"
     player.wait(0.5)
     start, over = player.where(joe.name, hand), np.array([x, y, plate_z + 0.3])

@@ -20,7 +20,7 @@ def crawl(things, goal, seconds, **traits):
     stage = stage_with(things)
     joe = stage.spawn("joe", posture="prone", resolve=0.9, **traits)
     joe.want(lodur.GoTo(goal, crawling=True), 1.0)
-    joe.follow_waypoints([])  # as on a host that plans no route
+    joe.follow_waypoints([])  # so that it goes straight at what a planner would lead it round
     return (positions(stage, joe) for _ in frames(stage, seconds))
 
 

@@ -100,12 +100,14 @@ def test_at_ease_it_looks_about_and_shifts_its_weight_without_a_step():
     stage = stage_with()
     joe = stage.spawn("joe")
     play(stage, 3)
-    feet = [stage.body(joe, f"foot_{side}").xpos.copy() for side in "lr"]
-    neck = lodur.MUSCLES.index("neck_twist")
-    seen = np.array([(joe.targets[neck], stage.body(joe, "pelvis").xpos[1]) for _ in frames(stage, 30)])
+    feet = [stage.body(joe, f"foot_{side}").xpos for side in "lr"]
+    start = np.mean(feet, axis=0)
+    neck, pelvis = lodur.MUSCLES.index("neck_twist"), stage.body(joe, "pelvis").xpos
+    seen = np.array([(joe.targets[neck], pelvis[1], max(feet[0][2], feet[1][2])) for _ in frames(stage, 30)])
     assert np.ptp(seen[:, 0]) > 0.5
     assert np.ptp(seen[:, 1]) > 0.01
-    assert np.abs([stage.body(joe, f"foot_{side}").xpos for side in "lr"] - np.array(feet)).max() < 0.02
+    assert np.ptp(seen[:, 2]) < 0.005
+    assert np.abs(np.mean(feet, axis=0) - start).max() < 0.02
 
 
 def test_walkers_who_set_off_together_fall_out_of_step():

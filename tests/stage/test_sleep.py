@@ -11,7 +11,10 @@ SUPPORTS = {
     "mocap": f'<body name="deck" mocap="true" pos="0 0 -.1">{DECK}</body>',
     "fixed": f'<body name="deck" pos="0 0 -.1">{DECK}</body>',
     "lift": f'<body name="deck" pos="0 0 -.1" gravcomp="1"><joint name="deck" type="slide"/>{DECK}</body>',
-    "trapdoor": f'<body name="deck" pos="0 0 -.1"><joint name="deck" axis="0 1 0" pos="-2 0 0"/>{DECK}</body>',
+    "trapdoor": (  # it is narrow, so that it swings clear of the floor
+        '<body name="deck" pos="0 0 -.1"><joint name="deck" axis="-1 0 0" pos="0 -1.2 0"/>'
+        '<geom type="box" size="2 1.2 .1"/></body>'
+    ),
     "slab": '<body name="deck" pos="0 0 -1.5"><freejoint/><geom type="box" size="2 2 1.5" mass="500"/></body>',
 }
 MOTOR = '<actuator><position joint="deck" kp="1e7" kv="1e6"/></actuator>'

@@ -228,7 +228,8 @@ class MujocoEngine(Engine):
         contacts = data.contact
         is_mine = (self._reserve.geom_slot[contacts.geom] == slot) & (contacts.geom >= 0)
         is_held = np.isin(model.body_rootid[model.geom_bodyid[contacts.geom]], held).any(axis=1)
-        return not (contacts.dist[(is_mine.sum(axis=1) == 1) & ~is_held] < -ALLOWED_OVERLAP_M).any()
+        gaps = contacts.dist - contacts.includemargin  # a contact pushes from its margin
+        return not (gaps[(is_mine.sum(axis=1) == 1) & ~is_held] < -ALLOWED_OVERLAP_M).any()
 
     def _set_physics(self, state: np.ndarray, asleep: list[int]) -> None:
         model, data = self.model, self.data
@@ -240,6 +241,8 @@ class MujocoEngine(Engine):
         # The forward pass gives the game positions to draw, and must leave no mark on the state.
         mujoco.mj_setState(model, data, state, WHOLE_STATE)
         mujoco.mj_forward(model, data)
+        if ((np.array(asleep) >= 0) & (data.tree_asleep < 0)).any():  # a contact woke it, a step too soon
+            self._sleep.resume(asleep)
         mujoco.mj_setState(model, data, state, WHOLE_STATE)
         self._marks[_RESET_MARK] = 1
 

@@ -66,7 +66,11 @@ class Sleep:
         if (then >= 0).any():
             self._reserve.model.tree_sleep_policy[then >= 0] = _ALLOWED
             data.tree_asleep[then >= 0] = READY_TO_SLEEP
+            # With no contacts, no body that is awake can keep a sleeper from sleeping.
+            option, flags = self._reserve.model.opt, self._reserve.model.opt.disableflags
+            option.disableflags |= mujoco.mjtDisableBit.mjDSBL_CONTACT
             mujoco.mj_step(self._reserve.model, data)
+            option.disableflags = flags
         agrees = (then >= 0) == (data.tree_asleep >= 0)
         agrees[self._reserve.parked] = False
         if not agrees[then >= 0].all():

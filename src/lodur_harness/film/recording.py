@@ -80,10 +80,20 @@ class Recording:
 
     def record(self) -> None:
         geoms = self.scenery.geoms(self._data)
+        self._tint_flames(geoms)
         poses = self._take_out_puppets(geoms) if self.painter else ()
         changed = np.flatnonzero(geoms != self._opening)
         run = self.run
         self.frames.append(CapturedFrame(run.time, run.shot(), vitals_of(run.crowd), changed, geoms[changed], poses))
+
+    def _tint_flames(self, geoms: Geoms) -> None:
+        """A region that is on fire flickers between red and yellow."""
+        stage = self._stage
+        for slot, region in np.argwhere(stage.crowd.read("flames") > 0.0):
+            with suppress(ValueError):  # a character of the crowd need not have a body
+                character = next(each for each in stage.crowd if each.slot == slot)
+                is_burning = stage.model.geom_bodyid == stage.body(character, lodur.REGIONS[region]).id
+                geoms["rgba"][is_burning, :3] = 1.0, 0.5 + 0.3 * np.sin(40.0 * self.run.time + region), 0.05
 
     def _take_out_puppets(self, geoms: Geoms) -> tuple[PuppetPose, ...]:
         """Hides the geoms of the puppets and their loose limbs, and returns their poses."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lodur.content.documents import Anchor, Camera, LevelDocument, Link, PlacedObject, PlacedPuppet
+from lodur.content.documents import Anchor, Camera, LevelDocument, Link, Objective, PlacedObject, PlacedPuppet, Pose
 from lodur.content.shipped.shapes import (
     AMBER,
     BARK,
@@ -26,6 +26,8 @@ from lodur.content.values import Part
 
 BRICK, COPING, PAVING, PLASTER = "#b9684c", "#e6dcc8", "#d8ccb4", "#efe2c6"
 HOOK = (0.2, 2.2, 3.7)  # the point that the wrecking ball hangs from
+PEN = (-3.2, 3.3, 0.0)
+HANGING = Pose((0.3, 3.25, 1.85), turned(-90), {"shoulder_flex_r": 2.9})
 
 
 def _walls() -> Iterator[Part]:
@@ -70,21 +72,36 @@ def _gantry() -> Iterator[Part]:
     yield disc(0.05, (0, 0.2), INK, 3.35, y, finish="metal", **TRIM)
 
 
+def _pen() -> Iterator[Part]:
+    """Its one gate faces the front, and is as wide as a hot plate."""
+    x, y, _ = PEN
+    yield slab((x - 0.9, x + 0.9), (y + 0.6, y + 0.7), (0, 0.7), OAK, finish="wood")
+    for near, far in ((x - 0.9, x - 0.8), (x + 0.8, x + 0.9)):
+        yield slab((near, far), (y - 1.1, y + 0.6), (0, 0.7), OAK, finish="wood")
+    for near, far in ((x - 0.9, x - 0.5), (x + 0.5, x + 0.9)):
+        yield slab((near, far), (y - 1.2, y - 1.1), (0, 0.7), OAK, finish="wood")
+
+
 YARD = LevelDocument(
     "The yard",
     "A quiet afternoon, with a fire left too close to the straw.",
     hint="Drag someone by the hand, or click a puppet to see what it feels. The sprinkler could still save Max.",
     camera=Camera((0.3, 0.3, 1.0), 8.2, 88.0, -16.0),
-    scenery=(*_walls(), *_garden(), *_gantry()),
+    scenery=(*_walls(), *_garden(), *_gantry(), *_pen()),
     puppets=(
         PlacedPuppet("Kit", "Jumpy", (-4.3, 1.0, 0.0), -0.24),
         PlacedPuppet("Ada", "Stoic", (-1.7, -2.0, 0.0), 0.0),
         PlacedPuppet("Dummy", "Dummy", (-0.45, 2.2, 0.0), -0.5),
         PlacedPuppet("Max", "Ordinary", (3.2, 0.2, 0.0), -2.0, resolve=0.95),
+        PlacedPuppet("Sam", "Frail", (4.55, 2.62, 0.0), -0.5, posture="supine"),
+        PlacedPuppet("Pip", "Ordinary", pose=HANGING, resolve=0.9),
+        PlacedPuppet("Lou", "Frail", (3.95, 0.75, 0.0), 0.0, parameters={"base_courage": 1.0}, condition={"tempo": 10}),
+        PlacedPuppet("Eve", "Stoic", (-7.6, 2.5, 0.0), -1.0, objective=Objective("go_to", PEN)),
     ),
     objects=(
         PlacedObject("Launcher", "Ball launcher", (-0.42, 0.05, 0.0), turned(166.2)),
         PlacedObject("Pain box", "Pain box", (-1.1, -2.2, 0.0), turned(180)),
+        PlacedObject("Hot plate", "Hot plate", (PEN[0], PEN[1] - 1.2, 0.0)),
         PlacedObject("Wrecking ball", "Wrecking ball", (2.3, 2.2, 1.9)),
         PlacedObject("Fire", "Fire", (2.2, 3.3, 0.0)),
         PlacedObject("Straw 1", "Straw bale", (2.95, 3.1, 0.0), turned(-20)),
@@ -101,6 +118,7 @@ YARD = LevelDocument(
     links=(
         Link("rope", Anchor((0.0, 0.0, 0.6), "Wrecking ball"), Anchor(HOOK), 2.42),
         Link("rope", Anchor((0.0, 0.0, 0.0), "Wrecking ball"), Anchor((3.35, 2.2, 0.2)), 2.0),
+        Link("rope", Anchor((0.0, 0.0, 0.0), "Pip", "hand_r"), Anchor((0.2, 3.2, HOOK[2])), 0.8),
     ),
     sky="#bcd9ee",
     ground="#8fb36a",

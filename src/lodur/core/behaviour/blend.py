@@ -2,7 +2,15 @@
 
 from lodur.core.behaviour.choose import choose_behaviour, resting_behaviour, score_behaviours, shift_weights
 from lodur.core.behaviour.clutch import draft_hands_on_wound
-from lodur.core.behaviour.crawl import advance_crawl, advance_roll, draft_crawl, draft_roll, sense_lying_side
+from lodur.core.behaviour.crawl import (
+    advance_crawl,
+    advance_roll,
+    draft_crawl,
+    draft_paused_crawl,
+    draft_roll,
+    sense_lying_side,
+    will_crawl_on,
+)
 from lodur.core.behaviour.descent import advance_descent, is_stooping, overlay_descent
 from lodur.core.behaviour.escape import advance_roll_away, draft_roll_away, sense_lasting_hurt
 from lodur.core.behaviour.fall import advance_fall, draft_fall, is_falling
@@ -128,11 +136,14 @@ def _blend_poses(me: CharacterRow, params: SpeciesRow) -> None:
     for behaviour in range(BEHAVIOUR_COUNT):
         weight = me.weight[behaviour]
         if weight > 0.0:
-            _draft(me, params, behaviour)
-            if HAS_HANDS_ON_WOUND[behaviour] and not (IS_GROUNDED[behaviour] and is_stooping(me, params)):
-                me.pressure += weight * draft_hands_on_wound(me, params)
-            if IS_SUFFERING[behaviour] and not me.upright:
-                tip_onto_side(me, params)
+            if behaviour == WRITHE and will_crawl_on(me, params):
+                draft_paused_crawl(me, params)
+            else:
+                _draft(me, params, behaviour)
+                if HAS_HANDS_ON_WOUND[behaviour] and not (IS_GROUNDED[behaviour] and is_stooping(me, params)):
+                    me.pressure += weight * draft_hands_on_wound(me, params)
+                if IS_SUFFERING[behaviour] and not me.upright:
+                    tip_onto_side(me, params)
             for muscle in range(MUSCLE_COUNT):
                 me.blend_rad[muscle] += weight * me.draft_rad[muscle]
                 me.blend_strength[muscle] += weight * me.draft_strength[muscle]

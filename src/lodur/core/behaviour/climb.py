@@ -78,15 +78,20 @@ def advance_climb(me: CharacterRow, params: SpeciesRow, cycles: float, heading: 
 
 
 @kernel
-def check_lunge(me: CharacterRow, params: SpeciesRow) -> None:
-    """Breaks off a climb by lunges at the foot of an obstacle, where one gone wrong is worse than a fresh start."""
+def check_lunge(me: CharacterRow, params: SpeciesRow) -> bool:
+    """Breaks off a climb by lunges at the foot of an obstacle, where one gone wrong is worse than a fresh start.
+
+    Returns whether it has just given the obstacle up.
+    """
     if me.climb_left_m > 0.0 and me.climb_risen_m > PART_WAY_UP_M:
-        return
+        return False
+    has_given_up = me.climb_left_m > 0.0 and me.daze > params.stun_from_daze
     if me.daze > params.stun_from_daze:  # it has met a wall with its head, and another lunge would knock it out
         me.climb_left_m, me.climb_wait_cycles = 0.0, 2.0 * params.climb_rest_cycles
     elif me.climb_left_m > 0.0 and abs(me.steer) > ASKEW_STEER:  # with one side on the edge, it would tip over
         # The wait lets the level crawl find out whether it is too hemmed in to turn.
         me.climb_left_m, me.climb_wait_cycles = 0.0, params.stuck_cycles + 1.0
+    return bool(has_given_up)
 
 
 @kernel

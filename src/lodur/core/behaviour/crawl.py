@@ -2,7 +2,9 @@
 
 from math import atan2, cos, pi, sin, sqrt, tau
 
+from lodur.core.behaviour.avoidance import wall_along
 from lodur.core.behaviour.climb import advance_climb, check_lunge, reset_climb
+from lodur.core.behaviour.postures import add_writhing
 from lodur.core.maths.frames import centre_world, direction_in_world
 from lodur.core.maths.vectors import FORWARD, approach, clamp, ease, ramp, smooth, subtract, wrapped
 from lodur.core.model.anatomy import (
@@ -24,6 +26,7 @@ from lodur.core.model.anatomy import (
     PELVIS,
     TWIST,
 )
+from lodur.core.model.behaviours import CRAWL
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.motions import (
     AHEAD,
@@ -45,6 +48,9 @@ from lodur.core.model.motions import (
 )
 from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import Array, kernel
+
+PAUSED_WRITHING, MOST_VEERS = 0.4, 4.0
+WALL_WITHIN_M, ALONG_WALL_RAD = 1.1, 1.5
 
 
 @kernel
@@ -102,6 +108,7 @@ def advance_crawl(me: CharacterRow, params: SpeciesRow, is_starting: bool) -> No
     if is_starting:
         me.heading_x, me.heading_y, me.steer, me.detour_rad, me.crawled_s = x, y, 0.0, 0.0, 0.0
         me.checkpoint_x, me.checkpoint_y, me.checkpoint_rad, me.checkpoint_cycles = here_x, here_y, atan2(y, x), 0.0
+        me.veers = 0.0
         reset_climb(me, atan2(y, x))
     me.crawled_s += STEP_S
     # The trunk wags with each stroke, so the heading is its mean.
@@ -111,6 +118,8 @@ def advance_crawl(me: CharacterRow, params: SpeciesRow, is_starting: bool) -> No
     to_x, to_y = me.way_world[0] - here_x, me.way_world[1] - here_y
     if to_x * to_x + to_y * to_y < (2.0 * params.crawl_arrival_m) ** 2:
         me.detour_rad = 0.0
+    elif wall_along(me, atan2(to_y, to_x)) < min(WALL_WITHIN_M * me.size, sqrt(to_x * to_x + to_y * to_y)):
+        _follow_wall(me, params, wrapped(heading - atan2(to_y, to_x)))
     error = wrapped(atan2(to_y, to_x) + me.detour_rad - heading)
     if abs(error) > 0.8 * pi and error * me.steer < 0.0:
         error = -error  # with the goal right behind, keep turning the same way
@@ -128,8 +137,8 @@ def advance_crawl(me: CharacterRow, params: SpeciesRow, is_starting: bool) -> No
         reset_climb(me, heading)  # a new loss can leave it with no climb
     elif advance_climb(me, params, cycles, heading, error):
         _veer(me, params, me.steer)
-    if body == ONE_LEG:
-        check_lunge(me, params)
+    if body == ONE_LEG and check_lunge(me, params):
+        _veer(me, params, me.steer)
     if me.climb_left_m > 0.0 or me.climb_weight > 0.0:
         me.checkpoint_x, me.checkpoint_y, me.checkpoint_rad, me.checkpoint_cycles = here_x, here_y, heading, 0.0
     elif me.checkpoint_cycles >= params.stuck_cycles:
@@ -143,7 +152,8 @@ def _review_progress(me: CharacterRow, params: SpeciesRow, x: float, y: float, h
     turned_rad = wrapped(heading - me.checkpoint_rad)
     is_turning = abs(me.steer) > 0.7
     if moved_m > params.stuck_m and not is_turning:
-        me.detour_rad = approach(me.detour_rad, 0.0, moved_m * params.detour_fade_rad)
+        me.detour_rad = approach(me.detour_rad, 0.0, moved_m * params.detour_fade_rad / max(abs(me.veers), 1.0))
+        me.veers = approach(me.veers, 0.0, 0.5 * moved_m * (me.detour_rad == 0.0))
     elif is_turning and turned_rad * me.steer < params.stuck_rad and moved_m < params.stuck_m:
         me.detour_rad = wrapped(me.detour_rad - error)  # too hemmed in to turn, it goes on as it lies
     elif not is_turning:
@@ -152,10 +162,23 @@ def _review_progress(me: CharacterRow, params: SpeciesRow, x: float, y: float, h
 
 
 @kernel
+def _follow_wall(me: CharacterRow, params: SpeciesRow, lean: float) -> None:
+    """A crawler that is blocked looks about, and does not try to climb what it then finds to be a wall."""
+    if me.detour_rad == 0.0:
+        _veer(me, params, lean)
+    me.detour_rad = ALONG_WALL_RAD if me.detour_rad > 0.0 else -ALONG_WALL_RAD
+    me.climb_left_m, me.climb_wait_cycles = 0.0, params.climb_rest_cycles
+
+
+@kernel
 def _veer(me: CharacterRow, params: SpeciesRow, lean: float) -> None:
-    """Veers further the way that it already does, or else to the side that `lean` gives: positive is left."""
-    lean = me.detour_rad if me.detour_rad != 0.0 else lean
-    me.detour_rad = clamp(me.detour_rad + (1.0 if lean >= 0.0 else -1.0) * params.detour_rad, -0.6 * pi, 0.6 * pi)
+    """Veers further the way that it already does, or else to the side that `lean` gives: positive is left.
+
+    The more often it has been blocked, the longer it keeps to the new course.
+    """
+    side = 1.0 if (me.detour_rad or me.veers or lean) >= 0.0 else -1.0
+    me.veers = side * min(abs(me.veers) + 1.0, MOST_VEERS)
+    me.detour_rad = clamp(me.detour_rad + side * params.detour_rad, -0.6 * pi, 0.6 * pi)
 
 
 @kernel
@@ -175,6 +198,20 @@ def draft_crawl(me: CharacterRow, params: SpeciesRow) -> None:
         me.draft_rad[first + OUT] += spread * (HIGHEST_RAD[first + OUT] - me.draft_rad[first + OUT])
         for muscle in (first + FLEX, first + TWIST, first + HINGE):
             me.draft_rad[muscle] += held_back * (me.target_rad[muscle] - me.draft_rad[muscle])
+
+
+@kernel
+def will_crawl_on(me: CharacterRow, params: SpeciesRow) -> bool:
+    """Whether it lies prone, and wants to crawl enough to do so between waves of pain."""
+    is_willing = me.score[CRAWL] > params.writhe_score * (1.0 - 0.5 * params.pain_wave_share)
+    return bool(is_willing and not me.upright and me.descent_s == 0.0)
+
+
+@kernel
+def draft_paused_crawl(me: CharacterRow, params: SpeciesRow) -> None:
+    """It squirms where it lies. A full writhe would roll it over, and it would spend each lull rolling back."""
+    draft_crawl(me, params)
+    add_writhing(me, params, PAUSED_WRITHING)
 
 
 @kernel

@@ -56,6 +56,7 @@ STATE = [
     ("heading_y", "f8"),
     ("steer", "f8"),  # -1 hard right .. 1 hard left
     ("detour_rad", "f8"),  # off the line to the goal
+    ("veers", "f8"),  # of late; negative if to the right
     # Where a crawler was when it last checked its progress
     ("checkpoint_x", "f8"),
     ("checkpoint_y", "f8"),

@@ -104,7 +104,7 @@ def advance_gait(me: CharacterRow, pace: Vector, is_going: bool, is_hopping: boo
     is_moving = is_going or abs(me.pace[0]) > 0.15 or me.running * abs(me.pace[1]) > 0.15
     me.stepping = approach(me.stepping, 1.0 if is_moving else 0.0, (agility if is_going else 1.0) * STEP_S / STARTING_S)
     # A limp shortens the stance on the hurt leg, and lengthens it on the sound one. Steps leave less room for it.
-    hurry = 1.0 + (0.44 - 0.24 * me.climbing) * me.limp * cos(tau * (me.gait_phase - STANCE_SHARE / 2))
+    hurry = 1.0 + (0.52 - 0.32 * me.climbing) * me.limp * cos(tau * (me.gait_phase - STANCE_SHARE / 2))
     rate_hz = HOP_HZ if is_hopping else stride_hz(me) * hurry
     me.gait_phase = (me.gait_phase + rate_hz * STEP_S / sqrt(me.size)) % 1.0
 

@@ -38,7 +38,7 @@ from lodur.core.model.anatomy import (
     MUSCLE_TABLE,
     MUSCLES_PER_LIMB,
 )
-from lodur.core.model.behaviours import FOLLOW_PULL, STRUGGLE
+from lodur.core.model.behaviours import ESCAPE, FLAIL, FLEE, FOLLOW_PULL, LOOK, STAND, STRUGGLE
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.parameters import Parameter, pose
 from lodur.core.perception.motion import velocity_over_ground
@@ -68,6 +68,7 @@ PARAMETERS = [
     ),
 ]  # fmt: skip
 HELD_AFTER_S, LONGEST_HELD_S = 0.2, 0.6
+STILL_SHARE, _STILL = 0.6, (STAND, LOOK, FOLLOW_PULL)  # of `pulled_m`, since no swing of the arms is to be ruled out
 TUG_RAD, TUG_STRENGTH = 0.6, 0.9
 HUNG_AFTER_S, CLIMB_LAG_S, FREE_FALL_M_S2, FASTEST_HOIST = 1.0, 0.6, 3.5, 5.0
 _AXES = np.array([muscle.axis for muscle in MUSCLE_TABLE], float)
@@ -75,20 +76,21 @@ _AXES = np.array([muscle.axis for muscle in MUSCLE_TABLE], float)
 
 @kernel
 def sense_handling(me: CharacterRow, params: SpeciesRow) -> None:
-    me.has_been_supported |= me.supporting_mask != 0
+    me.has_been_supported |= me.supporting_mask != 0 or me.has_planner != 0
     climb_speed = velocity_over_ground(me)[2]
     me.lagged_climb_speed = ease(me.lagged_climb_speed, climb_speed, CLIMB_LAG_S)
     is_borne = me.lagged_climb_speed - climb_speed < FREE_FALL_M_S2 * CLIMB_LAG_S and abs(climb_speed) < FASTEST_HOIST
     me.is_hung = me.has_been_supported and me.airborne_s > HUNG_AFTER_S and is_borne
     arm = me.tested_arm = 1 - me.tested_arm
     is_resting = me.arm_weight[arm] == 0.0 and me.pressure == 0.0 and me.pace[0] < 1.9 and me.animating == 0.0
+    is_resting = is_resting and me.chosen not in (FLEE, ESCAPE, FLAIL)
     # An arm that meets the other, or a wall, or that a reflex has thrown, is also out of place.
     is_free = not me.withdrawing_mask & (1 << arm) and me.brace_weight == 0.0 and me.clutching == 0.0
     is_able = me.has_been_supported and can_stand(me) and me.available[LIMB_MUSCLE[arm]] > 0.5
     is_held = False
     if is_able and is_resting and is_free and not _is_touched(me, arm):
         error = subtract(load(me.position_world[LIMB_ROOT[arm] + 2]), _wanted_wrist_world(me, arm))
-        is_held = length(error) > params.pulled_m * me.size
+        is_held = length(error) > params.pulled_m * me.size * (STILL_SHARE if me.chosen in _STILL else 1.0)
         if is_held and me.held_s[arm] >= me.held_s[1 - arm]:
             reach = subtract(load(me.position_world[LIMB_ROOT[arm] + 2]), load(me.position_world[LIMB_ROOT[arm]]))
             me.pulled_arm, me.pull_crouch = arm, ramp(-reach[2] / me.size, 0.25, 0.42)

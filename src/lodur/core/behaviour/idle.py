@@ -3,7 +3,7 @@
 from math import floor, sin, tau
 
 from lodur.core.behaviour.postures import add_pose
-from lodur.core.maths.vectors import approach, clamp, smooth
+from lodur.core.maths.vectors import approach, clamp, length, load, smooth
 from lodur.core.model.anatomy import MIRROR_OF, MIRROR_SIGN, MUSCLE_COUNT
 from lodur.core.model.behaviours import STAND
 from lodur.core.model.clock import STEP_S
@@ -18,16 +18,18 @@ PARAMETERS = [
     pose("inhaled_rad", "Added with its lungs full", chest_bend=-1.3, neck_bend=0.8, shoulder_out=1.3),
     pose(
         "shift_rad", "Added with its weight on its left leg",
-        waist_lean=3, chest_lean=1, hip_flex_r=2.5, knee_r=5, ankle_flex_r=2.5,
+        waist_lean=3, chest_lean=1, hip_flex_r=2, knee_r=4, ankle_flex_r=2,
     ),
 ]  # fmt: skip
 ONSET_S, SHIFT_HZ, GLANCE_S = 1.0, 0.07, 3.2
+MOVING_FLOOR_SPEED = 0.1  # on such a floor it needs both feet planted
 WIDEST_GLANCE_RAD, LOWEST_GLANCE_RAD = 0.8, 0.25
 
 
 @kernel
 def advance_idling(me: CharacterRow, params: SpeciesRow) -> None:
     is_at_ease = me.chosen == STAND and me.has_body and not me.frozen and me.crouch == 0.0
+    is_at_ease = is_at_ease and length(load(me.ground_velocity_world)) < MOVING_FLOOR_SPEED
     me.idle_s = me.idle_s + STEP_S if is_at_ease else 0.0
     me.idling = approach(me.idling, 1.0 if me.idle_s > params.idle_after_s else 0.0, STEP_S / ONSET_S)
 

@@ -23,14 +23,20 @@ def draft_rest(me: CharacterRow, params: SpeciesRow, standing: bool) -> None:
 
 @kernel
 def draft_writhe(me: CharacterRow, params: SpeciesRow) -> None:
+    for muscle in range(MUSCLE_COUNT):
+        me.draft_rad[muscle], me.draft_strength[muscle] = params.writhe_rad[muscle], params.writhe_strength
+    add_writhing(me, params, 1.0)
+
+
+@kernel
+def add_writhing(me: CharacterRow, params: SpeciesRow, share: float) -> None:
     # Two rates that never line up keep it from looking like exercise.
     angle = tau * params.writhe_hz * me.age_s
     slow = sin(angle * 0.618 + tau * me.quirks[0])
     quick = sin(angle + tau * me.quirks[1] + slow)
     for muscle in range(MUSCLE_COUNT):
         swing = quick if IS_LIMB[MUSCLE_PART[muscle]] or muscle % 2 else slow
-        me.draft_rad[muscle] = params.writhe_rad[muscle] + swing * params.writhe_swing_rad[muscle]
-        me.draft_strength[muscle] = params.writhe_strength
+        me.draft_rad[muscle] += share * swing * params.writhe_swing_rad[muscle]
 
 
 @kernel

@@ -133,7 +133,7 @@ PARAMETERS = [
     Parameter("support_slope", 0.5, 0, 1, "Upward share of a contact above which it can be support"),
     per_region(
         "bearable_n", 2000, 10, 50_000, "Force that a region bears as support with no hurt",
-        head=700, pelvis=2400, hand=1200, foot=5000,
+        head=700, pelvis=2400, hand=1200, foot=8000,
     ),
     Parameter("struck_share", 0.1, 0, 1, "Share of that force which it bears when struck"),
     per_region(

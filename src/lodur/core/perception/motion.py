@@ -33,7 +33,7 @@ def velocity_over_ground(me: CharacterRow) -> Vector:
 def time_motion(me: CharacterRow) -> None:
     if not me.has_body:
         return
-    me.airborne_s = me.airborne_s + STEP_S if me.alive and me.supporting_mask == 0 else 0.0
+    me.airborne_s = me.airborne_s + STEP_S if me.conscious and me.supporting_mask == 0 else 0.0
     me.pose_age_s += STEP_S
     if me.pose_age_s > LONGEST_FRAME_S + STEP_S:
         store(me.velocity_world, ZERO)  # the host has stopped reporting, and its last pose stands

@@ -13,7 +13,7 @@ import numpy as np
 
 from lodur.api.character import Character
 from lodur.api.crowd import Crowd
-from lodur.core.maths.vectors import TINY, Vector, dot, load, scale, store
+from lodur.core.maths.vectors import TINY, Vector, dot, load, ramp, scale, store
 from lodur.core.model.anatomy import PELVIS, REFERENCE_MASS_KG, REGION_COUNT
 from lodur.core.model.clock import STEP_S
 from lodur.host.engine import NOBODY, Geometry
@@ -32,6 +32,7 @@ YIELDING_SPEED = 10.0  # below this, in m/s, joints give way and take up most of
 BEARING_M = 0.06  # a segment this far above the lowest bears 1/e as much of that
 REBOUND_SHARE, FASTEST_REBOUND = 0.15, 1.0  # the second in m/s
 TELEPORT_M = 0.3
+BOUNCED_M = (0.01, 0.04)  # gaps within which a segment has surely touched, and may have
 
 _REGIONS = (REGION_COUNT,)
 LANDING = np.dtype(
@@ -52,7 +53,8 @@ LANDING = np.dtype(
             ("surface_speed", "f8"),  # along the normal
             ("height_m", "f8", _REGIONS),  # over the surface, as it began
             ("approach", "f8", _REGIONS),  # the greatest speed toward the surface
-            ("has_touched", "i8", _REGIONS),
+            ("surface_m", "f8"),  # along the normal, as it began
+            ("touch", "f8", _REGIONS),  # the share of that speed with which it met the surface
         ],
     )
 )
@@ -89,7 +91,7 @@ class Landings:
         lost = masses * (slowed + np.minimum(REBOUND_SHARE * slowed, FASTEST_REBOUND))
         speed = max(float(np.average(me.approach, weights=masses)), IMPACT_SPEED)
         heights = np.maximum(me.height_m - me.height_m[is_there].min(), 0)
-        own_share = np.maximum(1 / (1 + (heights / (speed * CUSHION_S)) ** 2), me.has_touched)
+        own_share = np.maximum(1 / (1 + (heights / (speed * CUSHION_S)) ** 2), me.touch)
         bearing = np.exp(-heights / BEARING_M) * is_there
         held_up = (lost * (1 - own_share)).sum() * speed / (speed + YIELDING_SPEED)
         return me.cushioning * (lost * own_share + held_up * bearing / bearing.sum())  # type: ignore[no-any-return]
@@ -131,6 +133,9 @@ def _follow_impacts(
             _remember(world, me, region, shape)
             if me.age_s > 0.0:
                 me.approach[region] = max(me.approach[region], _closing(me, 0, region))
+                # A touch can come and go between two readings, and leaves the segment close by.
+                gap_m = _lowest_m(world, me, 0, region, shape) - me.surface_m - me.surface_speed * me.age_s
+                _touch(me, 1, region, 1.0 - ramp(abs(gap_m), BOUNCED_M[0], BOUNCED_M[1]))
         me.readings = min(me.readings + 1, 2)
         if me.age_s > 0.0:
             me.age_s += dt
@@ -152,6 +157,19 @@ def _remember(world: Geometry, me: LandingRow, region: int, shape: int) -> None:
 def _closing(me: LandingRow, reading: int, region: int) -> float:
     """A segment's speed toward the surface, at the last reading (0) or the one before (1)."""
     return float(me.surface_speed - dot(load(me.velocity_world[me.latest ^ reading, region]), load(me.normal_world)))
+
+
+@kernel
+def _touch(me: LandingRow, reading_before: int, region: int, certainty: float) -> None:
+    """A head that the neck has all but stopped takes little of its blow from the ground."""
+    share = min(_closing(me, reading_before, region) / (me.approach[region] + TINY), 1.0)
+    me.touch[region] = max(me.touch[region], certainty * share)
+
+
+@kernel
+def _lowest_m(world: Geometry, me: LandingRow, reading: int, region: int, shape: int) -> float:
+    normal, ends = load(me.normal_world), me.ends_world[me.latest ^ reading, region]
+    return min(dot(load(ends[0]), normal), dot(load(ends[1]), normal)) - capsule_of(world, shape)[2]
 
 
 @kernel
@@ -184,24 +202,23 @@ def _is_impact(
             _begin(world, me, world.shape_slot[part], load(contact[0]), reading, dt)
     if me.age_s == 0.0 or dot(normal, load(me.normal_world)) < SAME_SURFACE:
         return False
-    me.has_touched[world.shape_region[part]] = 1
+    _touch(me, 0, world.shape_region[part], 1.0)
     return True
 
 
 @kernel
 def _begin(world: Geometry, me: LandingRow, slot: int, point: Vector, reading: int, dt: float) -> None:
-    normal, ends, gap_m = load(me.normal_world), me.ends_world[me.latest ^ reading], np.inf
+    normal, gap_m = load(me.normal_world), np.inf
     for region in range(REGION_COUNT):
         shape = world.puppet_shapes[slot, region]
-        low_m = min(dot(load(ends[region, 0]), normal), dot(load(ends[region, 1]), normal))
-        me.height_m[region] = low_m - capsule_of(world, shape)[2] - dot(point, normal)
+        me.height_m[region] = _lowest_m(world, me, reading, region, shape) - dot(point, normal)
         gap_m = min(gap_m, me.height_m[region] if is_solid(world, shape) else np.inf)
     if gap_m > (reading + 1) * dt * _trunk_closing(me, reading) + TELEPORT_M:
         return  # the body could not have got there, so the game has moved it
-    me.age_s = TINY
+    me.age_s, me.surface_m = TINY, dot(point, normal)
     falling = max(-dot(load(world.gravity), normal), 0.0)
     for region in range(REGION_COUNT):
         closing = max(_closing(me, reading, region), 0.0)
         # The segment went on falling between the last reading and the surface.
         me.approach[region] = sqrt(closing * closing + 2.0 * falling * min(max(gap_m, 0.0), closing * dt))
-        me.has_touched[region] = 0
+        me.touch[region] = 0.0

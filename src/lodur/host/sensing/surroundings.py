@@ -5,7 +5,7 @@ from math import atan2, floor, inf, sqrt
 from lodur.core.maths.frames import centre_world
 from lodur.core.maths.vectors import UP, ZERO, Vector, add_scaled, dot, load, ramp, store, subtract, unit
 from lodur.core.model.anatomy import FOOT_L, FOOT_R, HEAD, PELVIS
-from lodur.core.model.behaviours import IS_STEPPING, LOOKS_AROUND
+from lodur.core.model.behaviours import CRAWL, IS_STEPPING, LOOKS_AROUND
 from lodur.core.model.surroundings import (
     BEARING_COUNT,
     BEARING_RAD,
@@ -55,7 +55,10 @@ def read_surroundings(
         elif me.swept_bearing == slot % (BEARING_COUNT // 2):
             _witness(world, meshes, level, characters, slots, slot)
         travellers += me.destination != NO_DESTINATION
-        if not (LOOKS_AROUND[me.chosen] or (me.destination != NO_DESTINATION and IS_STEPPING[me.chosen])):
+        is_hindered = me.chosen == CRAWL and (me.climb_left_m > 0.0 or me.detour_rad != 0.0)
+        if not (
+            LOOKS_AROUND[me.chosen] or is_hindered or (me.destination != NO_DESTINATION and IS_STEPPING[me.chosen])
+        ):
             me.has_surroundings = me.neighbour_count = 0
             continue
         _find_neighbours(characters, slots, slot)

@@ -335,7 +335,10 @@ def _hand_fix(fit: Record, arm: int, ground: float, lift: float, work: Array) ->
     rig_palm = add(position(work, RIG + hand), rotate(rotation(work, RIG + hand), (0.0, 0.0, -PALM_M)))
     palm = add(position(work, FRAMES + hand), rotate(rotation(work, FRAMES + hand), (0.0, 0.0, -fit.palm_m[arm])))
     x, y, _ = subtract(rig_palm, palm)
-    return weight * x, weight * y, max(weight, is_down) * (rig_lowest - _own_lowest(fit, hand, work) - lift)
+    # Limited before it is weighted, or it would grow so fast near the ground that two poses gave the same result.
+    most_m = _MOST_ARM_FIX * (1.0 - fit.spread_rad[arm]) * (fit.bone_m[arm, 0] + fit.bone_m[arm, 1])
+    rise_m = clamp(rig_lowest - _own_lowest(fit, hand, work) - lift, -most_m, most_m)
+    return weight * x, weight * y, max(weight, is_down) * rise_m
 
 
 @kernel

@@ -44,6 +44,11 @@ def _read_clip(clip: Path) -> Clip:
     return read_gltf(file, name or None) if file.suffix.lower() in (".glb", ".gltf") else read_bvh(file)
 
 
+def _digest(clip: Path) -> str:
+    file, name = _split(clip)
+    return hashlib.sha256(file.read_bytes() + name.encode()).hexdigest()
+
+
 class TrainingRun:
     """Resumes the folder's checkpoint if it has one. Otherwise it takes its networks from `start`, if given."""
 
@@ -57,9 +62,7 @@ class TrainingRun:
         table_of = augmented_table if self._gait == FOLLOWING else reference_table
         dataset = reset_states() if self._skill == RISE else table_of([_read_clip(clip) for clip in clips])
         self._trainer = PpoTrainer(settings, dataset)
-        self._clips = [
-            hashlib.sha256(file.read_bytes() + name.encode()).hexdigest() for file, name in map(_split, clips)
-        ]
+        self._clips = [_digest(clip) for clip in clips]
         self.curves: list[dict[str, float]] = []
         self._commands: list[str] = []
         if self.checkpoint.exists():

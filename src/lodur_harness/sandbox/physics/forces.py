@@ -95,8 +95,8 @@ class MouseJoints:
             drag = DAMPING * point_velocity(model, data, data.cvel, end.body, point)
             acceleration = clamp_length(STIFFNESS * clamp_length(target - point, MAX_LEAD_M) - drag, MAX_ACCELERATION)
             if not is_firm and is_led(end.body):
-                acceleration[:2] = clamp_length(acceleration[:2], LEADING_ACCELERATION)
-                acceleration[2] = max(acceleration[2], -LEADING_ACCELERATION)
+                lift, acceleration = acceleration[2], clamp_length(acceleration, LEADING_ACCELERATION)
+                acceleration[2] = max(acceleration[2], lift)
             join(model, constraint, end, Attachment(0, vector(point + (acceleration + drag) / STIFFNESS)))
             data.eq_active[constraint] = True
 
