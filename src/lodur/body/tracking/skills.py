@@ -37,13 +37,13 @@ from lodur.core.maths.vectors import (
 )
 from lodur.core.model.anatomy import ANKLE_ROLL, FOOT_L, FOOT_R, LEG_L, LEG_R, LIMB_MUSCLE, MUSCLE_COUNT
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.targets import FEET_SUPPORT, FOLLOWING, NO_SUPPORT, SLACK_ANKLE
+from lodur.core.model.targets import CLIMBING, FEET_SUPPORT, FOLLOWING, NO_SUPPORT, SLACK_ANKLE
 from lodur.jit import Array, entry, kernel
 from lodur.jit.signatures import Floats2, FloatView2, Ints1, IntView1
 
 # The upward share of the pelvis's axis, and its height over the lower sole in metres.
 SQUATTING, FALLEN, STANDING, RISEN = (0.55, 0.2), (0.55, 0.5), (0.8, 0.7), (0.95, 0.87)
-RISEN_SPEED = 0.45
+RISEN_ON_STEEP, RISEN_SPEED = (0.9, 0.79), 0.45
 HAND_OVER_LAG_S, LONGEST_CARRY_RAD = 0.06, 4.0
 NOT_DUE = -1
 
@@ -144,7 +144,8 @@ def _skill_for(me: TrackedRow) -> int:
         return HOP if _is_above(me, FALLEN if me.skill == HOP else STANDING) else RAGDOLL
     if me.skill == RISE:
         is_slow = length(load(me.speed)) < RISEN_SPEED * sqrt(me.size)
-        return WALK if is_slow and _is_above(me, RISEN) else RISE
+        least = RISEN_ON_STEEP if me.gait_weights[CLIMBING - 1] > 0.5 else RISEN
+        return WALK if is_slow and _is_above(me, least) else RISE
     least = SQUATTING if me.gait_weights[FOLLOWING - 1] > 0.0 else FALLEN if me.skill == WALK else STANDING
     return WALK if _is_above(me, least) else RISE
 

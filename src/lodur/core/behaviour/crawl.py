@@ -50,7 +50,7 @@ from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import Array, kernel
 
 PAUSED_WRITHING, MOST_VEERS = 0.4, 4.0
-WALL_WITHIN_M, ALONG_WALL_RAD = 1.1, 1.5
+WALL_WITHIN_M, ELBOW_ROOM_M, SHEER_RAD = 1.3, 0.9, 0.8
 
 
 @kernel
@@ -118,8 +118,8 @@ def advance_crawl(me: CharacterRow, params: SpeciesRow, is_starting: bool) -> No
     to_x, to_y = me.way_world[0] - here_x, me.way_world[1] - here_y
     if to_x * to_x + to_y * to_y < (2.0 * params.crawl_arrival_m) ** 2:
         me.detour_rad = 0.0
-    elif wall_along(me, atan2(to_y, to_x)) < min(WALL_WITHIN_M * me.size, sqrt(to_x * to_x + to_y * to_y)):
-        _follow_wall(me, params, wrapped(heading - atan2(to_y, to_x)))
+    elif me.has_surroundings:
+        _follow_wall(me, params, heading, to_x, to_y)
     error = wrapped(atan2(to_y, to_x) + me.detour_rad - heading)
     if abs(error) > 0.8 * pi and error * me.steer < 0.0:
         error = -error  # with the goal right behind, keep turning the same way
@@ -162,11 +162,15 @@ def _review_progress(me: CharacterRow, params: SpeciesRow, x: float, y: float, h
 
 
 @kernel
-def _follow_wall(me: CharacterRow, params: SpeciesRow, lean: float) -> None:
+def _follow_wall(me: CharacterRow, params: SpeciesRow, heading: float, to_x: float, to_y: float) -> None:
     """A crawler that is blocked looks about, and does not try to climb what it then finds to be a wall."""
+    wall_m = wall_along(me, atan2(to_y, to_x))
+    if wall_m > min(WALL_WITHIN_M * me.size, sqrt(to_x * to_x + to_y * to_y)):
+        return
     if me.detour_rad == 0.0:
-        _veer(me, params, lean)
-    me.detour_rad = ALONG_WALL_RAD if me.detour_rad > 0.0 else -ALONG_WALL_RAD
+        _veer(me, params, wrapped(heading - atan2(to_y, to_x)))
+    detour_rad = pi / 2 + SHEER_RAD * (1.0 - ramp(wall_m / me.size, ELBOW_ROOM_M - 0.3, ELBOW_ROOM_M))
+    me.detour_rad = detour_rad if me.detour_rad > 0.0 else -detour_rad
     me.climb_left_m, me.climb_wait_cycles = 0.0, params.climb_rest_cycles
 
 

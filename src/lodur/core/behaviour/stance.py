@@ -53,6 +53,7 @@ PARAMETERS = [
     Parameter("rise_rest_s", 15.0, 0, 600, "Wait before the next attempt, for each that has failed in a row"),
 ]  # fmt: skip
 STEADY_S, STEADY_SHARE, STEADY_SPEED = 0.4, 0.9, 0.5
+STEEP_HASTE, STEEP_SHARE = 4.0, 0.85  # on a slope or stairs it cannot stand tall, and needs its footholds at once
 
 
 @kernel
@@ -63,6 +64,12 @@ def leg_count(me: CharacterRow) -> int:
 @kernel
 def can_stand(me: CharacterRow) -> bool:
     return bool(me.upright and me.is_fit and me.rising_s == 0.0)
+
+
+@kernel
+def is_on_both_feet(me: CharacterRow) -> bool:
+    """Unlike `can_stand`, this holds near the end of getting up, so that the gait is ready for the ground."""
+    return bool(me.upright and me.is_fit and leg_count(me) == 2)
 
 
 @kernel
@@ -98,7 +105,7 @@ def advance_rise(me: CharacterRow, params: SpeciesRow) -> None:
         me.rising_s = me.steady_s = 0.0
     elif me.steady_s < STEADY_S:
         me.rising_s, me.keeps_feet = me.rising_s + STEP_S, 1
-        me.steady_s = me.steady_s + STEP_S if _is_steady(me) else 0.0
+        me.steady_s = me.steady_s + STEP_S * (STEEP_HASTE if me.is_steep else 1.0) if _is_steady(me) else 0.0
         if me.steady_s >= STEADY_S:
             me.rising_s, me.failed_rises = 0.0, 0
         elif me.rising_s > params.rise_patience_s and me.rise_wait_s == 0.0:
@@ -128,6 +135,6 @@ def _leg_strength(me: CharacterRow) -> float:
 @kernel
 def _is_steady(me: CharacterRow) -> bool:
     hips_m = me.position_world[PELVIS, 2] - min(me.position_world[FOOT_L, 2], me.position_world[FOOT_R, 2])
-    is_tall = hips_m > STEADY_SHARE * (HIP_HEIGHT_M - ANKLE_HEIGHT_M) * me.size
+    is_tall = hips_m > (STEEP_SHARE if me.is_steep else STEADY_SHARE) * (HIP_HEIGHT_M - ANKLE_HEIGHT_M) * me.size
     is_slow = length(velocity_over_ground(me)) < STEADY_SPEED * sqrt(me.size)
     return bool(is_tall and is_slow and direction_in_world(me, PELVIS, UP)[2] > STEADY_SHARE)

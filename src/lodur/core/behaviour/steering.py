@@ -29,7 +29,7 @@ from lodur.core.behaviour.gait import (
 )
 from lodur.core.behaviour.root_motion import follow_root
 from lodur.core.behaviour.route import ask_again
-from lodur.core.behaviour.stance import can_stand, leg_count
+from lodur.core.behaviour.stance import can_stand, is_on_both_feet, leg_count
 from lodur.core.behaviour.style import has_style, weave
 from lodur.core.maths.frames import direction_in_world
 from lodur.core.maths.vectors import (
@@ -240,7 +240,7 @@ def _weigh_gaits(me: CharacterRow, wants_run: bool) -> None:
     is_stopping = me.running > 0.0 and is_stepping and (me.intent == WANT_MOVE or not IS_STEPPING[me.chosen])
     must_run = wants_run or me.crouch > 0.0 or is_stopping
     me.settling_s = max(me.settling_s - STEP_S, 0.0)
-    if not (can_stand(me) and leg_count(me) == 2):
+    if not (is_on_both_feet(me) and (me.rising_s == 0.0 or must_climb)):
         me.gait = WALKING
     elif me.is_following_root and not (must_climb or wants_run):
         me.gait, me.settling_s = FOLLOWING, SETTLING_S
@@ -259,7 +259,7 @@ def _weigh_gaits(me: CharacterRow, wants_run: bool) -> None:
 
 @kernel
 def _follow_ground(me: CharacterRow) -> None:
-    if not (me.has_ground and can_stand(me) and leg_count(me) == 2):
+    if not (me.has_ground and is_on_both_feet(me)):
         if me.is_uneven:
             forget_footholds(me)
         return

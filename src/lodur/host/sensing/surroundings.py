@@ -56,9 +56,8 @@ def read_surroundings(
             _witness(world, meshes, level, characters, slots, slot)
         travellers += me.destination != NO_DESTINATION
         is_hindered = me.chosen == CRAWL and (me.climb_left_m > 0.0 or me.detour_rad != 0.0)
-        if not (
-            LOOKS_AROUND[me.chosen] or is_hindered or (me.destination != NO_DESTINATION and IS_STEPPING[me.chosen])
-        ):
+        is_bound = me.destination != NO_DESTINATION and IS_STEPPING[me.chosen]
+        if not (LOOKS_AROUND[me.chosen] or is_hindered or is_bound):
             me.has_surroundings = me.neighbour_count = 0
             continue
         _find_neighbours(characters, slots, slot)

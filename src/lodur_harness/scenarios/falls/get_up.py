@@ -9,6 +9,7 @@ import numpy as np
 from lodur_harness.scenarios.base.on_foot import GO_AT_S, TripRun
 from lodur_harness.scenarios.base.random_pose import drop_at_random, settle
 from lodur_harness.scenarios.base.settings import HEIGHT, LOSSES, Choice, Number
+from lodur_harness.scenarios.base.shot import Shot
 from lodur_harness.scenarios.base.shove import DIRECTION
 
 PROMPT_S = 8.0
@@ -55,6 +56,10 @@ class GetUp(TripRun):
             self._up_at = None
         elif self._up_at is None and self.joe.behaviour in ON_FOOT:
             self._up_at = self.time
+
+    def shot(self) -> Shot:
+        shot = super().shot()
+        return shot if self.settings["ground"] == "level" else self.follow(self.joe, distance=3.8, azimuth=30)
 
     def measures(self) -> dict[str, float]:
         arrived = float(self.first("arrived") is not None)
