@@ -1,6 +1,13 @@
-"""Species, puppets, objects and levels, kept as versioned CultCache documents. Importing this imports no engine."""
+"""Species, puppets, objects, levels and avatars, as versioned CultCache documents. Importing this imports no engine."""
 
-from lodur.content.documents import Document, LevelDocument, ObjectDocument, PuppetDocument, SpeciesDocument
+from lodur.content.documents import (
+    AvatarDocument,
+    Document,
+    LevelDocument,
+    ObjectDocument,
+    PuppetDocument,
+    SpeciesDocument,
+)
 from lodur.content.envelopes import json_schemas
 from lodur.content.fields import as_fields, describe_error, edited
 from lodur.content.references import check_self_contained, dependencies
@@ -8,6 +15,7 @@ from lodur.content.store import ContentStore, data_folder, read_documents, write
 from lodur.content.store_file import DamagedStoreError
 
 __all__ = [
+    "AvatarDocument",
     "ContentStore",
     "DamagedStoreError",
     "Document",

@@ -1,4 +1,4 @@
-"""The documents that a designer edits: species, sorts of puppet, objects and levels.
+"""The documents that a designer edits: species, sorts of puppet, objects, levels and avatars.
 
 A document is stored as an array, so its fields are only ever appended to, each with a default. Everything
 inside one is stored by field name. Any other change raises the document's `VERSION` and needs a migration.
@@ -10,6 +10,8 @@ Limits are checked on decoding. A document made in code is checked by passing it
 
 from collections import Counter
 from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, TypeAlias, TypeVar
 
 import msgspec
@@ -21,6 +23,9 @@ from lodur.content.values import UPRIGHT, Colour, Name, Part, Point, Rotation, S
 from lodur.core.model.objectives import OBJECTIVE_TABLE
 from lodur.debug import check_condition
 
+if TYPE_CHECKING:
+    from lodur.motion import Avatar
+
 MOST_PUPPETS = 32  # this limit and the next four are for a level
 MOST_OBJECTS = 96
 MOST_LINKS = 32
@@ -29,6 +34,7 @@ MOST_SCENERY = 512
 MOST_PARTS = 48  # of an object
 MOST_BODILY_PARTS = 8  # of those, the ones that are solid or active
 LARGEST_MJCF_BYTES = 16 * 2**20  # the text and its assets together
+LARGEST_AVATAR_BYTES = 32 * 2**20
 
 _Radians: TypeAlias = Annotated[float, Meta(ge=-7, le=7)]
 _Seconds: TypeAlias = Annotated[float, Meta(ge=0, le=1e6)]
@@ -75,6 +81,44 @@ class PuppetDocument(Document, frozen=True):
     height: Annotated[float, Meta(ge=0.9, le=2.5)] = 1.75  # metres
     weight: Annotated[float, Meta(ge=6, le=500)] | None = None  # kilograms; None suits the height
     colour: Colour = "#3f8fb0"
+    avatar: Name | None = None  # an avatar document; None is the mannequin
+
+
+class AvatarDocument(Document, frozen=True):
+    """A skinned character, as one binary glTF file."""
+
+    KIND = "avatar"
+
+    glb: bytes = b""
+
+    def __post_init__(self) -> None:
+        if len(self.glb) > LARGEST_AVATAR_BYTES:
+            raise ValueError(f"The avatar {self.name!r} is over {LARGEST_AVATAR_BYTES >> 20} MB. Shrink its textures.")
+
+    def avatar(self) -> "Avatar":
+        """Reads the file, which is not checked until now. It can name no other, since its folder is empty."""
+        from lodur.motion import read_avatar  # which would slow the start of every command
+
+        with TemporaryDirectory() as folder:
+            (file := Path(folder, "avatar.glb")).write_bytes(self.glb)
+            try:
+                return read_avatar(file)
+            except ValueError as error:
+                cause = str(error).removeprefix(f"{file}: ")
+                raise ValueError(f"The avatar {self.name!r} cannot be used: {cause}") from None
+
+    @staticmethod
+    def of(avatar: "Avatar", name: str, description: str = "") -> "AvatarDocument":
+        from lodur.motion import write_avatar
+
+        with TemporaryDirectory() as folder:
+            file = Path(folder, "avatar.glb")
+            try:
+                write_avatar(avatar, file)
+            except ValueError as error:
+                cause = str(error).removeprefix(f"Cannot write {str(file)!r}: ")
+                raise ValueError(f"The avatar {name!r} cannot be stored: {cause}") from None
+            return AvatarDocument(name, description, file.read_bytes())
 
 
 class ObjectDocument(Document, frozen=True):
@@ -239,7 +283,7 @@ class LevelDocument(Document, frozen=True):
 
 
 KINDS: dict[str, type[Document]] = {
-    each.KIND: each for each in (SpeciesDocument, PuppetDocument, ObjectDocument, LevelDocument)
+    each.KIND: each for each in (SpeciesDocument, PuppetDocument, ObjectDocument, LevelDocument, AvatarDocument)
 }
 D = TypeVar("D", bound=Document)
 

@@ -13,7 +13,7 @@ def dependencies(document: Document) -> list[tuple[str, str]]:
     """The documents that this one refers to, each as its kind and name."""
     match document:
         case PuppetDocument():
-            return [("species", document.species)]
+            return [("species", document.species), *([("avatar", document.avatar)] if document.avatar else [])]
         case ObjectDocument():
             return [("object", each.kind) for each in document.behaviours if isinstance(each, Launches)]
         case LevelDocument():

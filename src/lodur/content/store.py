@@ -14,6 +14,7 @@ from platformdirs import user_data_path
 from lodur.common import checks
 from lodur.content.documents import (
     KINDS,
+    AvatarDocument,
     Document,
     LevelDocument,
     ObjectDocument,
@@ -68,6 +69,8 @@ class ContentStore:
     def get(self, kind: Literal["object"], name: str) -> ObjectDocument: ...
     @overload
     def get(self, kind: Literal["level"], name: str) -> LevelDocument: ...
+    @overload
+    def get(self, kind: Literal["avatar"], name: str) -> AvatarDocument: ...
     @overload
     def get(self, kind: str, name: str) -> Document: ...
     def get(self, kind: str, name: str) -> Document:

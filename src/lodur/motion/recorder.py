@@ -1,6 +1,6 @@
 """Records the puppets of a stage, for an animator."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from os import PathLike
 from typing import Any, NamedTuple, Protocol
@@ -72,20 +72,24 @@ class Recorder:
         states = np.column_stack([np.interp(moments, times, column) for column in states.T])
         return Clip(states[:, 7:], states[:, :3], unit(states[:, 3:7]))
 
-    def write(self, path: str | PathLike[str], avatar: Avatar | None = None) -> None:
-        """Write a .glb or .gltf of everyone, on the avatar or the mannequin. A .bvh holds only the first character."""
+    def write(self, path: str | PathLike[str], avatar: Avatar | Mapping[str, Avatar] | None = None) -> None:
+        """Write a .glb or .gltf of everyone. A .bvh holds only the first character.
+
+        `avatar` is one for all, or one for each character's name. A character that has none is on the mannequin.
+        """
         suffix = checked_suffix(path, ".glb", ".gltf", ".bvh")
         if not self.names:
             raise ValueError(f"Cannot write {str(path)!r}: no puppet was recorded.")
         if suffix == ".bvh":
             write_bvh(self.clip(self.names[0]), path)
         else:
-            write_performers([self._performer(piece) for piece in self._pieces()], path, avatar)
+            avatars = avatar if isinstance(avatar, Mapping) else dict.fromkeys(self.names, avatar)
+            write_performers([self._performer(piece, avatars.get(piece.name)) for piece in self._pieces()], path)
 
     def _pieces(self) -> Iterable[_Piece]:
         return dict.fromkeys(piece for frame in self._frames for piece in frame)
 
-    def _performer(self, piece: _Piece) -> Performer:
+    def _performer(self, piece: _Piece, avatar: Avatar | None = None) -> Performer:
         is_present = np.array([piece in frame for frame in self._frames])
         poses = [frame[piece] for frame in self._frames if piece in frame]
         states: Floats = np.array(
@@ -95,4 +99,4 @@ class Recorder:
         held = np.maximum(np.cumsum(is_present) - 1, 0)
         missing = np.array([each.missing for each in poses])
         name, times = f"{piece.name} {piece.limb}".strip(), np.array(self._times) - self._times[0]
-        return Performer(name, piece.height, times, states[held], missing[held], is_present)
+        return Performer(name, piece.height, times, states[held], missing[held], is_present, avatar)

@@ -10,12 +10,13 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from lodur_harness.cli.avatar import Bones, names_by_region
 from lodur_harness.cli.content_files import read_file
 from lodur_harness.cli.serving import Data
 from lodur_harness.cli.terminal import complain, console
 
 MOST_LISTED = 40
-KIND_HELP = "species, puppet, object or level."
+KIND_HELP = "species, puppet, object, level or avatar."
 Kind = Annotated[str, Argument(metavar="KIND", help=KIND_HELP)]
 AnyKind = Annotated[str | None, Argument(metavar="KIND", help=f"{KIND_HELP} By default, all.")]
 Name = Annotated[str, Argument(metavar="NAME")]
@@ -25,7 +26,7 @@ app = typer.Typer(rich_markup_mode=None)
 
 @app.callback(invoke_without_command=True)
 def content(context: typer.Context) -> None:
-    """List, show and change species, puppets, objects and levels."""
+    """List, show and change species, puppets, objects, levels and avatars."""
     if context.invoked_subcommand is None:
         print(context.get_help())
 
@@ -112,17 +113,18 @@ def delete(kind: Kind, name: Name, data: Data = None) -> None:
 
 @app.command("import")
 def import_file(
-    file: Annotated[Path, Argument(metavar="FILE", help="A MuJoCo level, or another store.")],
-    name: Annotated[str | None, Option("--name", metavar="NAME", help="For the level. By default, its file's.")] = None,
+    file: Annotated[Path, Argument(metavar="FILE", help="A MuJoCo level, a skinned character, or another store.")],
+    name: Annotated[str | None, Option("--name", metavar="NAME", help="By default, the file's.")] = None,
     replace: Annotated[bool, Option("--replace", help="Take the place of documents with the same names.")] = False,
     data: Data = None,
+    bone: Bones = None,
 ) -> None:
-    """Copy in an MJCF level with all its files, or the documents of another store."""
+    """Copy in an MJCF level with all its files, a glTF character as a sort, or the documents of another store."""
     from msgspec.structs import replace as changed
 
     from lodur.content import ContentStore
 
-    documents = read_file(file, name)
+    documents = read_file(file, name, names_by_region("--bone", bone))
     store = ContentStore(data)
     with store.locked():
         for each in documents:

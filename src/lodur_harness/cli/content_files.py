@@ -1,4 +1,4 @@
-"""Reads a file that a user names as content: a store, or an MJCF level."""
+"""Reads a file that a user names as content: a store, an MJCF level or a character."""
 
 from __future__ import annotations
 
@@ -15,10 +15,15 @@ if TYPE_CHECKING:
 STORE_SIGNATURE = b"cultcache.store"
 
 
-def read_file(file: Path, name: str | None = None) -> list[Document]:
-    """The documents of a store, or the one level of an MJCF file."""
+def read_file(file: Path, name: str | None = None, bones: dict[str, str] | None = None) -> list[Document]:
+    """The documents of a store, the one level of an MJCF file, or a character's sort and avatar."""
     from lodur.content import read_documents
+    from lodur_harness.characters import SUFFIXES, character_documents
 
+    if file.suffix.lower() in SUFFIXES:
+        return character_documents(file, name, bones)
+    if bones:
+        raise ValueError(f"--bone is for a character: {', '.join(SUFFIXES)}.")
     if not _is_store(file):
         from lodur.content.mjcf import level_from_mjcf
 
@@ -28,7 +33,7 @@ def read_file(file: Path, name: str | None = None) -> list[Document]:
             complain(f"MuJoCo warns: {warning}")
         return [level]
     if name is not None:
-        raise ValueError("--name is for an MJCF level. A store's documents keep their names.")
+        raise ValueError("--name is for an MJCF level or a character. A store's documents keep their names.")
     documents = read_documents(file)
     if not documents:
         raise ValueError(f"The store {file} holds none of Lodur's documents.")

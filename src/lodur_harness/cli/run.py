@@ -106,7 +106,7 @@ def play_and_report(
         print_json(playing)
 
 
-def write_export(recorder: "Recorder", path: Path, avatar: "Avatar | None" = None) -> None:
+def write_export(recorder: "Recorder", path: Path, avatar: "Avatar | dict[str, Avatar] | None" = None) -> None:
     recorder.write(path, avatar)
     if path.suffix.lower() == ".bvh" and len(recorder.names) > 1:
         complain(f"A .bvh holds one character, so {path} has only {recorder.names[0]!r}. A .glb holds them all.")

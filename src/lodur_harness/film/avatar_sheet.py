@@ -39,7 +39,7 @@ def avatar_sheet(avatar: Avatar) -> Image.Image:
     floor["pos"][:, 2] = min(points[:, 2].min() for points, _ in avatar.vertices(avatar.rest))
 
     def picture(transforms: Transforms, shot: Shot) -> Image.Image:
-        return render(scenery, floor, shot, SIZE, Skins(painter, [transforms]))
+        return render(scenery, floor, shot, SIZE, [Skins(painter, [transforms])])
 
     joints = avatar.joint_positions(avatar.rest)
     x, y, _ = joints["thigh_l"] - joints["thigh_r"]

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Sequence
 
 import mujoco
 import numpy as np
@@ -29,12 +30,13 @@ def render_frame(
 
 
 def render(
-    scenery: Scenery, geoms: Geoms, shot: Shot, size: tuple[int, int] = FRAME_SIZE, skins: Skins | None = None
+    scenery: Scenery, geoms: Geoms, shot: Shot, size: tuple[int, int] = FRAME_SIZE, skins: Sequence[Skins] = ()
 ) -> Image.Image:
     """Renders geoms that `scenery` gave at any earlier time, and any avatars among them."""
     width, height = size
     surfaces = Surfaces(geoms, scenery.meshes.nodes, scenery.meshes.triangles, np.empty((0, 3, 8)), scenery.textures)
-    surfaces = skins.added_to(surfaces) if skins else surfaces
+    for each in skins:
+        surfaces = each.added_to(surfaces)
     geoms = surfaces.geoms
     geoms = geoms[(geoms["rgba"][:, 3] > 0) & np.isfinite(geoms["pos"]).all(axis=1)]
     corners = geoms["pos"][:, None] + (CORNER_SIGNS * geoms["half_size"][:, None]) @ geoms["axes"]

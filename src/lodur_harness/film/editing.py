@@ -36,7 +36,7 @@ class Still:
 
     def render(self) -> Image.Image:
         recording, frame = self.recording, self.frame
-        skins = recording.painter.posed(frame.poses) if recording.painter else None
+        skins = [recording.painter.posed(frame.poses)] if recording.painter else []
         return render(recording.scenery, recording.geoms_at(frame), frame.shot, skins=skins)
 
 

@@ -59,7 +59,7 @@ class Skins(NamedTuple):
         painter, avatar = self.painter, self.painter.avatar
         geoms = np.zeros(len(self.copies) * len(avatar.meshes), GEOM).view(np.recarray)
         geoms.form, geoms.axes, geoms.rgba, geoms.has_corners = MESH, np.eye(3), 1.0, 1
-        nodes, triangles, corners, leaves = [], [], [level.corners], 0
+        nodes, triangles, corners, leaves = [], [], [], 0
         shapes = (each for transforms in self.copies for each in enumerate(avatar.vertices(transforms)))
         for geom, (index, (points, normals)) in zip(geoms, shapes, strict=True):
             mesh, order, texture = avatar.meshes[index], painter.triangles[index], painter.texture_of[index]
@@ -80,7 +80,7 @@ class Skins(NamedTuple):
             np.concatenate([moved, np.asarray(geoms)]).astype(GEOM),
             np.concatenate([*nodes, level.nodes]),
             np.concatenate([*triangles, level.triangles]),
-            np.concatenate(corners),
+            np.concatenate([*corners, level.corners]),
             np.concatenate([level.textures, painter.textures]),
         )
 

@@ -9,7 +9,7 @@ from typing import get_args
 import msgspec
 import mujoco
 
-from lodur.content import ContentStore, LevelDocument
+from lodur.content import AvatarDocument, ContentStore, LevelDocument
 from lodur.mujoco import BlowUpError
 from lodur_harness.inspector.inspection import vocabulary
 from lodur_harness.inspector.subscriptions import Origin, Subscriptions
@@ -27,14 +27,16 @@ from lodur_harness.sandbox.simulation.core_only import CoreOnlySimulation
 from lodur_harness.sandbox.simulation.physical import FRAME_S, PhysicsSimulation
 from lodur_harness.sandbox.simulation.playback import Playback
 from lodur_harness.sandbox.simulation.scenario import ScenarioRunner
+from lodur_harness.sandbox.view.skins import key_of, model_of
 from lodur_harness.server.protocol import Command, Message, Post, checked
 from lodur_harness.server.protocol.chat import Hush, Said, Say
 from lodur_harness.server.protocol.inspector import Watch
-from lodur_harness.server.protocol.scene import Done, Download
+from lodur_harness.server.protocol.scene import AvatarModel, Done, Download
 from lodur_harness.server.protocol.shared import Clock, Notice, Pause, Scrub, SetSpeed, Step, Timeline
 from lodur_harness.server.protocol.tools import (
     ContentCommand,
     DeleteContent,
+    FetchAvatar,
     Import,
     Launch,
     LoadLevel,
@@ -44,6 +46,7 @@ from lodur_harness.server.protocol.tools import (
     Restart,
     RestoreContent,
     SaveLevel,
+    SavePerformance,
     SaveRecording,
     SaveSort,
     Undo,
@@ -55,7 +58,9 @@ SPEEDS = (0.05, 2.0)
 FULL_ROOM = Room()
 SCENARIO_HINT = "Click a puppet to look inside it. You can interfere, and scrub back."
 # Commands that are not recorded: they change nothing, begin another run, or are recorded by their effects.
-UNRECORDED = (Watch, *get_args(ContentCommand), SaveRecording, LoadLevel, Restart, Launch, Say, Hush)
+_QUERIES = (Watch, SaveRecording, SavePerformance, FetchAvatar)
+UNRECORDED = (*_QUERIES, *get_args(ContentCommand), LoadLevel, Restart, Launch, Say, Hush)
+MOST_DOWNLOAD_BYTES = 90 * 2**20  # as base64, it must fit in a tab's queue
 FRAMES_PER_POLL = 30  # of the content store, for other programs' saves
 
 
@@ -249,12 +254,15 @@ class Sandbox:
                     self._post(
                         Notice("warning", "This run outgrew its recording, which holds only the first part."), tab
                     )
+            case SavePerformance():
+                self._post(Download("lodur-performance.glb", self._performance()), tab)
+            case FetchAvatar():
+                self._send_avatar(tab, command.avatar)
             case Upload():
                 self._uploads.add(tab, command)
                 self._post(Done(), tab)
             case Import():
-                names = self._editor.add(documents_in(self._uploads.take(tab)))
-                self._finish(tab, f"Imported the level{'s' if names[1:] else ''} {', '.join(names):.200}.", names[0])
+                self._import(tab)
             case SaveLevel():
                 self._finish(tab, self._save_level(command))
             case SaveSort():
@@ -267,6 +275,39 @@ class Sandbox:
                 self._finish(tab, self._editor.restore(command.number))
             case _:
                 commands.apply(playback, tab, command, partial(self._post, tab=tab))
+
+    def _import(self, tab: int) -> None:
+        documents = documents_in(self._uploads.take(tab))
+        if any(isinstance(each, LevelDocument) for each in documents):
+            names = self._editor.add(documents)
+            self._finish(tab, f"Imported the level{'s' if names[1:] else ''} {', '.join(names):.200}.", level=names[0])
+        else:
+            name = self._editor.add_character(*documents)
+            self._finish(tab, f"{name} is a new sort of puppet. Click the ground to place one.", sort=name)
+
+    def _performance(self) -> bytes:
+        if self._playback.performance is None:
+            raise ValueError("This scenario has no bodies, so there is no motion to download.")
+        if len(glb := self._playback.performance.glb()) > MOST_DOWNLOAD_BYTES:
+            raise ValueError(f"That is over {MOST_DOWNLOAD_BYTES >> 20} MB. Download a recording, for `lodur replay`.")
+        return glb
+
+    def _send_avatar(self, tab: int, key: str) -> None:
+        """Always answers, since the tab asks for one at a time."""
+        model = AvatarModel(key, b"")
+        try:
+            if document := next((each for each in self._avatars() if key_of(each) == key), None):
+                model = model_of(document)
+        finally:
+            self._post(model, tab)
+
+    def _avatars(self) -> list[AvatarDocument]:
+        """Returns the store's avatars and the world's, which may have been deleted from the store."""
+        avatars = [self._store.get("avatar", name) for name in self._store.names("avatar")]
+        if isinstance(self.simulation, PhysicsSimulation):
+            state = self.simulation.physics.state
+            avatars += [info.avatar for info in (*state.puppet_info.values(), *state.limbs.values()) if info.avatar]
+        return avatars
 
     def _level(self, name: str) -> PhysicsSimulation:
         level = self._store.get("level", name)
@@ -349,11 +390,11 @@ class Sandbox:
         runs = self._run, self._discarded, self._undone[0] if self._undone else None
         return [run for run in runs if run and run.plays(command)]
 
-    def _finish(self, tab: int, notice: str, imported: str | None = None) -> None:
+    def _finish(self, tab: int, notice: str, level: str | None = None, sort: str | None = None) -> None:
         self._post(Notice("info", notice), tab)
         for message in self._editor.news(has_saved=True):
             self._post(message)
-        self._post(Done(imported), tab)
+        self._post(Done(level, sort), tab)
 
     def _post(self, message: Message, tab: int | None = None) -> None:
         self._drain_playback()

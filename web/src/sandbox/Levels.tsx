@@ -35,7 +35,7 @@ export function Levels() {
             ))}
             <Button
               icon="upload"
-              label="Import a level"
+              label="Import a level or a character"
               showLabel
               class="plain wide"
               onClick={() => openDialog("import")}

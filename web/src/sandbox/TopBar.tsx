@@ -5,7 +5,7 @@ import { Icon } from "../widgets/Icon";
 import { WorldTitle } from "../widgets/WorldTitle";
 import { inWords } from "../widgets/words";
 import { inspectNext, redo, restart, toggleBlood, undo } from "./actions";
-import { saveRecording } from "./recording";
+import { savePerformance, saveRecording } from "./recording";
 import { inScenario, isUnsaved, openDialog, redoable, scene, showBlood, undoable } from "./state";
 
 export function TopBar() {
@@ -48,6 +48,7 @@ export function TopBar() {
         onClick={redo}
       />
       <Button icon="download" label="Download a recording of this run" onClick={saveRecording} />
+      <Button icon="motion" label="Download the last 40 s as glTF" onClick={savePerformance} />
       <span class="spacer" />
       <Button
         icon="brain"

@@ -11,6 +11,7 @@ import { OrbitCamera } from "../scene/OrbitCamera";
 import { Prop } from "../scene/Prop";
 import { Pose, UP } from "../scene/poses";
 import { SceneGraph } from "../scene/SceneGraph";
+import { fetchAvatars } from "./avatars";
 import { NameTags } from "./NameTags";
 import { catalogue, chosenPuppet, following, quality, showBlood, steered, tool, turns } from "./state";
 import { ToolController } from "./ToolController";
@@ -73,6 +74,10 @@ export class View {
   private listen(): void {
     on("Catalogue", (news) => {
       this.graph.setCatalogue(news);
+      this.lacksThumbnails = true;
+      this.invalidate();
+    });
+    fetchAvatars(this.graph, () => {
       this.lacksThumbnails = true;
       this.invalidate();
     });

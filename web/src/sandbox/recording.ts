@@ -1,10 +1,11 @@
-// Downloads a recording of the run so far, for `lodur replay`.
+// Downloads a recording of the run so far, for `lodur replay`, or its recent motion as glTF.
 import { bytesOf } from "../net/bytes";
 import { on, send } from "../net/connection";
 
 const KEPT_MS = 60_000; // time for the browser to start the download
 
 export const saveRecording = () => send({ type: "SaveRecording" });
+export const savePerformance = () => send({ type: "SavePerformance" });
 
 on("Download", ({ name, content }) => {
   const link = document.createElement("a");

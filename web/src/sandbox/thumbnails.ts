@@ -13,7 +13,7 @@ const pictures = signal(new Map<string, string>());
 function keyOf({ what, kind }: Placing): string {
   const sort = what === "puppet" ? catalogue.value?.sorts.find(({ name }) => name === kind) : undefined;
   const shapes = catalogue.value?.objects.find(({ name }) => name === kind)?.shapes;
-  return sort ? `${what} ${sort.colour} ${sort.height}` : `${what} ${JSON.stringify(shapes)}`;
+  return sort ? `${what} ${sort.colour} ${sort.height} ${sort.avatar}` : `${what} ${JSON.stringify(shapes)}`;
 }
 
 export const thumbnailOf = (placing: Placing): string | undefined => pictures.value.get(keyOf(placing));
@@ -22,7 +22,9 @@ export const thumbnailOf = (placing: Placing): string | undefined => pictures.va
 export function drawSomeThumbnails(renderer: WebGLRenderer, graph: SceneGraph): boolean {
   const { sorts = [], objects = [] } = catalogue.value ?? {};
   const everyone = [
-    ...sorts.map((sort) => ({ key: keyOf({ what: "puppet", kind: sort.name }), sort })),
+    ...sorts
+      .filter(({ avatar }) => avatar === null || graph.models.has(avatar))
+      .map((sort) => ({ key: keyOf({ what: "puppet", kind: sort.name }), sort })),
     ...objects.flatMap(({ name }) => {
       const model = graph.props.modelOf(name);
       return model ? [{ key: keyOf({ what: "object", kind: name }), model }] : [];
@@ -30,7 +32,7 @@ export function drawSomeThumbnails(renderer: WebGLRenderer, graph: SceneGraph): 
   ];
   const subjects = everyone.filter(({ key }) => !pictures.value.has(key)).slice(0, MAX_AT_ONCE);
   if (subjects.length === 0) return false;
-  const drawn = renderThumbnails(renderer, graph.rig, subjects);
+  const drawn = renderThumbnails(renderer, graph.rig, graph.models, subjects);
   pictures.value = new Map([
     ...pictures.value,
     ...subjects.map(({ key }, index) => [key, drawn[index] ?? ""] as const),

@@ -2,6 +2,8 @@
 import { Ray, Scene as ThreeScene, Vector3 } from "three";
 import type { Catalogue, Effect, Frame, LinkState, ObjectEntry, Scene, Segment } from "../protocol.gen";
 import type { RenderQuality } from "./AdaptiveQuality";
+import { AvatarRenderer } from "./avatars/AvatarRenderer";
+import type { Model } from "./avatars/Model";
 import { Daylight } from "./Daylight";
 import { Blood } from "./effects/Blood";
 import { Bursts } from "./effects/Bursts";
@@ -10,7 +12,7 @@ import { drawGoal, drawIndicators } from "./effects/indicators";
 import { TINTS } from "./effects/particles";
 import { Sprites } from "./effects/Sprites";
 import { FigureRenderer } from "./figure/FigureRenderer";
-import { centreOf, type Figure, limbFigure, pieceOf, puppetFigure } from "./figure/figure";
+import { centreOf, type Figure, type Glow, limbFigure, pieceOf, puppetFigure } from "./figure/figure";
 import { bloodShown } from "./figure/skin";
 import { Links } from "./Links";
 import { Props } from "./Props";
@@ -39,12 +41,15 @@ export class SceneGraph extends ThreeScene {
   readonly daylight = new Daylight();
   readonly skyAndGround = new SkyAndGround();
   readonly props = new Props();
+  /** The avatars that have been loaded, by key. */
+  readonly models = new Map<string, Model>();
   figures: Figure[] = [];
   rig: Segment[] = [];
   private frame: Frame | null = null;
   private kinds = new Map<string, ObjectEntry>();
   private readonly fine = new FigureRenderer(22);
   private readonly coarse = new FigureRenderer(7);
+  private readonly avatars = new AvatarRenderer(this.models);
   private readonly links = new Links();
   private readonly sprites = new Sprites();
   private readonly smoother = new PoseSmoother();
@@ -54,7 +59,8 @@ export class SceneGraph extends ThreeScene {
   constructor() {
     super();
     this.fog = this.skyAndGround.fog;
-    this.add(this.daylight, this.skyAndGround, this.props, this.fine, this.coarse, this.links, this.sprites);
+    this.add(this.daylight, this.skyAndGround, this.props, this.fine, this.coarse, this.avatars);
+    this.add(this.links, this.sprites);
   }
 
   setCatalogue(catalogue: Catalogue): void {
@@ -86,18 +92,20 @@ export class SceneGraph extends ThreeScene {
     worldTime.value = time % 1000;
     bloodShown.value = Number(displayState.withBlood);
     smoother.begin(share);
-    this.figures = [
+    const figures = [
       ...frame.puppets.map((puppet) =>
         puppetFigure(puppet, smoother.follow(`puppet:${puppet.name}`, puppet.poses), rig),
       ),
       ...frame.limbs.map((limb) => limbFigure(limb, smoother.follow(`limb:${limb.name}`, limb.poses), rig)),
     ];
+    const glow: Glow = (figure, { segment }) =>
+      figure.stance ? 0.7 : Number(figure.name === hovered?.name && segment.region === hovered.region);
+    const drawn = this.avatars.show(preview ? [...figures, preview] : figures, rig, share, glow);
+    this.figures = drawn.slice(0, figures.length);
     this.fine.visible = renderQuality.inDetail;
     this.coarse.visible = !renderQuality.inDetail;
     const mannequins = renderQuality.inDetail ? this.fine : this.coarse;
-    mannequins.show(preview ? [...this.figures, preview] : this.figures, time, (figure, { segment }) =>
-      figure === preview ? 0.7 : Number(figure.name === hovered?.name && segment.region === hovered.region),
-    );
+    mannequins.show(drawn, time, glow);
     this.props.show(frame, smoother, hovered?.name);
     this.props.setDetail(renderQuality.inDetail);
     const loose = looseRope && {

@@ -1,9 +1,12 @@
-"""Reads the table of humanoid bones that a VRM file carries."""
+"""Reads which bone is which from a file that says so: a VRM, or one from `write_avatar`."""
 
 from typing import Any
 
+from lodur.core.model.anatomy import REGIONS
 from lodur.motion.avatars.skeleton import Skeleton
 from lodur.motion.gltf.document import member
+
+REGION_EXTRA = "lodur_region"  # in a node's extras
 
 _LIMB_BONES = {
     **{"UpperArm": "upper_arm", "LowerArm": "forearm", "Hand": "hand"},
@@ -16,7 +19,7 @@ _REGIONS = {"hips": "pelvis", "head": "head"} | {
 
 
 def declared_bones(model: Any, skeleton: Skeleton) -> dict[str, int]:
-    """The bone for each region that VRM 0, VRM 1 or a VRM animation names. Empty for any other file."""
+    """The bone for each region that VRM 0, VRM 1, a VRM animation or a node's extras name."""
     nodes = {}
     for extension in ("VRM", "VRMC_vrm", "VRMC_vrm_animation"):
         table = member(model.extensions, extension, "humanoid", "humanBones")
@@ -25,4 +28,6 @@ def declared_bones(model: Any, skeleton: Skeleton) -> dict[str, int]:
         elif isinstance(table, dict):
             nodes = {name: member(entry, "node") for name, entry in table.items()}
     own = skeleton.nodes.tolist()
-    return {region: own.index(nodes[name]) for name, region in _REGIONS.items() if nodes.get(name) in own}
+    declared = {region: own.index(nodes[name]) for name, region in _REGIONS.items() if nodes.get(name) in own}
+    marks = (member(model.nodes[node].extras, REGION_EXTRA) for node in own)
+    return declared | {region: bone for bone, region in enumerate(marks) if region in REGIONS}

@@ -6,7 +6,15 @@ from itertools import chain, count
 
 from msgspec.structs import replace
 
-from lodur.content import ContentStore, Document, LevelDocument, PuppetDocument, SpeciesDocument, dependencies
+from lodur.content import (
+    AvatarDocument,
+    ContentStore,
+    Document,
+    LevelDocument,
+    PuppetDocument,
+    SpeciesDocument,
+    dependencies,
+)
 from lodur.content.documents import Camera
 from lodur.content.values import composed
 from lodur_harness.sandbox.content.trash import Trash
@@ -80,12 +88,13 @@ class ContentEditor:
         store = self._store
         name = command.name
         character = simulation.crowd[command.who]
-        species, sort = as_sort(character, simulation.info(character.name).sort, name)
+        info = simulation.info(character.name)
+        species, sort = as_sort(character, info.sort, name)
         with store.locked():
             if store.has("species", name) and not store.has("puppet", name):
                 raise ValueError(f"{name!r} is the name of a species that other sorts may use. Choose another.")
             with self._trashing("puppet", name, "replaced"):
-                store.put(*self._with_own_species(sort, species))
+                store.put(*self._with_own_species(sort, species), *self._lost_avatar(info))
         return f"Saved the sort {name}."
 
     def add(self, documents: list[Document]) -> list[str]:
@@ -101,6 +110,13 @@ class ContentEditor:
                 levels.append(replace(level, name=self._free_name("level", level.name, [each.name for each in levels])))
             store.put(*needs, *levels)
         return [each.name for each in levels]
+
+    def add_character(self, sort: Document, avatar: Document) -> str:
+        """Adds an imported character, and returns its sort's name. One whose name is taken is numbered."""
+        with self._store.locked():
+            name = self._free_name("puppet", sort.name)
+            self._store.put(replace(sort, name=name), avatar)
+        return name
 
     def rename(self, command: RenameContent) -> str:
         store = self._store
@@ -136,8 +152,10 @@ class ContentEditor:
         with store.locked():
             subject, *needs = self._trash.read(number)
             documents = [subject, *(each for each in needs if not store.has(each.KIND, each.name))]
-            if isinstance(subject, PuppetDocument) and needs and isinstance(needs[0], SpeciesDocument):
-                documents = self._with_own_species(subject, needs[0])
+            species = next((each for each in needs if isinstance(each, SpeciesDocument)), None)
+            if isinstance(subject, PuppetDocument) and species:
+                avatars = [each for each in documents if isinstance(each, AvatarDocument)]
+                documents = [*self._with_own_species(subject, species), *avatars]
             is_taken = self._is_users(subject.KIND, subject.name)
             with self._trashing(subject.KIND, subject.name, "replaced"):
                 store.put(*documents)
@@ -169,9 +187,14 @@ class ContentEditor:
         state = physics.state
         for info in (*state.puppet_info.values(), *state.limbs.values()):
             if not store.has("puppet", name := self.name_of(info.sort)):
-                store.put(*self._with_own_species(replace(info.sort, name=name), SpeciesDocument.of(info.species)))
+                documents = self._with_own_species(replace(info.sort, name=name), SpeciesDocument.of(info.species))
+                store.put(*documents, *self._lost_avatar(info))
         if missing := {each.kind for each in state.objects.values() if not store.has("object", each.kind.name)}:
             store.put(*missing)
+
+    def _lost_avatar(self, info: PuppetInfo) -> list[Document]:
+        """Returns a puppet's avatar, if that has left the store since the puppet was placed."""
+        return [info.avatar] if info.avatar and not self._store.has("avatar", info.avatar.name) else []
 
     def _stored_sort(self, info: PuppetInfo) -> PuppetDocument:
         return self._store.get("puppet", self.name_of(info.sort))
@@ -215,18 +238,25 @@ class ContentEditor:
 
     @contextmanager
     def _trashing(self, kind: str, name: str, reason: TrashReason) -> Iterator[None]:
-        """Copies the user's document of this name to the trash, if there is one, unless the block fails."""
+        """Copies the user's document of this name to the trash, if there is one, unless the block fails.
+
+        A sort takes its avatar along, which is large, unless another sort still uses that.
+        """
         store = self._store
         if not self._is_users(kind, name):
             yield
             return
-        number = self._trash.add(self._with_needs(store.get(kind, name)), reason)
+        old = store.get(kind, name)
+        number = self._trash.add(self._with_needs(old), reason)
         try:
             yield
         except ValueError:
             self._trash.remove(number)
             raise
         self._trash.prune()
+        if isinstance(old, PuppetDocument) and old.avatar:
+            with suppress(ValueError):
+                store.delete("avatar", old.avatar)
 
     def _with_needs(self, document: Document) -> list[Document]:
         """Returns a document, and then those of the user's that it refers to."""

@@ -1,24 +1,28 @@
-"""Reads a level from files that were dropped on the page. It may refer to those files, and to no other."""
+"""Reads a level or a character from files that were dropped on the page. It may refer to no other file."""
 
+import json
 import posixpath
 import re
 import warnings
 import zlib
+from collections.abc import Iterable
+from contextlib import suppress
 from io import BytesIO
 from lzma import LZMAError
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeAlias
+from urllib.parse import quote, unquote
 from xml.etree import ElementTree
 from xml.parsers import expat
 from zipfile import BadZipFile, ZipFile
 
 from lodur.content import Document, read_documents
-from lodur.content.documents import LARGEST_MJCF_BYTES
+from lodur.content.documents import LARGEST_AVATAR_BYTES, LARGEST_MJCF_BYTES
 from lodur.content.mjcf import level_from_mjcf
+from lodur_harness.characters import SUFFIXES, character_documents
 from lodur_harness.server.protocol.tools import Upload
 
-MOST_BYTES = LARGEST_MJCF_BYTES  # of one drop, and of a zip file's contents
 MOST_FILES = 256
 _FOLDER_ATTRIBUTES = ("meshdir", "texturedir", "assetdir")
 _PLAIN_NAME = re.compile(r"[^\x00-\x1f/\\:]*[^\x00-\x1f/\\:. ]")
@@ -41,7 +45,7 @@ class Uploads:
         if (files := self._by_tab.pop(tab, None)) is None:
             raise ValueError("The start of the upload is missing. Drop the files again.")
         files.setdefault(piece.file, bytearray()).extend(piece.content)
-        _check_limits([len(each) for each in files.values()])
+        _check_limits([(name, len(each)) for name, each in files.items()])
         self._by_tab[tab] = files
 
     def take(self, tab: int) -> Files:
@@ -52,25 +56,37 @@ class Uploads:
 
 
 def documents_in(files: Files) -> list[Document]:
-    """Returns the level of an MJCF file with the files that it names, loose or zipped, or the documents of a store."""
+    """Returns the documents of a store, or of a level or a character with the files that it names, loose or zipped."""
     only = next(iter(files)) if len(files) == 1 else ""
     if only.lower().endswith((".zip", ".mjz")):
         files = _unzipped(only, files[only])
     with TemporaryDirectory() as scratch:
         folder = Path(scratch).resolve()
         try:
-            return _from_store(only, files[only], folder) if only.lower().endswith(".cc") else _from_mjcf(files, folder)
+            if only.lower().endswith(".cc"):
+                return _from_store(only, files[only], folder)
+            return _from_character(files, folder) if _characters(files) else _from_mjcf(files, folder)
         except OSError as error:
             raise ValueError(f"The files cannot be read: {(error.strerror or str(error)).lower()}.") from None
         except ValueError as error:
             raise ValueError(re.sub(rf"{re.escape(str(folder))}[/\\]?", "", str(error))) from None
 
 
-def _check_limits(sizes: list[int]) -> None:
+def _characters(names: Iterable[str]) -> list[str]:
+    """Returns the characters among a drop's files. Beside a level's XML there are none: they may be its meshes."""
+    endings = {name: posixpath.splitext(name)[1].lower() for name in names}
+    is_level = not {".xml", ".mjcf"}.isdisjoint(endings.values())
+    return [] if is_level else [name for name, ending in endings.items() if ending in SUFFIXES]
+
+
+def _check_limits(sizes: list[tuple[str, int]]) -> None:
+    """Checks a drop, or a zip file's contents."""
+    is_character = _characters(name for name, _ in sizes)
+    what, most_bytes = ("character", LARGEST_AVATAR_BYTES) if is_character else ("level", LARGEST_MJCF_BYTES)
     if len(sizes) > MOST_FILES:
-        raise ValueError(f"A level can have at most {MOST_FILES} files.")
-    if sum(sizes) > MOST_BYTES:
-        raise ValueError(f"A level can have at most {MOST_BYTES >> 20} MB of files.")
+        raise ValueError(f"A {what} can have at most {MOST_FILES} files.")
+    if sum(size for _, size in sizes) > most_bytes:
+        raise ValueError(f"A {what} can have at most {most_bytes >> 20} MB of files.")
 
 
 def _unzipped(name: str, content: bytes) -> Files:
@@ -79,7 +95,7 @@ def _unzipped(name: str, content: bytes) -> Files:
             members = [
                 each for each in archive.infolist() if not (each.is_dir() or _MAC_METADATA.search(each.filename))
             ]
-            _check_limits([each.file_size for each in members])
+            _check_limits([(each.filename, each.file_size) for each in members])
             return {each.filename: archive.open(each).read(each.file_size) for each in members}
     except (BadZipFile, RuntimeError, EOFError, OSError, zlib.error, LZMAError) as error:
         raise ValueError(f"{name} cannot be unzipped: {error}.") from None
@@ -92,6 +108,32 @@ def _from_store(name: str, content: bytes, folder: Path) -> list[Document]:
     if not any(each.KIND == "level" for each in documents):
         raise ValueError(f"The store {name} holds no level.")
     return documents
+
+
+def _from_character(files: Files, folder: Path) -> list[Document]:
+    main, *others = _characters(files)
+    if others:
+        raise ValueError(f"There are {1 + len(others)} characters here: {', '.join([main, *others]):.200}. Drop one.")
+    content = files[main]
+    with suppress(json.JSONDecodeError, UnicodeError, RecursionError):  # it is binary, or its reader says what is wrong
+        content = json.dumps(json.loads(content, object_hook=lambda each: _beside(each, files, main, folder))).encode()
+    (file := folder / _plain(main)).write_bytes(content)
+    try:
+        return character_documents(file)
+    except ValueError as error:
+        advice = r"`lodur content import FILE --bone \1=NAME`"
+        raise ValueError(re.sub(r"bones=\{'(\w+)': NAME\}, or --bone \w+=NAME", advice, str(error))) from None
+
+
+def _beside(fields: dict[str, object], files: Files, main: str, folder: Path) -> dict[str, object]:
+    """If these fields of a .gltf name a dropped file, writes that into the folder, and returns them naming it there."""
+    uri = fields.get("uri")
+    if not isinstance(uri, str) or ":" in uri:  # its reader decodes a data URI, and refuses any other
+        return fields
+    source = _find(files, unquote(uri).replace("\\", "/"), main, "character")
+    if not (file := folder / _plain(source)).exists():
+        file.write_bytes(files[source])
+    return fields | {"uri": quote(file.name)}
 
 
 def _from_mjcf(files: Files, folder: Path) -> list[Document]:
@@ -155,7 +197,8 @@ def _main_file(files: Files) -> str:
     found = [name for name in roots if posixpath.basename(name).casefold() not in included]
     if not found:
         raise ValueError(
-            "There is no level here. Drop an MJCF .xml file with its assets, a .zip of them, or a .cc store."
+            "There is no level here, and no character. Drop an MJCF .xml file with its assets, a .zip of them, a .cc "
+            "store, or a character that is exported as .glb, .gltf or .vrm."
         )
     if found[1:]:
         raise ValueError(f"There are {len(found)} levels here: {', '.join(found):.200}. Drop one at a time.")
@@ -174,14 +217,14 @@ def _require_mjcf(name: str, root: ElementTree.Element) -> None:
         raise ValueError(f"{name} is not MJCF: it starts with <{root.tag:.40}>, not <mujoco>.")
 
 
-def _find(files: Files, path: str, named_by: str) -> str:
+def _find(files: Files, path: str, named_by: str, what: str = "level") -> str:
     """Returns the dropped file that a path means. A drop has no folders, so the file's own name is enough."""
     wanted = posixpath.basename(path)
     found = [name for name in files if posixpath.basename(name).casefold() == wanted.casefold()]
     if not found:
-        raise ValueError(f"{named_by} needs {wanted:.100}. Drop all of the level's files together, or a .zip of them.")
+        raise ValueError(f"{named_by} needs {wanted:.100}. Drop all of the {what}'s files together, or a .zip of them.")
     if found[1:]:
-        raise ValueError(f"The level has two files named {wanted}. Rename one of them.")
+        raise ValueError(f"The {what} has two files named {wanted}. Rename one of them.")
     return found[0]
 
 

@@ -35,10 +35,9 @@ from lodur_harness.sandbox.physics.spawning import (
     is_switched,
     pose_of,
 )
-from lodur_harness.sandbox.physics.state import Attachment, Floats, PuppetInfo, SandboxObject
+from lodur_harness.sandbox.physics.state import Attachment, PuppetInfo, SandboxObject
 from lodur_harness.sandbox.physics.world import PhysicsWorld
 
-LIMB_COORDINATES = 10  # a free joint, and three hinges
 SortOf: TypeAlias = Callable[[PuppetInfo], PuppetDocument]
 """Finds the stored sort that a puppet is saved as."""
 
@@ -134,7 +133,7 @@ def _add_puppet(physics: PhysicsWorld, placed: PlacedPuppet, limbs: list[PlacedL
     for limb, (name, bodies) in zip(limbs, newest, strict=True):
         names[limb.name] = name
         physics.state.limbs[min(bodies.values())] = physics.info(placed.name)
-        qpos = _limb_qpos(physics, bodies)
+        qpos = physics.data.qpos[physics.limb_span(bodies)]
         qpos[:] = (*limb.at, *limb.rotation, *limb.angles)
         mujoco.mju_normalize4(qpos[3:7])
     mujoco.mj_kinematics(physics.model, physics.data)
@@ -146,11 +145,6 @@ def _add_ownerless_limb(physics: PhysicsWorld, limb: PlacedLimb) -> str:
     names = _add_puppet(physics, stand_in, [limb])
     physics.remove_puppet(physics.crowd[stand_in.name])
     return names[limb.name]
-
-
-def _limb_qpos(physics: PhysicsWorld, bodies: dict[str, int]) -> Floats:
-    first = physics.model.jnt_qposadr[physics.model.body_jntadr[min(bodies.values())]]
-    return physics.data.qpos[first : first + LIMB_COORDINATES]  # type: ignore[no-any-return]
 
 
 def _attachment(physics: PhysicsWorld, anchor: Anchor, limb_names: dict[str, str]) -> Attachment:
@@ -184,7 +178,7 @@ def _placed_limb(physics: PhysicsWorld, name: str, bodies: dict[str, int], sort_
     limb = limb_of(next(iter(bodies)))
     assert limb
     owner = next((each for each, its in physics.state.puppet_info.items() if its is info), None)
-    x, y, z, *rotation, first, second, third = _limb_qpos(physics, bodies).round(5).tolist()
+    x, y, z, *rotation, first, second, third = physics.data.qpos[physics.limb_span(bodies)].round(5).tolist()
     return PlacedLimb(name, limb, sort_of(info).name, (x, y, z), tuple(rotation), (first, second, third), owner)
 
 

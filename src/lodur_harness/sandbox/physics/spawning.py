@@ -10,7 +10,7 @@ import lodur
 import lodur.debug
 from lodur.body import Rig
 from lodur.content.behaviours import Burns, Cuts, Explodes, Treats
-from lodur.content.documents import ObjectDocument, PlacedPuppet, Pose, PuppetDocument
+from lodur.content.documents import AvatarDocument, ObjectDocument, PlacedPuppet, Pose, PuppetDocument
 from lodur.content.values import Point, Rotation
 from lodur_harness.sandbox.physics.state import Floats, PuppetInfo, SandboxObject, Vector, vector
 from lodur_harness.sandbox.physics.world import PhysicsWorld
@@ -22,11 +22,11 @@ REFERENCE = Rig()
 _THIGH = lodur.REGIONS.index("thigh_l")
 
 
-def info_of(puppet: lodur.Character, sort: PuppetDocument) -> PuppetInfo:
+def info_of(puppet: lodur.Character, sort: PuppetDocument, avatar: AvatarDocument | None = None) -> PuppetInfo:
     radius, usual = (
         rig.segments[_THIGH].shape.size[0] / rig.height for rig in (Rig(puppet.height, puppet.weight), REFERENCE)
     )
-    return PuppetInfo(sort, puppet.species, puppet.height, round(radius / usual, 3))
+    return PuppetInfo(sort, puppet.species, puppet.height, round(radius / usual, 3), avatar)
 
 
 def add_puppet(physics: PhysicsWorld, placed: PlacedPuppet, loose: Collection[str] = ()) -> lodur.Character:
@@ -36,9 +36,10 @@ def add_puppet(physics: PhysicsWorld, placed: PlacedPuppet, loose: Collection[st
     _refuse_taken(physics, placed.name)
     sort = physics.store.get("puppet", placed.sort)
     traits = physics.store.traits(placed.sort)
+    avatar = physics.store.get("avatar", sort.avatar) if sort.avatar else None
     at = OPEN_SKY if placed.pose else placed.at
     puppet = physics.stage.spawn(placed.name, at, placed.posture, placed.facing, **traits)
-    physics.state.puppet_info[placed.name] = info_of(puppet, sort)
+    physics.state.puppet_info[placed.name] = info_of(puppet, sort, avatar)
     physics.bodies(puppet)
     for limb in sorted(set(placed.lost_limbs).difference(loose)):
         puppet.sever(limb)
@@ -64,7 +65,7 @@ def add_puppet(physics: PhysicsWorld, placed: PlacedPuppet, loose: Collection[st
 
 
 def pose_of(physics: PhysicsWorld, puppet: lodur.Character) -> Pose:
-    root, angles = _addresses(physics, puppet)
+    root, angles = addresses(physics, puppet)
     x, y, z, *rotation = physics.data.qpos[root].round(5).tolist()
     return Pose(
         (x, y, z), tuple(rotation), dict(zip(lodur.MUSCLES, physics.data.qpos[angles].round(4).tolist(), strict=True))
@@ -149,7 +150,7 @@ def nearby_offsets() -> Iterator[Vector]:
 
 
 def _take_pose(physics: PhysicsWorld, puppet: lodur.Character, pose: Pose) -> None:
-    root, angles = _addresses(physics, puppet)
+    root, angles = addresses(physics, puppet)
     qpos = physics.data.qpos
     qpos[root] = (*pose.pelvis_at, *pose.pelvis_rotation)
     mujoco.mju_normalize4(qpos[root][3:])
@@ -157,7 +158,7 @@ def _take_pose(physics: PhysicsWorld, puppet: lodur.Character, pose: Pose) -> No
     mujoco.mj_kinematics(physics.model, physics.data)
 
 
-def _addresses(physics: PhysicsWorld, puppet: lodur.Character) -> tuple[slice, list[int]]:
+def addresses(physics: PhysicsWorld, puppet: lodur.Character) -> tuple[slice, list[int]]:
     """Returns the `qpos` addresses of a puppet's pelvis and of each of its muscles."""
     model = physics.model
     pelvis = model.body(physics.find(puppet.name, "pelvis"))

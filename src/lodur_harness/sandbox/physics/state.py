@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 import lodur
 from lodur.content.behaviours import Behaviour
-from lodur.content.documents import ObjectDocument, PuppetDocument
+from lodur.content.documents import AvatarDocument, ObjectDocument, PuppetDocument
 
 Vector: TypeAlias = tuple[float, float, float]
 Floats: TypeAlias = NDArray[np.float64]
@@ -55,12 +55,13 @@ class SandboxObject:
 
 
 class PuppetInfo(NamedTuple):
-    """The sort, species and build that a puppet was spawned with."""
+    """The sort, species, build and avatar that a puppet was spawned with."""
 
     sort: PuppetDocument
     species: lodur.Species
     height: float
     girth: float
+    avatar: AvatarDocument | None = None
 
 
 class Attachment(NamedTuple):

@@ -22,6 +22,7 @@ from lodur_harness.server.protocol.shared import LogEntry
 
 BRIEF_S = 1 / 60
 LIMB_PREFIX = "severed limb "
+LIMB_COORDINATES = 10  # a free joint, and three hinges
 MAX_NAME_LENGTH = 60
 
 
@@ -86,6 +87,11 @@ class PhysicsWorld:
         """Returns, for each severed limb's name, the body of each of its regions."""
         limbs = ({region: int(body.id) for region, body in limb.items()} for limb in self.stage.loose_limbs())
         return {f"{LIMB_PREFIX}{min(limb.values())}": limb for limb in limbs}
+
+    def limb_span(self, bodies: dict[str, int]) -> slice:
+        """Returns where a loose limb is in `qpos`."""
+        first = int(self.model.jnt_qposadr[self.model.body_jntadr[min(bodies.values())]])
+        return slice(first, first + LIMB_COORDINATES)
 
     def find(self, name: str | None, region: str | None = None) -> int:
         """Returns the body of a named puppet's region, object or limb. With no name it is the world body."""

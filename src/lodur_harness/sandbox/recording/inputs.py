@@ -33,7 +33,7 @@ class Left(_Input):
 
 
 class Stored(Struct, array_like=True):
-    kind: Literal["species", "puppet", "object", "level"]
+    kind: Literal["species", "puppet", "object", "level", "avatar"]
     slots: bytes
 
     @staticmethod

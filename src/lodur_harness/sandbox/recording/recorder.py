@@ -7,7 +7,7 @@ from contextlib import suppress
 import msgspec
 import numpy as np
 
-from lodur.content import ContentStore, Document, dependencies
+from lodur.content import ContentStore, Document, PuppetDocument, dependencies
 from lodur_harness.sandbox.physics.model import Room
 from lodur_harness.sandbox.recording import file
 from lodur_harness.sandbox.recording.inputs import Defined, Input, Stored
@@ -16,6 +16,7 @@ from lodur_harness.sandbox.simulation.physical import PhysicsSimulation
 from lodur_harness.server.protocol.tools import Launch, LoadLevel
 
 _SPARE_BYTES = 2**20  # for the header, and for what compression can add
+MOST_AVATAR_BYTES = 12 * 2**20  # in one recording
 
 
 def checksum(simulation: PhysicsSimulation | CoreOnlySimulation) -> bytes:
@@ -49,6 +50,7 @@ class Recorder:
         self._simulation = simulation
         self._store = store
         self._defined: dict[tuple[str, str], Document] = {}
+        self._avatar_bytes = 0
         content = self._changed([("level", opening.name)] if isinstance(opening, LoadLevel) else [])
         self._start = msgspec.Raw(msgspec.msgpack.encode(file.Start(opening, content, speed, *room)))
         self._inputs: list[msgspec.Raw] = []
@@ -92,8 +94,20 @@ class Recorder:
         while waiting:
             if (key := waiting.pop()) not in found:
                 with suppress(ValueError):  # the command that needs it will be refused
-                    found[key] = self._store.get(*key)
+                    found[key] = self._within_limits(self._store.get(*key), found)
                     waiting += dependencies(found[key])
         changed = [each for key, each in found.items() if self._defined.get(key) != each]
         self._defined |= found
         return Defined(list(map(Stored.of, changed)))
+
+    def _within_limits(self, document: Document, found: dict[tuple[str, str], Document]) -> Document:
+        """Returns a sort without its avatar if there is no room for that. A run plays the same on the mannequin."""
+        if not (isinstance(document, PuppetDocument) and document.avatar):
+            return document
+        key, avatar = ("avatar", document.avatar), self._store.get("avatar", document.avatar)
+        if avatar not in (self._defined.get(key), found.get(key)):
+            if self._avatar_bytes + len(avatar.glb) > MOST_AVATAR_BYTES:
+                return msgspec.structs.replace(document, avatar=None)
+            self._avatar_bytes += len(avatar.glb)
+        found[key] = avatar
+        return document

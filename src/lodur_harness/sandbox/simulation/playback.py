@@ -10,6 +10,7 @@ from lodur.mujoco import BlowUpError
 from lodur_harness.inspector.history import History
 from lodur_harness.sandbox.simulation import orders
 from lodur_harness.sandbox.simulation.core_only import CoreOnlySimulation
+from lodur_harness.sandbox.simulation.performance import Keyframe, Performance
 from lodur_harness.sandbox.simulation.physical import BLEW_UP, PhysicsSimulation
 from lodur_harness.server.protocol import Message
 from lodur_harness.server.protocol.chat import ChatCommand, Say
@@ -39,6 +40,7 @@ class RedoStep(NamedTuple):
     undos: tuple[UndoStep, ...]
     log_entries: tuple[LogEntry, ...]
     revision: int
+    keyframes: tuple[Keyframe, ...]
 
 
 class Adjustment(NamedTuple):
@@ -54,6 +56,7 @@ class Playback:
         self._chat = chat
         self.simulation = simulation
         self.history = History[Any](simulation.frame_s)
+        self.performance = Performance(simulation.physics) if isinstance(simulation, PhysicsSimulation) else None
         self.outbox: list[Message] = []
         self.paused = simulation.level.paused
         self.revision = 0  # identifies the edits that are in effect
@@ -146,6 +149,8 @@ class Playback:
         self.history.log_entries += step.log_entries
         self._undos = deque(step.undos, maxlen=MAX_UNDOS)
         self.revision = step.revision
+        if self.performance:
+            self.performance.keyframes = deque(step.keyframes)
         self._restore(step.snapshot)
 
     def scrub(self, time: float) -> None:
@@ -177,7 +182,9 @@ class Playback:
 
     def _present(self, label: str, back_to: float) -> RedoStep:
         log_entries = tuple(self.history.log_entries)
-        return RedoStep(label, back_to, self.simulation.save(), tuple(self._undos), log_entries, self.revision)
+        keyframes = tuple(self.performance.keyframes if self.performance else ())
+        snapshot = self.simulation.save()
+        return RedoStep(label, back_to, snapshot, tuple(self._undos), log_entries, self.revision, keyframes)
 
     def _restore(self, snapshot: Any) -> None:
         self._before_scrub = None
@@ -219,6 +226,8 @@ class Playback:
         if self.history.is_snapshot_due(self.time):
             self.history.add_snapshot(self.time, self.simulation.save())
         self.history.sample(self.simulation.crowd)
+        if self.performance:
+            self.performance.record()
         if fresh := self.history.add_log_entries(self.simulation.log_entries()):
             self.outbox.append(Timeline(fresh))
             self.outbox += [Notice("error", f"{each.caption}.") for each in fresh if each.cause == BLEW_UP]

@@ -4,6 +4,7 @@ from lodur.content import ContentStore, ObjectDocument
 from lodur.content.behaviours import Burns, Douses
 from lodur_harness.sandbox.physics.spawning import is_switched
 from lodur_harness.sandbox.view.shapes import shape_of
+from lodur_harness.sandbox.view.skins import key_of
 from lodur_harness.scenarios import SCENARIOS
 from lodur_harness.scenarios.base.settings import Choice, Number
 from lodur_harness.server.protocol.scene import (
@@ -18,12 +19,8 @@ from lodur_harness.server.protocol.scene import (
 
 
 def catalogue(store: ContentStore, trash: list[TrashEntry]) -> Catalogue:
-    sorts = (store.get("puppet", name) for name in store.names("puppet"))
     return Catalogue(
-        [
-            SortEntry(each.name, each.description, store.origin("puppet", each.name), each.colour, each.height)
-            for each in sorts
-        ],
+        [_sort(store, name) for name in store.names("puppet")],
         [_object(store.get("object", name)) for name in store.names("object")],
         [
             ContentEntry(name, store.get("level", name).description, store.origin("level", name))
@@ -35,6 +32,12 @@ def catalogue(store: ContentStore, trash: list[TrashEntry]) -> Catalogue:
         ],
         trash,
     )
+
+
+def _sort(store: ContentStore, name: str) -> SortEntry:
+    sort = store.get("puppet", name)
+    avatar = key_of(store.get("avatar", sort.avatar)) if sort.avatar and store.has("avatar", sort.avatar) else None
+    return SortEntry(sort.name, sort.description, store.origin("puppet", name), sort.colour, sort.height, avatar)
 
 
 def _object(kind: ObjectDocument) -> ObjectEntry:

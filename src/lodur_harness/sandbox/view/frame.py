@@ -10,6 +10,7 @@ from lodur_harness.sandbox.objects.queries import is_wet
 from lodur_harness.sandbox.physics.links import world_point
 from lodur_harness.sandbox.physics.state import PuppetInfo, SandboxObject, vector
 from lodur_harness.sandbox.physics.world import PhysicsWorld
+from lodur_harness.sandbox.view.skins import pose_of_limb, skin_of
 from lodur_harness.server.protocol.scene import Frame, LimbState, LinkState, ObjectState, PuppetState
 
 FRAMES_PER_READING = 3
@@ -35,8 +36,11 @@ class FrameBuilder:
         self._frame_count += 1
         poses = np.concatenate([physics.data.xpos, physics.data.xquat], axis=1, dtype="<f4")
         puppets = [self._puppet(each, poses) for each in physics.crowd]
+        for puppet in puppets:
+            if avatar := physics.info(puppet.name).avatar:
+                puppet.skin = skin_of(avatar, physics.stage.pose_of(puppet.name))
         limbs = [
-            LimbState(name, list(limb), info.sort.colour, info.height, info.girth, poses[[*limb.values()]].tobytes())
+            _limb_state(physics, name, limb, info, poses)
             for name, limb in physics.loose_limbs().items()
             if (info := state.limbs.get(min(limb.values())))
         ]
@@ -97,6 +101,17 @@ def puppet_state(
         wet=wet,
         flames={region: round(size, 2) for region, size in character.flames.items() if size},
     )
+
+
+def _limb_state(
+    physics: PhysicsWorld, name: str, bodies: dict[str, int], info: PuppetInfo, poses: np.ndarray
+) -> LimbState:
+    state = LimbState(
+        name, list(bodies), info.sort.colour, info.height, info.girth, poses[[*bodies.values()]].tobytes()
+    )
+    if info.avatar:
+        state.skin = skin_of(info.avatar, pose_of_limb(physics, bodies))
+    return state
 
 
 def _object_state(physics: PhysicsWorld, obj: SandboxObject, pose: bytes) -> ObjectState:

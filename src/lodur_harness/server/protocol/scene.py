@@ -55,6 +55,7 @@ class TrashEntry(Struct):
 class SortEntry(ContentEntry):
     colour: str
     height: float
+    avatar: str | None = None  # a key for `FetchAvatar`
 
 
 class ObjectEntry(Entry):
@@ -122,6 +123,25 @@ class Scene(Wire):
     has_physics: bool = True  # without it, puppets are still figures
 
 
+class Skin(Struct):
+    """How a puppet or a limb is drawn on an avatar."""
+
+    avatar: str  # a key for `FetchAvatar`, which changes whenever the model does
+    # float32, for each node that is not at rest: its index, then its local translation, quaternion and scale
+    nodes: bytes
+
+
+class AvatarModel(Wire):
+    """News for the tab that fetched an avatar. Its file is in glTF's axes, where (x, y, z) is the world's (y, z, x)."""
+
+    avatar: str
+    glb: (
+        bytes  # empty if it cannot be used. The node at which a region starts has that name as its extra `lodur_region`
+    )
+    metres_per_unit: float = 1.0
+    standing: bytes = b""  # as `Skin.nodes`, for a 1.75 m puppet that stands on the origin in the rest pose
+
+
 class PuppetState(Struct):
     name: str
     sort: str
@@ -146,6 +166,7 @@ class PuppetState(Struct):
     goal: Vector | None  # where it wants to go or reach
     wet: bool
     flames: dict[str, float]  # 0..1, for each region that is on fire
+    skin: Skin | None = None
 
 
 class LimbState(Struct):
@@ -157,6 +178,7 @@ class LimbState(Struct):
     height: float
     girth: float
     poses: bytes
+    skin: Skin | None = None
 
 
 class ObjectState(Struct):
@@ -219,6 +241,7 @@ class Done(Wire):
     """News for the tab whose `ContentCommand` succeeded. One that fails brings a `Notice` instead."""
 
     level: str | None = None  # the name of the level that was imported
+    sort: str | None = None  # or of the sort that an imported character became
 
 
-SceneMessage: TypeAlias = Done | Catalogue | Scene | Frame | Effect | Placed | Download
+SceneMessage: TypeAlias = Done | Catalogue | Scene | Frame | Effect | Placed | Download | AvatarModel

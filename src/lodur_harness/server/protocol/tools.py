@@ -161,6 +161,16 @@ class SaveRecording(Wire):
     """Ask for the run so far, since its level or scenario was loaded. The tab is sent a `Download`."""
 
 
+class SavePerformance(Wire):
+    """Ask for the last 40 s of every puppet's motion, as binary glTF. The tab is sent a `Download`."""
+
+
+class FetchAvatar(Wire):
+    """Ask for the model of a `SortEntry` or a `Skin`. The tab is sent an `AvatarModel`."""
+
+    avatar: Name
+
+
 class RenameContent(Wire):
     """Rename one of the user's levels or sorts, and every reference to it."""
 
@@ -191,12 +201,12 @@ class Upload(Wire):
 
 
 class Import(Wire):
-    """Import the level in the files that the tab has uploaded."""
+    """Import the level or the character in the files that the tab has uploaded."""
 
 
 # The tab is sent `Done` for each of these that succeeds.
 ContentCommand: TypeAlias = SaveSort | SaveLevel | RenameContent | DeleteContent | RestoreContent | Upload | Import
 ToolCommand: TypeAlias = (
     Place | Grab | Drag | Release | Pin | Rope | Delete | Undo | Redo | Use | Strike | Want | SetPull | Steer
-    | ContentCommand | LoadLevel | Restart | Launch | SaveRecording
+    | ContentCommand | LoadLevel | Restart | Launch | SaveRecording | SavePerformance | FetchAvatar
 )  # fmt: skip

@@ -11,8 +11,8 @@ import {
 } from "three";
 import type { PuppetState } from "../../protocol.gen";
 import { Pose } from "../poses";
-import type { Figure, Piece } from "./figure";
-import { PARTS, type Part, partGeometry, REFERENCE_HEIGHT_M } from "./geometry";
+import { centreOf, type Figure, type Glow } from "./figure";
+import { PARTS, type Part, partGeometry, REFERENCE_HEIGHT_M, STUMP_RADIUS_M } from "./geometry";
 import { INSTANCE_ATTRIBUTES, SURFACE, skinMaterial } from "./skin";
 
 const MAX_INSTANCES = 256;
@@ -53,8 +53,8 @@ export class FigureRenderer extends Group {
     }
   }
 
-  /** `glow` gives each piece's highlight, such as the one under the pointer. */
-  show(figures: Figure[], time: number, glow: (figure: Figure, piece: Piece) => number = () => 0): void {
+  /** Of a figure that an avatar draws, this draws only the stumps and the tourniquets. */
+  show(figures: Figure[], time: number, glow: Glow = () => 0): void {
     for (const { mesh } of this.batches.values()) mesh.count = 0;
     for (const figure of figures) this.addFigure(figure, time, glow);
     for (const { mesh, looks } of this.batches.values()) {
@@ -70,7 +70,7 @@ export class FigureRenderer extends Group {
     }
   }
 
-  private addFigure(figure: Figure, time: number, glow: (figure: Figure, piece: Piece) => number): void {
+  private addFigure(figure: Figure, time: number, glow: Glow): void {
     const { puppet } = figure;
     const size = figure.height / REFERENCE_HEIGHT_M;
     const paint = new Color(figure.colour).toArray();
@@ -92,12 +92,14 @@ export class FigureRenderer extends Group {
       const scale = new Vector3(girth * (1 + swell), girth * (1 + swell * 0.45), 1 + swell * 0.2).multiplyScalar(size);
       const shake = (rate: number) => strain * TREMBLE_M * Math.sin(time * rate + index * 2.4);
       const at = new Vector3(shake(71), shake(83), 0).add(piece.pose.at);
-      this.addPart(part, new Pose(at, piece.pose.rotation), scale, looks(part));
+      if (!figure.isSkinned) this.addPart(part, new Pose(at, piece.pose.rotation), scale, looks(part));
 
-      const thickness = new Vector3(size, size, size).multiplyScalar(/pelvis|thigh/.test(part) ? 1.35 * girth : 1);
+      const stoutness = piece.radius ? piece.radius / STUMP_RADIUS_M : /pelvis|thigh/.test(part) ? 1.35 * girth : 1;
+      const thickness = new Vector3(size, size, size).multiplyScalar(stoutness);
       for (const stump of piece.stumps) this.addPart("stump", new Pose(stump), thickness, looks("stump"));
       if (piece.tied) {
-        const around = new Pose(piece.pose.toWorld([0, 0, -0.1], size), piece.pose.rotation);
+        const middle = figure.isSkinned ? centreOf(piece, figure) : piece.pose.toWorld([0, 0, -0.1], size);
+        const around = new Pose(middle, piece.pose.rotation);
         this.addPart("strap", around, thickness, looks("strap", STRAP_PAINT));
       }
     });

@@ -1,7 +1,7 @@
 // A figure is anything made of regions that is drawn: a puppet, a severed limb, or the preview of a new puppet.
 import { Quaternion, Vector3 } from "three";
 import { bytesOf } from "../../net/bytes";
-import type { LimbState, PuppetState, Segment, SortEntry } from "../../protocol.gen";
+import type { LimbState, PuppetState, Segment, Skin, SortEntry } from "../../protocol.gen";
 import { Pose, UP } from "../poses";
 
 const RIG_HEIGHT_M = 1.75;
@@ -21,6 +21,8 @@ export interface Piece {
   /** Where lost limbs hung, in the world. */
   stumps: Vector3[];
   tied: boolean;
+  /** On an avatar: of its stumps, or of the limb under its tourniquet, at the rig's height. */
+  radius?: number;
 }
 
 export interface Figure {
@@ -32,7 +34,15 @@ export interface Figure {
   girth: number;
   pieces: Piece[];
   puppet?: PuppetState;
+  skin?: Skin | null;
+  /** For a figure at rest, in place of its skin's nodes: the ground under it, and the way that it faces. */
+  stance?: Pose;
+  /** Whether an avatar draws it, and its pieces are the avatar's. */
+  isSkinned?: boolean;
 }
+
+/** Gives each piece's highlight, such as the one under the pointer. */
+export type Glow = (figure: Figure, piece: Piece) => number;
 
 const UNMARKED = { pain: 0, bruise: 0, cut: 0, burn: 0, bleeding: 0 };
 const plain = (segment: Segment, pose: Pose): Piece => ({ segment, pose, marks: UNMARKED, stumps: [], tied: false });
@@ -52,7 +62,7 @@ export function puppetFigure(puppet: PuppetState, poses: Pose[], rig: Segment[])
     const tied = puppet.tourniquets.some((limb) => LIMB_ROOTS[limb] === segment.region);
     return [{ segment, pose, marks, stumps, tied }];
   });
-  return { name, colour, height, scale, girth, pieces, puppet };
+  return { name, colour, height, scale, girth, pieces, puppet, skin: puppet.skin };
 }
 
 export function limbFigure(limb: LimbState, poses: Pose[], rig: Segment[]): Figure {
@@ -76,7 +86,8 @@ export function restingFigure(sort: SortEntry, rig: Segment[], at: Vector3, faci
   const pieces = rig.map((segment) =>
     plain(segment, new Pose(root.toWorld(jointOf(segment).toArray(), scale), rotation)),
   );
-  return { name: "", colour: sort.colour, height: sort.height, scale, girth: 1, pieces };
+  const skin = sort.avatar === null ? null : { avatar: sort.avatar, nodes: "" };
+  return { name: "", colour: sort.colour, height: sort.height, scale, girth: 1, pieces, skin, stance: root };
 }
 
 export const pieceOf = (figure: Figure | undefined, region: string): Piece | undefined =>

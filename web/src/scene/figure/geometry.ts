@@ -3,6 +3,7 @@ import { BufferAttribute, BufferGeometry, CatmullRomCurve3, SphereGeometry, Vect
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 
 export const REFERENCE_HEIGHT_M = 1.741;
+export const STUMP_RADIUS_M = 0.052;
 
 /** A slice across a part: its height, its half depth and half width, and how far forward its centre lies. */
 type Slice = readonly [z: number, depth: number, width: number, forward?: number];
@@ -71,7 +72,7 @@ const PROFILES = {
       [-0.028, 0.108, 0.04, 0.044], [-0.008, 0.058, 0.032, 0.006], [0, 0, 0]]],
     joints: [[0.03, 0, 0, 0.004]],
   },
-  stump: { wood: [], joints: [[0.052]] },
+  stump: { wood: [], joints: [[STUMP_RADIUS_M]] },
   strap: { wood: [[[-0.02, 0, 0], [-0.018, 0.056, 0.056], [0.018, 0.056, 0.056], [0.02, 0, 0]]], joints: [] },
 } satisfies Record<string, PartProfile>;
 
