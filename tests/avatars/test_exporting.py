@@ -14,7 +14,7 @@ from playing import REPOSITORY, frames, stage_with
 
 from avatars.figures import SAMPLES, each_sample, figure, json_of, saved, with_texture
 from lodur import REGIONS
-from lodur.motion import Clip, Recorder, read_avatar, read_bvh, read_gltf, write_bvh, write_gltf
+from lodur.motion import Clip, Recorder, read_avatar, read_bvh, read_gltf, write_avatar, write_bvh, write_gltf
 from lodur.motion.avatars.matching import match_bones
 from lodur.motion.gltf.animation import _region_matrices
 from lodur.motion.gltf.document import Document
@@ -68,6 +68,40 @@ def test_a_recording_with_a_severed_limb_is_valid_on_every_character(performance
         assert {"joe", "joe leg_l"} <= {node.get("name") for node in tree["nodes"]}
         assert len(tree["animations"]) == 1
     assert errors_in(*files) == {}
+
+
+def test_each_character_of_a_recording_may_have_an_avatar_and_keeps_its_own_textures(avatar_of, errors_in):
+    stage, avatars, images = stage_with(capacity=3), {}, {}
+    for place, (name, kind) in enumerate([("red", "PNG"), ("blue", "WEBP"), ("plain", None)]):
+        stage.spawn(name, at=(0, 2 * place, 0))
+        if kind:
+            Image.new("RGB", (2, 2), name).save(image := BytesIO(), kind)
+            tree = with_texture(figure(), image.getvalue(), "EXT_texture_webp" * (kind == "WEBP"))
+            tree["materials"][0]["extensions"] = {"KHR_materials_sheen": {"sheenColorTexture": {"index": 0}}}
+            tree["extensionsUsed"] = [*tree.get("extensionsUsed", []), "KHR_materials_sheen"]
+            avatars[name], images[name] = avatar_of(tree), image.getvalue()
+    recorder = Recorder(stage)
+    recorder.record(0.1)
+    recorder.write("all.glb", avatars)
+    document = Document.open(Path("all.glb"))
+    red, blue, plain = (document.model.materials[each.primitives[0].material] for each in document.model.meshes)
+    textures = [document.model.textures[each.pbrMetallicRoughness.baseColorTexture.index] for each in (red, blue)]
+    assert document.image(textures[0].source) == images["red"]
+    assert document.image(textures[1].extensions["EXT_texture_webp"]["source"]) == images["blue"]
+    assert blue.extensions["KHR_materials_sheen"]["sheenColorTexture"]["index"] == 1
+    assert plain.pbrMetallicRoughness.baseColorTexture is None
+    assert errors_in("all.glb") == {}
+
+
+def test_an_avatar_is_written_whole_with_its_match_and_no_animation(avatar_of, errors_in):
+    avatars = [avatar_of(figure(None, rolled=True), bones={"head": "#5"}), *map(read_avatar, SAMPLES)]
+    for index, avatar in enumerate(avatars):
+        write_avatar(avatar, f"{index}.glb")
+        assert read_avatar(f"{index}.glb").bones == avatar.bones
+        tree = json_of(Path(f"{index}.glb"))
+        assert tuple(node["name"] for node in tree["nodes"][: len(avatar.names)]) == avatar.names
+        assert not tree.get("animations")
+    assert errors_in(*(f"{index}.glb" for index in range(len(avatars)))) == {}
 
 
 def test_an_exported_bvh_reads_back(performance):

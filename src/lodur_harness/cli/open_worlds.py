@@ -37,12 +37,15 @@ def open_sandbox(data: Path | None, level: str | None, endpoint: Endpoint | None
 def open_content(data: Path | None, level: str | None) -> tuple[ContentStore, str | None]:
     """Returns the content store and the level to start in. If `level` is a file, the store borrows its documents."""
     from lodur.content import ContentStore
+    from lodur_harness.characters import SUFFIXES
 
     store = ContentStore(data)
     if level is None or (store.has("level", level) and not _is_file(level)):
         return store, level
     if not _is_file(level):
         raise ValueError(f"{level!r} is neither a file nor a level. Choose from: {', '.join(store.names('level'))}.")
+    if level.lower().endswith(SUFFIXES):
+        raise ValueError(f"{level} is a character, not a level. Drop it on the page, or use `lodur content import`.")
     documents = read_file(Path(level))
     levels = [each.name for each in documents if each.KIND == "level"]
     if not levels:

@@ -1,5 +1,6 @@
 import type { Vector3 } from "three";
 import { captioned } from "../present/Presentation";
+import { extraHeadRoom } from "../scene/figure/figure";
 import type { OrbitCamera, Pixel } from "../scene/OrbitCamera";
 import { hitFigures } from "../scene/picking";
 import type { SceneGraph } from "../scene/SceneGraph";
@@ -39,7 +40,8 @@ export class NameTags {
     for (const name of names) {
       const tag = this.tags.get(name) ?? this.holder.appendChild(document.createElement("span"));
       const at = this.graph.locate(name, "head");
-      const pixel = at && this.orbit.pixelOf([at.x, at.y, at.z + ABOVE_M]);
+      const above = ABOVE_M + extraHeadRoom(this.graph.figures.find((figure) => figure.name === name));
+      const pixel = at && this.orbit.pixelOf([at.x, at.y, at.z + above]);
       this.tags.set(name, tag);
       const strain = straining.get(name);
       const text = strain ? `${name}\n${percent(strain)} to breaking point` : name;

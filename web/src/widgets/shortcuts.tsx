@@ -23,7 +23,8 @@ export function listenFor(shortcuts: readonly Shortcut[]): () => void {
   const listener = (event: KeyboardEvent) => {
     if (event.key === "Tab") focusedByPointer = false;
     const target = event.target instanceof Element ? event.target : document.body;
-    if (event.altKey || takesKeys(target)) return;
+    // A dialog loses the focus when its focused button goes, and must still close on Esc.
+    if (event.altKey || takesKeys(document.querySelector("dialog[open]") ?? target)) return;
     if (event.key === " " && !focusedByPointer && target.closest("button, summary, [type=checkbox]")) return;
     const name = KEY_NAMES[event.key] ?? (event.key.length === 1 ? event.key.toUpperCase() : event.key);
     const modifiers = event.ctrlKey || event.metaKey ? `Ctrl+${event.shiftKey ? "Shift+" : ""}` : "";

@@ -136,7 +136,7 @@ class _Copier:
             children = (first + np.flatnonzero(skeleton.parents == bone)).tolist()
             fields = {path: rest[columns].tolist() for path, columns in _COLUMNS.items()}
             self.builder.add_node(name=name, children=children, **fields)
-        return (first + np.flatnonzero(skeleton.parents == NO_BONE)).tolist()  # type: ignore[no-any-return]
+        return (first + np.flatnonzero(skeleton.parents == NO_BONE)).tolist()
 
     def add_meshes(self, first: int) -> None:
         """`first` is the node at which their copy of the skeleton starts."""

@@ -34,7 +34,7 @@ def avatar_of(document: AvatarDocument | None) -> Avatar | None:
 
 def skin_of(document: AvatarDocument, pose: PuppetPose) -> Skin | None:
     avatar = avatar_of(document)
-    return avatar and Skin(key_of(document), _moved_nodes(avatar, pose))
+    return Skin(key_of(document), _moved_nodes(avatar, pose)) if avatar else None
 
 
 def pose_of_limb(physics: PhysicsWorld, bodies: dict[str, int]) -> PuppetPose:

@@ -1,5 +1,5 @@
 // Draws the figures that have an avatar, and moves their pieces onto it, so that picking and effects follow the picture.
-import { Group, type Material, type MeshStandardMaterial, type Object3D, SkinnedMesh, Vector3 } from "three";
+import { Group, type Material, type Object3D, SkinnedMesh, Vector3 } from "three";
 import type { Segment } from "../../protocol.gen";
 import type { Figure, Glow, Piece } from "../figure/figure";
 import { Pose } from "../poses";
@@ -8,6 +8,9 @@ import { avatarMaterial, Looks } from "./material";
 import { meshesOf, Nodes } from "./nodes";
 
 const TELEPORT_M = 1.5;
+// Of the limb at its widest. A stump as wide as that would look like a knob, and a strap would hang loose.
+const STUMP_SHARE = 0.78;
+const STRAP_SHARE = 0.9;
 
 export class AvatarRenderer extends Group {
   private copies = new Map<string, Copy>();
@@ -50,8 +53,7 @@ class Copy {
   constructor(private readonly model: Model) {
     this.root = model.copy();
     this.nodes = new Nodes(this.root);
-    for (const mesh of meshesOf(this.root))
-      mesh.material = avatarMaterial(mesh.material as MeshStandardMaterial, this.looks);
+    for (const mesh of meshesOf(this.root)) mesh.material = avatarMaterial(mesh, this.looks);
   }
 
   pose(figure: Figure, rig: Segment[], share: number): Figure {
@@ -106,6 +108,8 @@ class Copy {
     const cuts = figure.puppet ? rig.filter(isLost).map((child) => child.region) : piece.stumps.map(() => region);
     const stumps = cuts.flatMap((cut) => this.nodes.boneOf(cut) ?? []).map(jointOf);
     const [depth = 0, width = 0] = (this.model.fits.get(cuts[0] ?? region) ?? fit).segment.shape.size;
-    return [{ ...piece, segment: fit.segment, pose, stumps, radius: (depth + width) / 2 }];
+    const radius = cuts.length > 0 ? STUMP_SHARE * Math.min(depth, width) : (STRAP_SHARE * (depth + width)) / 2;
+    if (!figure.puppet) stumps[0]?.copy(pose.toWorld([0, 0, -0.35 * radius], figure.scale)); // sunk into the limb
+    return [{ ...piece, segment: fit.segment, pose, stumps, radius }];
   }
 }

@@ -1,5 +1,16 @@
 // An avatar, loaded and measured once. Every figure that it draws has a copy of its nodes.
-import { Box3, BufferAttribute, Group, type Mesh, type Object3D, Quaternion, SkinnedMesh, Vector3 } from "three";
+import {
+  Box3,
+  BufferAttribute,
+  type BufferGeometry,
+  Group,
+  type Mesh,
+  type Object3D,
+  Quaternion,
+  SkinnedMesh,
+  Triangle,
+  Vector3,
+} from "three";
 import { clone } from "three/addons/utils/SkeletonUtils.js";
 import { bytesOf } from "../../net/bytes";
 import type { AvatarModel, Segment } from "../../protocol.gen";
@@ -37,6 +48,7 @@ export class Model {
     this.template.add(scene);
     for (const mesh of meshesOf(scene)) {
       mesh.geometry = Object.assign(mesh.geometry.clone(), { morphAttributes: {} }); // nodes may share one
+      if (!doNormalsFit(mesh.geometry)) mesh.geometry.deleteAttribute("normal");
       Object.assign(mesh, { castShadow: true, receiveShadow: true, frustumCulled: false });
     }
     const copy = this.copy();
@@ -108,6 +120,21 @@ function frameOf({ region }: Segment, nodes: Nodes, rig: Segment[]): Pose | unde
   const at = jointOf(region);
   const end = LONG_BONE.test(region) && jointOf(rig.find(({ parent }) => parent === region)?.region);
   return at && new Pose(at, end ? new Quaternion().setFromUnitVectors(DOWN, end.sub(at).normalize()) : undefined);
+}
+
+/** Some exporters turn a mesh to y up, and not its normals. Such a mesh looks better flat shaded. */
+function doNormalsFit({ attributes: { position, normal }, index }: BufferGeometry): boolean {
+  if (!position || !normal) return false;
+  const [face, normals, facing] = [new Triangle(), new Triangle(), new Vector3()];
+  let [agreeing, whole] = [0, 0];
+  for (let first = 0; first + 2 < (index ?? position).count; first += 3) {
+    const [a = 0, b = 0, c = 0] = [first, first + 1, first + 2].map((corner) => index?.getX(corner) ?? corner);
+    const area = face.setFromAttributeAndIndices(position, a, b, c).getArea();
+    const mean = normals.setFromAttributeAndIndices(normal, a, b, c).getMidpoint(new Vector3()).normalize();
+    agreeing += area * Math.abs(face.getNormal(facing).dot(mean));
+    whole += area;
+  }
+  return agreeing > 0.7 * whole;
 }
 
 function boxed(segment: Segment, box: Box3): Segment {

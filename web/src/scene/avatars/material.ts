@@ -1,5 +1,5 @@
 // An avatar's own colours and textures, under the sandbox's lights, with the marks that the mannequin shows.
-import { type IUniform, MeshPhongMaterial, type MeshStandardMaterial, Vector3, Vector4 } from "three";
+import { type IUniform, type Mesh, MeshPhongMaterial, type MeshStandardMaterial, Vector3, Vector4 } from "three";
 import { bloodShown } from "../figure/skin";
 import { patchShader, worldTime } from "../shading";
 
@@ -41,8 +41,9 @@ const SURFACE_GLSL = /* glsl */ `
   colour = mix(colour, dot(colour, vec3(0.33)) * vec3(0.9, 1.0, 1.08) + 0.04, 0.7 * pallor);
   colour = mix(colour, colour * vec3(1.1, 0.45, 0.35), 0.7 * strain * vHead * (1.0 - pallor));
 
-  float blotch = 0.5 + 0.25 * (sin(cm.x * 0.7 + 2.0 * sin(cm.z * 0.41 + cm.y * 0.3))
-    + sin(cm.z * 0.6 + 2.0 * sin(cm.y * 0.55)));
+  // Wider than the mannequin's blotches, which would be a rash on a large head.
+  float blotch = 0.5 + 0.25 * (sin(cm.x * 0.4 + 1.5 * sin(cm.z * 0.16 + cm.y * 0.12))
+    + sin(cm.z * 0.34 + 1.5 * sin(cm.y * 0.21)));
   colour = mix(colour, vec3(0.17, 0.07, 0.22), 0.7 * smoothstep(0.0, 0.5, amounts.y * 0.9 - blotch));
   colour = mix(colour, vec3(0.03, 0.02, 0.018), 0.9 * smoothstep(0.0, 0.6, amounts.w * 1.3 - blotch));
   vec3 wound = mix(vec3(0.1, 0.055, 0.03), vec3(0.5, 0.006, 0.015), bloodShown);
@@ -58,7 +59,8 @@ const SURFACE_GLSL = /* glsl */ `
 `;
 
 /** Metal would be black with no sky to reflect, so every material becomes a plain one. */
-export function avatarMaterial(own: MeshStandardMaterial, looks: Looks): MeshPhongMaterial {
+export function avatarMaterial({ geometry, material: original }: Mesh, looks: Looks): MeshPhongMaterial {
+  const own = original as MeshStandardMaterial;
   const { color, map, vertexColors, opacity, transparent, alphaTest, depthWrite, side } = own;
   const material = new MeshPhongMaterial({
     color,
@@ -70,7 +72,7 @@ export function avatarMaterial(own: MeshStandardMaterial, looks: Looks): MeshPho
     depthWrite,
     side,
   });
-  material.setValues({ specular: 0x181818, shininess: 24, flatShading: own.flatShading ?? false });
+  material.setValues({ specular: 0x181818, shininess: 24, flatShading: !geometry.hasAttribute("normal") });
   if (own.isMeshStandardMaterial) {
     const { emissive, emissiveMap, normalMap, normalScale } = own;
     material.setValues({ emissive, emissiveMap, normalMap, normalScale });

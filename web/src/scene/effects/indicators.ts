@@ -1,6 +1,6 @@
 // Status effects around a puppet (sweat, stars, smoke, drips), and the marker of its goal.
 import { Vector3 } from "three";
-import { centreOf, type Figure, pieceOf } from "../figure/figure";
+import { centreOf, extraHeadRoom, type Figure, pieceOf } from "../figure/figure";
 import { ballistic, emit, scatter, seedOf, TINTS } from "./particles";
 import type { Sprites } from "./Sprites";
 
@@ -14,13 +14,14 @@ export function drawIndicators(sprites: Sprites, time: number, figure: Figure): 
   if (!puppet || !headPiece) return;
   const head = centreOf(headPiece, figure);
   const seed = seedOf(figure.name);
+  const room = extraHeadRoom(figure);
 
   if (puppet.conscious && puppet.strain > SWEATS_FROM_STRAIN) {
     emit(time, Math.ceil(5 * puppet.strain), 0.7, seed, (age, own) => {
       const away = scatter(own).setZ(0).setLength(0.45);
       const from = head
         .clone()
-        .addScaledVector(away, 0.22)
+        .addScaledVector(away, 0.22 + room / 0.45)
         .setZ(head.z + 0.06);
       sprites.addBillboard("flame", ballistic(from, away.setZ(1.3), age * 0.33), 0.028 * (1 - age ** 3), TINTS.water);
     });
@@ -28,7 +29,8 @@ export function drawIndicators(sprites: Sprites, time: number, figure: Figure): 
   if (puppet.alive && !puppet.conscious) {
     for (let index = 0; index < 3; index++) {
       const bearing = time * 2.5 + (index * 2 * Math.PI) / 3;
-      const at = new Vector3(0.16 * Math.cos(bearing), 0.16 * Math.sin(bearing), 0.2).add(head);
+      const at = new Vector3(Math.cos(bearing), Math.sin(bearing)).multiplyScalar(0.16 + room / 2);
+      at.setZ(0.2 + room).add(head);
       sprites.addBillboard("star", at, 0.05, TINTS.yellow);
     }
   }

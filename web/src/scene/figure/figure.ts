@@ -5,6 +5,7 @@ import type { LimbState, PuppetState, Segment, Skin, SortEntry } from "../../pro
 import { Pose, UP } from "../poses";
 
 const RIG_HEIGHT_M = 1.75;
+const HEAD_RADIUS_M = 0.12;
 const MARKS_PER_REGION = 5;
 const LIMB_ROOTS: Record<string, string> = {
   arm_l: "upper_arm_l",
@@ -92,6 +93,12 @@ export function restingFigure(sort: SortEntry, rig: Segment[], at: Vector3, faci
 
 export const pieceOf = (figure: Figure | undefined, region: string): Piece | undefined =>
   figure?.pieces.find(({ segment }) => segment.region === region);
+
+/** How much farther than the mannequin's an avatar's head reaches from its centre. What hovers round a head adds this. */
+export function extraHeadRoom(figure: Figure | undefined): number {
+  const head = figure?.isSkinned && pieceOf(figure, "head");
+  return head ? Math.max(Math.max(...head.segment.shape.size) * figure.scale - HEAD_RADIUS_M, 0) : 0;
+}
 
 export const centreOf = ({ pose, segment }: Piece, figure: Figure): Vector3 =>
   pose.toWorld(segment.shape.at, figure.scale);
