@@ -9,12 +9,13 @@ from importlib.util import find_spec
 import pytest
 from native.tapes import NAMES
 
+from dotnet.figures import write_figures
 from dotnet.sdk import HERE, Sdk
 from lodur.native.api import RECORDS
 from lodur.native.csharp import type_name
 from lodur.native.platforms import PLATFORMS
 
-WITHOUT_PHYSICS = ("CrowdChecks", "TrackerChecks", "RigChecks", "StageChecks")
+WITHOUT_PHYSICS = ("CrowdChecks", "TrackerChecks", "RigChecks", "StageChecks", "AvatarChecks")
 
 
 def checks_in(*classes):
@@ -30,6 +31,7 @@ def sdk(export_folder):
 @pytest.fixture(scope="module")
 def built(sdk, tmp_path_factory):
     sdk.build(folder := tmp_path_factory.mktemp("dotnet"))
+    write_figures(folder / "bin")
     return folder / "bin"
 
 

@@ -15,6 +15,7 @@ MATHS = {
     "sin",
     "cos",
     "sincos",
+    "tan",
     "acos",
     "asin",
     "atan",

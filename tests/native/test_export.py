@@ -10,14 +10,16 @@ from pathlib import Path
 import llvmlite.binding as llvm
 import numpy as np
 import pytest
+from avatars.figures import figure, saved
 
 import lodur
 from lodur.body import Rig
 from lodur.content import ContentStore, PuppetDocument, SpeciesDocument
+from lodur.motion import read_avatar
 from lodur.native import exporting, platforms
 from lodur.native.api import CALLS, RECORDS
 from lodur.native.building import build_library, observation_limits
-from lodur.native.files import rig_file, species_file
+from lodur.native.files import avatar_file, rig_file, species_file
 from lodur_harness.cli import main
 
 
@@ -58,6 +60,17 @@ def test_stored_species_and_puppets_are_written_under_safe_names(export):
     assert found["rigs/big-one.rig"] == rig_file(Rig(2.0, 110))
 
 
+def test_a_character_is_written_with_a_rig_of_its_height_from_its_file_or_from_the_store(export):
+    file = saved(figure(legs=1.1), Path(), "Tall one.gltf")
+    assert main(["content", "import", str(file), "--name", "Stored"]) == 0
+    assert export("out", "--character", str(file), "--puppet", "Stored")[0] == 0
+    found, avatar = contents(Path("out")), read_avatar(file)
+    assert found["avatars/tall-one.avatar"] == avatar_file(avatar)
+    assert found["rigs/tall-one.rig"] == rig_file(Rig(avatar.height))
+    assert len(found["avatars/stored.avatar"]) == len(avatar_file(avatar))
+    assert found["unity/com.lodur.characters/Avatars/stored.bytes"] == found["avatars/stored.avatar"]
+
+
 def test_exporting_again_replaces_the_last_export_and_keeps_other_files(export):
     export("out", "--rig", "old=1.5")
     Path("out/rigs/notes.txt").write_text("mine")
@@ -82,6 +95,7 @@ def test_a_file_that_no_export_wrote_is_never_replaced(export, name):
         (["--rig", "tall"], "NAME=METRES"),
         (["--rig", "tall=9"], "height"),
         (["--rig", "a b=1.5", "--rig", "A-B=1.6"], "both"),
+        (["--character", "nobody.glb"], "nobody.glb: it cannot be read"),
         (["--policies", "nowhere"], "no policy"),
     ],
 )

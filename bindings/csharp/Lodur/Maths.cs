@@ -51,6 +51,10 @@ namespace Lodur
             return v + twice * rotation.W + Vec3.Cross(rotation.Xyz, twice);
         }
 
+        /// <summary>The turn by b and then by a.</summary>
+        public static Quat operator *(Quat a, Quat b) =>
+            new Quat(a.W * b.W - Vec3.Dot(a.Xyz, b.Xyz), b.Xyz * a.W + a.Xyz * b.W + Vec3.Cross(a.Xyz, b.Xyz));
+
         public override string ToString() => FormattableString.Invariant($"({W}, {X}, {Y}, {Z})");
     }
 

@@ -15,7 +15,7 @@ from lodur.native.api.words import STATUSES
 
 # The records that a game sees, under names that UnityEngine has not taken. The rest stay behind the binding's classes.
 PUBLIC_RECORDS = {"Segment": "RigSegment", "Joint": "RigJoint", "Pose": "BodyPose", "State": "CharacterState"}
-PUBLIC_RECORDS |= {"Targets": "Targets", "Drives": "Drives"}
+PUBLIC_RECORDS |= {"Targets": "Targets", "Drives": "Drives", "Transform": "BoneTransform", "Bone": "AvatarBone"}
 _INTERNAL_ENUMS = ("StimulusKind", "CareKind", "Words")
 _SCALARS = {"i4": "int", "flag": "int", "i8": "long", "f8": "double", "f4*": "float*", "size": "UIntPtr"}
 _SCALARS |= {"text": "byte*", "bytes": "void", "Crowd*": "IntPtr"}

@@ -13,9 +13,11 @@ from lodur.body import Rig
 from lodur.body.tracker import policy_files
 from lodur.common import checks
 from lodur.core.model.build import checked_build
+from lodur.motion import Avatar
+from lodur.motion.gltf.mannequin import mannequin
 from lodur.native.building import build_library, observation_limits
 from lodur.native.destination import Destination
-from lodur.native.files import rig_file, species_file
+from lodur.native.files import avatar_file, rig_file, species_file
 from lodur.native.header import public_header
 from lodur.native.packages import write_packages
 from lodur.native.platforms import MACOS, MACOS_PLATFORMS, PLATFORMS, cross_building_advice, platforms_named
@@ -32,11 +34,13 @@ def export(
     builds: Mapping[str, tuple[float, float | None]] | None = None,
     policies: Path | None = None,
     say: Callable[[str], object] = lambda line: None,
+    avatars: Mapping[str, Avatar] | None = None,
 ) -> None:
     """Build the library, its header, and the C# and Unity packages, as `lodur export` does.
 
     With no `platforms`, it builds all that this machine can. Each of `builds` is a height and a weight or None, and
-    becomes a rig. `say` is told of progress. An earlier export in the folder is replaced once the new one is whole.
+    becomes a rig. Each of `avatars` becomes a file for the skeleton mapper. `say` is told of progress. An earlier
+    export in the folder is replaced once the new one is whole.
     """
     targets = platforms_named(list(checks.names("platforms", platforms)))  # type: ignore[arg-type]
     rigs = {"reference": Rig()} | {name: Rig(*checked_build(*build)) for name, build in (builds or {}).items()}
@@ -45,6 +49,7 @@ def export(
         **_files("species/{}.species", SHIPPED | dict(species or {}), species_file),
         **_files("rigs/{}.rig", rigs, rig_file),
         **_files("rigs/{}.json", rigs, _rig_text),
+        **_files("avatars/{}.avatar", {"reference": mannequin()} | dict(avatars or {}), avatar_file),
     }
     destination = Destination(Path(folder))
     limits = observation_limits(policies)

@@ -1,4 +1,4 @@
-"""A species and a rig as the bytes that the library reads."""
+"""A species, a rig and an avatar as the bytes that the library reads."""
 
 import struct
 
@@ -7,9 +7,12 @@ import numpy as np
 from lodur.api.species import Species, as_record
 from lodur.body import Rig, Segment
 from lodur.core.model.anatomy import NOWHERE, REGIONS
+from lodur.motion import Avatar
 from lodur.native.api import ENUMS, LAYOUT, RECORDS
 
 SPECIES_TAG = b"LDRSPEC1"
+AVATAR_TAG = b"LDRAVAT1"
+BONE_NAME_BYTES = 128
 CHECKSUM_FACTOR = 0x9E3779B97F4A7C15
 
 
@@ -25,6 +28,16 @@ def rig_file(rig: Rig) -> bytes:
     ]
     row = LAYOUT, rig.height, rig.weight, list(map(_segment, rig.segments)), joints
     return np.array(row, RECORDS["Rig"].dtype).tobytes()
+
+
+def avatar_file(avatar: Avatar) -> bytes:
+    """As avatar.c reads it. Its last part is blank: a mark that it has been opened, and the mapper's working rows."""
+    counts = struct.pack("<qqdd", len(avatar.names), len(avatar._tables.driven), avatar.height, avatar.metres_per_unit)
+    names = [each.encode(errors="replace")[: BONE_NAME_BYTES - 1].decode(errors="ignore") for each in avatar.names]
+    tables = (*avatar._tables, avatar._rest, np.array([each.encode() for each in names], f"S{BONE_NAME_BYTES}"))
+    content = counts + b"".join(each.tobytes() for each in tables)
+    blank = bytes(8 + np.zeros(avatar._work_shape).nbytes)
+    return struct.pack("<8sqQ", AVATAR_TAG, LAYOUT, checksum_of(content)) + content + blank
 
 
 def _segment(segment: Segment) -> tuple[object, ...]:

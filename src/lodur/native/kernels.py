@@ -11,6 +11,7 @@ from lodur.core.entries import care, commands, reports
 from lodur.core.entries.quirks import draw_quirks
 from lodur.core.tick import tick
 from lodur.jit import COMPILED, load_entries
+from lodur.motion.avatars import mapper
 from lodur.native.entries import pose_in_world, whole_steps
 from lodur.native.hosting import HOSTING_ENTRIES
 from lodur.native.platforms import Platform
@@ -32,6 +33,7 @@ def compiled_kernels() -> dict[str, Any]:
         *(care.sever, care.tie_tourniquet, care.transfuse, care.inject, care.heal, care.kill),
         *(skills.observe_bodies, skills.apply_actions, ragdoll.drive_joints, pose_in_world),
         *(fitting.fit_tracked, fitting.steps_behind),
+        *(mapper.to_transforms, mapper.to_pose),
         *HOSTING_ENTRIES,
     ]
     return {each.__name__: each.overloads[each.signatures[0]] for each in entries}

@@ -46,7 +46,7 @@ PluginImporter:
 
 
 def write_packages(folder: Path) -> None:
-    """`folder` already holds lib/, species/, rigs/ and policies/. Each package gets its own copy of them."""
+    """`folder` already holds lib/, species/, rigs/, avatars/ and policies/. Each package gets its own copy of them."""
     _write_project(folder, folder / "csharp")
     manifest = json.loads((BINDINGS / "unity" / "package.json").read_text(encoding="utf-8"))
     _write_unity_package(folder, folder / "unity" / manifest["name"], manifest)
@@ -57,7 +57,7 @@ def _write_project(export: Path, project: Path) -> None:
         copy_folder(BINDINGS / "csharp" / name, project / name)
     copy_file(BINDINGS / "csharp" / "Lodur.csproj", project / "Lodur.csproj")
     _write(project / "Lodur" / "Declarations.g.cs", declarations())
-    for name in ("lib", "species", "rigs", "policies"):
+    for name in ("lib", "species", "rigs", "avatars", "policies"):
         copy_folder(export / name, project / name)
 
 
@@ -74,9 +74,11 @@ def _write_unity_package(export: Path, package: Path, manifest: dict[str, object
         for library in export.glob(f"lib/{platform}/*"):
             if library.suffix in _LIBRARY_ENDINGS:
                 copy_file(library, runtime / "Plugins" / platform / library.name)
-    for kind, ending in [("species", "species"), ("rigs", "rig")]:
+    for kind, ending in [("species", "species"), ("rigs", "rig"), ("avatars", "avatar")]:
         for file in export.glob(f"{kind}/*.{ending}"):  # Unity reads a file as bytes only by this ending
             copy_file(file, package / kind.title() / f"{file.stem}.bytes")
+    for file in export.glob("avatars/reference.avatar"):  # for a model that has no avatar of its own
+        copy_file(file, runtime / "Resources" / "Lodur" / "reference.bytes")
     for path in [each for each in package.rglob("*") if each.suffix != ".meta" and not each.name.endswith("~")]:
         _write(path.with_name(f"{path.name}.meta"), _meta(path, path.relative_to(package.parent)))
 

@@ -22,13 +22,16 @@ from lodur.core.state import ranges
 from lodur.core.state.event_log import EVENT, LOG
 from lodur.core.state.records import CHARACTER, SPECIES
 from lodur.host.sensing.records import SHAPE
+from lodur.motion.avatars import mapper, tables
+from lodur.motion.gltf.scene import MAX_BONES
 from lodur.native.api.words import NAMED_ENUMS
-from lodur.native.files import CHECKSUM_FACTOR, SPECIES_TAG
+from lodur.native.files import AVATAR_TAG, BONE_NAME_BYTES, CHECKSUM_FACTOR, SPECIES_TAG
 from lodur.native.hosting import HOSTING_CONSTANTS
 from lodur.native.kernels import SYMBOL_PREFIX, compiled_kernels, parameter_count
 
 _RECORDS = {"Stimulus": STIMULUS, "Event": EVENT, "Log": LOG, "Character": CHARACTER, "Species": SPECIES}
 _RECORDS |= {"Tracked": TRACKED, "ShapeRecord": SHAPE}
+_RECORDS |= {"Fit": tables.FIT, "BoneRow": tables.BONE, "DrivenRow": tables.DRIVEN}
 _FIELD_TYPES = {"f8": "double", "i8": "int64_t", "i4": "int32_t", "i2": "int16_t"}
 _SCALAR_TYPES = {types.float64: "double", types.int64: "int64_t", types.boolean: "uint8_t"}
 _SPLIT = types.Tuple((types.int64, types.float64))
@@ -45,6 +48,8 @@ _CONSTANTS = {
     "LONGEST_LAYOUT": LONGEST_LAYOUT,
     **HOSTING_CONSTANTS,
     **dict(zip(("LEAST_GOAL_SPEED", "MOST_GOAL_SPEED"), NUMBER_RANGES["speed"], strict=True)),
+    **{"MOST_BONES": MAX_BONES, "BONE_NAME_BYTES": BONE_NAME_BYTES, "FRAME_COUNT": tables.FRAME_COUNT},
+    **{"FIXED_WORK_ROWS": mapper.work_rows(0, 0), "HIDDEN_SCALE": mapper.HIDDEN_SCALE},
     "SHIPPED_SPECIES": len(SHIPPED),
     **{"FIRST_NAMED_CAUSE": len(WORDS), "WORD_LIST_COUNT": len(NAMED_ENUMS)},
 }
@@ -55,6 +60,7 @@ def private_header() -> str:
         '#include "arrays.h"',
         '#include "tables.h"',
         f'#define SPECIES_TAG "{SPECIES_TAG.decode()}"',
+        f'#define AVATAR_TAG "{AVATAR_TAG.decode()}"',
         f"#define CHECKSUM_FACTOR UINT64_C({CHECKSUM_FACTOR:#x})",
         *(f"#define {name} ({value!r})" for name, value in _CONSTANTS.items()),
         *(

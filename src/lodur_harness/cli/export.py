@@ -13,7 +13,7 @@ Names = list[str] | None
 def export(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="An earlier export there is replaced.")],
     species: Annotated[Names, typer.Option(metavar="NAME", help="A stored species to add. Repeat it for more.")] = None,
-    puppet: Annotated[Names, typer.Option(metavar="NAME", help="A stored puppet whose species and rig to add.")] = None,
+    puppet: Annotated[Names, typer.Option(metavar="NAME", help="A stored puppet: its species, rig and avatar.")] = None,
     rig: Annotated[Names, typer.Option(metavar="NAME=METRES[,KG]", help="A rig of this height and weight.")] = None,
     policies: Annotated[Path | None, typer.Option(metavar="DIR", help="Policies from `lodur train`.")] = None,
     platform: Annotated[
@@ -24,12 +24,19 @@ def export(
             "can be built.",
         ),
     ] = None,
+    character: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE.glb", help="A skinned character: its avatar, and a rig as tall.")
+    ] = None,
 ) -> None:
     """Build the native library, its C header, and the C# and Unity packages."""
     from lodur.content import ContentStore
+    from lodur.motion import read_avatar
     from lodur.native import export as export_library
 
-    builds = dict(map(_read_build, rig or []))
+    avatars = {file.stem: read_avatar(file) for file in character or []}
+    if len(avatars) < len(character or []):
+        raise ValueError("Two of the characters' files have the same name. Rename one.")
+    builds = {name: (each.height, None) for name, each in avatars.items()} | dict(map(_read_build, rig or []))
     kinds = {}
     if species or puppet:
         store = ContentStore()
@@ -37,7 +44,8 @@ def export(
         names = [*(species or []), *(each.species for each in puppets)]
         kinds = {name: store.get("species", name).species() for name in names}
         builds = {each.name: (each.height, each.weight) for each in puppets} | builds
-    export_library(folder, platform or [], kinds, builds, policies, lambda line: print(line, flush=True))
+        avatars = {each.name: store.get("avatar", each.avatar).avatar() for each in puppets if each.avatar} | avatars
+    export_library(folder, platform or [], kinds, builds, policies, lambda line: print(line, flush=True), avatars)
     print(f"Exported to {folder}. Start with examples/hot_stove.c, csharp/ or unity/.")
 
 

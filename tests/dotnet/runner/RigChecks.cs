@@ -144,7 +144,7 @@ sealed class RigChecks : Scene
         (float)v.X * Vector3.UnitZ - (float)v.Y * Vector3.UnitX + (float)v.Z * Vector3.UnitY;
 
     /// <summary>A revolute joint turns its anchor about the x axis of its parent's anchor.</summary>
-    static void PoseLinks()
+    internal static void PoseLinks()
     {
         foreach (var body in Bodies().Where(each => !each.isRoot))
         {

@@ -16,6 +16,7 @@ abstract class Scene : IDisposable
         {
             if (new FileInfo($"{Package}/Runtime/Resources/{path}.shader") is { Exists: true } shader)
                 return new Shader { Source = File.ReadAllText(shader.FullName) };
+            if (File.Exists($"{Package}/Runtime/Resources/{path}.bytes")) return Asset($"Runtime/Resources/{path}");
             var skill = Enum.Parse<Skill>(Path.GetFileName(path), ignoreCase: true);
             var model = new Model
             {
@@ -64,6 +65,7 @@ abstract class Scene : IDisposable
         {
             World.FixedUpdate();
             Simulate();
+            World.LateUpdate();
         }
     }
 

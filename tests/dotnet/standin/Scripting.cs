@@ -30,9 +30,11 @@ namespace UnityEngine
     public class Object
     {
         internal bool IsDestroyed;
+        internal Func<Object> Copy;
         public virtual string name { get; set; }
         public static implicit operator bool(Object thing) => thing is { IsDestroyed: false };
         public static void Destroy(Object thing) => World.Destroy(thing);
+        public static T Instantiate<T>(T original) where T : Object => (T)original.Copy();
         public static T FindAnyObjectByType<T>() where T : Object => World.All<T>().FirstOrDefault();
     }
 
@@ -83,6 +85,9 @@ namespace UnityEngine
         public override string name => new(gameObject.name.AsSpan()); // as in Unity, this makes garbage
         public T GetComponent<T>() => gameObject.GetComponent<T>();
         public bool TryGetComponent<T>(out T component) => (component = GetComponent<T>()) != null;
+
+        public T[] GetComponentsInChildren<T>(bool includeInactive) => World.All<Transform>()
+            .Where(each => each.IsUnder(transform)).SelectMany(each => each.gameObject.Components.OfType<T>()).ToArray();
     }
 
     public class Behaviour : Component { }
@@ -100,8 +105,8 @@ namespace UnityEngine
 
         public Vector3 position
         {
-            get => new(Parent?.ToWorld(_position) ?? _position);
-            set => _position = Parent?.ToLocal(value.N) ?? value.N;
+            get => new(Parent?.ToWorld(_position * Parent.Scale) ?? _position);
+            set => _position = Parent?.ToLocal(value.N) / Parent?.Scale ?? value.N;
         }
 
         public Quaternion rotation
@@ -119,6 +124,10 @@ namespace UnityEngine
         public void SetLocalPositionAndRotation(Vector3 localPosition, Quaternion localRotation) =>
             (_position, _rotation) = (localPosition.N, localRotation.N);
 
+        /// <summary>In the world. It is exact while every scale above it is even.</summary>
+        internal N.Vector3 Scale => Parent == null ? localScale.N : Parent.Scale * localScale.N;
+
+        internal bool IsUnder(Transform top) => this == top || Parent?.IsUnder(top) == true;
         internal N.Vector3 ToWorld(N.Vector3 point) => position.N + N.Vector3.Transform(point, rotation.N);
         internal N.Vector3 ToLocal(N.Vector3 point) =>
             N.Vector3.Transform(point - position.N, N.Quaternion.Inverse(rotation.N));

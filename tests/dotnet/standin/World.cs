@@ -13,7 +13,7 @@ namespace UnityEngine
 
         static readonly List<Component> Components = new();
         static readonly Queue<Component> Unstarted = new();
-        static readonly List<(Component Script, Action Call)> FixedUpdates = new();
+        static readonly List<(Component Script, Action Call)> FixedUpdates = new(), LateUpdates = new();
 
         public static IEnumerable<T> All<T>() => Components.OfType<T>();
 
@@ -36,8 +36,15 @@ namespace UnityEngine
             {
                 if (script) Message<Action>(script, "Start")?.Invoke();
                 if (Message<Action>(script, "FixedUpdate") is Action call) FixedUpdates.Add((script, call));
+                if (Message<Action>(script, "LateUpdate") is Action late) LateUpdates.Add((script, late));
             }
             foreach (var (script, call) in FixedUpdates)
+                if (script) call();
+        }
+
+        public static void LateUpdate()
+        {
+            foreach (var (script, call) in LateUpdates)
                 if (script) call();
         }
 
@@ -62,6 +69,7 @@ namespace UnityEngine
         {
             foreach (var each in All<Transform>().ToList()) Destroy(each.gameObject);
             FixedUpdates.Clear();
+            LateUpdates.Clear();
             Physics.Ignored.Clear();
             Debug.Logged.Clear();
             Time.fixedDeltaTime = 0.02f;

@@ -16,6 +16,7 @@ namespace Lodur.Unity
         public Articulation(LodurCharacter owner, string title, BodyPlan plan, BodyState state, Puppet puppet)
         {
             var count = plan.Links.Count;
+            var hasMeshes = owner.showShapes && !(owner.model && (puppet != null || owner.limbModel));
             (_plan, _bodies, _colliders, _meshes) =
                 (plan, new ArticulationBody[count], new Collider[count], new GameObject[count]);
             _material =
@@ -30,7 +31,7 @@ namespace Lodur.Unity
                 _bodies[index] = Parts.AddBody(part, link);
                 if (link.Solid == null) continue;
                 _colliders[index] = Parts.AddCollider(part, link.Solid, _material);
-                _meshes[index] = owner.showShapes ? Parts.AddMesh(part, link.Solid, owner.material) : null;
+                _meshes[index] = hasMeshes ? Parts.AddMesh(part, link.Solid, owner.material) : null;
                 part.AddComponent<LodurPart>().Attach(owner.stage, puppet, link.Region, _colliders[index], title);
             }
             // Unity may make the articulation anew as links are added, so what it does not save is set last.

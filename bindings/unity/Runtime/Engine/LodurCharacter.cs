@@ -1,3 +1,4 @@
+using System;
 using UnityEngine;
 
 namespace Lodur.Unity
@@ -27,19 +28,29 @@ namespace Lodur.Unity
         [Tooltip("Limbs that it lost long ago.")]
         public Limbs without;
 
-        [Tooltip("Draw its capsules and boxes.")]
+        [Tooltip("A Humanoid in the scene, in its T or A pose. Its bones will follow the puppet.")]
+        public Animator model;
+
+        [Tooltip("That model's export, from the package's Avatars folder, which keeps its hands and feet in place.")]
+        public TextAsset avatarFile;
+
+        [Tooltip("A prefab of that model with no scripts or colliders. A copy of it shows each severed limb.")]
+        public Animator limbModel;
+
+        [Tooltip("Draw its capsules and boxes, where no model is drawn.")]
         public bool showShapes = true;
 
         [Tooltip("For its capsules and boxes. Left empty, a plain one that works in any render pipeline.")]
         public Material material;
 
         Puppet _puppet;
+        Skins _skins;
 
         public Character Character => Puppet.Character;
 
         Puppet Puppet => _puppet ??= Spawn();
 
-        /// <summary>A region's body: push it, or follow its transform with a mesh's bone.</summary>
+        /// <summary>A region's body: push it, or hang something on its transform.</summary>
         public ArticulationBody BodyOf(Region region) => ((Articulation)Puppet.Body).BodyOf(region);
 
         IArticulation IEngine.Build(string title, BodyPlan plan, BodyState state, Puppet puppet) =>
@@ -47,8 +58,17 @@ namespace Lodur.Unity
 
         void Start() => _puppet ??= Spawn();
 
+        // After the Animator, so that the game's animation keeps only what the puppet lacks, such as the fingers.
+        void LateUpdate()
+        {
+            if (_skins == null || _puppet == null) return;
+            if (_puppet.Character.IsRemoved) _skins.Dispose();
+            else _skins.Show(_puppet);
+        }
+
         void OnDestroy()
         {
+            _skins?.Dispose();
             if (_puppet == null || _puppet.Character.IsRemoved) return;
             stage.Crowd.Remove(_puppet.Character);
             stage.Stage.RemoveUnbound();
@@ -59,11 +79,20 @@ namespace Lodur.Unity
             stage = LodurStage.For(stage, this);
             var rig = rigFile ? Rig.Load(rigFile.bytes) : Rig.Reference;
             var kind = speciesFile ? stage.SpeciesOf(speciesFile) : species;
+            if (model) _skins = NewSkins(rig);
             // The inspector's "Everything" sets every bit, and 0.01f is just under 0.01.
             var lost = without & (Limbs)((1 << Constants.LimbCount) - 1);
             var character = stage.Crowd.Spawn(
                 stage.Stage.FreeName(name), kind, resolve, tempo: (double)(decimal)tempo, rig: rig, without: lost);
             return stage.Stage.Bind(this, character, rig, transform.position.Wide(), transform.forward.Wide());
+        }
+
+        Skins NewSkins(Rig rig)
+        {
+            var file = avatarFile ? avatarFile : Resources.Load<TextAsset>("Lodur/reference");
+            Func<IModel> newLimbModel = () => new HumanoidModel(Instantiate(limbModel));
+            return new Skins(
+                new HumanoidModel(model), limbModel ? newLimbModel : null, stage.MapperOf(file), avatarFile, rig);
         }
     }
 }

@@ -22,6 +22,7 @@ namespace Lodur.Unity
         public bool setTimeStep = true;
 
         readonly Dictionary<TextAsset, Species> _species = new();
+        readonly Dictionary<TextAsset, SkeletonMapper> _mappers = new();
         readonly Dictionary<Collider, string> _names = new();
         readonly Rays _rays = new();
         Stage _stage;
@@ -56,6 +57,9 @@ namespace Lodur.Unity
 
         internal Species SpeciesOf(TextAsset file) =>
             _species.TryGetValue(file, out var known) ? known : _species[file] = Crowd.AddSpecies(file.bytes);
+
+        internal SkeletonMapper MapperOf(TextAsset file) =>
+            _mappers.TryGetValue(file, out var known) ? known : _mappers[file] = SkeletonMapper.Load(file.bytes);
 
         /// <summary>Unity makes a new string each time that it is asked for a name.</summary>
         internal string NameOf(Collider collider)

@@ -36,6 +36,14 @@ namespace Lodur.Unity
         public static Quat Along(Vec3 axis) =>
             axis.X < -0.999999 ? new Quat(0, 0, 1, 0) : Normalised(new Quat(1 + axis.X, 0, -axis.Z, axis.Y));
 
+        /// <summary>The shortest turn from one direction to another.</summary>
+        public static Quat Arc(Vec3 from, Vec3 to)
+        {
+            var lengths = from.Length * to.Length;
+            var w = lengths + Vec3.Dot(from, to);
+            return w > 1e-9 * lengths ? Normalised(new Quat(w, Vec3.Cross(from, to))) : new Quat(0, 0, 0, 1);
+        }
+
         /// <summary>32-bit rotations drift from unit length.</summary>
         public static Quat Normalised(Quat q)
         {

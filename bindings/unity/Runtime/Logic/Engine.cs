@@ -46,6 +46,34 @@ namespace Lodur.Unity
         Vec3 Nearest(Vec3 point);
     }
 
+    /// <summary>A skinned humanoid. Disposing of it destroys it.</summary>
+    internal interface IModel : IDisposable
+    {
+        /// <summary>Whether the game has destroyed it.</summary>
+        bool IsGone { get; }
+
+        /// <summary>The object that holds it all. At first it is between the soles, and faces the model's way.
+        /// </summary>
+        IBone Root { get; }
+
+        /// <summary>The Humanoid bone at which a region starts. Only the chest's may be missing.</summary>
+        IBone? BoneOf(Region region);
+
+        /// <summary>Null unless exactly one bone has that name.</summary>
+        IBone? BoneNamed(string name);
+    }
+
+    /// <summary>One transform, in the world. A model gives the same object for it every time.</summary>
+    internal interface IBone
+    {
+        Vec3 Position { get; set; }
+
+        Quat Rotation { get; set; }
+
+        /// <summary>Set its local scale to this multiple of what that was at first.</summary>
+        void Scale(double factor);
+    }
+
     internal sealed class BodyState
     {
         /// <summary>By link, in radians and radians a second. The root's are unused.</summary>

@@ -10,7 +10,7 @@ namespace Lodur.Unity
         public readonly Character Character;
         public readonly Skeleton Skeleton;
         public readonly IArticulation Body;
-        readonly Severing _severing;
+        public readonly Severing Severing;
         readonly BodyState _state;
         Drives _drives;
         double _limpSeconds;
@@ -24,7 +24,7 @@ namespace Lodur.Unity
             character.ReportPose(Skeleton.Pose);
             _state = Skeleton.StateOf(Skeleton.Plan);
             Body = engine.Build(character.Name, Skeleton.Plan, _state, this);
-            _severing = new Severing(engine, Skeleton, Body, lost);
+            Severing = new Severing(engine, Skeleton, Body, lost);
             Wake();
             Drive(character.RagdollDrives, 0);
         }
@@ -49,8 +49,8 @@ namespace Lodur.Unity
         public void MatchLimbs()
         {
             var lost = Character.State.LostLimbs;
-            if (lost == _severing.Lost) return;
-            _severing.Match(lost);
+            if (lost == Severing.Lost) return;
+            Severing.Match(lost);
             Wake();
         }
 
@@ -67,7 +67,7 @@ namespace Lodur.Unity
 
         public void Dispose()
         {
-            _severing.Dispose();
+            Severing.Dispose();
             Body.Dispose();
         }
 

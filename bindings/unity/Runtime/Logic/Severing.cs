@@ -13,7 +13,7 @@ namespace Lodur.Unity
         readonly IEngine _engine;
         readonly Skeleton _skeleton;
         readonly IArticulation _body;
-        readonly Dictionary<Region, IArticulation> _loose = new();
+        readonly Dictionary<Region, (IArticulation Body, BodyPlan Plan, BodyState State)> _loose = new();
 
         public Severing(IEngine engine, Skeleton skeleton, IArticulation body, Limbs lostLongAgo)
         {
@@ -37,14 +37,31 @@ namespace Lodur.Unity
             for (var limb = 0; limb < Shared.LimbTops.Length; limb++)
             {
                 if (Has(lost & ~Lost, limb)) Cut(Shared.LimbTops[limb]);
-                else if (!Has(lost, limb) && _loose.Remove(Shared.LimbTops[limb], out var loose)) loose.Dispose();
+                else if (!Has(lost, limb) && _loose.Remove(Shared.LimbTops[limb], out var loose)) loose.Body.Dispose();
             }
             SetGhosts(lost);
         }
 
+        /// <summary>Write a loose limb's top region and angles into a pose. False if it is not there, or has blown up.
+        /// </summary>
+        public bool ReadLoose(Region top, ref BodyPose pose)
+        {
+            if (!_loose.TryGetValue(top, out var loose) || loose.Body.IsGone) return false;
+            var (state, links) = (loose.State, loose.Plan.Links);
+            loose.Body.Read(state);
+            (pose.Positions[top], pose.Rotations[top]) = (Axes.ToLodur(state.Position), Axes.ToLodur(state.Rotation));
+            var isSound = Axes.IsInReach(state.Position) && Axes.IsInReach(state.Rotation.Xyz);
+            for (var link = 1; link < links.Count; link++)
+            {
+                pose.Angles[links[link].Muscle] = state.Angles[link];
+                isSound &= Axes.IsInReach(new Vec3(state.Angles[link], 0, 0));
+            }
+            return isSound;
+        }
+
         public void Dispose()
         {
-            foreach (var loose in _loose.Values) loose.Dispose();
+            foreach (var loose in _loose.Values) loose.Body.Dispose();
             _loose.Clear();
         }
 
@@ -55,7 +72,7 @@ namespace Lodur.Unity
             var plan = new BodyPlan(_skeleton.Rig, top);
             var state = _skeleton.StateOf(plan);
             (state.Velocity, state.AngularVelocity) = _body.MotionOf(_skeleton.Plan.LinkOf(top));
-            _loose[top] = _engine.Build(Shared.LooseLimb, plan, state, null);
+            _loose[top] = (_engine.Build(Shared.LooseLimb, plan, state, null), plan, state);
         }
 
         void SetGhosts(Limbs lost)

@@ -35,7 +35,7 @@ STATUSES = {
     "ok": "It was done.",
     "null_pointer": "A pointer that is needed is null.",
     "other_layout": "A header, a file or a snapshot comes from another export than this library.",
-    "bad_memory": "The memory is too small, is not aligned to 8 bytes, or holds no crowd.",
+    "bad_memory": "The memory is too small, is not aligned to 8 bytes, or holds no crowd or opened avatar.",
     "no_character": "The slot holds no character.",
     "bad_number": "A number is out of range, or is not finite.",
     "bad_choice": "A kind, region, limb, cause or species is not one of those allowed.",
