@@ -8,8 +8,8 @@ from cultcache_py import SingleFileMessagePackBackingStore
 from msgspec.structs import replace
 
 import lodur
-from lodur.content import ContentStore, LevelDocument, ObjectDocument, PuppetDocument, SpeciesDocument, read_documents
-from lodur.content.documents import KINDS, AvatarDocument, PlacedPuppet
+from lodur.content import ContentStore, LevelDocument, PuppetDocument, SpeciesDocument, read_documents
+from lodur.content.documents import KINDS, PlacedPuppet
 from lodur.content.shipped import shipped_documents
 from lodur.mujoco import Stage
 
@@ -21,8 +21,7 @@ def store(tmp_path):
 
 def test_content_is_cultcache(store, tmp_path):
     """The invariant: every kind, shipped or saved, is a record that the plain library reads, and nothing is JSON."""
-    store.put(SpeciesDocument("mine"), PuppetDocument("mine"), ObjectDocument("mine"), LevelDocument("mine"))
-    store.put(AvatarDocument("mine"))
+    store.put(*(kind("mine") for kind in KINDS.values()))
 
     def records(name):
         return SingleFileMessagePackBackingStore(tmp_path / name).pull_all()

@@ -15,6 +15,7 @@ from avatars.figures import figure, saved
 import lodur
 from lodur.body import Rig
 from lodur.content import ContentStore, PuppetDocument, SpeciesDocument
+from lodur.core.model.build import checked_build
 from lodur.motion import read_avatar
 from lodur.native import exporting, platforms
 from lodur.native.api import CALLS, RECORDS
@@ -66,7 +67,7 @@ def test_a_character_is_written_with_a_rig_of_its_height_from_its_file_or_from_t
     assert export("out", "--character", str(file), "--puppet", "Stored")[0] == 0
     found, avatar = contents(Path("out")), read_avatar(file)
     assert found["avatars/tall-one.avatar"] == avatar_file(avatar)
-    assert found["rigs/tall-one.rig"] == rig_file(Rig(avatar.height))
+    assert found["rigs/tall-one.rig"] == rig_file(Rig(*checked_build(avatar.height, None)))
     assert len(found["avatars/stored.avatar"]) == len(avatar_file(avatar))
     assert found["unity/com.lodur.characters/Avatars/stored.bytes"] == found["avatars/stored.avatar"]
 

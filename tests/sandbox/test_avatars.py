@@ -14,6 +14,7 @@ import lodur
 from lodur.content import AvatarDocument, ContentStore, PuppetDocument
 from lodur.motion import Transforms, read_avatar
 from lodur_harness.cli import main
+from lodur_harness.sandbox.content.importing import documents_in
 from lodur_harness.sandbox.recording import recorder
 from lodur_harness.sandbox.simulation import performance
 from lodur_harness.server.protocol.scene import AvatarModel, Catalogue, Done, Download
@@ -204,6 +205,27 @@ def test_a_file_that_is_no_character_is_refused_with_the_cause_and_stores_nothin
     assert not (player.store.folder / "content.cc").exists()
 
 
+def test_a_drop_with_any_one_value_spoilt_is_imported_or_refused_in_words():
+    def places(tree):
+        for key, each in tree.items() if isinstance(tree, dict) else enumerate(tree[:2]):
+            yield tree, key
+            yield from places(each) if isinstance(each, dict | list) else ()
+
+    tree, deep, outcomes = painted(), {}, set()
+    for _ in range(400):
+        deep = {"aTexture": deep}
+    tree["materials"][0]["extensions"] = {"KHR_materials_sheen": {"sheenColorTexture": {"index": 0}}}
+    for holder, key in list(places(tree)):
+        whole = holder[key]
+        for holder[key] in (-1, "\ud800", deep):
+            try:
+                outcomes.add(len(documents_in({"a.gltf": json.dumps(tree).encode()})))
+            except ValueError as error:
+                outcomes.add(str(error).encode().count(b"\n"))
+        holder[key] = whole
+    assert outcomes == {0, 2}  # one line, or a sort and its avatar
+
+
 def test_a_character_may_be_larger_than_a_level_up_to_its_own_limit(player):
     player.do(Upload("a.glb", bytes(32 * 2**20), first=True))
     assert "A character can have at most 32 MB" in player.refusal(Upload("a.glb", b"1"))
@@ -230,15 +252,17 @@ def test_the_command_line_imports_a_character_with_the_bones_that_it_is_told(tmp
 def test_a_recording_replays_and_carries_its_characters_if_they_fit(player, robot, has_room, monkeypatch, capsys):
     monkeypatch.setattr(recorder, "MOST_AVATAR_BYTES", 10**6 * has_room)
     joe = player.puppet(sort="Robot")
+    ann = player.puppet(1, 1, sort=drop(player, {"Blue.gltf": painted("blue", legs=0.8)}).name)
     player.wait(0.2)
     file = downloaded(player, SaveRecording(), "run.replay")
     export, film = file.with_suffix(".glb"), file.with_suffix(".png")
     assert main(["replay", str(file), "--export", str(export), *["--film", str(film)] * has_room]) == 0
     assert "The replay matched" in capsys.readouterr().out
-    assert performers(export) == {joe.name: 24 if has_room else 17}
+    assert performers(export) == dict.fromkeys([joe.name, ann.name], 24 if has_room else 17)
     if has_room:
         red, green, blue = np.array(Image.open(film).convert("RGB"), int).transpose(2, 0, 1)
         assert np.count_nonzero(green > 100 + np.maximum(red, blue)) > 200
+        assert np.count_nonzero(blue > 100 + np.maximum(red, green)) > 200
 
 
 def test_the_download_has_everyone_who_was_there_each_on_its_own_character(player, robot):

@@ -87,7 +87,8 @@ namespace UnityEngine
         public bool TryGetComponent<T>(out T component) => (component = GetComponent<T>()) != null;
 
         public T[] GetComponentsInChildren<T>(bool includeInactive) => World.All<Transform>()
-            .Where(each => each.IsUnder(transform)).SelectMany(each => each.gameObject.Components.OfType<T>()).ToArray();
+            .Where(each => each.IsUnder(transform))
+            .SelectMany(each => each.gameObject.Components.OfType<T>()).ToArray();
     }
 
     public class Behaviour : Component { }

@@ -22,6 +22,7 @@ from lodur.content.documents import LARGEST_AVATAR_BYTES, LARGEST_MJCF_BYTES
 from lodur.content.mjcf import level_from_mjcf
 from lodur_harness.characters import SUFFIXES, character_documents
 from lodur_harness.server.protocol.tools import Upload
+from lodur_harness.text import printable
 
 MOST_FILES = 256
 _FOLDER_ATTRIBUTES = ("meshdir", "texturedir", "assetdir")
@@ -122,7 +123,9 @@ def _from_character(files: Files, folder: Path) -> list[Document]:
         return character_documents(file)
     except ValueError as error:
         advice = r"`lodur content import FILE --bone \1=NAME`"
-        raise ValueError(re.sub(r"bones=\{'(\w+)': NAME\}, or --bone \w+=NAME", advice, str(error))) from None
+        raise ValueError(
+            re.sub(r"bones=\{'(\w+)': NAME\}, or --bone \w+=NAME", advice, printable(str(error)))
+        ) from None
 
 
 def _beside(fields: dict[str, object], files: Files, main: str, folder: Path) -> dict[str, object]:
@@ -222,7 +225,9 @@ def _find(files: Files, path: str, named_by: str, what: str = "level") -> str:
     wanted = posixpath.basename(path)
     found = [name for name in files if posixpath.basename(name).casefold() == wanted.casefold()]
     if not found:
-        raise ValueError(f"{named_by} needs {wanted:.100}. Drop all of the {what}'s files together, or a .zip of them.")
+        raise ValueError(
+            f"{named_by} needs {printable(wanted):.100}. Drop all of the {what}'s files together, or a .zip of them."
+        )
     if found[1:]:
         raise ValueError(f"The {what} has two files named {wanted}. Rename one of them.")
     return found[0]

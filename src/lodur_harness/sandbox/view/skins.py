@@ -15,6 +15,7 @@ from lodur_harness.inspector.commands import limb_of
 from lodur_harness.sandbox.physics.spawning import REFERENCE
 from lodur_harness.sandbox.physics.world import PhysicsWorld
 from lodur_harness.server.protocol.scene import AvatarModel, Skin
+from lodur_harness.text import printable
 
 STANDING_HEIGHT_M = 1.75  # of the page's shapes
 _MOST_CACHED = 2 * MOST_PUPPETS
@@ -64,7 +65,7 @@ def _read(document: AvatarDocument) -> Avatar | str:
     try:
         return document.avatar()
     except ValueError as error:
-        return str(error)
+        return printable(str(error))
 
 
 def _moved_nodes(avatar: Avatar, pose: PuppetPose) -> bytes:

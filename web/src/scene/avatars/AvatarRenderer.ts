@@ -1,4 +1,4 @@
-// Draws the figures that have an avatar, and moves their pieces onto it, so that picking and effects follow the picture.
+// Draws the figures that have an avatar, and moves their pieces onto it, so that picking and effects follow it.
 import { Group, type Material, type Object3D, SkinnedMesh, Vector3 } from "three";
 import type { Segment } from "../../protocol.gen";
 import type { Figure, Glow, Piece } from "../figure/figure";

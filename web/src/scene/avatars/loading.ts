@@ -28,7 +28,7 @@ function imagesFromMemory(parser: GLTFParser): GLTFLoaderPlugin {
   return { name: "images from memory" };
 }
 
-/** KTX2 needs a decoder in WebAssembly, which the policy forbids too. Such a texture is left out, or its fallback used. */
+/** KTX2 needs a decoder in WebAssembly, which the policy forbids too. Only a fallback for it is drawn. */
 function withoutBasis(parser: GLTFParser): GLTFLoaderPlugin {
   return {
     name: BASIS,

@@ -94,7 +94,7 @@ export function restingFigure(sort: SortEntry, rig: Segment[], at: Vector3, faci
 export const pieceOf = (figure: Figure | undefined, region: string): Piece | undefined =>
   figure?.pieces.find(({ segment }) => segment.region === region);
 
-/** How much farther than the mannequin's an avatar's head reaches from its centre. What hovers round a head adds this. */
+/** How much farther than the mannequin's an avatar's head reaches from its centre, for what hovers round it. */
 export function extraHeadRoom(figure: Figure | undefined): number {
   const head = figure?.isSkinned && pieceOf(figure, "head");
   return head ? Math.max(Math.max(...head.segment.shape.size) * figure.scale - HEAD_RADIUS_M, 0) : 0;
