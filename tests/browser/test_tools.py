@@ -3,6 +3,10 @@ from math import dist
 import pytest
 from playwright.sync_api import expect
 
+TABLE_M = 0.76
+TABLE = f"""<mujoco><worldbody><geom type="plane" size="9 9 1"/>
+<geom type="box" size=".45 .6 .02" pos=".95 0 {TABLE_M - 0.02}"/></worldbody></mujoco>"""
+
 
 def test_a_crate_can_be_lifted_pinned_deleted_and_brought_back(player):
     crate = player.place("Crate", (0, 0, 0))
@@ -103,3 +107,29 @@ def test_a_tourniquet_and_a_goal_go_to_the_puppet_that_is_clicked(player):
     expect(player.inspector).to_be_hidden()
     player.click_at((0, -2, 0))
     player.until_done(f"Give {joe} an objective")
+
+
+def test_a_hand_that_is_dragged_onto_a_hot_table_leaves_it_and_the_puppet_stays_up(player):
+    player.drop({"table.xml": TABLE})
+    expect(player.button("Levels and scenarios. Now: table")).to_be_visible()
+    player.pause()
+    joe = player.place("Ordinary", (0, 0, 0))
+    player.play_for(0.5)
+    _, y, _ = hand = player.where(joe, "hand_r")
+    plate = player.place("Hot plate", (0.95, y, TABLE_M))
+    player.play_for(0.5)
+    mouse = player.page.mouse
+    player.press("1")
+    mouse.move(*player.pixel_of(hand))
+    mouse.down()
+    player.play()
+    for x, z, seconds in ((0.3, 1.25, 0.7), (0.85, 1.25, 2.0), (0.85, TABLE_M, 3.0)):
+        mouse.move(*player.pixel_of((x, y, z)), steps=2)
+        player.until("(end) => sandbox.time() >= end", player.time() + seconds)
+    player.pause()
+    hand, chest = player.where(joe, "hand_r"), player.where(joe)
+    mouse.up()
+
+    expect(player.events).to_contain_text("right hand")
+    assert dist(hand, player.where(plate)) > 0.45
+    assert chest[2] > 1.1

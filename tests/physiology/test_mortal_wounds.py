@@ -1,6 +1,7 @@
 import pytest
 
 import lodur
+from lodur import debug
 
 
 @pytest.fixture
@@ -68,3 +69,21 @@ def test_one_heavy_blow_breaks_a_shin_and_many_light_ones_do_not(crowd):
     assert joe.strengths[lodur.MUSCLES.index("knee_l")] < 0.15
     joe.heal()
     assert joe.fractures == ()
+
+
+def test_a_saved_condition_keeps_fractures_bleeding_inside_and_fear(crowd):
+    joe, twin = crowd.spawn("joe"), crowd.spawn("twin")
+    healthy = debug.condition(twin)
+    joe.feel(lodur.Impact("shin_l", newton_seconds=160))
+    joe.feel(lodur.Impact("abdomen", newton_seconds=700))
+    joe.feel(lodur.Named("explosion"))
+    crowd.run(2)
+    debug.set_condition(twin, debug.condition(joe))
+    crowd.run(1)
+    assert twin.fractures == ("shin_l",)
+    assert twin.internal_bleeding == pytest.approx(joe.internal_bleeding, rel=0.02)
+    assert twin.fear == pytest.approx(joe.fear, abs=0.1)
+    assert twin.fear > 0.3
+    debug.set_condition(twin, healthy)
+    crowd.run(1)
+    assert (twin.fractures, twin.internal_bleeding, twin.fear) == ((), 0, 0)

@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
+from sandbox.player import Player
 
+from lodur_harness.sandbox import Room
 from lodur_harness.server.protocol.tools import Drag, Grab, Pin, Release, Spot
 
 
@@ -44,3 +46,14 @@ def test_a_firm_grab_holds_on_regardless(player):
     assert player.happened(kind="withdrawal")
     assert player.world.simulation.physics.mouse_joints.by_tab
     player.do(Release())
+
+
+def test_the_yard_shows_each_way_of_staying_alive_and_a_death_within_a_minute(tmp_path):
+    player, done = Player(tmp_path, "The yard", Room(puppets=8, objects=24, links=4)), set()
+    crowd = player.world.simulation.crowd
+    for _ in range(120):
+        player.wait(0.5)
+        done |= {each.behaviour for each in crowd}
+    assert {"roll_away", "struggle", "flee", "dead"} <= done
+    assert player.happened(kind="arrived", who="Eve")
+    assert any(wound.burn for wound in crowd["Eve"].wounds.values())

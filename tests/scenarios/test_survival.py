@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
-from playing import frames, play, stage_with
+from playing import frames, level_with, play, stage_with
 
 import lodur
+from lodur.mujoco import Stage
 from lodur_harness.scenarios import start
 
 
@@ -130,3 +131,36 @@ def test_a_shot_in_the_belly_makes_it_reel_back():
     assert done[:2] == ["reel", "clutch"]
     assert stage.body(joe, "pelvis").xpos[0] < -0.2
     assert stage.body(joe, "head").xpos[2] < 1.42
+
+
+def test_a_frail_crawler_keeps_to_its_belly_through_the_waves_of_pain_and_gains_ground():
+    stage = stage_with()
+    frail = lodur.Species.named("human").derive("frail", frailty=2.0, reaction_s=0.4)
+    joe = stage.spawn("joe", species=frail, resolve=0.35, posture="prone")
+    joe.want(lodur.GoTo((9, 0, 0)))
+    joe.sever("leg_l")
+    joe.tourniquet("leg_l")
+    done = [each.cause for each in play(stage, 20) if each.kind == "behaviour"]
+    assert done.count("writhe") > 1
+    assert "roll_over" not in done
+    assert stage.body(joe, "pelvis").xpos[0] > 1
+
+
+def test_one_who_wakes_on_the_floor_does_not_take_itself_to_be_hanging():
+    stage = stage_with()
+    stage.spawn("joe", posture="supine").feel(lodur.Impact("head", newton_seconds=36))
+    events = play(stage, 40)
+    assert "woke" in [each.kind for each in events]
+    assert "struggle" not in [each.cause for each in events]
+
+
+def test_one_who_swings_on_a_rope_struggles_and_falls_when_it_parts():
+    rope = '<equality><connect body1="lodur/0/hand_r" anchor="0 0 0" active="false"/></equality>'
+    stage = Stage(level_with("", rope), capacity=1)
+    joe = stage.spawn("joe", at=(0, 0, 4))
+    stage.model.eq_data[0, 3:6], stage.data.eq_active[0] = stage.body(joe, "hand_r").xpos, True
+    play(stage, 4)
+    assert joe.behaviour == "struggle"
+    stage.data.eq_active[0] = False
+    play(stage, 0.65)
+    assert joe.behaviour == "fall"

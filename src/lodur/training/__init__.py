@@ -15,7 +15,7 @@ from lodur._extras import needs_extra
 from lodur.common import checks
 
 if TYPE_CHECKING:
-    from lodur.training.learning.run import TrainingRun
+    from lodur.training.learning.run import TrainingRun as TrainingRun
 
 __all__ = ["reproduce", "search_motions", "start_training"]
 

@@ -17,7 +17,7 @@ from lodur_harness.trace.files import check_output
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from lodur.training.learning.run import TrainingRun
+    from lodur.training import TrainingRun
 
 SAVE_EVERY_S = 60.0
 Span = tuple[float, float] | None

@@ -79,15 +79,39 @@ def write_policy(file: Path, skill: int, experts: dict[int, Expert]) -> None:
 
 
 def _mixture_nodes(experts: dict[int, Expert], constants: dict[str, Any]) -> list[Any]:
-    constants["widths"] = np.array([*(len(expert.inputs) for expert in experts.values()), *[1] * len(GAITS)], np.int64)
-    parts = [*(f"{_prefix(gait)}inputs" for gait in experts), *GAIT_WEIGHTS]
-    nodes = [helper.make_node("Split", [INPUT, "widths"], parts, axis=1)]
-    for gait, expert in experts.items():
-        nodes += _network_nodes(expert, _prefix(gait), f"{_prefix(gait)}inputs", f"{_prefix(gait)}means", constants)
-    for gait, weight in enumerate(GAIT_WEIGHTS):
-        means = f"{_prefix(gait if gait in experts else WALKING)}means"
-        nodes.append(helper.make_node("Mul", [means, weight], [f"{weight}.share"]))
-    return [*nodes, helper.make_node("Sum", [f"{weight}.share" for weight in GAIT_WEIGHTS], [OUTPUT])]
+    """An expert is run only if some body gives it weight."""
+
+    def columns(name: str, start: int, count: int) -> Any:
+        constants[f"{name}.start"], constants[f"{name}.end"] = np.array([start]), np.array([start + count])
+        return helper.make_node("Slice", [INPUT, f"{name}.start", f"{name}.end", "columns"], [name])
+
+    def branch(nodes: list[Any]) -> Any:
+        (result,) = nodes[-1].output
+        return helper.make_graph(nodes, result, [], [helper.make_tensor_value_info(result, TensorProto.FLOAT, None)])
+
+    constants["columns"], constants["zero"] = np.array([1]), np.zeros((), np.float32)
+    starts = np.cumsum([0, *(len(expert.inputs) for expert in experts.values())])
+    nodes = [columns(weight, starts[-1] + gait, 1) for gait, weight in enumerate(GAIT_WEIGHTS)]
+    for start, (gait, expert) in zip(starts, experts.items(), strict=False):
+        name = GAITS[gait]
+        weights = [each for its, each in enumerate(GAIT_WEIGHTS) if (its if its in experts else WALKING) == gait]
+        network = [
+            columns(f"{name}.inputs", start, len(expert.inputs)),
+            *_network_nodes(expert, _prefix(gait), f"{name}.inputs", f"{name}.means", constants),
+            helper.make_node("Mul", [f"{name}.means", f"{name}.total"], [f"{name}.weighted"]),
+        ]
+        nothing = [helper.make_node("Identity", ["nothing"], [f"{name}.nothing"])]
+        nodes += [
+            helper.make_node("Sum", weights, [f"{name}.total"]),
+            helper.make_node("ReduceMax", [f"{name}.total"], [f"{name}.most"], keepdims=0),
+            helper.make_node("Greater", [f"{name}.most", "zero"], [f"{name}.is_used"]),
+            helper.make_node(
+                "If", [f"{name}.is_used"], [f"{name}.share"], then_branch=branch(network), else_branch=branch(nothing)
+            ),
+        ]
+    constants["no_actions"] = np.zeros((1, len(experts[WALKING].layers[-1][1])), np.float32)
+    nodes.insert(len(GAITS), helper.make_node("Mul", [GAIT_WEIGHTS[WALKING], "no_actions"], ["nothing"]))
+    return [*nodes, helper.make_node("Sum", [f"{GAITS[gait]}.share" for gait in experts], [OUTPUT])]
 
 
 def _network_nodes(expert: Expert, prefix: str, source: str, result: str, constants: dict[str, Any]) -> list[Any]:
