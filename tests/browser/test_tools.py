@@ -113,6 +113,8 @@ def test_a_hand_that_is_dragged_onto_a_hot_table_leaves_it_and_the_puppet_stays_
     player.drop({"table.xml": TABLE})
     expect(player.button("Levels and scenarios. Now: table")).to_be_visible()
     player.pause()
+    player.page.evaluate("sandbox.aim({ look_at: [0.4, 0, 0.9], distance: 3.2, azimuth: 90, elevation: -15 })")
+    player.until_still()
     joe = player.place("Ordinary", (0, 0, 0))
     player.play_for(0.5)
     _, y, _ = hand = player.where(joe, "hand_r")

@@ -202,6 +202,20 @@ def test_a_foot_that_overhangs_a_step_holds_or_tips_in_the_simd_engine_as_in_muj
     assert (reference["pose"][0, 2] < 1.11) == (overhang_m > 0.1)
 
 
+def test_no_load_in_the_simd_engine_is_negative_however_the_legs_thrash():
+    simd, random = np.zeros(64, WORLD), np.random.default_rng(1)
+    simd["size"] = simd["mass_scale"] = simd["present"] = simd["friction"] = 1.0
+    simd["timestep_s"], simd["pose"] = 1 / 180, [0.0, 0.0, 0.92, 1.0, 0.0, 0.0, 0.0, *STAND_RAD]
+    (ragdoll := PdRagdoll(1)).fit(0, Rig())
+    simd["drives"] = np.stack(ragdoll.follow(STAND_RAD[None], np.ones((1, len(STAND_RAD)))), axis=1)
+    engine = SimdEngine(simd, soles_only=True)
+    for _ in range(20):
+        simd["drives"][:, 0] = STAND_RAD + random.normal(0, 0.5, (len(simd), len(STAND_RAD)))
+        engine.step(1)
+        assert simd["touch_n"].min() >= 0
+        assert simd["touch_n"].max() > 0
+
+
 def test_a_policy_is_reproduced_from_nothing_with_no_shipped_expert_in_it(tmp_path, monkeypatch):
     small = [each._replace(settings=replace(each.settings, envs=8, mujoco_envs=0), clips=()) for each in recipes.STAGES]
     monkeypatch.setattr(recipes, "STAGES", small)

@@ -25,6 +25,8 @@ class SimdEngine:
         self._program.run(self._blocks, steps)
         for name in ("pose", "speed", *(field[0] for field in OUTPUT_FIELDS)):
             self._worlds[name] = np.moveaxis(self._blocks[name], -1, 1)
+        # A contact is solved in one pass, and can pull. A negative load would turn the penalties on it into rewards.
+        self._worlds["touch_n"] = np.abs(self._worlds["touch_n"])
 
     def _load(self, fields: list[Any]) -> None:
         for name, *_ in fields:
