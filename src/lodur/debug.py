@@ -173,7 +173,7 @@ def set_condition(character: Character, values: Mapping[str, float], cause_of_de
     for name in values:
         _refuse_severed(character, name, _CONDITION[name])
     me = character._me
-    for field in (*_INJURIES, "bleed_count", "hurting_mask"):
+    for field in (*_INJURIES, "bleed_count", "hurting_mask", "inner_ml_s", "burnt_share"):
         me[field] = 0
     me["alive"] = cause_of_death is None
     me["death_cause"] = WORDS.index(cause_of_death) if cause_of_death else UNNAMED

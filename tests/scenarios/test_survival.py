@@ -164,3 +164,36 @@ def test_one_who_swings_on_a_rope_struggles_and_falls_when_it_parts():
     stage.data.eq_active[0] = False
     play(stage, 0.65)
     assert joe.behaviour == "fall"
+
+
+def test_a_killing_frightens_a_witness_who_then_calms_down():
+    stage = stage_with(capacity=2)
+    joe, witness = stage.spawn("joe"), stage.spawn("witness", at=(2, 0, 0), resolve=1)
+    joe.kill()
+    play(stage, 1)
+    assert witness.fear > 0.6
+    play(stage, 30)
+    assert witness.fear < 0.15
+
+
+def test_a_rider_who_is_strapped_in_keeps_to_the_animation():
+    strap = '<equality><weld body1="lodur/0/pelvis" active="false"/></equality>'
+    stage = Stage(level_with("", strap), capacity=1)
+    joe = stage.spawn("joe", at=(0, 0, 1))
+    pelvis = stage.body(joe, "pelvis")
+    stage.model.eq_data[0, :10], stage.data.eq_active[0] = (*pelvis.xpos, 0, 0, 0, 1, 0, 0, 0), True
+    joe.animate(joe.targets.copy())
+    play(stage, 4)
+    assert pelvis.xpos[2] > 1.5
+    assert joe.behaviour == "animate"
+
+
+def test_on_fire_on_a_roof_it_rolls_and_stays_on_the_roof():
+    def height_after_burning(facing):
+        stage = stage_with('<geom type="box" size="3 3 2" pos="0 0 2"/>')
+        joe = stage.spawn("joe", at=(0, 0, 4), facing=facing)
+        joe.feel(lodur.Heat("chest", celsius=900), seconds=1.5)
+        assert "roll_away" in [each.cause for each in play(stage, 12)]
+        return stage.body(joe, "pelvis").xpos[2]
+
+    assert sum(height_after_burning(facing) > 4 for facing in range(6)) >= 5

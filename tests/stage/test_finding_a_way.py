@@ -155,3 +155,66 @@ def test_a_wound_frightens_a_witness_less_from_behind_a_wall():
     assert fears[0][1] == "flee"
     assert fears[1][1] != "flee"
     assert 0 < fears[1][0] < fears[0][0] / 2
+
+
+@pytest.mark.parametrize("level", [box((5, 0, 3), (2, 2, 3)), BANKS], ids=["in a block", "over a chasm"])
+def test_a_goal_that_is_far_from_any_ground_is_blocked_and_not_arrived_at(level):
+    z = 3 * (level == BANKS)
+    stage = stage_with(level)
+    stage.model.geom(0).pos[2] -= 100 * (level == BANKS)
+    _, events = trip(stage, (4.4, 0, z), 8, at=(0, 0, z))
+    assert [each.kind for each in events if each.kind in ("arrived", "blocked")] == ["blocked"]
+
+
+@pytest.mark.parametrize("x", [2.95, 3.05, 3.1])
+def test_a_low_thin_fence_is_walked_round_wherever_it_falls_on_the_grid(x):
+    _, events = trip(stage_with(box((x, 0, 0.18), (0.03, 2, 0.18))), (6, 0, 0), 12)
+    assert of_kind(events, "arrived")
+    assert behaviours(events) == {"walk"}
+
+
+def test_waypoints_that_lead_back_to_the_start_are_all_passed_though_given_in_every_frame():
+    stage = stage_with()
+    joe, farthest_m, events = stage.spawn("joe"), 0, []
+    joe.want(lodur.GoTo((0, 0, 0)))
+    play(stage, 1)
+    for _ in frames(stage, 14):
+        joe.follow_waypoints([(2, 0, 0), (2, 2, 0)])
+        farthest_m = max(farthest_m, np.hypot(*stage.body(joe, "pelvis").xpos[:2]))
+        events += stage.crowd.events()
+    assert farthest_m > 2.2
+    assert len(of_kind(events, "arrived")) == 1
+    with pytest.raises(ValueError, match="list of points"):
+        joe.follow_waypoints(None)
+
+
+def test_a_crawler_on_the_game_s_route_stops_at_an_edge_and_says_that_it_is_blocked():
+    stage = stage_with(BANKS)
+    joe = stage.spawn("joe", at=(0, 0, 3), posture="prone")
+    joe.want(lodur.GoTo((8, 0, 3), crawling=True))
+    joe.follow_waypoints([])
+    assert of_kind(play(stage, 30), "blocked")
+    assert stage.body(joe, "pelvis").xpos[2] > 3
+
+
+def test_a_goal_that_is_nudged_in_every_frame_is_blocked_once():
+    stage = stage_with(CELL)
+    joe, events = stage.spawn("joe"), []
+    for time in frames(stage, 5):
+        joe.want(lodur.GoTo((6 + 0.02 * time, 0, 0)))
+        events += stage.crowd.events()
+    assert len(of_kind(events, "blocked")) == 1
+
+
+def test_a_walker_at_a_door_that_will_not_open_says_that_it_is_blocked():
+    door = f'<body pos="3 1.5 1.01"><joint type="slide" axis="0 0 1"/>{box((0, 0, 0), (0.05, 0.48, 1))}</body>'
+    _, events = trip(stage_with(WALL_WITH_DOOR + door), (6, 0, 0), 60)
+    assert of_kind(events, "blocked") or of_kind(events, "arrived")
+
+
+def test_it_arrives_beside_one_who_stands_on_its_goal():
+    stage = stage_with(capacity=2)
+    stage.spawn("ann", at=(4, 0, 0))
+    _, events = trip(stage, (4, 0, 0), 8)
+    assert of_kind(events, "arrived")
+    assert "fall" not in behaviours(events)

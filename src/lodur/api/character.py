@@ -204,9 +204,18 @@ class Character(Readings):
         me, goal = self._me, self.objective
         if not isinstance(goal, objectives.GoTo):
             raise ValueError(f"{self.name!r} has no GoTo for the waypoints to lead to. Call want first.")
+        if not isinstance(waypoints, Sequence | np.ndarray):
+            raise ValueError(f"The waypoints must be a list of points, not {waypoints!r:.80}.")
         if len(waypoints) > MOST_WAYPOINTS - 2:
             raise ValueError(f"A route can have at most {MOST_WAYPOINTS - 2} waypoints, not {len(waypoints)}.")
         points = [checks.vector("A waypoint", each) for each in waypoints]
+        is_same = np.array_equal(me["waypoints"][1 : me["waypoint_count"]], [*points, goal.point])
+        if is_same and me["route_objective_serial"] == me["objective_serial"]:
+            return
+        if me["arrived"] and me["intent_serial"] == me["objective_serial"]:  # so it must set out afresh
+            pull = self.pull
+            self.want(None)
+            self.want(goal, pull)
         start = *me["position_world"][PELVIS, :2], me["position_world"][:, 2].min()
         me["waypoints"][: len(points) + 2], me["waypoint_count"] = [start, *points, goal.point], len(points) + 2
         me["route_status"], me["route_danger"], me["route_objective_serial"] = FOUND, 0.0, me["objective_serial"]

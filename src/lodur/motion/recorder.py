@@ -84,6 +84,8 @@ class Recorder:
             write_bvh(self.clip(self.names[0]), path)
         else:
             avatars = avatar if isinstance(avatar, Mapping) else dict.fromkeys(self.names, avatar)
+            for name in avatars:
+                checks.index_of("recorded character", name, self.names)
             write_performers([self._performer(piece, avatars.get(piece.name)) for piece in self._pieces()], path)
 
     def _pieces(self) -> Iterable[_Piece]:

@@ -84,6 +84,13 @@ def wall_along(me: CharacterRow, bearing_rad: float) -> float:
 
 
 @kernel
+def drop_along(me: CharacterRow, bearing_rad: float) -> float:
+    """How far that way the nearest drop is."""
+    bearing = floor(bearing_rad / BEARING_RAD + 0.5) % BEARING_COUNT
+    return float(me.free_m[bearing]) if me.has_surroundings and me.drop_mask & (1 << bearing) else inf
+
+
+@kernel
 def _room(me: CharacterRow, bearing: int) -> float:
     """A body is wide, so a near wall on the next bearing also counts."""
     own, left, right = bearing % BEARING_COUNT, (bearing + 1) % BEARING_COUNT, (bearing - 1) % BEARING_COUNT

@@ -2,9 +2,10 @@
 
 from math import atan2, cos, pi, sin, sqrt, tau
 
-from lodur.core.behaviour.avoidance import wall_along
+from lodur.core.behaviour.avoidance import drop_along, wall_along
 from lodur.core.behaviour.climb import advance_climb, check_lunge, reset_climb
 from lodur.core.behaviour.postures import add_writhing
+from lodur.core.behaviour.route import has_game_route
 from lodur.core.maths.frames import centre_world, direction_in_world
 from lodur.core.maths.vectors import FORWARD, approach, clamp, ease, ramp, smooth, subtract, wrapped
 from lodur.core.model.anatomy import (
@@ -51,6 +52,7 @@ from lodur.jit import Array, kernel
 
 PAUSED_WRITHING, MOST_VEERS = 0.4, 4.0
 WALL_WITHIN_M, ELBOW_ROOM_M, SHEER_RAD = 1.3, 0.9, 0.8
+DROP_WITHIN_M = 1.3
 
 
 @kernel
@@ -130,6 +132,8 @@ def advance_crawl(me: CharacterRow, params: SpeciesRow, is_starting: bool) -> No
     own = params.motions[body]
     rate_hz = own[AHEAD, RATE] + me.climb_weight * (own[CLIMB, RATE] - own[AHEAD, RATE])
     cycles = rate_hz * params.crawl_pace * pace * STEP_S / sqrt(me.size)
+    if has_game_route(me) and drop_along(me, heading + error) < DROP_WITHIN_M * me.size:
+        cycles *= abs(error) > params.climb_widest_rad  # a planned route would have led round the drop
     me.crawl_phase = (me.crawl_phase + cycles) % 1.0
     me.checkpoint_cycles += cycles
     can_climb = own[CLIMB, RATE] > 0.0 and params.climb_tries > 0.0

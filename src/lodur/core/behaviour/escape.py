@@ -2,7 +2,7 @@
 
 from math import atan2, cos, sin, sqrt, tau
 
-from lodur.core.behaviour.avoidance import room_along
+from lodur.core.behaviour.avoidance import drop_along, room_along
 from lodur.core.behaviour.fall import add_flail, is_falling
 from lodur.core.behaviour.stance import can_stand
 from lodur.core.maths.frames import centre_world, direction_in_world
@@ -93,6 +93,7 @@ PARAMETERS = [
 ]  # fmt: skip
 ARM_PATIENCE, LONGEST_ESCAPE_S, TURN_LAG_S = 6.0, 12.0, 0.5
 ROLL_REVIEW_S, LEAST_ROLL_M, ROLL_ROOM_M, SMOTHERING_M = 0.9, 0.22, 0.7, 1.0
+ROLL_BRAKING_M = 0.9
 LYING_MARGIN = 1.7  # since it will writhe where it stops
 REEL_FROM_URGE = 0.5
 
@@ -176,12 +177,18 @@ def advance_roll_away(me: CharacterRow) -> None:
         me.aflame_s > 0.5 and rolled_m > SMOTHERING_M
     ):
         side = -side
-    on_m = room_along(me, across_rad + (side < 0.0) * tau / 2)
-    if on_m < ROLL_ROOM_M * me.size and room_along(me, across_rad + (side > 0.0) * tau / 2) > on_m + ROLL_ROOM_M:
+    on_m = _rolling_room(me, across_rad + (side < 0.0) * tau / 2)
+    if on_m < ROLL_ROOM_M * me.size and _rolling_room(me, across_rad + (side > 0.0) * tau / 2) > on_m + ROLL_ROOM_M:
         side = -side
     if side != me.rolling_side:
         me.rolling_side, me.rolling_s = side, 0.0
         store(me.rolled_from_world, here)
+
+
+@kernel
+def _rolling_room(me: CharacterRow, bearing_rad: float) -> float:
+    """A wall stops a roll, and a drop does not."""
+    return min(room_along(me, bearing_rad), drop_along(me, bearing_rad) - ROLL_BRAKING_M * float(me.size))
 
 
 @kernel

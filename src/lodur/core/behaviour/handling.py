@@ -40,6 +40,7 @@ from lodur.core.model.anatomy import (
 )
 from lodur.core.model.behaviours import ESCAPE, FLAIL, FLEE, FOLLOW_PULL, LOOK, STAND, STRUGGLE
 from lodur.core.model.clock import STEP_S
+from lodur.core.model.objectives import WANT_HOLD, WANT_REACH
 from lodur.core.model.parameters import Parameter, pose
 from lodur.core.perception.motion import velocity_over_ground
 from lodur.core.state.rows import CharacterRow, SpeciesRow
@@ -109,7 +110,8 @@ def _is_touched(me: CharacterRow, arm: int) -> bool:
 @kernel
 def score_handling(me: CharacterRow, params: SpeciesRow) -> None:
     if me.has_been_supported and me.airborne_s > params.struggle_after_s and not is_falling(me):
-        me.score[STRUGGLE] = params.struggle_score * ramp(me.vigour, 0.0, 0.5)
+        is_busy = me.is_animated or me.intent in (WANT_HOLD, WANT_REACH)  # as a rider or a driver is
+        me.score[STRUGGLE] = 0.0 if is_busy else params.struggle_score * ramp(me.vigour, 0.0, 0.5)
     elif me.held_s[me.pulled_arm] > HELD_AFTER_S and can_stand(me) and leg_count(me) == 2:
         me.score[FOLLOW_PULL] = params.follow_pull_score
 

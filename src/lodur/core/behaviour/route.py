@@ -49,7 +49,8 @@ STATE = [
     ("is_halted", "i8"),  # at the end of as much of the way as it can take
     ("has_said_blocked", "i8"),
     ("nearest_m", "f8"),  # the least of `way_left_m` so far
-    ("stalled_s", "f8"),  # since that last fell
+    ("stalled_s", "f8"),  # since that last fell, or it went far
+    ("stalled_world", "f8", (3,)),
 ]
 PARAMETERS = [
     Parameter("caution", 0.7, 0, 10, "Will that it takes to cross the worst heat when there is no way round"),
@@ -57,6 +58,8 @@ PARAMETERS = [
 ]
 SAME_DESTINATION_M, OFF_ROUTE_M, REPLAN_AFTER_S, HORIZON_M = 1.5, 1.2, 1.0, 3.0
 REACHED_M, HALTED_M, HEADWAY_M = 0.3, 0.35, 0.3
+OTHER_ROUTE_M, WENT_FAR_M = 3.0, 3.0
+OCCUPIED_M, BESIDE_M = 0.45, 1.35
 LOOK_AHEAD_M, LOOK_AHEAD_S = 0.45, 0.3
 CORNER_SPEED, CORNER_BRAKING, UNLIMITED = 0.65, 1.1, 10.0
 
@@ -85,7 +88,12 @@ def has_game_route(me: CharacterRow) -> bool:
 
 @kernel
 def is_at_goal(me: CharacterRow, point_world: Vector, within_m: float) -> bool:
-    """A planner moves the goal to the nearest ground. With none, the goal's height is ignored."""
+    """A planner moves the goal to the nearest ground. With none, or on the game's route, its height is ignored."""
+    if _is_occupied(me):
+        within_m = max(within_m, BESIDE_M * me.size)
+    if me.route_objective_serial == me.intent_serial != 0:
+        is_on_last_leg = me.followed_serial == me.route_serial and me.next_waypoint == me.waypoint_count - 1
+        return bool(is_on_last_leg and _level_m(load(me.intent_world), point_world) < within_m)
     goal_world, is_answered = load(me.intent_world), me.routed_intent_serial == me.intent_serial
     is_answered = is_answered and me.destination == TO_POINT and me.route_request_serial >= me.current_serial
     if is_answered and me.route_status in (OPEN, FOUND) and me.route_objective_serial == 0:
@@ -93,6 +101,16 @@ def is_at_goal(me: CharacterRow, point_world: Vector, within_m: float) -> bool:
     is_any_floor = not me.has_planner or (is_answered and me.route_status == NO_ROUTE)
     is_on_floor = is_any_floor or -0.5 < point_world[2] - goal_world[2] < 1.6 * me.size
     return bool(is_on_floor and _level_m(goal_world, point_world) < within_m)
+
+
+@kernel
+def _is_occupied(me: CharacterRow) -> bool:
+    """Whether another character has stopped on its goal."""
+    is_occupied = False
+    for index in range(me.neighbour_count):
+        is_still = me.neighbours[index, 5] == 0.0 and me.neighbours[index, 6] == 0.0
+        is_occupied |= is_still and _level_m(load(me.neighbours[index]), load(me.intent_world)) < OCCUPIED_M
+    return bool(is_occupied and me.way_left_m < 2.0 * BESIDE_M)
 
 
 @kernel
@@ -117,21 +135,26 @@ def _request(me: CharacterRow) -> None:
     is_elsewhere = kind != me.destination or moved_m > SAME_DESTINATION_M
     is_new_intent = kind == TO_POINT and me.routed_intent_serial != me.intent_serial
     me.requested_s += STEP_S
+    # A goal that the game nudges in every frame is the same journey.
+    is_new_journey = is_elsewhere or (is_new_intent and me.requested_s > REPLAN_AFTER_S)
+    if is_new_journey or mode != me.travel_mode:
+        me.nearest_m, me.stalled_s = 1e9, 0.0
     if is_elsewhere or is_new_intent or mode != me.travel_mode:
         me.request_serial += 1
         me.current_serial, me.requested_s, me.destination, me.travel_mode = me.request_serial, 0.0, kind, mode
         me.usable_serial = me.request_serial if is_elsewhere else me.usable_serial
-        me.nearest_m, me.stalled_s = 1e9, 0.0
         store(me.destination_world, place_world)
     if is_new_intent:
-        me.routed_intent_serial, me.has_said_blocked = me.intent_serial, 0
+        me.routed_intent_serial = me.intent_serial
+        me.has_said_blocked = me.has_said_blocked and not is_new_journey
 
 
 @kernel
 def _follow(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
     here, last = load(me.position_world[PELVIS]), me.waypoint_count - 1
-    if me.followed_serial != me.route_serial:
-        me.followed_serial, me.next_waypoint, me.is_halted, me.nearest_m = me.route_serial, 1, 0, 1e9
+    is_new_route = me.followed_serial != me.route_serial
+    if is_new_route:
+        me.followed_serial, me.next_waypoint, me.is_halted = me.route_serial, 1, 0
     me.is_routed, me.danger_ahead = 1, params.caution * me.route_danger
     # Once in the heat, the way on is the way out.
     me.is_daring = me.next_waypoint > me.safe_waypoint or me.will * (1.0 - me.will_spent) >= me.danger_ahead
@@ -147,6 +170,8 @@ def _follow(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
     if me.route_status == OPEN:
         store(me.way_world, load(me.waypoints[last]))
         me.way_left_m = _level_m(here, load(me.way_world))
+    if is_new_route and me.way_left_m > me.nearest_m + OTHER_ROUTE_M:
+        me.nearest_m = me.way_left_m
 
     floor_z = min(me.waypoints[me.next_waypoint - 1, 2], me.waypoints[me.next_waypoint, 2])
     is_lost = off_m > OFF_ROUTE_M or here[2] < floor_z - 0.5
@@ -189,8 +214,10 @@ def _look_ahead(me: CharacterRow, along_m: float, end: int) -> None:
 
 @kernel
 def _watch_headway(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
-    if me.way_left_m < me.nearest_m - HEADWAY_M:
+    here = load(me.position_world[PELVIS])
+    if me.way_left_m < me.nearest_m - HEADWAY_M or _level_m(here, load(me.stalled_world)) > WENT_FAR_M:
         me.nearest_m, me.stalled_s = me.way_left_m, 0.0
+        store(me.stalled_world, here)
     elif IS_PURSUING[me.chosen]:
         me.stalled_s += STEP_S
     if me.stalled_s > params.stalled_after_s:

@@ -1,8 +1,8 @@
 """Chooses the walking velocity: to a goal, off a hot floor or away from a threat, sparing a hurt leg."""
 
-from math import atan2, cos, pi, sin, sqrt
+from math import atan2, cos, inf, pi, sin, sqrt
 
-from lodur.core.behaviour.avoidance import avoid, room_along
+from lodur.core.behaviour.avoidance import avoid, drop_along, room_along
 from lodur.core.behaviour.flight import flight_bearing_rad
 from lodur.core.behaviour.footholds import (
     EDGE_M,
@@ -91,7 +91,7 @@ PARAMETERS = [
     Parameter("blocked_after_s", 1.0, 0.2, 60, "Time with no headway after which it backs off and veers"),
 ]
 FACING_LAG_S, CARRIED_LAG_S, BACKING_OFF_S, VEER_RAD, BRAKING = 0.12, 1.5, 1.0, 1.1, 0.9
-WAITING_SPEED = 0.12
+WAITING_SPEED, BURNING_SPEED = 0.12, 1.4
 CROWDED_M, FAR_M, DODGING_S, CADENCE_QUIRK = 1.9, 100.0, 0.9, 0.03
 RUN_BRAKING, SETTLING_S, CLIMBING_PATIENCE, TRIM_LAG_S = 1.6, 0.6, 3.0, 2.0
 
@@ -190,6 +190,10 @@ def _in_haste(me: CharacterRow, params: SpeciesRow, is_running: bool) -> Vector:
         left_m = me.way_left_m if is_routed else FAR_M
         speed = min(speed, sqrt(2.0 * RUN_BRAKING * max(left_m - 0.2, 0.05)))
     bearing_rad, speed = avoid(me, params, bearing_rad, speed, left_m, is_routed)
+    if me.flame_mask and drop_along(me, bearing_rad) < inf:  # it will need room to fall and roll
+        speed = 0.0
+    elif me.flame_mask:
+        speed = min(speed, BURNING_SPEED)
     # A step back or aside gets it clear sooner than a turn does.
     is_dodging = me.chosen != FLEE and me.escaping_s < DODGING_S and cos(bearing_rad - me.facing_rad) < 0.5
     return _head_for(me, params, bearing_rad, speed, me.facing_rad if is_dodging else bearing_rad, is_running)

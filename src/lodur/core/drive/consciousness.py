@@ -2,7 +2,7 @@
 
 from lodur.core.drive.blood import stroke_volume, update_bleeding
 from lodur.core.drive.names import BASELINE, BRAIN, LUNG, MUSCLE
-from lodur.core.drive.trauma import heat_harm, plasma_leak_ml_s
+from lodur.core.drive.trauma import overheat_harm, plasma_leak_ml_s
 from lodur.core.drive.wounds import organ_harm
 from lodur.core.maths.vectors import ease, ramp
 from lodur.core.model.anatomy import CHEST, HEAD, MUSCLE_COUNT, MUSCLE_REGION, NOWHERE
@@ -52,7 +52,8 @@ def wake(me: CharacterRow, log: LogRow) -> None:
 def die(me: CharacterRow, params: SpeciesRow, log: LogRow, cause: int) -> None:
     me.alive, me.death_cause = 0, cause
     me.blood_pressure = me.breathlessness = me.exertion = me.token_debt = me.adrenaline = me.daze = 0.0
-    me.beat_rate = me.breath_rate = me.inner_ml_s = me.fear = me.screaming = me.gore = 0.0
+    me.beat_rate = me.breath_rate = me.inner_ml_s = me.fear = me.screaming = 0.0
+    me.gore = 1.0
     me.rate_terms[:] = 0.0
     me.worst_region = NOWHERE
     me.region_pain[:] = 0.0
@@ -76,7 +77,8 @@ def hypoxia_cause(me: CharacterRow, params: SpeciesRow) -> int:
 
 @kernel
 def _injury_cause(me: CharacterRow, params: SpeciesRow) -> int:
-    return BURN if heat_harm(me, params) >= max(organ_harm(me, params, HEAD), organ_harm(me, params, CHEST)) else WOUND
+    worst_wound = max(organ_harm(me, params, HEAD), organ_harm(me, params, CHEST))
+    return BURN if overheat_harm(me, params) >= worst_wound else WOUND
 
 
 @kernel

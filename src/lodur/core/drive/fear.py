@@ -42,6 +42,7 @@ PARAMETERS = [
 GUESSED_M = 3.0  # to a threat, of which it senses only the direction
 CLOSE_M, SAME_PLACE_M, MEMORABLE = 6.0, 0.6, 0.5
 FLEEING_SCREAM, HALF_GORY_ML_S = 0.9, 5.0
+DEATH_SEEN_S = 5.0
 
 
 @kernel
@@ -65,6 +66,12 @@ def update_fear(me: CharacterRow, params: SpeciesRow) -> None:
     terror = FLEEING_SCREAM * me.fear * ramp(me.fear, 0.7, 0.9) * (1.0 - me.resolve)
     me.screaming = max(ramp(me.pain, params.scream_from_pain, params.scream_from_pain + 0.2), terror)
     me.gore = 1.0 if me.flame_mask else saturate(me.bleeding_ml_s / HALF_GORY_ML_S) if me.bleeding_mask else 0.0
+
+
+@kernel
+def fade_death(me: CharacterRow) -> None:
+    """A death frightens those who see it, and a corpse soon does not."""
+    me.gore = max(me.gore - STEP_S / DEATH_SEEN_S, 0.0)
 
 
 @kernel

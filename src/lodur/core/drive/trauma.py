@@ -98,6 +98,6 @@ def plasma_leak_ml_s(me: CharacterRow, params: SpeciesRow) -> float:
 
 
 @kernel
-def heat_harm(me: CharacterRow, params: SpeciesRow) -> float:
+def overheat_harm(me: CharacterRow, params: SpeciesRow) -> float:
     """How far overheating has made the brain fail, 0..1."""
     return ramp(me.overheat_celsius, params.overheat_from_celsius, params.overheat_fatal_celsius)

@@ -3,7 +3,7 @@
 from lodur.core.drive.beat import advance_heart
 from lodur.core.drive.blood import update_blood
 from lodur.core.drive.consciousness import update_consciousness, update_strength, update_vigour
-from lodur.core.drive.fear import forget_fears, update_fear
+from lodur.core.drive.fear import fade_death, forget_fears, update_fear
 from lodur.core.drive.names import BASELINE, GLUCOSE, INJECTION, ORGAN_COUNT, OXYGEN, REST_ACTIVITY
 from lodur.core.drive.pain import update_adrenaline, update_pain, update_painkiller
 from lodur.core.drive.stages import rate_goal, set_rate
@@ -19,6 +19,8 @@ from lodur.jit import kernel, large_kernel
 def update_drive(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
     if me.alive and not me.frozen:
         _update_physiology(me, params, log)
+    elif me.gore > 0.0:
+        fade_death(me)
     update_will(me, params, log)
 
 

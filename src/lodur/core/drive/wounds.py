@@ -3,7 +3,7 @@
 from math import exp
 
 from lodur.core.drive.names import BRUISE, BURNT, CUT, WOUND_KIND_COUNT
-from lodur.core.drive.trauma import SECOND_DEGREE, heat_core, heat_harm, measure_burns, take_deep_blow
+from lodur.core.drive.trauma import SECOND_DEGREE, heat_core, measure_burns, overheat_harm, take_deep_blow
 from lodur.core.maths.vectors import TINY, ramp
 from lodur.core.model.anatomy import CHEST, HEAD, REGION_COUNT
 from lodur.core.model.causes import BLOW, BURN
@@ -119,7 +119,7 @@ def assess_region(me: CharacterRow, params: SpeciesRow, region: int) -> None:
 def organ_harm(me: CharacterRow, params: SpeciesRow, region: int) -> float:
     """How far the organ inside a region has failed, 0..1. A burn reaches it only by overheating the brain."""
     deep = 1.0 - (1.0 - me.wound[BRUISE, region]) * (1.0 - me.wound[CUT, region])
-    return max(ramp(deep, params.organ_from_damage, 1.0), heat_harm(me, params) if region == HEAD else 0.0)
+    return max(ramp(deep, params.organ_from_damage, 1.0), overheat_harm(me, params) if region == HEAD else 0.0)
 
 
 @kernel

@@ -38,7 +38,7 @@ OUTLINE = np.dtype(
 )
 RESTING_SPEED, SMALLEST_CLUTTER_M, ROUNDING, ENDLESS_M = 0.05, 0.15, 0.02, 1e9
 OPEN_BERTH_M = 1.0
-FLATTEST_FLOOR = 0.87  # the upward share of a floor's normal: 30°
+FLATTEST_FLOOR = 0.93  # the upward share of a floor's normal: 21.5°, which is about the most that a walker climbs
 
 
 class OutlineRow(Row):

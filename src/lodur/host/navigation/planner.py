@@ -22,7 +22,7 @@ MOST_OPEN_ROUTES = 8  # in one frame
 HURRY_AFTER = 20  # tiles, from which a search takes two in each frame
 REVIEW_S = 0.5  # between looks for a change in the level
 HIGHEST_STEP_M = (0.28, 0.08, 0.26)  # by travel mode
-CRAWLING_HEIGHT_M, HEIGHT_CLASS_M = 0.65, 0.25
+CRAWLING_HEIGHT_M, HEIGHT_CLASS_M = 0.65, 0.1
 CARRIED_SPEED = 0.1  # on a floor that moves faster, it steers with no route
 FARTHEST_M = 1e6
 
@@ -105,7 +105,7 @@ class Planner:
 
     def _answer(self, slot: int, request_serial: int, route: Route, level: Level) -> None:
         me, count = self._characters[slot], len(route.waypoints)
-        if me["route_objective_serial"] == me["objective_serial"] != 0:
+        if me["route_objective_serial"] == me["objective_serial"] != 0 and me["destination"] != AWAY_FROM_POINT:
             return
         me["route_request_serial"], me["route_objective_serial"], me["route_digest"] = request_serial, 0, level.digest
         me["route_status"], me["route_danger"], me["safe_waypoint"] = route.status, route.danger, route.safe_waypoint
@@ -177,6 +177,7 @@ def _find_waiting(characters: Characters, waiting: Ints1, slots: Ints1, digest: 
         for slot in slots:
             me = characters[slot]
             has_own = me.route_objective_serial != 0 and me.route_objective_serial == me.objective_serial
+            has_own = has_own and me.destination != AWAY_FROM_POINT
             is_answered = me.route_request_serial == me.request_serial and me.route_objective_serial == 0
             is_due = is_answered and me.route_digest != digest if is_stale else not is_answered
             if me.destination != NO_DESTINATION and is_due and not has_own:

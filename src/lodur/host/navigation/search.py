@@ -23,6 +23,7 @@ MOST_TILES = 220  # that one search visits, counting repeats
 KEPT_PATCHES = 256
 LEVEL_WEIGHT = 1.7  # of the squared distance to a goal, so that ground above or below it comes before ground beside
 STOREY_M = 3.0
+FARTHEST_SNAP_M = 1.0  # in plan. A goal that is farther from any walkable ground cannot be reached
 TILE_M = TILE * CELL_M
 
 
@@ -154,4 +155,5 @@ class Search:
             return Route(PARTIAL, waypoints, safe_waypoint, danger)
         if has_reached and not self.request.is_flight:
             waypoints[-1] = self._goal
-        return Route(FOUND if has_reached else NO_WAY, waypoints, safe_waypoint, danger)
+        is_found = has_reached and dist(self._goal[:2], self.request.point[:2]) <= FARTHEST_SNAP_M
+        return Route(FOUND if is_found else NO_WAY, waypoints, safe_waypoint, danger)

@@ -15,6 +15,7 @@ from lodur.jit import Array, entry, kernel
 from lodur.jit.signatures import Floats3, Ints1
 
 CELL_M = 0.2
+HALF_DIAGONAL_M = 0.72 * CELL_M
 TILE = 24  # cells
 APRON = 4  # the cells round a tile that are surveyed with it: one to link it to the next, and three to find edges
 PATCH = TILE + 2 * APRON
@@ -122,6 +123,8 @@ def _cost(outlines: Outlines, meshes: Meshes, own: Array, near: Array, ground: V
                 harm = heat
         if me.role == GHOST or me.most[2] < ground[2] + 0.1 or me.least[2] > ground[2] + height_m + LEAST_ROOM_M:
             continue
+        if me.role == FIXTURE and _is_fence(me, meshes, ground):
+            return 0.0
         if me.role == FIXTURE:
             room_m = min(room_m, _room(me, meshes, ground, min(FIRST_PROBE_M, height_m - 0.15), height_m - 0.15))
         else:
@@ -149,6 +152,19 @@ def _room(me: OutlineRow, meshes: Meshes, ground: Vector, lowest_m: float, highe
         over_m = _distance(me, meshes, add_scaled(ground, UP, 0.05), UP, highest_m + LEAST_ROOM_M)
         room_m = 0.0 if over_m < inf else room_m
     return room_m
+
+
+@kernel
+def _is_fence(me: OutlineRow, meshes: Meshes, ground: Vector) -> bool:
+    """Whether a shape that is too high to step onto stands in the cell. It may be too thin to be found as a floor."""
+    shin = add_scaled(ground, UP, BRINK_M)
+    if not meshes.of_shape[me.row, 2]:
+        toward = toward_shape(shin, me.kind, me.sizes, me.bounds, me.position, me.axes)
+        return bool(toward[2] > -0.005 and length(toward) < HALF_DIAGONAL_M)
+    nearest_m = inf
+    for bearing in range(0, len(BEARINGS), 2):
+        nearest_m = min(nearest_m, _distance(me, meshes, shin, load(BEARINGS[bearing]), HALF_DIAGONAL_M))
+    return nearest_m < HALF_DIAGONAL_M
 
 
 @kernel

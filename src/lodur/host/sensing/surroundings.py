@@ -2,6 +2,7 @@
 
 from math import atan2, floor, inf, sqrt
 
+from lodur.core.behaviour.route import has_game_route
 from lodur.core.maths.frames import centre_world
 from lodur.core.maths.vectors import UP, ZERO, Vector, add_scaled, dot, load, ramp, store, subtract, unit
 from lodur.core.model.anatomy import FOOT_L, FOOT_R, HEAD, PELVIS
@@ -55,7 +56,7 @@ def read_surroundings(
         elif me.swept_bearing == slot % (BEARING_COUNT // 2):
             _witness(world, meshes, level, characters, slots, slot)
         travellers += me.destination != NO_DESTINATION
-        is_hindered = me.chosen == CRAWL and (me.climb_left_m > 0.0 or me.detour_rad != 0.0)
+        is_hindered = me.chosen == CRAWL and (me.climb_left_m > 0.0 or me.detour_rad != 0.0 or has_game_route(me))
         is_bound = me.destination != NO_DESTINATION and IS_STEPPING[me.chosen]
         if not (LOOKS_AROUND[me.chosen] or is_hindered or is_bound):
             me.has_surroundings = me.neighbour_count = 0

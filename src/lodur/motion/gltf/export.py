@@ -73,6 +73,8 @@ def write_performers(performers: Sequence[Performer], path: str | PathLike[str])
     with naming(f"Cannot write {str(path)!r}"):
         export = _Export(Path(path).stem, performers[0].times)
         for performer in performers:
+            if not isinstance(performer.avatar, Avatar | None):
+                raise ValueError(f"the avatar must come from read_avatar, and {performer.avatar!r:.80} does not")
             export.add(performer)
     _save(export.builder, path)
 
