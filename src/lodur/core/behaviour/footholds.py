@@ -59,7 +59,7 @@ FOOT_SPEED, BASE_SPEED, SHIFT_SPEED, TILT_RAD_S = 1.8, 0.65, 1.2, 3.0
 SHORTEST_TREAD_M, USUAL_TREAD_M, LONGEST_TREAD_M = 0.21, 0.33, 0.42
 OPEN_SPEED = 10.0
 LEAN_AHEAD_M = 0.45
-APPROACH_SPEED, APPROACH_BRAKING = 1.25, 1.8
+APPROACH_SPEED, APPROACH_BRAKING = 1.4, 2.0
 CROUCH_M, CROUCH_AHEAD_M, CROUCHING_S = 0.19, 0.115, 0.4
 _UPHILL_RAD = np.array(pose("", "", waist_bend=13, chest_bend=5, neck_bend=-8, shoulder_flex=16, elbow=14).default)
 _CROUCH_RAD = np.array(pose("", "", waist_bend=28, chest_bend=11, neck_bend=-32, shoulder_flex=40, elbow=40).default)

@@ -19,7 +19,7 @@ GROUND_POINTS = np.array(
 GROUND_POINT_COUNT = len(GROUND_POINTS)
 # A runner also samples one line far ahead, so that it can slow down before steps.
 FAR_SPACING_M = 0.3
-FAR_POINTS = np.array([(1.14 + sample * FAR_SPACING_M, 0.0) for sample in range(10)])
+FAR_POINTS = np.array([(1.14 + sample * FAR_SPACING_M, 0.0) for sample in range(12)])
 PROFILE_PER_LANE = (SAMPLES_PER_LANE + 1) // 2  # a policy sees every other sample
 # It also sees the ground at these distances ahead of each ankle, which show where an edge lies under the foot.
 FOOT_SAMPLES_M = np.array([-0.14, -0.07, 0.02, 0.11, 0.19, 0.26, 0.33, 0.42])

@@ -16,6 +16,7 @@ STIFFNESS = 300.0  # for each kilogram held
 DAMPING = 28.0  # for each kilogram held
 MAX_ACCELERATION = 60.0
 LEADING_ACCELERATION = 1.6  # about 120 N, level or downward. A harder pull on a hand topples a puppet
+HALF_FRAME_S = 1 / 120
 MAX_HELD_KG = 100.0  # so a mouse joint never pulls with more than 6 kN
 MAX_LEAD_M = 1.3  # limits a dragged body to 14 m/s
 
@@ -97,6 +98,8 @@ class MouseJoints:
             if not is_firm and is_led(end.body):
                 lift, acceleration = acceleration[2], clamp_length(acceleration, LEADING_ACCELERATION)
                 acceleration[2] = max(acceleration[2], lift)
+                # The anchor stands still for a frame, and a hand that gained on it would lose so light a pull.
+                acceleration[:2] += STIFFNESS * HALF_FRAME_S * drag[:2] / DAMPING
             join(model, constraint, end, Attachment(0, vector(point + (acceleration + drag) / STIFFNESS)))
             data.eq_active[constraint] = True
 
