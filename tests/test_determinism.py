@@ -25,7 +25,7 @@ def test_a_busy_crowd_s_first_half_minute():
     crowd.run(30)
     events = crowd.events()
     assert len(events) > 30
-    assert digest(events, [crowd.targets, crowd.strengths, *map(crowd.read, READINGS)], 7) == "fb339aa04700f42d"
+    assert digest(events, [crowd.targets, crowd.strengths, *map(crowd.read, READINGS)], 7) == "edc640605c1b8203"
 
 
 def test_a_burnt_crawler_s_first_two_seconds():
@@ -36,4 +36,4 @@ def test_a_burnt_crawler_s_first_two_seconds():
     joe.feel(lodur.Heat("hand_r", celsius=200), seconds=0.3)
     events = play(stage, 2)
     assert {"withdrawal", "behaviour"} <= {each.kind for each in events}
-    assert digest(events, [positions(stage, joe)], 4) == "36154a999c8910e8"
+    assert digest(events, [positions(stage, joe)], 4) == "9e1a750d139204f2"

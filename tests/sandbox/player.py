@@ -12,12 +12,14 @@ from lodur_harness.server.protocol.shared import Clock, Notice, Timeline
 from lodur_harness.server.protocol.tools import Drag, Grab, Place, Release, Spot, Strike
 
 SMALL = Room(puppets=4, objects=18, links=3)
+YARD_ROOM = Room(puppets=8, objects=24, links=4)
 TAB = 1
 _FROM_THE_WIRE = msgspec.json.Decoder(Message)
 
 
 class Player:
-    def __init__(self, folder, level="Open ground", room=SMALL):
+    def __init__(self, folder, level="Open ground", room=None):
+        self.room = room = room or (YARD_ROOM if level in (None, "The yard") else SMALL)
         self.store = ContentStore(folder)
         self.world = Sandbox(self.store, level, room)
         self.heard, self.timeline = [], []

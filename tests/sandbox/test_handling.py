@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from sandbox.player import Player
 
-from lodur_harness.sandbox import Room
 from lodur_harness.server.protocol.tools import Drag, Grab, Pin, Release, Spot
 
 
@@ -49,7 +48,7 @@ def test_a_firm_grab_holds_on_regardless(player):
 
 
 def test_the_yard_shows_each_way_of_staying_alive_and_a_death_within_a_minute(tmp_path):
-    player, done = Player(tmp_path, "The yard", Room(puppets=8, objects=24, links=4)), set()
+    player, done = Player(tmp_path, "The yard"), set()
     crowd = player.world.simulation.crowd
     for _ in range(120):
         player.wait(0.5)

@@ -19,7 +19,7 @@ SHED = """<mujoco><worldbody><geom type="plane" size="0 0 1"/>
 
 def reloaded(player, tmp_path):
     player.do(Pause(True), SaveLevel("Kept"))
-    return Player(tmp_path, "Kept")
+    return Player(tmp_path, "Kept", player.room)
 
 
 def test_a_wounded_puppet_keeps_its_wounds_and_goes_on_bleeding_as_it_would_have(player, tmp_path):

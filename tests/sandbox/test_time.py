@@ -3,7 +3,7 @@ import pytest
 from sandbox.player import SMALL, Player
 
 from lodur.content import ContentStore
-from lodur_harness.sandbox import Room, Sandbox, measure_sandbox
+from lodur_harness.sandbox import Sandbox, measure_sandbox
 from lodur_harness.server.protocol.shared import Notice, Pause, Scrub, SetSpeed, Step
 from lodur_harness.server.protocol.tools import Delete, Pin, Place
 
@@ -61,7 +61,7 @@ def test_thirty_seconds_can_be_scrubbed_back_and_playing_on_forgets_the_future(p
 
 
 def test_fire_ropes_and_blasts_play_out_the_same_again_after_a_scrub(tmp_path):
-    player = Player(tmp_path, "The yard", Room(puppets=8, objects=24, links=4))
+    player = Player(tmp_path, "The yard")
     player.wait(12)
     story, places = [each.caption for each in player.happened(kind="world")], player.frame.objects
     player.do(Scrub(1.0), Pause(False))

@@ -32,7 +32,7 @@ PARAMETERS = [
     ),
     Parameter("tear_from_bruise", 0.2, 0, 0.99, "Bruise above which a region bleeds inside"),
     Parameter("jolt_from_speed", 6.0, 0, 1000, "Sudden change of speed, in m/s, above which organs tear inside it"),
-    Parameter("jolt_tear_ml_s", 0.038, 0, 100, "What they bleed, for each square of a m/s beyond that"),
+    Parameter("jolt_tear_ml_s", 0.052, 0, 100, "What they bleed, for each square of a m/s beyond that"),
     Parameter("jolt_fatal_speed", 26.0, 1, 1000, "Sudden change of speed that bursts the heart"),
     Parameter("tear_clot_ml_s", 1.0, 0.001, 1000, "Bleeding inside that is faster than this never clots"),
     Parameter("tear_clot_s", 900.0, 0.1, 1e6, "Time for a clot to close 1 ml/s of the slowest bleeding inside"),
