@@ -203,7 +203,8 @@ class Sensors:
         fixed, characters = np.setdiff1d(self.level_rows, self._movers), self._crowd._tables.characters
         shared = self._world, meshes, self._shapes, characters, self._near, fixed, self._movers
         self._read_ground = bind(read_ground, *shared)
-        self._read_surroundings = bind(read_surroundings, *shared, self.level_rows, np.zeros_like(self.level_rows))
+        scratch = np.zeros_like(self.level_rows), np.zeros((len(self.level_rows), 6))
+        self._read_surroundings = bind(read_surroundings, *shared, self.level_rows, *scratch)
         self.planner.take_geometry(self._world, meshes, self._shapes, self.level_rows)
 
     def _name_articulations(self) -> None:

@@ -24,9 +24,9 @@ from lodur.host.sensing.ground import MOST_NEAR, SMALLEST_GROUND_M, NearRow
 from lodur.host.sensing.radiation import heat_harm
 from lodur.host.sensing.rays import is_hidden, ray_distance
 from lodur.host.sensing.records import ShapeRecords, is_solid
-from lodur.host.shapes import PLANE
-from lodur.jit import Array, Rows, entry, kernel
-from lodur.jit.signatures import Ints1
+from lodur.host.shapes import PLANE, half_sizes
+from lodur.jit import Array, Rows, entry, inline_kernel, kernel
+from lodur.jit.signatures import Floats2, Ints1
 
 STRIDES = 8  # in which a bearing is walked
 HIGHEST_STEP_M, DEEPEST_STEP_M, CHEST_M = 0.42, 0.47, 1.25  # in one of those, which may hold two stairs
@@ -38,7 +38,7 @@ _DOWN = (0.0, 0.0, -1.0)
 @entry
 def read_surroundings(
     world: Geometry, meshes: Meshes, shapes: ShapeRecords, characters: Characters, near: Rows[NearRow], fixed: Ints1,
-    movers: Ints1, level: Ints1, scratch: Ints1, heated: Ints1, slots: Ints1,
+    movers: Ints1, level: Ints1, scratch: Ints1, boxes: Floats2, heated: Ints1, slots: Ints1,
 ) -> int:  # fmt: skip
     """Call this after `read_ground`, which keeps `near`. Returns how many characters have a destination."""
     is_anyone_distressed, travellers = False, 0
@@ -63,7 +63,9 @@ def read_surroundings(
             continue
         _find_neighbours(characters, slots, slot)
         count = _gather(world, mine.shapes[: mine.count] if mine.count <= MOST_NEAR else fixed, me, scratch, 0)
-        _sweep(world, meshes, shapes, heated, scratch[: _gather(world, movers, me, scratch, count)], me)
+        rows = scratch[: _gather(world, movers, me, scratch, count)]
+        _bound(world, rows, boxes)
+        _sweep(world, meshes, shapes, heated, rows, boxes, me)
     return travellers
 
 
@@ -82,13 +84,30 @@ def _gather(world: Geometry, rows: Array, me: CharacterRow, found: Array, count:
 
 
 @kernel
-def _sweep(world: Geometry, meshes: Meshes, shapes: ShapeRecords, heated: Array, rows: Array, me: CharacterRow) -> None:
+def _bound(world: Geometry, rows: Array, boxes: Array) -> None:
+    """Writes the least and the most corner of a box in the world that holds each shape."""
+    for index in range(len(rows)):
+        row = rows[index]
+        kind, axes, bounds = world.shape_kind[row], world.shape_axes[row], world.shape_bounds[row]
+        half = half_sizes(kind, world.shape_size[row], bounds)
+        for axis in range(3):
+            middle, reach = world.shape_position[row, axis], inf if kind == PLANE else 0.01
+            for own in range(0 if kind == PLANE else 3):
+                middle += axes[3 * axis + own] * bounds[own]
+                reach += abs(axes[3 * axis + own]) * half[own]
+            boxes[index, axis], boxes[index, 3 + axis] = middle - reach, middle + reach
+
+
+@kernel
+def _sweep(
+    world: Geometry, meshes: Meshes, shapes: ShapeRecords, heated: Array, rows: Array, boxes: Array, me: CharacterRow
+) -> None:
     """Measures every bearing at first, and then two in turn and the two beside the way that it goes."""
     x, y, z = load(me.position_world[PELVIS])
     for foot in (FOOT_L, FOOT_R):
         z = min(z, me.position_world[foot, 2]) if me.upright and not me.missing[foot] else z
     top = (x, y, z + 0.3 * me.size)
-    depth = _nearest(world, meshes, rows, top, _DOWN, me.size)
+    depth = _nearest(world, meshes, rows, boxes, top, _DOWN, me.size)
     here = (x, y, top[2] - depth if depth < me.size else z)
     is_bare = len(rows) == 1 and world.shape_kind[rows[0]] == PLANE and depth < me.size and len(heated) == 0
     going = floor(atan2(me.velocity_world[1], me.velocity_world[0]) / BEARING_RAD)
@@ -101,28 +120,29 @@ def _sweep(world: Geometry, meshes: Meshes, shapes: ShapeRecords, heated: Array,
                 0,
             )
         elif is_due or not me.has_surroundings:
-            _walk_bearing(world, meshes, shapes, heated, rows, me, here, bearing)
+            _walk_bearing(world, meshes, shapes, heated, rows, boxes, me, here, bearing)
     me.has_surroundings = 1
 
 
 @kernel
 def _walk_bearing(
-    world: Geometry, meshes: Meshes, shapes: ShapeRecords, heated: Array, rows: Array, me: CharacterRow, ground: Vector,
-    bearing: int,
+    world: Geometry, meshes: Meshes, shapes: ShapeRecords, heated: Array, rows: Array, boxes: Array, me: CharacterRow,
+    ground: Vector, bearing: int,
 ) -> None:  # fmt: skip
     way, stride, step = load(BEARINGS[bearing]), FARTHEST_FREE_M * me.size / STRIDES, HIGHEST_STEP_M * me.size
     me.free_m[bearing] = me.cool_m[bearing] = FARTHEST_FREE_M * me.size
     me.drop_mask &= ~(1 << bearing)
     bearable = max(1.0, 1.1 * _harm(world, shapes, heated, ground))  # it may go through heat to leave worse
     for count in range(STRIDES):
-        wall_m = _nearest(world, meshes, rows, add_scaled(ground, UP, step), way, stride)
+        wall_m = _nearest(world, meshes, rows, boxes, add_scaled(ground, UP, step), way, stride)
         if me.upright:
-            wall_m = min(wall_m, _nearest(world, meshes, rows, add_scaled(ground, UP, CHEST_M * me.size), way, stride))
+            chest = add_scaled(ground, UP, CHEST_M * me.size)
+            wall_m = min(wall_m, _nearest(world, meshes, rows, boxes, chest, way, stride))
         if wall_m < stride:
             me.free_m[bearing] = count * stride + wall_m
             return
         above = add_scaled(add_scaled(ground, way, stride), UP, step)
-        depth = _nearest(world, meshes, rows, above, _DOWN, step + DEEPEST_STEP_M * me.size)
+        depth = _nearest(world, meshes, rows, boxes, above, _DOWN, step + DEEPEST_STEP_M * me.size)
         if depth > step + DEEPEST_STEP_M * me.size:
             me.free_m[bearing] = (count + 0.5) * stride
             me.drop_mask |= 1 << bearing
@@ -132,11 +152,19 @@ def _walk_bearing(
             me.cool_m[bearing] = count * stride
 
 
-@kernel
-def _nearest(world: Geometry, meshes: Meshes, rows: Array, start: Vector, way: Vector, reach: float) -> float:
-    nearest = inf
-    for row in rows:
-        nearest = min(nearest, ray_distance(world, meshes, row, start, way, reach))
+@inline_kernel
+def _nearest(
+    world: Geometry, meshes: Meshes, rows: Array, boxes: Array, start: Vector, way: Vector, reach: float
+) -> float:
+    nearest, end = inf, add_scaled(start, way, reach)
+    for index in range(len(rows) - 1, -1, -1):  # a level is mostly built from the ground up
+        is_near = True
+        for axis in range(3):
+            is_near &= min(start[axis], end[axis]) <= boxes[index, 3 + axis]
+            is_near &= max(start[axis], end[axis]) >= boxes[index, axis]
+        if is_near:
+            nearest = min(nearest, ray_distance(world, meshes, rows[index], start, way, reach))
+            end = add_scaled(start, way, min(nearest, reach))
     return nearest
 
 
