@@ -35,7 +35,7 @@ _OTHER_TARGETS: dict[str, tuple[tuple[int, ...], type]] = {
     "has_pelvis_velocity": ((), np.int64),
     "ground_profile": ((PROFILE_COUNT,), np.float64),
     "ground_velocity": ((4,), np.float64),
-    "gait_weights": ((3,), np.float64),
+    "gait_weights": ((4,), np.float64),
     "pelvis_tilt": ((2,), np.float64),
 }
 

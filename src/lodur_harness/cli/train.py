@@ -24,7 +24,7 @@ Span = tuple[float, float] | None
 
 
 def train(
-    skill: Annotated[str, Argument(metavar="SKILL", help="walk, rise, hop, climb, run or clip.")],
+    skill: Annotated[str, Argument(metavar="SKILL", help="walk, rise, hop, climb, run, clip or lift.")],
     out: Annotated[Path, Option(metavar="DIR", help="Where to write, and to resume from.")] = Path("out", "policies"),
     steps: Annotated[float | None, Option(metavar="N", help="Decisions to learn from. By default 20e6.")] = None,
     clips: Annotated[list[Path] | None, Option("--clip", metavar="FILE", help="FILE.bvh or FILE.glb#NAME.")] = None,

@@ -164,9 +164,10 @@ def _observe_upright(me: TrackedRow, row: Array, at: int, centre: Vector) -> Non
     _observe_ground(me, row, at + 1)
     at += 1 + PROFILE_COUNT
     row[at], row[at + 1] = me.target_tilt[0] / TYPICAL_TILT, me.target_tilt[1] / TYPICAL_TILT
-    climbing, running, following = load(me.gait_weights)
-    row[at + 2] = 1.0 - climbing - running - following
-    _put(row, at + 3, (climbing, running, following))
+    walking = 1.0
+    for gait in range(len(me.gait_weights)):
+        row[at + 3 + gait], walking = me.gait_weights[gait], walking - me.gait_weights[gait]
+    row[at + 2] = walking
 
 
 @kernel

@@ -54,8 +54,8 @@ FIELDS = [
     ("target_velocity_heading", "f8", (3,)),
     ("has_target_velocity", "i8"),
     ("ground_profile", "f8", (PROFILE_COUNT,)),
-    ("gait_weights", "f8", (3,)),
-    ("follows_clip", "f8"),  # the last of those weights
+    ("gait_weights", "f8", (4,)),
+    ("follows_clip", "f8"),  # one of those weights
     ("target_tilt", "f8", (2,)),
     ("action", "f8", _MUSCLES),  # the policy's latest
     ("correction_rad", "f8", _MUSCLES),  # what that has come to, over the target

@@ -37,7 +37,7 @@ from lodur.core.maths.vectors import (
 )
 from lodur.core.model.anatomy import ANKLE_ROLL, FOOT_L, FOOT_R, LEG_L, LEG_R, LIMB_MUSCLE, MUSCLE_COUNT
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.targets import CLIMBING, FEET_SUPPORT, FOLLOWING, NO_SUPPORT, SLACK_ANKLE
+from lodur.core.model.targets import CLIMBING, FEET_SUPPORT, FOLLOWING, LIFTING, NO_SUPPORT, SLACK_ANKLE
 from lodur.jit import Array, entry, kernel
 from lodur.jit.signatures import Floats2, FloatView2, Ints1, IntView1
 
@@ -80,7 +80,8 @@ def observe_bodies(
         store(me.target_velocity_heading, load(velocities[slot]))
         for index in range(len(me.ground_profile)):
             me.ground_profile[index] = profiles[slot, index]
-        store(me.gait_weights, load(gaits[slot]))
+        for index in range(len(me.gait_weights)):
+            me.gait_weights[index] = gaits[slot, index]
         me.follows_clip = gaits[slot, FOLLOWING - 1]
         me.target_tilt[0], me.target_tilt[1] = tilts[slot, 0], tilts[slot, 1]
         _move_with_ground(me, ground_velocities[slot], steps * STEP_S)
@@ -146,7 +147,8 @@ def _skill_for(me: TrackedRow) -> int:
         is_slow = length(load(me.speed)) < RISEN_SPEED * sqrt(me.size)
         least = RISEN_ON_STEEP if me.gait_weights[CLIMBING - 1] > 0.5 else RISEN
         return WALK if is_slow and _is_above(me, least) else RISE
-    least = SQUATTING if me.gait_weights[FOLLOWING - 1] > 0.0 else FALLEN if me.skill == WALK else STANDING
+    may_squat = me.gait_weights[FOLLOWING - 1] + me.gait_weights[LIFTING - 1] > 0.0
+    least = SQUATTING if may_squat else FALLEN if me.skill == WALK else STANDING
     return WALK if _is_above(me, least) else RISE
 
 

@@ -75,7 +75,7 @@ STATE = [
     ("target_velocity_heading", "f8", (3,)),
     ("has_target_velocity", "i8"),
     ("target_height_m", "f8"),
-    ("gait_weights", "f8", (3,)),
+    ("gait_weights", "f8", (4,)),
     ("target_tilt", "f8", (2,)),
     ("foot_goal_world", "f8", (2, 3)),
     ("foot_goal_weight", "f8", (2,)),

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 SUPPORTS = ("none", "feet")
 NO_SUPPORT, FEET_SUPPORT = range(len(SUPPORTS))
 # The upright policy has an expert for each gait. The first has whatever weight the others leave.
-GAITS = ("walk", "climb", "run", "clip")
-WALKING, CLIMBING, RUNNING, FOLLOWING = range(len(GAITS))
+GAITS = ("walk", "climb", "run", "clip", "lift")
+WALKING, CLIMBING, RUNNING, FOLLOWING, LIFTING = range(len(GAITS))
 # For callers of `Body.follow`, who have only strengths, the ankles' roll is no stronger than this with no support.
 SLACK_ANKLE = 0.1
 
@@ -34,15 +34,15 @@ class Targets(NamedTuple):
     foot_goal_weights: NDArray[np.float64]
     """(capacity, 2): 0 leaves a foot to the body. No shipped behaviour places a foot."""
     grips: NDArray[np.float64]
-    """(capacity, 2): how hard the left and the right hand grip, 0..1. No shipped behaviour grips."""
+    """(capacity, 2): how hard the left and the right hand grip, 0..1, as a share of what it can bear."""
     ground_profile: NDArray[np.float64]
     """(capacity, n): the ground along the feet's way, over the ground that the angles assume. 0 where it is level."""
     ground_velocity: NDArray[np.float64]
     """(capacity, 4): the velocity of what it stands on, and that thing's turn. The other targets are relative to it."""
     gait_weights: NDArray[np.float64]
-    """(capacity, 3): how far it climbs, runs or dodges, and follows a clip's root motion. All 0 is a walk."""
+    """(capacity, 4): how far it climbs, runs or dodges, follows a clip's root, and stoops or hauls. All 0 is a walk."""
     pelvis_tilt: NDArray[np.float64]
-    """(capacity, 2): x and y of the world's up in the pelvis's frame. It is 0 unless an animation tilts the pelvis."""
+    """(capacity, 2): x and y of the world's up in the pelvis's frame. It is 0 but in a stoop or an animation."""
 
 
 # The field of a character's record behind each.

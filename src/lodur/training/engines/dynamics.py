@@ -15,6 +15,7 @@ from lodur.core.model.anatomy import (
     CHEST,
     FOOT_L,
     FOOT_R,
+    HAND_L,
     HAND_R,
     MUSCLE_COUNT,
     MUSCLE_REGION,
@@ -111,7 +112,7 @@ def _add_mass(state: dict[str, Any], region: int, part: _Link) -> None:
     part.inertia[:3, :3] += turning
     part.load[:3] += turning @ part.bias_acceleration[:3] + _cross(angular_velocity, turning @ angular_velocity)
     _add_point_mass(part, centre, [mass] * 3)
-    applied = {CHEST: state["push_n"], HAND_R: state["hand_pull_n"]}.get(region, 0.0)
+    applied = {CHEST: state["push_n"], HAND_L: state["left_hand_pull_n"], HAND_R: state["hand_pull_n"]}.get(region, 0.0)
     _push(part, centre, _bias_acceleration_at(part, centre) * -mass + applied)
 
 

@@ -32,8 +32,8 @@ class MujocoEngine:
     def step(self, steps: int) -> None:
         worlds = self._worlds
         target, stiffness, damping, least, most = np.moveaxis(worlds["drives"], 1, 0)
-        given = worlds["pose"], worlds["speed"], worlds["push_n"], worlds["hand_pull_n"], target, stiffness
-        given += -np.stack([stiffness, damping], -1), np.stack([least, most], -1)  # type: ignore[assignment]
+        given = [worlds[name] for name in ("pose", "speed", "push_n", "left_hand_pull_n", "hand_pull_n")]
+        given += target, stiffness, -np.stack([stiffness, damping], -1), np.stack([least, most], -1)
         found = worlds["pose"], worlds["speed"], worlds["touch_n"], worlds["torque_nm"]
         terrains = worlds[["hill_m", "riser_m", "tread_m", "step_count", "is_ramp"]].tolist()
         for index, (model, data, inputs, outputs) in enumerate(self._views):
@@ -93,6 +93,6 @@ def _views(
         if share < 0.5:
             geom.contype = geom.conaffinity = 0
     data = mujoco.MjData(model)
-    inputs = [data.qpos, data.qvel, data.body("chest").xfrc_applied[:3], data.body("hand_r").xfrc_applied[:3]]
+    inputs = [data.qpos, data.qvel, *(data.body(name).xfrc_applied[:3] for name in ("chest", "hand_l", "hand_r"))]
     inputs += [data.ctrl, model.actuator_gainprm[:, 0], model.actuator_biasprm[:, 1:3], model.actuator_forcerange]
     return model, data, inputs, [data.qpos, data.qvel, data.sensordata[2::3], data.actuator_force]

@@ -36,6 +36,7 @@ INPUT_FIELDS = [
     ("drives", "f8", (5, MUSCLE_COUNT)),  # as in `JointDrives`
     ("push_n", "f8", (3,)),  # the shove, applied to the chest
     ("hand_pull_n", "f8", (3,)),  # applied to the right hand
+    ("left_hand_pull_n", "f8", (3,)),
 ]
 OUTPUT_FIELDS = [
     ("touch_n", "f8", (REGION_COUNT,)),  # the ground's normal force on each region

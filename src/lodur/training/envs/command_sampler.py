@@ -7,7 +7,7 @@ import numpy as np
 from lodur.body.tracking.muscles import take_targets
 from lodur.body.tracking.record import HOP, ROTATION
 from lodur.body.tracking.skeleton import along, heading_of
-from lodur.core.behaviour import footholds, gait, root_motion, style
+from lodur.core.behaviour import footholds, gait, root_motion, stoop, style
 from lodur.core.maths.vectors import (
     ZERO,
     Vector,
@@ -39,10 +39,10 @@ from lodur.core.model.anatomy import (
     TWIST,
 )
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.targets import CLIMBING, FOLLOWING, RUNNING, WALKING
+from lodur.core.model.targets import CLIMBING, FOLLOWING, LIFTING, RUNNING, WALKING
 from lodur.core.state.records import PARAMETERS
 from lodur.jit import Array, Record, kernel
-from lodur.training.envs import clip_player, terrain
+from lodur.training.envs import clip_player, labour, terrain
 from lodur.training.envs.clip_player import NO_CLIP
 from lodur.training.envs.env import STAND_RAD, STAND_STRENGTH, chance, uniform
 
@@ -50,6 +50,7 @@ FIELDS = [
     *gait.STATE,
     *terrain.FIELDS,
     *clip_player.FIELDS,
+    *labour.FIELDS,
     ("move_chance", "f8"),  # the chance that a command is to move
     ("top_speed", "f8"),
     ("command", "f8", (3,)),
@@ -92,7 +93,7 @@ def sample_episode(env: Record, clips: Array) -> None:
     if env.age_s == 0.0 and env.policy_steps > SEASONED_STEPS:
         env.terrain_level, env.shove_level_ns = max(env.terrain_level, 0.6), max(env.shove_level_ns, 110.0)
     terrain.sample_terrain(env)
-    env.is_steered, env.crouch, env.running = env.gait != WALKING, 0.0, env.gait == RUNNING
+    env.is_steered, env.crouch, env.running = env.gait not in (WALKING, LIFTING), 0.0, env.gait == RUNNING
     footholds.forget_footholds(env)
     weak_share = 0.0 if env.skill == HOP else 0.2 if env.gait == WALKING else 0.07
     strength = uniform(env, 0.45, 1.0) if chance(env, weak_share) else uniform(env, 0.9, 1.1)
@@ -113,6 +114,8 @@ def sample_episode(env: Record, clips: Array) -> None:
         env.shove_share *= 0.5
     elif env.gait == FOLLOWING:
         _sample_clip_episode(env, clips, last_frame)
+    elif env.gait == LIFTING:
+        labour.sample_labour(env)
     elif env.gait != WALKING:
         _sample_steered_episode(env, strength)
     elif len(clips) and chance(env, CLIP_SHARE):
@@ -122,7 +125,7 @@ def sample_episode(env: Record, clips: Array) -> None:
     elif chance(env, 0.25):
         _sample_leg_injury(env)
     _sample_command(env)
-    is_under_way = env.is_going and chance(env, 0.5)
+    is_under_way = env.is_going and env.gait != LIFTING and chance(env, 0.5)
     env.gait_phase, env.stepping = uniform(env, 0.0, 1.0), 1.0 if is_under_way else 0.0
     store(env.pace, load(env.command) if is_under_way else ZERO)
     if env.is_steered:
@@ -175,7 +178,8 @@ def advance_commands(env: Record, clips: Array) -> None:
         _sample_command(env)
         x, y = heading_of(load_quaternion(env.pose[ROTATION:]))
         start_steering(env, atan2(y, x))
-    if env.skill != HOP and env.frame == NO_CLIP and env.unseen_s >= 0.0 and (env.has_terrain or env.slope):
+    is_uneven = (env.has_terrain or env.slope) and env.gait != LIFTING
+    if env.skill != HOP and env.frame == NO_CLIP and env.unseen_s >= 0.0 and is_uneven:
         terrain.follow_ground(env)
     pace = load(env.command)
     if env.is_steered:
@@ -193,6 +197,8 @@ def advance_commands(env: Record, clips: Array) -> None:
         footholds.add_crouch(env.reference_rad, smooth(env.crouch))
     if env.is_uneven:
         footholds.add_footholds(env, env.reference_rad, 1.0)
+    if env.gait == LIFTING:
+        labour.advance_labour(env)
     if env.frame != NO_CLIP:
         clip_player.play_clip(env, clips)
     env.gesture_left_s -= STEP_S
@@ -208,7 +214,7 @@ def advance_commands(env: Record, clips: Array) -> None:
     take_targets(env, env.reference_rad, env.reference_strength, STEP_S)
     store(env.target_velocity_heading, gait.velocity_heading(env))
     env.has_target_velocity = env.frame == NO_CLIP or env.gait == FOLLOWING
-    env.target_tilt[0] = env.target_tilt[1] = 0.0
+    env.target_tilt[0], env.target_tilt[1] = -sin(env.stoop * stoop.FULL_TILT_RAD), 0.0
     if env.gait == FOLLOWING:
         clip_player.follow_root(env, clips[env.frame])
     _shove(env)
@@ -264,6 +270,9 @@ def _sample_command(env: Record) -> None:
     env.command_left_s, env.is_going = uniform(env, 1.0, 5.0), chance(env, env.move_chance)
     if env.is_steered:
         _sample_stick(env)
+        return
+    if env.gait == LIFTING:
+        labour.sample_labour_command(env)
         return
     kind, ahead, aside, turn = uniform(env, 0.0, 1.0), 0.0, 0.0, uniform(env, -1.0, 1.0) * gait.FASTEST_TURN
     if kind < 0.65:

@@ -10,7 +10,7 @@ from lodur.body import Rig
 from lodur.body.tracking import record
 from lodur.core.model.anatomy import HAND_L, HAND_R, LIMB_ROOT, MUSCLE_COUNT, MUSCLE_REGION, REFERENCE_MASS_KG
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.targets import CLIMBING, WALKING
+from lodur.core.model.targets import CLIMBING, LIFTING, WALKING
 from lodur.core.state.records import PARAMETERS
 from lodur.jit import Record, kernel
 from lodur.training.engines import state
@@ -69,7 +69,7 @@ def make_envs(task: Task, skill: int, gait: int, count: int, seed: int, is_bumpy
     envs["gait"] = gait
     if gait != WALKING:
         envs["extra_gravity"] = sometimes(0.1, random.uniform(-0.5, 0.5, count), 0.0)
-        load_kg = sometimes(0.1, random.uniform(0.0, HEAVIEST_LOAD_KG, count), 0.0)
+        load_kg = sometimes(0.1 * (gait != LIFTING), random.uniform(0.0, HEAVIEST_LOAD_KG, count), 0.0)
         envs["present"][:, [HAND_L, HAND_R]] *= 1.0 + load_kg[:, None] / (2 * Rig().segments[HAND_L].mass_kg)
     if gait == CLIMBING or skill == record.RISE:  # each episode has its own ground
         envs["slope"] = 0.0

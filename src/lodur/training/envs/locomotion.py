@@ -18,6 +18,7 @@ from lodur.body.tracking.skeleton import (
 )
 from lodur.core.behaviour.footholds import foot_support
 from lodur.core.behaviour.gait import FLIGHT_FROM, FLIGHT_FULL, stance_share
+from lodur.core.behaviour.stoop import FULL_TILT_RAD
 from lodur.core.maths.vectors import (
     FORWARD,
     LEFTWARD,
@@ -42,7 +43,7 @@ from lodur.core.maths.vectors import (
     unrotate,
 )
 from lodur.core.model.anatomy import ANKLE_HEIGHT_M, FOOT_L, FOOT_R, HEAD, LEG_L, MUSCLE_COUNT, MUSCLE_REGION
-from lodur.core.model.targets import FOLLOWING, WALKING
+from lodur.core.model.targets import FOLLOWING, LIFTING, WALKING
 from lodur.jit import Array, Record, entry, kernel
 from lodur.training.engines.state import ground_m
 from lodur.training.envs import command_sampler
@@ -67,11 +68,12 @@ from lodur.training.envs.env import (
     uniform,
     weight_n,
 )
+from lodur.training.envs.labour import place_load
 from lodur.training.envs.terrain import sample_start, update_curriculum
 
 EPISODE_S, LEG_WIDTH_M = 14.0, 0.1
 FALLEN_TILT, FALLEN_HIP_M = 0.72, 0.6  # the upward share of the pelvis's axis, and its height over a sole
-STOOPED_TILT, STOOPED_HIP_M = 0.58, 0.53  # the same in a clip, which may stoop
+STOOPED_TILT, STOOPED_HIP_M = 0.58, 0.53  # the same in a stoop, or a clip
 SUNKEN_M = 0.14  # under a squatting clip's hips
 STARTING_S = 0.3
 PRIVILEGED = (
@@ -133,7 +135,7 @@ def evaluate_all(envs: Array, clips: Array, observations: Array, rewards: Array,
 def _reward(env: Record, clips: Array) -> float:
     pelvis, pace = load_quaternion(env.pose[ROTATION:]), _wanted_pace(env, clips)
     heading, time_scale = heading_of(pelvis), sqrt(env.size)
-    is_agile = env.running or env.gait == FOLLOWING
+    is_agile = env.running or env.gait in (FOLLOWING, LIFTING)
     velocity = load(env.speed) if env.is_following_root else load(env.centre_velocity_world)
     x, y, _ = scale(along(heading, velocity), 1.0 / time_scale)
     error = subtract((x, y, rotate(pelvis, load(env.speed[ANGULAR_VELOCITY:]))[2] * time_scale), pace)
@@ -175,8 +177,12 @@ def _reward(env: Record, clips: Array) -> float:
     tracking *= 0.75 if env.has_steps else 1.0  # the footholds are only a guess
     if is_agile:  # a clip or a crouch can be far from any pose that it knows, where the terms above have no slope
         tracking += 0.25 * (1.0 - min(sqrt(joint_error) / 1.5 + sqrt(dot(tilt, tilt)), 1.5))
-    if env.gait == FOLLOWING:
-        head_error = length(subtract(along(heading, load(env.positions[HEAD])), load(env.wanted_head)))
+    head_error = length(subtract(along(heading, load(env.positions[HEAD])), load(env.wanted_head)))
+    if env.gait == LIFTING:  # the hands reach the floor only from the full depth, and a haul needs its own footwork
+        depth_error = abs(min(sole_height(env, FOOT_L), sole_height(env, FOOT_R)) - env.wanted_feet[0, 2])
+        posture = 1.0 - min(head_error / 0.4, 1.0) + (1.0 - env.stepping) * (1.0 - min(depth_error / 0.25, 1.0))
+        tracking += (0.25 if env.haul_n > 0.0 else 0.5) * posture - 0.15
+    elif env.gait == FOLLOWING:
         tracking += 0.35 * (1.0 - min(head_error / 0.25, 1.0)) + 0.3 * (1.0 - min(sqrt(foot_error) / 0.45, 1.0))
         tracking += 0.2 * (1.0 - lag_share(env)) - 0.35
     elif env.running and 0.0 < env.going_s < STARTING_S:  # a player sees the answer to the stick in the hips
@@ -205,7 +211,7 @@ def _is_up(env: Record) -> bool:
     lowest = min(sole_height(env, FOOT_L) * has_limb(env, LEG_L), sole_height(env, FOOT_R) * has_limb(env, LEG_L + 1))
     is_sane = length(load(env.speed)) < 10.0
     tilt, hip_m = FALLEN_TILT, FALLEN_HIP_M
-    if env.gait == FOLLOWING:
+    if env.gait in (FOLLOWING, LIFTING):
         tilt, hip_m = STOOPED_TILT, min(STOOPED_HIP_M, -min(env.wanted_feet[0, 2], env.wanted_feet[1, 2]) - SUNKEN_M)
     return is_sane and lowest < -hip_m and rotate(load_quaternion(env.pose[ROTATION:]), UP)[2] > tilt
 
@@ -263,7 +269,7 @@ def _lower_leg_points(env: Record, foot: int) -> tuple[Vector, Vector, Vector, V
 
 @kernel
 def _pose_reference(env: Record, clips: Array) -> None:
-    pose_regions(env, _wanted_tilt(env, clips), env.target_rad, 0 if env.gait == FOLLOWING else FIRST_LEG_MUSCLE)
+    pose_regions(env, _wanted_tilt(env, clips), env.target_rad, 0 if env.gait >= FOLLOWING else FIRST_LEG_MUSCLE)
     store(env.wanted_head, load(env.positions[HEAD]))
     for side, foot in enumerate(_FEET):
         store(env.wanted_feet[side], (env.positions[foot, 0], env.positions[foot, 1], sole_height(env, foot)))
@@ -291,6 +297,8 @@ def _wanted_pace(env: Record, clips: Array) -> Vector:
 
 @kernel
 def _wanted_tilt(env: Record, clips: Array) -> Quaternion:
+    if env.gait == LIFTING:
+        return turn_about(LEFTWARD, env.stoop * FULL_TILT_RAD)
     return load_quaternion(clips[env.frame].tilt) if env.frame != NO_CLIP and env.clip_weight > 0.5 else LEVEL
 
 
@@ -315,6 +323,8 @@ def _reset(env: Record, clips: Array) -> None:
         tilt = compose(turn_about(FORWARD, uniform(env, 0.0, 0.05) * (1 if has_limb(env, LEG_L) else -1)), tilt)
     x, y, heading_rad = sample_start(env)
     start_steering(env, heading_rad)
+    if env.gait == LIFTING:
+        place_load(env, x, y, heading_rad)
     yaw = turn_about(UP, heading_rad)
     pelvis, pace = compose(yaw, compose(tilt, _wanted_tilt(env, clips))), _wanted_pace(env, clips)
     env.pose[3], env.pose[4], env.pose[5], env.pose[6] = pelvis

@@ -8,7 +8,7 @@ from lodur.core.behaviour import footholds
 from lodur.core.maths.vectors import clamp, load, load_quaternion
 from lodur.core.model.anatomy import ANKLE_HEIGHT_M, FOOT_L, FOOT_R
 from lodur.core.model.ground import GROUND_POINT_COUNT, GROUND_POINTS
-from lodur.core.model.targets import CLIMBING
+from lodur.core.model.targets import CLIMBING, LIFTING
 from lodur.jit import Record, kernel
 from lodur.training.engines.state import MOST_STEPS, ground_m
 from lodur.training.envs.env import chance, uniform
@@ -74,5 +74,5 @@ def follow_ground(env: Record) -> None:
 
 @kernel
 def update_curriculum(env: Record, has_fallen: bool) -> None:
-    if env.has_terrain or (env.running and env.is_steered):
+    if env.has_terrain or (env.running and env.is_steered) or env.gait == LIFTING:
         env.terrain_level = clamp(env.terrain_level + (-LEVEL_LOSS if has_fallen else LEVEL_GAIN), 0.0, 1.0)
