@@ -53,7 +53,7 @@ def sample_labour(env: Record) -> None:
     env.haul_stoop, env.lean_share = uniform(env, 0.25, 0.6), uniform(env, 0.8, 1.15)
     env.stoop = env.stoop_goal = uniform(env, 0.0, 1.0) * chance(env, 0.5)
     env.lean_m = env.lifted_n = env.lifted_goal_n = 0.0
-    env.left_share = uniform(env, 0.35, 0.65) if has_both else float(env.present[HAND_L] > 0.5)
+    env.left_share = uniform(env, 0.35, 0.65) if has_both else 1.0 * (env.present[HAND_L] > 0.5)
     env.move_chance, env.gesture_share = (0.88 if is_haul else 0.0), 0.0
     env.shove_share *= 0.3 * chance(env, 0.4)
 
