@@ -8,7 +8,7 @@ from lodur.common.errors import CrowdFullError, NoRoomError, StomachFullError
 from lodur.core.model.anatomy import LIMBS, MUSCLES, REGIONS
 from lodur.core.model.behaviours import BEHAVIOURS
 from lodur.core.model.events import EVENT_KINDS
-from lodur.core.model.objectives import GoTo, Hold, Move, Objective, Reach
+from lodur.core.model.objectives import Drag, GoTo, Hold, Move, Objective, Reach, Take
 from lodur.core.model.stimuli import Food, Heat, Impact, Named, Near, Seat, Stimulus, Touch
 from lodur.jit import compile_progress
 
@@ -23,6 +23,7 @@ __all__ = [
     "Character",
     "Crowd",
     "CrowdFullError",
+    "Drag",
     "Event",
     "Food",
     "GoTo",
@@ -40,6 +41,7 @@ __all__ = [
     "Species",
     "Stimulus",
     "StomachFullError",
+    "Take",
     "Touch",
     "Why",
     "__version__",

@@ -1,6 +1,6 @@
 """One character, as a game sees it: a checked reference to one record of a crowd."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, cast
 
@@ -15,10 +15,10 @@ from lodur.api.why import Why, explain
 from lodur.common import checks
 from lodur.common.errors import StomachFullError
 from lodur.core.drive.names import MOST_BLEEDS, RATE_TERMS
-from lodur.core.entries import care, commands, reports
+from lodur.core.entries import care, commands, grips, reports
 from lodur.core.maths.vectors import Vector
 from lodur.core.model import objectives
-from lodur.core.model.anatomy import LIMB_ROOT, LIMBS, MUSCLES, NOWHERE, PELVIS, REGIONS
+from lodur.core.model.anatomy import HANDS, LIMB_ROOT, LIMBS, MUSCLES, NOWHERE, PELVIS, REGIONS
 from lodur.core.model.behaviours import BEHAVIOURS
 from lodur.core.model.causes import WORDS
 from lodur.core.model.clock import LONGEST_RUN_S
@@ -191,13 +191,55 @@ class Character(Readings):
             for name in ("objective_speed", "has_objective_facing", "objective_facing_rad", "objective_crouch")
         ]
         place = int(me["objective"]), int(me["objective_region"]), *me["objective_world"].tolist()
-        return objectives.decode(objectives.Encoded._make([*place, int(me["objective_crawling"]), *numbers]))
+        encoded = objectives.Encoded._make([*place, int(me["objective_crawling"]), *numbers, 0])
+        return objectives.decode(encoded, self._tables.labels.texts[me["objective_source"]])
+
+    @property
+    def holding(self) -> dict[str, str]:
+        """By hand, the name of the thing or the character that it grips. A thing with no name is ""."""
+        me, texts = self._me, self._tables.labels.texts
+        mask, lost = int(me["holding_mask"] & ~me["releasing_mask"]), me["missing"][LIMB_ROOT]
+        held = ((hand, arm) for arm, hand in enumerate(HANDS) if mask >> arm & 1 and not lost[arm])
+        return {hand: texts[me["held_source"][arm]] or "" for hand, arm in held}
 
     def want(self, objective: Objective | None, pull: float = 1.0) -> None:
         """Set the one objective, or clear it with None. Setting the same one again changes only the pull."""
         slot, tables = self.slot, self._tables
-        wish = *objectives.encode(objective), checks.number("pull", pull, 0, 1)
+        pull = checks.number("pull", pull, 0, 1)
+        wish = *objectives.encode(objective, self._number_of_name), pull
         tables.last_serial = commands.take_objective(tables.characters, tables.species, slot, tables.last_serial, *wish)
+
+    def _number_of_name(self, objective: Objective) -> int:
+        tables, me = self._tables, self._me
+        if isinstance(objective, objectives.Take):
+            if tables.name_thing and tables.labels.texts[me["objective_source"]] != objective.thing:
+                tables.name_thing(objective.thing)
+            return tables.labels.keep(objective.thing)
+        used = tables.characters[: tables.slots_used]
+        others = [tables.labels.texts[label] for label in used["label"][used["serial"] != 0] if label != me["label"]]
+        if (who := cast(objectives.Drag, objective).who) == self.name:
+            raise ValueError(f"{who!r} cannot drag itself.")
+        checks.index_of("character", who, others)
+        return tables.labels.number(who)
+
+    def release(self, hand: str) -> None:
+        """Let go of whatever a hand holds. Two hands that share a load both let go."""
+        me = self._me
+        me["releasing_mask"] |= me["holding_mask"] & (1 << checks.index_of("hand", hand, HANDS))
+
+    def look_at(self, point: Vector | None) -> None:
+        """Keep its head turned to a point in the world, over any objective, until this is called with None."""
+        me = self._me
+        if point is not None:
+            me["look_world"] = checks.vector("point", point)
+        me["has_look"] = point is not None
+
+    def aim(self, hand: str, point: Vector | None) -> None:
+        """Keep a hand, and so the +x of what it holds, pointed at a point in the world. None lowers it."""
+        me, arm = self._me, checks.index_of("hand", hand, HANDS)
+        if point is not None:
+            me["aim_world"][arm] = checks.vector("point", point)
+        me["aiming_mask"] = me["aiming_mask"] & ~(1 << arm) | (point is not None) << arm
 
     def follow_waypoints(self, waypoints: Sequence[Vector]) -> None:
         """Take these points of the ground, in order, on the way to its present `GoTo`. A stage then plans no route."""
@@ -221,14 +263,19 @@ class Character(Readings):
         me["route_status"], me["route_danger"], me["route_objective_serial"] = FOUND, 0.0, me["objective_serial"]
         me["route_serial"] += 1
 
-    def animate(self, pose: "ArrayLike | Pose | None") -> None:
+    def animate(self, pose: "ArrayLike | Pose | None", regions: Iterable[str] | None = None) -> None:
         """Give it a pose of the game's own in place of standing at ease, or take that back with None.
 
         Call this each frame to play an animation. Its reflexes, its drive and its objective stay on top.
         The pose is an angle for each muscle, or a `lodur.motion.Pose`, whose root motion it then follows too.
+
+        With `regions`, only their muscles follow the pose, as a layer over any objective. Layers add up, until None
+        takes back those regions, or with no regions everything.
         """
+        if regions is not None:
+            return self._animate_regions(pose, regions)
         if pose is None:
-            self._me["is_animated"] = 0
+            self._me["is_animated"] = self._me["layered_mask"] = 0
             return
         root = None
         if hasattr(pose, "root_position"):  # importing `lodur.motion` for its class would slow every start
@@ -239,6 +286,16 @@ class Character(Readings):
             raise ValueError("A pose must hold only finite angles.")
         if root is not None:
             self._me["has_animation_root"], self._me["animation_root"] = 1, root
+
+    def _animate_regions(self, pose: "ArrayLike | Pose | None", regions: Iterable[str]) -> None:
+        mask = sum({1 << checks.index_of("region", each, REGIONS) for each in checks.names("regions", regions)})
+        if pose is None:
+            self._me["layered_mask"] &= ~mask
+            return
+        angles = checks.array("pose", getattr(pose, "angles", pose), (len(MUSCLES),))
+        if not np.isfinite(angles).all():
+            raise ValueError("A pose must hold only finite angles.")
+        grips.take_layer(self._tables.characters, self.slot, mask, angles)
 
     def feel(self, stimulus: Stimulus, seconds: float | None = None) -> Ongoing:
         """Feel something. With no `seconds`, heat, food and a seat last until cancelled, and the rest an instant."""

@@ -17,9 +17,10 @@ from lodur.api.tables import Tables
 from lodur.common import checks
 from lodur.common.checks import array
 from lodur.common.errors import CrowdFullError
-from lodur.core.entries import batch, reports
+from lodur.core.entries import batch, grips, reports
 from lodur.core.entries.quirks import draw_quirks
-from lodur.core.model.anatomy import LIMBS, MUSCLE_COUNT, NOWHERE, REFERENCE_HEIGHT_M, REGION_COUNT, REGIONS
+from lodur.core.maths.vectors import ZERO, Vector
+from lodur.core.model.anatomy import HANDS, LIMBS, MUSCLE_COUNT, NOWHERE, REFERENCE_HEIGHT_M, REGION_COUNT, REGIONS
 from lodur.core.model.build import checked_build
 from lodur.core.model.clock import LONGEST_FRAME_S, LONGEST_RUN_S, STEP_S, STEPS_PER_SECOND, TEMPO_RANGE, whole_steps
 from lodur.core.model.events import EVENT_KINDS
@@ -40,6 +41,7 @@ _SENSED_MOTION = (
     "reported_mask",
     "mover_s",
     "has_ground",
+    "stand_serial",
     "ground_velocity_world",
 )
 _A_PLACE = f"a slot that holds a character, a region from 0 to {REGION_COUNT - 1}"
@@ -342,6 +344,39 @@ class Crowd:
             _sources(sources, count),
         )
         _refuse(bad, "movers", "finite numbers, a radius of 0 or more and a known source")
+
+    def report_grip(
+        self, character: Character | str, hand: str, source: int | None, kilograms: float = 0.0, force: Vector = ZERO
+    ) -> None:
+        """Report what a hand holds, or with None that it is empty. This stands until the next report.
+
+        `kilograms` is 0 for a fixed thing, and `force` is what the grip puts on the hand.
+        """
+        slot, arm = self[character].slot, checks.index_of("hand", hand, HANDS)
+        numbers = (
+            self._checked_source(source or 0),
+            checks.number("kilograms", kilograms, 0),
+            *checks.vector("force", force),
+        )
+        grips.take_grip(self._tables.characters, self._tables.species, slot, arm, int(source is not None), *numbers)
+
+    def report_handhold(
+        self, character: Character | str, hand: str, source: int, point: Vector, normal: Vector = ZERO,
+        kilograms: float = 0.0, is_flat: bool = False,
+    ) -> None:  # fmt: skip
+        """Offer a hand a place to take hold, for this frame: on what its objective names, or on a fixed thing that it
+        could catch. A flat one is only leant on."""
+        slot, arm = self[character].slot, checks.index_of("hand", hand, HANDS)
+        numbers = (
+            self._checked_source(source),
+            checks.number("kilograms", kilograms, 0),
+            int(checks.flag("is_flat", is_flat)),
+        )
+        place = *checks.vector("point", point), *checks.vector("normal", normal)
+        grips.take_handhold(self._tables.characters, slot, arm, *numbers, *place)
+
+    def _checked_source(self, source: int) -> int:
+        return checks.whole_number("source", source, 0, len(self._tables.labels.texts) - 1)
 
     def _shared(self) -> tuple[Any, Any, int]:
         tables = self._tables

@@ -1,6 +1,7 @@
 """All the state of one crowd."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -32,6 +33,11 @@ class Tables:
         self.steps = 0
         self.carry_s = 0.0  # frame time that is not yet a whole step
         self.reported_s = 0.0  # frame time that the host's waiting reports cover
+        self.name_thing: Callable[[str], object] | None = None  # a stage's, which refuses a name that it lacks
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy of a stage's crowd has no stage."""
+        return vars(self) | {"name_thing": None}
 
     def next_serial(self) -> int:
         self.last_serial += 1

@@ -142,7 +142,7 @@ class ObjectDocument(Document, frozen=True):
             raise ValueError(f"The object {self.name!r} may have each behaviour only once.")
 
 
-_OBJECTIVES = {each.name: each for each in OBJECTIVE_TABLE if not each.is_steering}
+_OBJECTIVES = {each.name: each for each in OBJECTIVE_TABLE if not (each.is_steering or each.name_field)}
 if TYPE_CHECKING:
     ObjectiveName: TypeAlias = str
 else:

@@ -1,12 +1,14 @@
 """The contract with a physics engine. Implement `Engine`, and a `Stage` runs characters in it."""
 
 from lodur.host.containment import BlowUp, BlowUpError
-from lodur.host.engine import Contacts, Engine, Geometry, LevelShape, ShapeHit
+from lodur.host.engine import Contacts, Engine, Geometry, LevelShape, ShapeHit, ThingShape
+from lodur.host.hands.records import GRIP
 from lodur.host.settings import FRICTION, TIMESTEP_S
 from lodur.host.stage import RayHit, Stage
 
 __all__ = [
     "FRICTION",
+    "GRIP",
     "TIMESTEP_S",
     "BlowUp",
     "BlowUpError",
@@ -17,4 +19,5 @@ __all__ = [
     "RayHit",
     "ShapeHit",
     "Stage",
+    "ThingShape",
 ]

@@ -160,6 +160,14 @@ class ShapeHit(NamedTuple):
     normal: np.ndarray | Vector
 
 
+class ThingShape(NamedTuple):
+    """One shape of a rigid thing, with its pose in the thing's own frame."""
+
+    row: int
+    position: ArrayLike = ZERO
+    rotation: ArrayLike = (1.0, 0.0, 0.0, 0.0)
+
+
 class Engine(ABC):
     """An adapter to a physics world that the game owns and steps. Only the abstract methods must be written."""
 
@@ -174,6 +182,9 @@ class Engine(ABC):
 
     Such an engine reports C-contiguous arrays of 64-bit numbers, and gives a new `geometry` when its shapes change.
     """
+
+    can_grip = False
+    """True if it has `set_grips` and `move_thing`. Without them no hand takes hold of anything."""
 
     def __init__(self, capacity: int) -> None:
         self.capacity = checks.whole_number("capacity", capacity, 1, LARGEST_CAPACITY)
@@ -205,6 +216,17 @@ class Engine(ABC):
     @abstractmethod
     def drive(self, drives: JointDrives, may_sleep: np.ndarray, dt: float) -> None:
         """Set each puppet's joint motors for a frame of this length. Only a slot that `may_sleep` is let sleep."""
+
+    def set_grips(self, grips: np.ndarray) -> None:
+        """Join hands to shapes by springs, until the next call. Takes a `GRIP` for each hand: two for each slot.
+
+        It is called in each frame while any is in use, and once more after that.
+        """
+        raise NotImplementedError(f"{type(self).__name__} cannot grip.")
+
+    def move_thing(self, row: int, pose: np.ndarray, speed: np.ndarray) -> None:
+        """Teleport the free body that has this shape, as `set_state` does an articulation's root."""
+        raise NotImplementedError(f"{type(self).__name__} cannot move its things.")
 
     # What the engine reports
 
@@ -279,6 +301,10 @@ class Engine(ABC):
         level = self.level_shapes()
         checks.index_of("shape", thing, dict.fromkeys(each.name for each in level if each.name))
         return [each.row for each in level if each.name == thing]
+
+    def find_thing(self, name: str) -> list[ThingShape]:
+        """The shapes of what a `Take` or `Stage.attach` names. Raises `ValueError` if there are none."""
+        return [ThingShape(row) for row in self.find_shapes(name)]
 
     def cast_ray(self, origin: np.ndarray, direction: np.ndarray, reach_m: float, rows: np.ndarray) -> ShapeHit | None:
         """The nearest of these shapes that is solid, and that a ray of unit direction enters from outside.

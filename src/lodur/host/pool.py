@@ -1,5 +1,6 @@
 """Keeps an engine's puppets and loose limbs in step with the crowd's characters."""
 
+from collections.abc import Callable
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -38,6 +39,7 @@ class SavedPool(NamedTuple):
 class PuppetPool:
     def __init__(self, engine: Engine, crowd: Crowd) -> None:
         self._engine, self._crowd = engine, crowd
+        self.before_removal: Callable[[int], None] = lambda slot: None
         self.rigs: dict[int, Rig] = {}  # by slot
         self.loose_limbs: dict[int, LooseLimb] = {}  # by id, oldest first
         self.active_slots = np.zeros(0, np.int64)
@@ -56,6 +58,8 @@ class PuppetPool:
         self._recount()
 
     def remove(self, articulation: int) -> None:
+        if articulation in self.rigs:
+            self.before_removal(articulation)
         self._engine.remove(articulation)
         if self.loose_limbs.pop(articulation, None) is None:
             del self.rigs[articulation]

@@ -15,13 +15,14 @@ from lodur.common import checks
 from lodur.common.envelope import layout_of, refusing_damage, seal, unseal
 from lodur.core.entries.reports import HOTTEST_CELSIUS
 from lodur.core.maths.vectors import Vector
-from lodur.core.model.anatomy import LIMBS, MUSCLE_COUNT, REGIONS
+from lodur.core.model.anatomy import HANDS, LIMBS, MUSCLE_COUNT, REGIONS
 from lodur.core.model.clock import LONGEST_FRAME_S, whole_steps
 from lodur.core.perception.heat import ZERO_CELSIUS_K
 from lodur.host.body_calls import BodyCalls, checked_body
 from lodur.host.containment import BlowUp, BlowUpError, BlowUpLog
 from lodur.host.engine import Engine
 from lodur.host.engine_checks import check_engine, checked_hit, checked_step_s
+from lodur.host.hands.records import GRIP, HOLD
 from lodur.host.limbs import limb_regions
 from lodur.host.placement import checked_spot, place
 from lodur.host.pool import PuppetPool
@@ -70,9 +71,13 @@ class Stage:
         self._step_count, self._blow_ups = StepCount(engine.how_to_step), BlowUpLog()
         self._pool = PuppetPool(engine, self.crowd)
         self._sensors = Sensors(engine, self.crowd, self._pool)
+        self._hands = self._sensors.hands
+        self._pool.before_removal, self.crowd._tables.name_thing = self._hands.forget_puppet, self._name_thing
         self._may_sleep = np.zeros(engine.capacity, np.int64)
         self._update_sleep = bind(update_sleep, self._pool.limp_s, self._may_sleep)
-        self._layout = layout_of(SHAPE.descr, LANDING.descr, type(engine).__name__, engine.snapshot_layout())
+        self._layout = layout_of(
+            SHAPE.descr, LANDING.descr, GRIP.descr, HOLD.descr, type(engine).__name__, engine.snapshot_layout()
+        )
 
         self._body = checked_body(body, policies, engine.capacity)
         self._body_calls = BodyCalls(self._body, self.crowd)
@@ -97,6 +102,8 @@ class Stage:
         lap("core")
         drives = self._follow_targets()
         lap("policy")
+        if self._hands.is_busy:
+            self._hands.drive(self._pool.active_slots, dt)
         self._drive(drives, dt)
         self.substeps, self._carry_s = whole_steps(self._carry_s + dt, step_s)
         lap("targets")
@@ -136,6 +143,25 @@ class Stage:
         celsius = None if celsius is None else checks.number("celsius", celsius, -ZERO_CELSIUS_K, HOTTEST_CELSIUS)
         self._catch_up()
         self._sensors.heat(self._engine.find_shapes(thing), celsius)
+
+    def attach(self, character: Character | str, hand: str, thing: str) -> None:
+        """Put a loose thing of the level in a hand now, with its origin in the palm and its +x along the fingers.
+
+        It is then held by an ordinary grip. What the hand held is dropped, and any other hand lets go of the thing.
+        """
+        slot, arm = self._slot_of(character), checks.index_of("hand", hand, HANDS)
+        rows, geometry = self._name_thing(checks.name("thing", thing)), self._sensors.survey()
+        self._engine.update_geometry(np.array(rows))
+        body = geometry.shape_body[rows[0]]
+        if self.crowd.missing[slot, REGIONS.index(hand)]:
+            raise ValueError(f"{self.crowd[character].name!r} has lost its {hand}, so that can hold nothing.")
+        if geometry.body_tree[body] < 0 or geometry.body_dofs[body] != 6 or geometry.body_root[body] != body:
+            raise ValueError(f"{thing!r} is fixed or jointed. Only a free body can be put in a hand.")
+        solid = [row for row in rows if geometry.shape_body[row] == body and geometry.is_solid()[row]]
+        if not solid:
+            raise ValueError(f"{thing!r} has no solid shape to hold it by.")
+        self._hands.attach(slot, arm, self._sensors.nearest_to_origin(solid))
+        self._hands.drive(self._pool.active_slots, 0.0)
 
     def ray(self, origin: Vector, direction: Vector, reach: float | None = None) -> RayHit | None:
         """The first solid thing that a ray enters, within `reach` metres. A shape that it starts inside is ignored."""
@@ -225,7 +251,8 @@ class Stage:
         facts |= {"blobs": list(blobs), "level": self._sensors.level_digest()}
         facts |= {"body_saves": bool(self._body_calls.restore)}
         facts["planner"], outlines = self._sensors.planner.snapshot()
-        blocks = [self.crowd.snapshot(), self._body_calls.snapshot(), *self._sensors.snapshot(), outlines]
+        facts["grips"], grips = self._hands.snapshot()
+        blocks = [self.crowd.snapshot(), self._body_calls.snapshot(), *self._sensors.snapshot(), outlines, grips]
         blocks += blobs.values()
         return seal("stage", self._layout, facts, blocks)
 
@@ -233,7 +260,7 @@ class Stage:
         """Rewind to a snapshot of this level. One that is refused changes nothing."""
         facts, blocks = unseal("stage", self._layout, state)
         with refusing_damage():
-            crowd, body, shapes, landings, outlines, *blobs = blocks
+            crowd, body, shapes, landings, outlines, grips, *blobs = blocks
             level, body_saves = facts["level"], facts["body_saves"]
             physics = facts["engine"] | dict(zip(facts["blobs"], blobs, strict=True))
             carry_s = checks.number("carry_s", facts["carry_s"], 0, LONGEST_FRAME_S)
@@ -251,13 +278,16 @@ class Stage:
             pool = self._pool.checked(facts)
             sensed = self._sensors.checked(shapes, landings, labels, len(pool.puppets))
             searches = self._sensors.planner.checked(facts["planner"], outlines)
+            held = self._hands.checked(facts["grips"], grips, labels, sorted(pool.puppets))
         self._engine.check_snapshot(physics, [*sorted(pool.puppets), *pool.loose_limbs])
 
         self._restore_crowd_and_body(crowd, body)
+        self._hands.clear()
         self._pool.restore(pool)
         self._engine.restore(physics)
         self._sensors.restore(*sensed)
         self._sensors.planner.restore(searches)
+        self._hands.restore(*held)
         if not body:
             for slot, rig in self._pool.rigs.items():
                 self._body.fit(slot, rig)
@@ -272,6 +302,12 @@ class Stage:
         if not self._pool.is_bound(character.slot):
             raise ValueError(f"{character.name!r} has no body: it was spawned in the crowd, not the stage.")
         return character.slot
+
+    def _name_thing(self, name: str) -> list[int]:
+        if not self._engine.can_grip:
+            raise ValueError(f"{type(self._engine).__name__} has no grips, so no hand can hold {name!r}.")
+        self._catch_up()
+        return self._sensors.name_thing(name)
 
     def _catch_up(self) -> None:
         """Take in all that the game has done since the last call. Calling it twice changes nothing."""
@@ -340,6 +376,7 @@ class Stage:
         pool.clear_loose_limbs()
         pool.remove_unbound()
         pool.limp_s[:] = 0
+        self._hands.drop_all()
         self._sensors.forget_motion()
         for slot in pool.active_slots.tolist():
             self.crowd._restart_body(slot)

@@ -35,10 +35,12 @@ def exclude_held_things(spec: mujoco.MjSpec, alone: mujoco.MjModel) -> None:
 
 class Attachments:
     def __init__(
-        self, model: mujoco.MjModel, data: mujoco.MjData, puppet_bodies: np.ndarray, unposed: list[int]
+        self, model: mujoco.MjModel, data: mujoco.MjData, puppet_bodies: np.ndarray, unposed: list[int], count: int
     ) -> None:
+        """`count` is of the level's own equalities, which come first."""
         self._model, self._data, self._puppet_bodies = model, data, puppet_bodies
         is_by_body = np.isin(model.eq_type, (_WELD, _CONNECT)) & (model.eq_objtype == _BODY)
+        is_by_body[count:] = False
         ends = np.column_stack([model.eq_obj1id, model.eq_obj2id])
         self._equalities = np.flatnonzero(is_by_body & np.isin(ends, puppet_bodies).any(axis=1))
         self._ends = ends[self._equalities]

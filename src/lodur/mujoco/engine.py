@@ -10,7 +10,7 @@ from lodur.body import JointDrives, Rig
 from lodur.common import checks
 from lodur.core.maths.vectors import Vector
 from lodur.core.model.anatomy import LIMB_ROOT, REGIONS
-from lodur.host import Contacts, Engine, Geometry, LevelShape, ShapeHit
+from lodur.host import Contacts, Engine, Geometry, LevelShape, ShapeHit, ThingShape
 from lodur.host.limbs import limb_of, spare_count
 from lodur.host.settings import ALLOWED_OVERLAP_M, DEFAULT_CAPACITY
 from lodur.mujoco.contacts import ContactReader
@@ -36,7 +36,7 @@ _RESET_MARK = int(mujoco.mjtWarning.mjWARN_CNSTRFULL)
 
 class MujocoEngine(Engine):
     how_to_step = "After each tick, call mujoco.mj_step(stage.model, stage.data, stage.substeps) once."
-    samples_contacts = is_trusted = True
+    samples_contacts = is_trusted = can_grip = True
 
     def __init__(self, spec: mujoco.MjSpec, capacity: int | None, warn: Callable[[str], None]) -> None:
         super().__init__(DEFAULT_CAPACITY if capacity is None else capacity)
@@ -75,6 +75,15 @@ class MujocoEngine(Engine):
         self._sleep.update(may_sleep, self._joints.write_motors(*drives))
         if dt:
             self._speed_limits.apply(dt)
+        self._containment.keep()
+
+    def set_grips(self, grips: np.ndarray) -> None:
+        self._reserve.grips.set(grips, self._options.timestep)
+
+    def move_thing(self, row: int, pose: np.ndarray, speed: np.ndarray) -> None:
+        joint = self.data.joint(self.model.body_jntadr[self.model.geom_bodyid[row]])
+        joint.qpos[:], joint.qvel[:] = pose, speed
+        mujoco.mj_kinematics(self.model, self.data)
         self._containment.keep()
 
     def step_s(self) -> float:
@@ -138,6 +147,24 @@ class MujocoEngine(Engine):
                 checks.index_of("geom", thing, filter(None, (alone.geom(each).name for each in range(alone.ngeom))))
             thing = alone.geom(thing).id
         return [checks.whole_number("A geom's id", thing, 0, alone.ngeom - 1)]
+
+    def find_thing(self, name: str) -> list[ThingShape]:
+        """A body, a geom of a body that moves, which stands for all of that, or a fixed geom."""
+        alone, model = self._level.alone, self.model
+        body, geom = (
+            mujoco.mj_name2id(alone, kind, name) for kind in (mujoco.mjtObj.mjOBJ_BODY, mujoco.mjtObj.mjOBJ_GEOM)
+        )
+        if body <= 0 and geom < 0:
+            names = (
+                *(alone.body(each).name for each in range(1, alone.nbody)),
+                *(each.name for each in self._level.shapes),
+            )
+            checks.index_of("thing", name, dict.fromkeys(filter(None, names)))
+        if body <= 0 and alone.body_treeid[alone.geom_bodyid[geom]] >= 0:
+            body = alone.geom_bodyid[geom]
+        if not (rows := np.flatnonzero(alone.geom_bodyid == body).tolist() if body > 0 else [geom]):
+            raise ValueError(f"The body {name!r} has no geom of its own to hold it by.")
+        return [ThingShape(row, model.geom_pos[row], model.geom_quat[row]) for row in rows]
 
     def cast_ray(self, origin: np.ndarray, direction: np.ndarray, reach_m: float, rows: np.ndarray) -> ShapeHit | None:
         hits = solid_hits(self.model, self.data, rows, origin, direction, reach_m)

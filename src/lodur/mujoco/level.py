@@ -8,6 +8,7 @@ import numpy as np
 from lodur.host import LevelShape
 from lodur.host.limbs import spare_count
 from lodur.mujoco.attachments import exclude_held_things, unposed_equalities
+from lodur.mujoco.grips import reserve_grips
 from lodur.mujoco.mannequin import reserve_spec
 from lodur.mujoco.options import SLEEP, options_for, set_options
 from lodur.mujoco.references import PREFIX, References
@@ -57,6 +58,7 @@ class Level:
             spec.attach(reserve, prefix=PREFIX, frame=spec.worldbody.add_frame())
             self._references.restore(spec)
             exclude_held_things(spec, self.alone)
+            reserve_grips(spec, [puppet_prefix(slot) for slot in range(slots)])
             set_options(spec, self._options)
             model = _compile(spec)
         if not self.alone.opt.enableflags & SLEEP:

@@ -23,6 +23,7 @@ class LevelEdits:
         self._model, self._data = model, data = reserve.model, reserve.data
         owners = dict.fromkeys((*_MOCAP, "eq_active"), data) | {"gravity": model.opt}
         rows = dict.fromkeys(_GEOM, level.ngeom) | dict.fromkeys(_BODY, level.nbody)
+        rows |= dict.fromkeys(("eq_active", "eq_data"), reserve.grips.first)
         rows["hfield_data"] = model.nhfielddata if model.nhfielddata <= LARGEST_WATCHED_TERRAIN else 0
         self._live = {name: getattr(owners.get(name, model), name)[: rows.get(name)] for name in _WATCHED}
         self._seen = {name: table.copy() for name, table in self._live.items()}

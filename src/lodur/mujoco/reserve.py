@@ -9,6 +9,7 @@ from lodur.host.engine import NOBODY
 from lodur.host.limbs import LIMB_BODIES, spare_count
 from lodur.mujoco import limbs
 from lodur.mujoco.attachments import Attachments
+from lodur.mujoco.grips import GripWelds
 from lodur.mujoco.level import Level, puppet_prefix, spare_prefix
 from lodur.mujoco.mannequin import pattern
 from lodur.mujoco.options import SLEEP
@@ -30,7 +31,8 @@ class Reserve:
             Tree(model, data, f"{spare_prefix(index)}thigh_l", LIMB_BODIES) for index in range(spare_count(slots))
         ]
         self.trees = [*self.puppets, *self.spares]
-        self.attachments = Attachments(model, data, self.at.body, level.unposed_equalities)
+        self.grips = GripWelds(model, data, self.at.body)
+        self.attachments = Attachments(model, data, self.at.body, level.unposed_equalities, self.grips.first)
         self.can_sleep = bool(model.opt.enableflags & SLEEP)
 
         self.rigs: dict[int, Rig] = {}  # by slot, of the puppets in use

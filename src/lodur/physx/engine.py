@@ -11,24 +11,25 @@ from lodur.common.envelope import refusing_damage
 from lodur.core.maths.vectors import Vector
 from lodur.core.model.anatomy import MUSCLE_COUNT, REGION_COUNT
 from lodur.core.state.ranges import check_within
-from lodur.host import TIMESTEP_S, Contacts, Engine, Geometry, LevelShape, ShapeHit
+from lodur.host import TIMESTEP_S, Contacts, Engine, Geometry, LevelShape, ShapeHit, ThingShape
 from lodur.host.containment import blow_up_in, is_thing_sound
 from lodur.host.limbs import LOOSE_HINGES, limb_of
 from lodur.host.settings import DEFAULT_CAPACITY
 from lodur.host.shapes import MESH, PUPPET_RADIUS_M
 from lodur.physx.contacts import ShapeContact, contacts_of, get_contacts
+from lodur.physx.grips import GripJoints
 from lodur.physx.mannequin import Link, Mannequin
 from lodur.physx.meshes import Mesh, wires
 from lodur.physx.puppet import LooseLimb, Puppet
 from lodur.physx.sapien_import import physx, sapien
 from lodur.physx.scene import checked_system
 from lodur.physx.shapes import Shape, Shapes, bodies_in
-from lodur.physx.state import JOINTS, ROTATION, VELOCITY, Movable, raw_state, set_raw_state
+from lodur.physx.state import JOINTS, ROTATION, VELOCITY, Movable, raw_state, set_raw_state, set_state
 
 
 class PhysxEngine(Engine):
     how_to_step = "After each tick, call scene.step() and then stage.sense(), stage.substeps times."
-    is_trusted = True
+    is_trusted = can_grip = True
 
     def __init__(self, scene: sapien.Scene, capacity: int | None) -> None:
         super().__init__(DEFAULT_CAPACITY if capacity is None else capacity)
@@ -37,6 +38,7 @@ class PhysxEngine(Engine):
         self._system.timestep = min(self._system.timestep, TIMESTEP_S)
         self._puppets: dict[int, Puppet] = {}
         self._articulations: dict[int, Mannequin] = {}  # the puppets and the loose limbs
+        self._grips = GripJoints()
         self._stepped_s = 0.0
         self._contacts: list[ShapeContact] = []  # since the last reading
         self._surveyed: Shapes | None = None
@@ -78,6 +80,13 @@ class PhysxEngine(Engine):
     def drive(self, drives: JointDrives, may_sleep: np.ndarray, dt: float) -> None:
         for slot, puppet in self._puppets.items():
             puppet.drive(np.array([each[slot] for each in drives]), bool(may_sleep[slot]), dt)
+
+    def set_grips(self, grips: np.ndarray) -> None:
+        self._grips.set(grips, self._puppets, self._shapes())
+
+    def move_thing(self, row: int, pose: np.ndarray, speed: np.ndarray) -> None:
+        set_state(self._shapes().owner(row), pose, speed)
+        self.update_geometry(np.array(self._shapes().movers))
 
     def step_s(self) -> float:
         # PhysX holds it in 32 bits, which would leave a frame of 1/60 s a hair short of three steps.
@@ -147,6 +156,10 @@ class PhysxEngine(Engine):
                 f"Only a shape of the game's own in this scene, or its entity, can be heated, not {thing!r}."
             )
         return rows
+
+    def find_thing(self, name: str) -> list[ThingShape]:
+        frames = ((row, self._shapes().frame(row)) for row in self.find_shapes(name))
+        return [ThingShape(row, frame.p.tolist(), frame.q.tolist()) for row, frame in frames]
 
     def level_triangles(self) -> dict[int, np.ndarray]:
         shapes = self._shapes()

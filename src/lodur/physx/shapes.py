@@ -60,6 +60,10 @@ class Shapes:
     def owner(self, row: int) -> Body:
         return self._owners[row]
 
+    def frame(self, row: int) -> Pose:
+        """A shape's pose in its body's frame, with the axes that the geometry gives it."""
+        return self._frames[row]
+
     def rows_of(self, thing: object) -> list[int]:
         """The game's shapes that are this, or whose entity is this or has it for a name."""
         found = ((each.row, self._owners[each.row].entity) for each in self.level)

@@ -89,10 +89,13 @@ class Recording:
     def _tint_flames(self, geoms: Geoms) -> None:
         """A region that is on fire flickers between red and yellow."""
         stage = self._stage
-        for slot, region in np.argwhere(stage.crowd.read("flames") > 0.0):
+        burning = [
+            (each, name) for each in self.run.crowd for name, flame in getattr(each, "flames", {}).items() if flame
+        ]
+        for character, name in burning:
             with suppress(ValueError):  # a character of the crowd need not have a body
-                character = next(each for each in stage.crowd if each.slot == slot)
-                is_burning = stage.model.geom_bodyid == stage.body(character, lodur.REGIONS[region]).id
+                region = lodur.REGIONS.index(name)
+                is_burning = stage.model.geom_bodyid == stage.body(character.name, name).id
                 geoms["rgba"][is_burning, :3] = 1.0, 0.5 + 0.3 * np.sin(40.0 * self.run.time + region), 0.05
 
     def _take_out_puppets(self, geoms: Geoms) -> tuple[PuppetPose, ...]:

@@ -42,7 +42,7 @@ def vocabulary() -> Vocabulary:
         objectives=[
             ObjectiveInfo(name, each.label, "point" in each.fields, list(each.regions))
             for name, each in tables.objectives.items()
-            if not each.is_steering
+            if not (each.is_steering or each.name_field)
         ],
         events=[
             EventInfo(name, each.layer, each.importance, each.minor, each.outcome)

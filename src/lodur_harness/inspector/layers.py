@@ -69,9 +69,10 @@ def summary(character: lodur.Character, why: lodur.Why) -> str:
 def words_for(objective: lodur.Objective | None) -> str | None:
     if objective is None:
         return None
-    x, y, _ = getattr(objective, "point", (0.0, 0.0, 0.0))
+    x, y, _ = getattr(objective, "point", getattr(objective, "to", (0.0, 0.0, 0.0)))
     part = part_in_words(getattr(objective, "region", None))
-    return declared().objectives[objective_name(objective)].wish.format(part=part, x=x, y=y)
+    kind = declared().objectives[objective_name(objective)]
+    return kind.wish.format(part=part, x=x, y=y, name=getattr(objective, kind.name_field or "", ""))
 
 
 def objective_name(objective: lodur.Objective) -> str:

@@ -8,6 +8,11 @@ from lodur_harness.scenarios.base.shot import Shot
 from lodur_harness.scenarios.falls.get_up import GetUp
 from lodur_harness.scenarios.falls.knock_down import KnockDown
 from lodur_harness.scenarios.falls.stairs import Stairs
+from lodur_harness.scenarios.hands.aim import Aim
+from lodur_harness.scenarios.hands.carry import Carry
+from lodur_harness.scenarios.hands.hot_pan import HotPan
+from lodur_harness.scenarios.hands.ledge import Ledge
+from lodur_harness.scenarios.hands.rescue import Rescue
 from lodur_harness.scenarios.hosts import DEFAULT_HOST
 from lodur_harness.scenarios.locomotion.course import Course
 from lodur_harness.scenarios.locomotion.hop import Hop
@@ -43,7 +48,8 @@ _PHYSIOLOGY: list[type[Run]] = [LastCrawl, TwoWills, BleedOut, Burn, Crawl, Exer
 _FALLS: list[type[Run]] = [KnockDown, Stairs, GetUp]
 _LOCOMOTION: list[type[Run]] = [ShoveScenario, Walk, Limp, HotFloor, Hop, Course, Stick]
 _SURVIVAL: list[type[Run]] = [Escape, Handled, Blast, Coals, Building, Throng, HighFall]
-SCENARIOS = {each.name: each for each in _REFLEXES + _PHYSIOLOGY + _LOCOMOTION + _FALLS + _SURVIVAL}
+_HANDS: list[type[Run]] = [HotPan, Carry, Aim, Ledge, Rescue]
+SCENARIOS = {each.name: each for each in _REFLEXES + _PHYSIOLOGY + _LOCOMOTION + _FALLS + _SURVIVAL + _HANDS}
 
 
 def scenario_named(name: str) -> type[Run]:

@@ -14,6 +14,7 @@ LEAK_ROWS = 8
 CAPPED = {
     "Labels.texts": 10_000,
     "Labels._numbers": 10_000,
+    "Performance.keyframes": 2500,  # 40 s
     "History._logged_at": 2000,
     "Recorder._inputs": 200_000,
     "Recorder._checksums": 2**22,

@@ -1,5 +1,6 @@
 """One step of behaviour: choose, blend, lay the reflexes on top, and hand over to the body."""
 
+from lodur.core.behaviour.arms import needs_hands, use_hands
 from lodur.core.behaviour.choose import choose_behaviour, resting_behaviour, score_behaviours, shift_weights
 from lodur.core.behaviour.clutch import draft_hands_on_wound
 from lodur.core.behaviour.crawl import (
@@ -12,13 +13,14 @@ from lodur.core.behaviour.crawl import (
     will_crawl_on,
 )
 from lodur.core.behaviour.descent import advance_descent, is_stooping, overlay_descent
+from lodur.core.behaviour.errands import advance_stoop, update_errand
 from lodur.core.behaviour.escape import advance_roll_away, draft_roll_away, sense_lasting_hurt
-from lodur.core.behaviour.fall import advance_fall, draft_fall, is_falling
+from lodur.core.behaviour.fall import advance_fall, draft_fall
 from lodur.core.behaviour.flight import sense_panic
 from lodur.core.behaviour.footholds import add_crouch, add_footholds, free_crouched_arms
 from lodur.core.behaviour.gaze import add_gaze, turn_gaze
+from lodur.core.behaviour.grips import draft_hang
 from lodur.core.behaviour.handling import draft_struggle, sense_handling
-from lodur.core.behaviour.hands import place_hand, release_hand, steer_hand
 from lodur.core.behaviour.idle import advance_idling, overlay_idling
 from lodur.core.behaviour.intent import update_attention, update_intent
 from lodur.core.behaviour.overlay import overlay_brace, overlay_startle, overlay_strain, overlay_withdrawal
@@ -27,10 +29,11 @@ from lodur.core.behaviour.route import update_route
 from lodur.core.behaviour.stance import advance_rise, can_stand, draft_rise, sense_fitness
 from lodur.core.behaviour.standing import advance_layers, draft_standing, overlay_clutching, overlay_footwork
 from lodur.core.behaviour.steering import sense_footing, take_steps
+from lodur.core.behaviour.stoop import add_stoop
 from lodur.core.behaviour.style import overlay_style
 from lodur.core.behaviour.targets import start_targets, write_targets
-from lodur.core.maths.vectors import approach, clear, load, smooth
-from lodur.core.model.anatomy import ARM_L, ARM_R, LIMB_ROOT, MUSCLE_COUNT
+from lodur.core.maths.vectors import clear, smooth
+from lodur.core.model.anatomy import MUSCLE_COUNT
 from lodur.core.model.behaviours import (
     BEHAVIOUR_COUNT,
     CLUTCH,
@@ -39,6 +42,7 @@ from lodur.core.model.behaviours import (
     CURL_UP,
     FALL,
     GET_UP,
+    HANG,
     HAS_HANDS_ON_WOUND,
     HAS_STANDING_POSE,
     IS_GROUNDED,
@@ -51,11 +55,10 @@ from lodur.core.model.behaviours import (
     STAND,
     STAYS_ERECT,
     STRUGGLE,
-    USES_HANDS,
     WRITHE,
 )
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.objectives import NO_OBJECTIVE, WANT_GO_TO, WANT_MOVE
+from lodur.core.model.objectives import WANT_GO_TO, WANT_MOVE
 from lodur.core.state.rows import CharacterRow, LogRow, SpeciesRow
 from lodur.jit import kernel, large_kernel
 
@@ -79,7 +82,8 @@ def blend_behaviours(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
     _decide(me, params, log)
     _move(me, params)
     _blend_poses(me, params)
-    _use_hands(me, params)
+    if needs_hands(me):
+        use_hands(me, params)
     if me.descent_s > 0.0:
         overlay_descent(me, params)
     if me.strain > 0.0:
@@ -98,7 +102,7 @@ def _decide(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
     me.age_s += STEP_S
     update_intent(me, params, log)
     update_attention(me, params)
-    if me.intent in (WANT_GO_TO, WANT_MOVE):
+    if me.intent in (WANT_GO_TO, WANT_MOVE) or me.errand:
         sense_lying_side(me, params)
     advance_fall(me, params)
     sense_fitness(me, params)
@@ -106,6 +110,7 @@ def _decide(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
     sense_lasting_hurt(me, params)
     sense_panic(me, params)
     sense_handling(me, params)
+    update_errand(me, params, log)
     before = me.chosen
     score_behaviours(me, params)
     choose_behaviour(me, params, log)
@@ -124,6 +129,8 @@ def _decide(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
 
 @large_kernel
 def _move(me: CharacterRow, params: SpeciesRow) -> None:
+    if me.errand or me.stoop > 0.0 or me.lean_m != 0.0:
+        advance_stoop(me)
     take_steps(me, params)
     advance_layers(me, params)
 
@@ -158,6 +165,8 @@ def _blend_poses(me: CharacterRow, params: SpeciesRow) -> None:
             overlay_idling(me, params)
         if me.is_uneven:
             add_footholds(me, me.blend_rad, smooth(me.footing))
+        if me.stoop > 0.0 or me.lean_m != 0.0:
+            add_stoop(me.blend_rad, me.stoop, me.lean_m)
     if me.clutching > 0.0:
         overlay_clutching(me, params)
 
@@ -182,6 +191,8 @@ def _draft(me: CharacterRow, params: SpeciesRow, behaviour: int) -> None:
         draft_roll_away(me, params)
     elif behaviour == STRUGGLE:
         draft_struggle(me, params)
+    elif behaviour == HANG:
+        draft_hang(me, params)
     elif behaviour == GET_UP:
         draft_rise(me, params)
     elif IS_SLACK[behaviour]:
@@ -191,17 +202,3 @@ def _draft(me: CharacterRow, params: SpeciesRow, behaviour: int) -> None:
     else:
         draft_rest(me, params, behaviour == STAND or (behaviour != LIE and can_stand(me)))
         add_gaze(me, params, params.gaze_chest_share if behaviour == LOOK and me.upright else 0.0)
-
-
-@kernel
-def _use_hands(me: CharacterRow, params: SpeciesRow) -> None:
-    at_work = USES_HANDS[me.chosen] and me.intent != NO_OBJECTIVE
-    for arm in (ARM_L, ARM_R):
-        if at_work and me.intent_region == LIMB_ROOT[arm] + 2:
-            steer_hand(me, params, arm, load(me.intent_world))
-        elif is_falling(me):
-            me.arm_weight[arm] = approach(me.arm_weight[arm], 0.0, STEP_S / params.fall_blend_s)
-        else:
-            release_hand(me, params, arm)
-        if me.arm_weight[arm] > 0.0:
-            place_hand(me, params, arm)

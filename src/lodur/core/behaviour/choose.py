@@ -2,9 +2,11 @@
 
 from math import sin, tau
 
+from lodur.core.behaviour.errands import score_errand, score_turning
 from lodur.core.behaviour.escape import score_escape
 from lodur.core.behaviour.fall import is_falling
 from lodur.core.behaviour.flight import flight_score, score_flight
+from lodur.core.behaviour.grips import is_hanging
 from lodur.core.behaviour.handling import score_handling
 from lodur.core.behaviour.intent import give_up, is_travelling
 from lodur.core.behaviour.stance import can_stand, leg_count, wants_up
@@ -23,6 +25,7 @@ from lodur.core.model.behaviours import (
     EAT,
     FALL,
     GET_UP,
+    HANG,
     HOLD,
     HOP,
     IS_INVOLUNTARY,
@@ -32,9 +35,9 @@ from lodur.core.model.behaviours import (
     IS_TRANSITIONAL,
     LIE,
     LIMP,
+    LINE_UP,
     LOOK,
     PASS_OUT,
-    REACH,
     ROLL_OVER,
     SAG,
     SIT,
@@ -47,7 +50,7 @@ from lodur.core.model.behaviours import (
 from lodur.core.model.causes import FIRST_BEHAVIOUR_WORD, UNNAMED
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.events import BEHAVIOUR
-from lodur.core.model.objectives import NO_OBJECTIVE, WANT_HOLD, WANT_MOVE, WANT_REACH
+from lodur.core.model.objectives import NO_OBJECTIVE, WANT_HOLD, WANT_MOVE
 from lodur.core.state.event_log import log_event
 from lodur.core.state.rows import CharacterRow, LogRow, SpeciesRow
 from lodur.jit import kernel
@@ -58,6 +61,9 @@ def score_behaviours(me: CharacterRow, params: SpeciesRow) -> None:
     clear(me.score)
     if not me.conscious:
         me.score[PASS_OUT if me.alive else DEAD] = 1.0
+        return
+    if me.holding_mask and is_hanging(me):
+        me.score[HANG] = params.hang_score
         return
     if is_falling(me):
         me.score[FALL] = 1.0
@@ -77,13 +83,13 @@ def score_behaviours(me: CharacterRow, params: SpeciesRow) -> None:
         score_handling(me, params)
 
     pursuit = params.objective_score + params.will_score * me.resolve * me.intent_pull
+    if me.aiming_mask or me.has_look or me.is_turning:
+        score_turning(me, params)
     if me.intent == WANT_HOLD:
         me.score[HOLD] = pursuit
-    elif me.intent == WANT_REACH:
-        me.score[REACH] = pursuit
     elif is_travelling(me):
         me.score[_locomotion_for(me)] = pursuit
-    else:
+    elif not (me.errand and score_errand(me, pursuit)):
         pursuit = params.rest_score + params.look_score
     if wants_up(me, params):
         me.score[GET_UP] = max(pursuit, flight_score(me, params)) + params.rise_score
@@ -163,7 +169,9 @@ def choose_behaviour(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
 def _needs_no_reaction(me: CharacterRow, behaviour: int) -> bool:
     """An involuntary behaviour has no reaction time, and a new objective or threat has already paid its own."""
     if IS_PURSUING[behaviour]:
-        return bool(me.intent_age_s == 0.0 or me.intent == WANT_MOVE or IS_TRANSITIONAL[me.chosen])
+        return bool(
+            me.intent_age_s == 0.0 or me.intent == WANT_MOVE or behaviour == LINE_UP or IS_TRANSITIONAL[me.chosen]
+        )
     return bool(IS_INVOLUNTARY[behaviour] or (behaviour == LOOK and IS_RESTING[me.chosen]))
 
 
@@ -172,7 +180,7 @@ def shift_weights(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
     rest = 1.0 - me.weight[me.chosen]
     if rest == 0.0:
         return
-    blend_s = params.fall_blend_s if me.chosen == FALL else params.blend_s
+    blend_s = params.fall_blend_s if me.chosen in (FALL, HANG) else params.blend_s
     kept = max(rest - STEP_S / blend_s, 0.0) / rest if me.conscious else 0.0
     heaviest = me.heaviest
     for behaviour in range(BEHAVIOUR_COUNT):

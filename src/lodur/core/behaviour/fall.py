@@ -108,7 +108,7 @@ def is_falling(me: CharacterRow) -> bool:
 def advance_fall(me: CharacterRow, params: SpeciesRow) -> None:
     has_toppled = bool(me.was_upright and not me.upright)
     me.was_upright = me.upright
-    if not (me.conscious and me.has_body) or me.is_hung:
+    if not (me.conscious and me.has_body) or me.is_hung or me.hanging_s > 0.0:
         me.fall_s = 0.0
     elif is_falling(me):
         _follow_fall(me, params)
@@ -123,7 +123,8 @@ def _has_lost_balance(me: CharacterRow, params: SpeciesRow, has_toppled: bool) -
         return True
     if me.descent_s > 0.0 or me.rising_s > 0.0:
         return False  # it is going down on purpose, or is on its way up
-    return bool(has_toppled or (me.upright and speed > params.fall_rest_speed and _is_tilted(me, params.fall_tilt_rad)))
+    is_tilted = _is_tilted(me, params.fall_tilt_rad + 0.2 * me.stoop)
+    return bool(has_toppled or (me.upright and speed > params.fall_rest_speed and is_tilted))
 
 
 @kernel

@@ -7,6 +7,7 @@ from lodur.core.maths.frames import centre_world, direction_in_region, direction
 from lodur.core.maths.vectors import FORWARD, ZERO, Vector, add_scaled, dot, ease, length, load, subtract
 from lodur.core.model.anatomy import CHEST, CHEST_TWIST, HEAD, IS_ON_LIMB, NECK_BEND, NECK_TWIST, NOWHERE, PELVIS
 from lodur.core.model.behaviours import USES_HANDS, WATCHES_THREAT
+from lodur.core.model.grips import RISING
 from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import kernel
 
@@ -40,6 +41,6 @@ def _interest_world(me: CharacterRow) -> Vector:
             toward_limb = subtract(centre_world(me, me.threat_region), centre_world(me, HEAD))
             return add_scaled(toward_limb, direction_in_world(me, PELVIS, FORWARD), length(toward_limb))
         return load(me.threat_toward_world)
-    if USES_HANDS[me.chosen] and me.intent_region not in (NOWHERE, HEAD, CHEST):
-        return subtract(load(me.intent_world), centre_world(me, HEAD))
+    if USES_HANDS[me.chosen] and me.intent_region not in (HEAD, CHEST) and me.errand < RISING:
+        return subtract(load(me.reach_world), centre_world(me, HEAD))
     return ZERO

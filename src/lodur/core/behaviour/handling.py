@@ -5,9 +5,8 @@ No host reports a grab. The character infers it, from a hand that stays far from
 
 from math import sin, tau
 
-import numpy as np
-
 from lodur.core.behaviour.fall import add_flail, is_falling
+from lodur.core.behaviour.hands import MUSCLE_AXES
 from lodur.core.behaviour.stance import can_stand, leg_count
 from lodur.core.maths.vectors import (
     ZERO,
@@ -35,7 +34,6 @@ from lodur.core.model.anatomy import (
     LIMB_MUSCLE,
     LIMB_ROOT,
     MUSCLE_COUNT,
-    MUSCLE_TABLE,
     MUSCLES_PER_LIMB,
 )
 from lodur.core.model.behaviours import ESCAPE, FLAIL, FLEE, FOLLOW_PULL, LOOK, STAND, STRUGGLE
@@ -72,7 +70,6 @@ HELD_AFTER_S, LONGEST_HELD_S = 0.2, 0.6
 STILL_SHARE, _STILL = 0.6, (STAND, LOOK, FOLLOW_PULL)  # of `pulled_m`, since no swing of the arms is to be ruled out
 TUG_RAD, TUG_STRENGTH = 0.6, 0.9
 HUNG_AFTER_S, CLIMB_LAG_S, FREE_FALL_M_S2, FASTEST_HOIST = 1.0, 0.6, 3.5, 5.0
-_AXES = np.array([muscle.axis for muscle in MUSCLE_TABLE], float)
 
 
 @kernel
@@ -84,7 +81,7 @@ def sense_handling(me: CharacterRow, params: SpeciesRow) -> None:
     me.is_hung = me.has_been_supported and me.airborne_s > HUNG_AFTER_S and is_borne
     arm = me.tested_arm = 1 - me.tested_arm
     is_resting = me.arm_weight[arm] == 0.0 and me.pressure == 0.0 and me.pace[0] < 1.9 and me.animating == 0.0
-    is_resting = is_resting and me.chosen not in (FLEE, ESCAPE, FLAIL)
+    is_resting = is_resting and me.chosen not in (FLEE, ESCAPE, FLAIL) and me.arm_use[arm] + me.stoop == 0.0
     # An arm that meets the other, or a wall, or that a reflex has thrown, is also out of place.
     is_free = not me.withdrawing_mask & (1 << arm) and me.brace_weight == 0.0 and me.clutching == 0.0
     is_able = me.has_been_supported and can_stand(me) and me.available[LIMB_MUSCLE[arm]] > 0.5
@@ -145,6 +142,6 @@ def _wanted_wrist_world(me: CharacterRow, arm: int) -> Vector:
     for muscle in range(first, first + HINGE + 1):
         if muscle == first + HINGE:
             elbow = rotate(rotation, load(JOINT_IN_PARENT[root + 1]))
-        rotation = compose(rotation, turn_about(load(_AXES[muscle]), me.target_rad[muscle]))
+        rotation = compose(rotation, turn_about(load(MUSCLE_AXES[muscle]), me.target_rad[muscle]))
     wrist = add(elbow, rotate(rotation, load(JOINT_IN_PARENT[root + 2])))
     return add(load(me.position_world[root]), scale(wrist, me.size))

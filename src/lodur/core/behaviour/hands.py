@@ -1,8 +1,10 @@
 """Moves a hand to a goal in the world, and keeps it there."""
 
-from math import sqrt
+from math import asin, atan2, sqrt
 
-from lodur.core.maths.frames import centre_world, point_in_limb
+import numpy as np
+
+from lodur.core.maths.frames import centre_world, direction_in_region, point_in_limb
 from lodur.core.maths.ik import solve_limb
 from lodur.core.maths.vectors import (
     ZERO,
@@ -11,17 +13,22 @@ from lodur.core.maths.vectors import (
     add_scaled,
     approach,
     at_most,
+    clamp,
     length,
     load,
     scale,
     smooth,
     store,
     subtract,
+    turn_about,
+    unrotate,
 )
-from lodur.core.model.anatomy import HINGE, LIMB_MUSCLE, LIMB_ROOT, MUSCLES_PER_LIMB
+from lodur.core.model.anatomy import CHEST, HINGE, LIMB_MUSCLE, LIMB_ROOT, LIMB_SIDE, MUSCLE_TABLE, MUSCLES_PER_LIMB
 from lodur.core.model.clock import STEP_S
 from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import kernel
+
+MUSCLE_AXES = np.array([muscle.axis for muscle in MUSCLE_TABLE], float)
 
 
 @kernel
@@ -58,14 +65,32 @@ def release_hand(me: CharacterRow, params: SpeciesRow, arm: int) -> None:
 
 
 @kernel
-def place_hand(me: CharacterRow, params: SpeciesRow, arm: int) -> None:
-    """Blend an arm from the behaviours' pose toward its goal."""
+def place_hand(me: CharacterRow, params: SpeciesRow, arm: int, normal_world: Vector) -> None:
+    """Blend an arm from the behaviours' pose toward its goal, with the palm down or to a surface of this normal."""
     goal_world = add(load(me.hand_goal_world[arm]), load(me.hand_trim_world[arm]))
     first = LIMB_MUSCLE[arm]
     solve_limb(me.draft_rad, arm, point_in_limb(me, arm, goal_world), params.reach_flare)
     me.draft_rad[first + HINGE + 1] = params.reach_palm_rad
     me.draft_rad[first + HINGE + 2] = 0.0
-    weight = smooth(me.arm_weight[arm])
-    for muscle in range(first, first + MUSCLES_PER_LIMB):
+    if normal_world != ZERO:
+        turn_palm(me, arm, normal_world, 0.4)
+    blend_arm(me, arm, smooth(me.arm_weight[arm]), params.reach_strength)
+
+
+@kernel
+def turn_palm(me: CharacterRow, arm: int, normal_world: Vector, flex_share: float) -> None:
+    """Drafts the wrist that faces the palm to a surface, given the rest of the drafted arm."""
+    first, facing = LIMB_MUSCLE[arm], direction_in_region(me, CHEST, scale(normal_world, -1.0))
+    for muscle in range(first, first + HINGE + 1):
+        facing = unrotate(turn_about(load(MUSCLE_AXES[muscle]), me.draft_rad[muscle]), facing)
+    x, y, z = facing
+    # A surface that the fingers point at leaves the twist open, and the palm then turns down.
+    me.draft_rad[first + HINGE + 1] = clamp(atan2(0.2 - x, -y * LIMB_SIDE[arm]), -1.3, 1.3)
+    me.draft_rad[first + HINGE + 2] = flex_share * asin(clamp(z, -0.9, 0.5))
+
+
+@kernel
+def blend_arm(me: CharacterRow, arm: int, weight: float, strength: float) -> None:
+    for muscle in range(LIMB_MUSCLE[arm], LIMB_MUSCLE[arm] + MUSCLES_PER_LIMB):
         me.blend_rad[muscle] += weight * (me.draft_rad[muscle] - me.blend_rad[muscle])
-        me.blend_strength[muscle] += weight * (params.reach_strength - me.blend_strength[muscle])
+        me.blend_strength[muscle] += weight * (strength - me.blend_strength[muscle])

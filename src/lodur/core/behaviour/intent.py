@@ -8,6 +8,7 @@ from lodur.core.model.behaviours import REACH
 from lodur.core.model.causes import FIRST_BEHAVIOUR_WORD, GO_TO, PAIN, UNNAMED
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.events import ARRIVED, GAVE_UP
+from lodur.core.model.grips import APPROACHING
 from lodur.core.model.objectives import NO_OBJECTIVE, WANT_GO_TO, WANT_HOLD, WANT_MOVE, WANT_REACH
 from lodur.core.model.surroundings import TO_POINT
 from lodur.core.state.event_log import log_event
@@ -43,7 +44,8 @@ def update_intent(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
 @kernel
 def is_travelling(me: CharacterRow) -> bool:
     is_halted = me.is_halted and me.destination == TO_POINT
-    return bool(me.intent in (WANT_GO_TO, WANT_MOVE) and not me.arrived and not is_halted)
+    is_bound = (me.intent in (WANT_GO_TO, WANT_MOVE) and not me.arrived) or me.errand == APPROACHING
+    return bool(is_bound and not is_halted)
 
 
 @kernel
@@ -67,12 +69,13 @@ def update_attention(me: CharacterRow, params: SpeciesRow) -> None:
 def _adopt(me: CharacterRow) -> None:
     me.intent, me.intent_serial, me.intent_pull = me.objective, me.objective_serial, me.pull
     me.intent_region, me.intent_crawling = me.objective_region, me.objective_crawling
-    me.arrived = me.gave_up = 0
+    me.intent_source, me.arrived, me.gave_up = me.objective_source, 0, 0
     me.intent_age_s = me.overcome_s = 0.0
     if me.intent == WANT_HOLD:
         store(me.intent_world, centre_world(me, me.intent_region))
     else:
         store(me.intent_world, load(me.objective_world))
+    store(me.reach_world, load(me.intent_world))
     _follow_changes(me)
 
 
@@ -95,7 +98,7 @@ def _follow_changes(me: CharacterRow) -> None:
 @kernel
 def _check_arrival(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
     if me.intent == WANT_REACH and not me.arrived:
-        if length(subtract(load(me.intent_world), centre_world(me, me.intent_region))) < params.reach_arrival_m:
+        if length(subtract(load(me.reach_world), centre_world(me, me.intent_region))) < params.reach_arrival_m:
             me.arrived = 1
             log_event(log, ARRIVED, me.intent_region, FIRST_BEHAVIOUR_WORD + REACH, UNNAMED)
     elif me.intent == WANT_GO_TO and not me.arrived and me.conscious:

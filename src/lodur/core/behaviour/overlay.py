@@ -79,7 +79,7 @@ def _is_placed(me: CharacterRow, muscle: int) -> float:
 def _busy(me: CharacterRow, muscle: int) -> float:
     """How far a muscle belongs to an arm at work."""
     part = MUSCLE_PART[muscle]
-    return me.arm_weight[part] if IS_ARM[part] else 0.0
+    return max(me.arm_weight[part], me.arm_use[part]) if IS_ARM[part] else 0.0
 
 
 @kernel

@@ -8,6 +8,7 @@ from lodur.core.model.behaviours import COWER, CRAWL, FLEE, IS_PURSUING, ROLL_OV
 from lodur.core.model.causes import GO_TO, HEAT, UNNAMED
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.events import BLOCKED
+from lodur.core.model.grips import APPROACHING, HAULING
 from lodur.core.model.objectives import WANT_GO_TO
 from lodur.core.model.parameters import Parameter
 from lodur.core.model.surroundings import (
@@ -124,7 +125,7 @@ def _request(me: CharacterRow) -> None:
     kind, place_world = NO_DESTINATION, load(me.intent_world)
     if me.chosen in (FLEE, COWER):
         kind, place_world = AWAY_FROM_POINT, load(me.fear_world)
-    elif me.intent == WANT_GO_TO and not me.arrived and me.conscious:
+    elif ((me.intent == WANT_GO_TO and not me.arrived) or me.errand in (APPROACHING, HAULING)) and me.conscious:
         kind = TO_POINT
     if kind == NO_DESTINATION:
         me.destination = kind
@@ -181,7 +182,10 @@ def _follow(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
     is_at_end = me.way_left_m < (OFF_ROUTE_M if me.is_halted else HALTED_M)
     me.is_halted = is_at_end and (is_cut_short or me.destination == AWAY_FROM_POINT)
     if me.destination == TO_POINT and me.route_request_serial >= me.current_serial and is_cut_short:
-        _say_blocked(me, log, GO_TO if me.route_status == NO_WAY else HEAT)
+        # A hand may reach where the feet cannot go.
+        is_errand_near = me.errand == APPROACHING and _level_m(load(me.waypoints[end]), load(me.intent_world)) < 0.6
+        if not is_errand_near:
+            say_blocked(me, log, GO_TO if me.route_status == NO_WAY else HEAT)
 
 
 @kernel
@@ -221,11 +225,11 @@ def _watch_headway(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
     elif IS_PURSUING[me.chosen]:
         me.stalled_s += STEP_S
     if me.stalled_s > params.stalled_after_s:
-        _say_blocked(me, log, GO_TO)
+        say_blocked(me, log, GO_TO)
 
 
 @kernel
-def _say_blocked(me: CharacterRow, log: LogRow, cause: int) -> None:
+def say_blocked(me: CharacterRow, log: LogRow, cause: int) -> None:
     if not me.has_said_blocked:
         me.has_said_blocked = 1
         log_event(log, BLOCKED, NOWHERE, cause, UNNAMED)

@@ -33,9 +33,9 @@ CLUTCHING_HUNCH = 0.6
 @kernel
 def advance_layers(me: CharacterRow, params: SpeciesRow) -> None:
     most, is_up = STEP_S / params.blend_s, can_stand(me) and me.descent_s == 0.0 and me.fall_s == 0.0
-    is_walking = IS_STEPPING[me.chosen]
+    is_busy = IS_STEPPING[me.chosen] or me.stoop > 0.0
     me.footing = approach(me.footing, 1.0 if is_up else 0.0, most)
-    me.animating = approach(me.animating, 1.0 if me.is_animated and is_up and not is_walking else 0.0, most)
+    me.animating = approach(me.animating, 1.0 if me.is_animated and is_up and not is_busy else 0.0, most)
     me.crouch = approach(me.crouch, _wanted_crouch(me) if is_up and leg_count(me) == 2 else 0.0, STEP_S / CROUCHING_S)
     is_sore = me.score[CLUTCH] > CLUTCHING_FROM_SCORE * (0.7 if me.clutching > 0.0 else 1.0)
     me.clutching = approach(me.clutching, 1.0 if is_sore and is_up and CLUTCHES_ON_FOOT[me.chosen] else 0.0, most)

@@ -30,6 +30,7 @@ from lodur.core.behaviour.gait import (
 from lodur.core.behaviour.root_motion import follow_root
 from lodur.core.behaviour.route import ask_again
 from lodur.core.behaviour.stance import can_stand, is_on_both_feet, leg_count
+from lodur.core.behaviour.stoop import HAUL_STOOP
 from lodur.core.behaviour.style import has_style, weave
 from lodur.core.maths.frames import direction_in_world
 from lodur.core.maths.vectors import (
@@ -48,12 +49,23 @@ from lodur.core.maths.vectors import (
     wrapped,
 )
 from lodur.core.model.anatomy import ANKLE_HEIGHT_M, FOOT_L, FOOT_R, LEG_L, LIMB_ROOT, PELVIS
-from lodur.core.model.behaviours import BACK_AWAY, FLEE, FOLLOW_PULL, IS_PURSUING, IS_STEPPING, REEL, STAND, STEP_OFF
+from lodur.core.model.behaviours import (
+    BACK_AWAY,
+    DRAG,
+    FLEE,
+    FOLLOW_PULL,
+    IS_PURSUING,
+    IS_STEPPING,
+    LINE_UP,
+    REEL,
+    STAND,
+    STEP_OFF,
+)
 from lodur.core.model.causes import is_thermal
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.objectives import WANT_MOVE
 from lodur.core.model.parameters import Parameter, pose
-from lodur.core.model.targets import CLIMBING, FOLLOWING, RUNNING, WALKING
+from lodur.core.model.targets import CLIMBING, FOLLOWING, LIFTING, RUNNING, WALKING
 from lodur.core.perception.motion import velocity_over_ground
 from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import Array, kernel
@@ -93,6 +105,7 @@ PARAMETERS = [
 FACING_LAG_S, CARRIED_LAG_S, BACKING_OFF_S, VEER_RAD, BRAKING = 0.12, 1.5, 1.0, 1.1, 0.9
 WAITING_SPEED, BURNING_SPEED = 0.12, 1.4
 CROWDED_M, FAR_M, DODGING_S, CADENCE_QUIRK = 1.9, 100.0, 0.9, 0.03
+LADEN_SHARE, HAUL_ASIDE, HAUL_TURN = 0.05, 0.15, 0.5
 RUN_BRAKING, SETTLING_S, CLIMBING_PATIENCE, TRIM_LAG_S = 1.6, 0.6, 3.0, 2.0
 
 
@@ -111,6 +124,7 @@ def sense_footing(me: CharacterRow, params: SpeciesRow) -> None:
     unintended_speed = sqrt((ahead / sqrt(me.size) - me.pace[0]) ** 2 + (aside / sqrt(me.size) - me.pace[1]) ** 2)
     me.carried_speed = ease(me.carried_speed, unintended_speed, CARRIED_LAG_S)
     is_at_ease = can_stand(me) and me.stepping == 0.0 and me.animating == 0.0 and me.supporting_mask != 0
+    is_at_ease = is_at_ease and me.lifting == 0.0  # a stoop swings the trunk
     is_off = is_at_ease and unintended_speed > me.carried_speed + params.stagger_speed
     me.unbalance = 1.0 if is_off else max(me.unbalance - STEP_S / params.stagger_s, 0.0)
 
@@ -133,9 +147,13 @@ def should_back_away(me: CharacterRow, params: SpeciesRow) -> bool:
 def take_steps(me: CharacterRow, params: SpeciesRow) -> None:
     _follow_ground(me)
     pace, is_going = ZERO, can_stand(me) and IS_STEPPING[me.chosen]
+    if me.stoop > 0.0:  # it straightens up first
+        is_going = is_going and me.stoop < (HAUL_STOOP + 0.15 if me.chosen == DRAG else 0.1)
     wants_run = bool(is_going and leg_count(me) == 2 and not me.is_steep and _needs_quick_feet(me, params))
     if not is_going:
         me.blocked_s, me.veer_rad = 0.0, 0.0
+    elif me.chosen in (LINE_UP, DRAG):
+        pace = _as_errand_asks(me, params, wants_run)
     elif IS_PURSUING[me.chosen]:
         pace = _follow_stick(me, params, wants_run) if me.intent == WANT_MOVE else _toward_goal(me, params, wants_run)
     elif me.chosen == STEP_OFF:
@@ -164,11 +182,28 @@ def take_steps(me: CharacterRow, params: SpeciesRow) -> None:
 def _needs_quick_feet(me: CharacterRow, params: SpeciesRow) -> bool:
     if not IS_PURSUING[me.chosen]:
         return me.chosen not in (STEP_OFF, BACK_AWAY)
+    if me.chosen in (LINE_UP, DRAG) or me.load_share > LADEN_SHARE:
+        return me.chosen != DRAG
     is_crowded = False
     for index in range(me.neighbour_count):
         x, y, _ = subtract(load(me.neighbours[index]), load(me.position_world[PELVIS]))
         is_crowded |= x * x + y * y < CROWDED_M**2
     return bool(me.intent == WANT_MOVE or me.intent_speed > FASTEST * sqrt(me.size) or has_style(params) or is_crowded)
+
+
+@kernel
+def _as_errand_asks(me: CharacterRow, params: SpeciesRow, is_running: bool) -> Vector:
+    x, y = me.step_velocity_world[0], me.step_velocity_world[1]
+    ahead, aside = _in_heading_frame(me, x, y)
+    turn_rad, top_speed = _turn_toward(me, me.step_facing_rad), _fastest(me, params, is_running)
+    if me.chosen == DRAG:
+        return ahead, clamp(aside, -HAUL_ASIDE, HAUL_ASIDE), clamp(1.5 * turn_rad, -HAUL_TURN, HAUL_TURN)
+    if is_running:
+        return steered_run(me, ahead, aside, turn_rad, top_speed, velocity_over_ground(me))
+    if leg_count(me) == 2:
+        return steered_pace(ahead, aside, turn_rad, top_speed)
+    speed = sqrt(x * x + y * y)
+    return _steer(me, params, atan2(y, x) if speed > 0.3 else me.step_facing_rad, speed if speed > 0.3 else 0.0)
 
 
 @kernel
@@ -242,28 +277,36 @@ def _weigh_gaits(me: CharacterRow, wants_run: bool) -> None:
     is_tilted = max(abs(me.foot_pitch_rad[0]), abs(me.foot_pitch_rad[1])) > STEEP_SLOPE
     must_climb = me.is_steep and (is_stepping or is_astride or is_tilted or me.crouch > 0.0)
     is_stopping = me.running > 0.0 and is_stepping and (me.intent == WANT_MOVE or not IS_STEPPING[me.chosen])
-    must_run = wants_run or me.crouch > 0.0 or is_stopping
+    must_run = wants_run or me.crouch > 0.0 or is_stopping or me.load_share > LADEN_SHARE
     me.settling_s = max(me.settling_s - STEP_S, 0.0)
     if not (is_on_both_feet(me) and (me.rising_s == 0.0 or must_climb)):
         me.gait = WALKING
+    elif (
+        me.stoop > 0.0
+        or me.chosen == DRAG
+        or (me.gait == LIFTING and me.weight[DRAG] + me.stepping > 0.0 and not IS_STEPPING[me.chosen])
+    ):
+        me.gait, me.settling_s = LIFTING, SETTLING_S
     elif me.is_following_root and not (must_climb or wants_run):
         me.gait, me.settling_s = FOLLOWING, SETTLING_S
     elif is_beyond_a_walk(me) or (must_run and not must_climb):
         me.gait, me.settling_s = RUNNING, SETTLING_S
     elif must_climb:
         me.gait, me.settling_s = CLIMBING, SETTLING_S
-    elif me.settling_s == 0.0:
+    elif me.settling_s == 0.0 or (me.gait == LIFTING and IS_STEPPING[me.chosen]):
         me.gait = WALKING
     most = STEP_S / GAIT_BLEND_S
     me.running = approach(me.running, 1.0 if me.gait == RUNNING else 0.0, most)
     me.climbing = min(approach(me.climbing, 1.0 if me.gait == CLIMBING else 0.0, most), 1.0 - me.running)
     following = approach(me.following, 1.0 if me.gait == FOLLOWING else 0.0, most)
     me.following = min(following, 1.0 - me.running - me.climbing)
+    lifting = approach(me.lifting, 1.0 if me.gait == LIFTING else 0.0, most)
+    me.lifting = min(lifting, max(1.0 - me.running - me.climbing - me.following, 0.0))
 
 
 @kernel
 def _follow_ground(me: CharacterRow) -> None:
-    if not (me.has_ground and is_on_both_feet(me)):
+    if not (me.has_ground and is_on_both_feet(me)) or (me.gait == LIFTING and not _is_astride(me)):
         if me.is_uneven:
             forget_footholds(me)
         return
@@ -273,6 +316,11 @@ def _follow_ground(me: CharacterRow) -> None:
     me.foot_level[1] += lift
     (left, left_sole), (right, right_sole) = _ankle_and_sole(me, FOOT_L), _ankle_and_sole(me, FOOT_R)
     plan_footholds(me, me.ground_heights, (left, right), (left_sole, right_sole))
+
+
+@kernel
+def _is_astride(me: CharacterRow) -> bool:
+    return bool(me.is_uneven and me.stepping == 0.0 and abs(me.foot_level[0] - me.foot_level[1]) > EDGE_M)
 
 
 @kernel
@@ -332,6 +380,7 @@ def _turn_toward(me: CharacterRow, bearing_rad: float) -> float:
 def _fastest(me: CharacterRow, params: SpeciesRow, is_running: bool) -> float:
     """A character that is lame, weak, tired or crouching cannot run. A runner slows for steps ahead."""
     hindrance = 3.0 * (abs(me.limp) + me.lameness + me.sag) + me.crouch + ramp(me.fatigue, 0.02, 0.15)
+    hindrance += ramp(me.load_share, LADEN_SHARE, 3.0 * LADEN_SHARE)
     speed = FASTEST + (1.0 - min(hindrance, 1.0)) * is_running * (params.run_speed - FASTEST)
     if me.has_ground and me.running > 0.0:
         speed = min(speed, speed_before_steps(me))
@@ -383,7 +432,7 @@ def _top_speed(me: CharacterRow, params: SpeciesRow, unhurt_speed: float) -> flo
     if leg_count(me) == 1:
         return float(params.hop_speed)
     speed = unhurt_speed * (1.0 - params.limp_slowing * me.lameness) * (1.0 - 0.65 * me.sag) * (1.0 - 0.45 * me.crouch)
-    return min(speed, speed_allowed(me))
+    return min(speed * (1.0 - 1.6 * min(max(me.load_share - LADEN_SHARE, 0.0), 0.35)), speed_allowed(me))
 
 
 @kernel

@@ -57,7 +57,7 @@ def overlay_style(me: CharacterRow, params: SpeciesRow) -> None:
     if params.stoop == 0.0 and params.sway == 0.0 and params.balance == 1.0:
         return
     weight = smooth(me.footing) * (1.0 - smooth(me.animating))
-    stoop, unsteadiness = params.stoop * (1.0 - me.crouch) * (1.0 - me.sag), 1.0 - params.balance
+    stoop, unsteadiness = params.stoop * (1.0 - max(me.crouch, me.stoop)) * (1.0 - me.sag), 1.0 - params.balance
     ahead, aside = params.sway * _wave(me, 0), params.sway * _wave(me, 1)
     for muscle in range(MUSCLE_COUNT):
         reel_rad = ahead * _REEL_AHEAD_RAD[muscle] + aside * _REEL_ASIDE_RAD[muscle]

@@ -1,11 +1,12 @@
 """Turns the blended pose into the named targets that the body is given."""
 
-from math import cos, sqrt
+from math import cos, sin, sqrt
 
 from lodur.core.behaviour.fall import is_falling
 from lodur.core.behaviour.gait import velocity_heading
 from lodur.core.behaviour.root_motion import CLIP_HASTE
 from lodur.core.behaviour.stance import can_stand
+from lodur.core.behaviour.stoop import FULL_TILT_RAD
 from lodur.core.maths.vectors import (
     UP,
     ZERO,
@@ -32,9 +33,9 @@ from lodur.core.model.anatomy import (
     SHIN_M,
     THIGH_M,
 )
-from lodur.core.model.behaviours import STRUGGLE
+from lodur.core.model.behaviours import HANG, STRUGGLE
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.targets import FEET_SUPPORT, NO_SUPPORT, SLACK_ANKLE
+from lodur.core.model.targets import FEET_SUPPORT, LIFTING, NO_SUPPORT, SLACK_ANKLE
 from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import kernel
 
@@ -68,7 +69,7 @@ def write_targets(me: CharacterRow, params: SpeciesRow) -> None:
 @kernel
 def _support(me: CharacterRow) -> int:
     is_standing = can_stand(me) and me.descent_s == 0.0 and not is_falling(me)
-    is_standing = is_standing and not (me.chosen == STRUGGLE and me.airborne_s > 0.0)
+    is_standing = is_standing and not (me.chosen in (STRUGGLE, HANG) and me.airborne_s > 0.0)
     return FEET_SUPPORT if me.conscious and (is_standing or me.rising_s > 0.0) else NO_SUPPORT
 
 
@@ -79,9 +80,10 @@ def _write_pelvis_targets(me: CharacterRow) -> None:
         velocity = add_scaled(velocity, load(me.root_velocity_heading), smooth(me.animating))
         up = scale(unrotate(load_quaternion(me.animation_root[3:]), UP), smooth(me.animating))
     store(me.target_velocity_heading, velocity)
-    me.target_tilt[0], me.target_tilt[1], _ = up
+    me.target_tilt[0], me.target_tilt[1] = up[0] - (sin(me.stoop * FULL_TILT_RAD) if me.stoop > 0.0 else 0.0), up[1]
     me.has_target_velocity = me.animating == 0.0 or me.is_following_root
     store(me.gait_weights, (me.climbing, me.running, me.following))
+    me.gait_weights[LIFTING - 1] = me.lifting
     me.target_height_m = 0.0
     if me.support == FEET_SUPPORT:
         # The straighter leg bears the weight.

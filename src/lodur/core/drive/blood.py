@@ -55,8 +55,8 @@ def update_bleeding(me: CharacterRow, params: SpeciesRow, span_s: float) -> None
         if limb != NOWHERE and me.tourniquet[limb]:
             me.unstanched_ml_s[site] = 0.0
         ml_s = me.unstanched_ml_s[site]
-        if region == me.worst_region and me.conscious:
-            ml_s *= 1.0 - params.hand_stanching * me.pressure
+        pressure = me.pressure if region == me.worst_region and me.conscious else 0.0
+        ml_s *= 1.0 - params.hand_stanching * max(pressure, me.aid_pressure if region == me.aided_region else 0.0)
         me.region_ml_s[region] += ml_s * me.blood_pressure
         me.bleeding_ml_s += ml_s * me.blood_pressure
         if ml_s < params.clot_below_ml_s:

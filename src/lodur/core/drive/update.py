@@ -4,6 +4,7 @@ from lodur.core.drive.beat import advance_heart
 from lodur.core.drive.blood import update_blood
 from lodur.core.drive.consciousness import update_consciousness, update_strength, update_vigour
 from lodur.core.drive.fear import fade_death, forget_fears, update_fear
+from lodur.core.drive.grip import update_grips
 from lodur.core.drive.names import BASELINE, GLUCOSE, INJECTION, ORGAN_COUNT, OXYGEN, REST_ACTIVITY
 from lodur.core.drive.pain import update_adrenaline, update_pain, update_painkiller
 from lodur.core.drive.stages import rate_goal, set_rate
@@ -21,6 +22,8 @@ def update_drive(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
         _update_physiology(me, params, log)
     elif me.gore > 0.0:
         fade_death(me)
+    if me.expecting_mask or me.handhold_mask or me.grip_fatigue[0] + me.grip_fatigue[1] > 0.0:
+        update_grips(me, params)
     update_will(me, params, log)
 
 
@@ -76,6 +79,7 @@ def reset_health(me: CharacterRow, params: SpeciesRow) -> None:
     me.wounded_mask = me.bleeding_mask = me.hurting_mask = me.bleed_count = me.airway_blocked = me.hungry = 0
     me.jolt_speed = me.torn_ml_s = me.inner_ml_s = me.burnt_share = me.overheat_celsius = 0.0
     me.broken_mask = 0
+    me.grip_fatigue[:] = 0.0
     forget_fears(me)
     me.available[:] = 1.0
     me.missing[:] = me.tourniquet[:] = 0

@@ -1,7 +1,7 @@
 """Sets the reflex gains. A character can suppress a reflex up to its resolve times its objective's pull, at a cost."""
 
 from lodur.core.maths.vectors import ease
-from lodur.core.model.anatomy import NOWHERE, PART_OF, REGION_COUNT
+from lodur.core.model.anatomy import ARM_L, ARM_R, NOWHERE, PART_OF, REGION_COUNT
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.events import RESOLVE_BROKE
 from lodur.core.model.objectives import NO_OBJECTIVE
@@ -16,6 +16,8 @@ def update_will(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
     part = PART_OF[me.objective_region] if me.objective_region != NOWHERE else NOWHERE
     if _wants(me) and part != NOWHERE and is_withdrawing(me, part):
         _abandon(me, params, log, part)
+    elif me.holding_mask & me.withdrawing_mask and me.resisted_s >= params.resisted_least_s:
+        _note_drop(me, log)
     set_gains(me, params)
     if not me.frozen:
         _pay_for_resisting(me, params)
@@ -32,7 +34,8 @@ def set_gains(me: CharacterRow, params: SpeciesRow) -> None:
     room_elsewhere = room * params.will_spread
     gain, gain_elsewhere = threshold / (threshold + room), threshold / (threshold + room_elsewhere)
     for region in range(REGION_COUNT):
-        me.withdrawal_gain[region] = gain if PART_OF[region] == part else gain_elsewhere
+        is_used = PART_OF[region] == part or me.holding_mask & (1 << PART_OF[region])
+        me.withdrawal_gain[region] = gain if is_used else gain_elsewhere
     me.startle_gain = 1.0 - params.will_steadiness * me.will
     me.brace_gain = 1.0 - me.will
 
@@ -48,6 +51,17 @@ def _abandon(me: CharacterRow, params: SpeciesRow, log: LogRow, part: int) -> No
     if me.resisted_s >= params.resisted_least_s and me.pull > 0.0:
         region = me.withdrawal_region[part]
         log_event(log, RESOLVE_BROKE, region, me.withdrawal_cause[part], me.withdrawal_source[part])
+
+
+@kernel
+def _note_drop(me: CharacterRow, log: LogRow) -> None:
+    """It drops what it carries, and keeps its objective."""
+    for arm in (ARM_L, ARM_R):
+        if me.holding_mask & (1 << arm) and is_withdrawing(me, arm):
+            me.resisted_s = 0.0
+            log_event(
+                log, RESOLVE_BROKE, me.withdrawal_region[arm], me.withdrawal_cause[arm], me.withdrawal_source[arm]
+            )
 
 
 @kernel

@@ -55,7 +55,7 @@ def take_goals(
     """Each new objective takes a serial. Returns the last that was taken."""
     for row in range(len(slots)):
         me, point = characters[slots[row]], load(points[row])
-        last_serial = want(me, species[me.species], last_serial, WANT_GO_TO, NOWHERE, point, crawling, pulls[row])
+        last_serial = want(me, species[me.species], last_serial, WANT_GO_TO, NOWHERE, point, crawling, 0, pulls[row])
     return last_serial
 
 

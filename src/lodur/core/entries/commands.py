@@ -8,7 +8,8 @@ from math import ceil, sqrt
 from lodur.core.drive.will import set_gains
 from lodur.core.maths.vectors import Vector, load, scale, store
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.objectives import NO_OBJECTIVE, WANT_MOVE
+from lodur.core.model.grips import DONE
+from lodur.core.model.objectives import NO_OBJECTIVE, WANT_MOVE, WANT_TAKE
 from lodur.core.model.stimuli import STIMULUS_LASTS
 from lodur.core.perception.stimuli import add_stimulus, importance_of, remove_stimulus
 from lodur.core.state.rows import CharacterRow, Characters, SpeciesRow, SpeciesRows, Stimuli, StimulusRow
@@ -22,10 +23,10 @@ UNTIMED = -1.0  # in place of seconds: the stimulus lasts as its kind does
 def take_objective(
     characters: Characters, species: SpeciesRows, slot: int, last_serial: int, kind: int, region: int,
     x: float, y: float, z: float, crawling: int, speed: float, has_facing: int, facing: float, crouch: float,
-    pull: float,
+    source: int, pull: float,
 ) -> int:  # fmt: skip
     me = characters[slot]
-    last_serial = want(me, species[me.species], last_serial, kind, region, (x, y, z), crawling, pull)
+    last_serial = want(me, species[me.species], last_serial, kind, region, (x, y, z), crawling, source, pull)
     me.objective_speed, me.objective_crouch = speed, crouch
     me.has_objective_facing, me.objective_facing_rad = has_facing, facing
     return last_serial
@@ -40,19 +41,27 @@ def want(
     region: int,
     point: Vector,
     crawling: int,
+    source: int,
     pull: float,
 ) -> int:
     """A new objective takes a serial. Returns the last that was taken."""
-    if me.gave_up or not _already_wants(me, kind, region, point, crawling):
+    is_over = me.gave_up or (me.errand == DONE and me.errand_serial == me.objective_serial and _has_lost(me, kind))
+    if is_over or source != me.objective_source or not _already_wants(me, kind, region, point, crawling):
         last_serial += 1
         me.objective, me.objective_region, me.objective_crawling = kind, region, crawling
-        me.objective_serial = last_serial
+        me.objective_serial, me.objective_source = last_serial, source
     store(me.objective_world, point)
     me.objective_speed = me.objective_crouch = me.objective_facing_rad = 0.0
     me.has_objective_facing = 0
     me.pull = 0.0 if kind == NO_OBJECTIVE else pull
     set_gains(me, params)  # will acts ahead of time, before the next stimulus arrives
     return last_serial
+
+
+@kernel
+def _has_lost(me: CharacterRow, kind: int) -> bool:
+    """Whether it has dropped what it took, so that the same `Take` sends it after that again."""
+    return bool(kind == WANT_TAKE and not me.holding_mask & ~me.releasing_mask & me.errand_mask)
 
 
 @kernel

@@ -41,6 +41,13 @@ def solve_limb(pose_rad: Array, limb: int, goal: Vector, flare: float) -> None:
     bone = add_scaled(scale(along, run / upper), pole, rise / upper)
     fold = scale(add_scaled(scale(along, rise), pole, -run), -1.0 if is_leg else 1.0)
 
+    pose_limb(pose_rad, limb, bone, fold)
+    pose_rad[LIMB_MUSCLE[limb] + HINGE] = acos((span * span - upper * upper - lower * lower) / (2.0 * upper * lower))
+
+
+@kernel
+def pose_limb(pose_rad: Array, limb: int, bone: Vector, fold: Vector) -> None:
+    """Write the three angles that point the upper bone along `bone`, with its front toward `fold`."""
     sin_out = clamp(bone[1], -1.0, 1.0)
     cos_out = max(sqrt(1.0 - sin_out * sin_out), TINY)
     sin_flex, cos_flex = bone[0] / cos_out, -bone[2] / cos_out
@@ -52,4 +59,3 @@ def solve_limb(pose_rad: Array, limb: int, goal: Vector, flare: float) -> None:
     pose_rad[first + FLEX] = flex + 2.0 * pi if flex < -2.0 * pi / 3.0 else flex
     pose_rad[first + OUT] = asin(sin_out)
     pose_rad[first + TWIST] = atan2(-dot(fold, untwisted_y), dot(fold, untwisted_x))
-    pose_rad[first + HINGE] = acos((span * span - upper * upper - lower * lower) / (2.0 * upper * lower))

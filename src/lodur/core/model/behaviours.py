@@ -30,6 +30,7 @@ class Behaviour(NamedTuple):
     uses_hands: bool = False  # the objective's hand goes to its goal
     watches_threat: bool = False  # the head turns to a threat
     looks_around: bool = False  # needs the host to report its surroundings
+    whole_body: bool = False  # leaves no part free to aim, to look or to follow a layer
 
 
 BEHAVIOUR_TABLE: list[Behaviour] = []
@@ -52,15 +53,20 @@ LOOK = _declare(Behaviour(
 ))  # fmt: skip
 HOLD = _declare(Behaviour("hold", "holds still", "holding still", pursuing=True, uses_hands=True, watches_threat=True))
 REACH = _declare(Behaviour("reach", "reaches out", "reaching out", pursuing=True, uses_hands=True, watches_threat=True))
-WRITHE = _declare(Behaviour("writhe", "writhes", "writhing", suffering=True, grounded=True, hands_on_wound=True))
+WRITHE = _declare(Behaviour(
+    "writhe", "writhes", "writhing",
+    suffering=True, grounded=True, hands_on_wound=True, whole_body=True,
+))  # fmt: skip
 CLUTCH = _declare(Behaviour("clutch", "clutches the wound", "clutching a wound", suffering=True, hands_on_wound=True))
-CURL_UP = _declare(Behaviour("curl_up", "curls up", "curled up", suffering=True, grounded=True))
-ROLL_OVER = _declare(Behaviour("roll_over", "rolls over", "rolling over", pursuing=True, transitional=True))
+CURL_UP = _declare(Behaviour("curl_up", "curls up", "curled up", suffering=True, grounded=True, whole_body=True))
+ROLL_OVER = _declare(
+    Behaviour("roll_over", "rolls over", "rolling over", pursuing=True, transitional=True, whole_body=True)
+)
 CRAWL = _declare(Behaviour("crawl", "crawls", "crawling", pursuing=True, transitional=True, grounded=True))
 PASS_OUT = _declare(Behaviour("pass_out", "passes out", "unconscious", involuntary=True, slack=True))
 DEAD = _declare(Behaviour("dead", "dies", "dead", involuntary=True, slack=True))
-FALL = _declare(Behaviour("fall", "falls", "falling", involuntary=True, transitional=True))
-GET_UP = _declare(Behaviour("get_up", "gets up", "getting up", pursuing=True, transitional=True))
+FALL = _declare(Behaviour("fall", "falls", "falling", involuntary=True, transitional=True, whole_body=True))
+GET_UP = _declare(Behaviour("get_up", "gets up", "getting up", pursuing=True, transitional=True, whole_body=True))
 WALK = _declare(Behaviour(
     "walk", "walks", "walking",
     standing_pose=True, pursuing=True, stepping=True, clutches_on_foot=True,
@@ -110,11 +116,11 @@ ESCAPE = _declare(Behaviour(
 ))  # fmt: skip
 ROLL_AWAY = _declare(Behaviour(
     "roll_away", "rolls away", "rolling away from what hurts",
-    grounded=True, involuntary=True, looks_around=True,
+    grounded=True, involuntary=True, looks_around=True, whole_body=True,
 ))  # fmt: skip
 FLAIL = _declare(Behaviour(
     "flail", "flails", "on fire",
-    standing_pose=True, stepping=True, involuntary=True, looks_around=True,
+    standing_pose=True, stepping=True, involuntary=True, looks_around=True, whole_body=True,
 ))  # fmt: skip
 REEL = _declare(Behaviour(
     "reel", "reels", "reeling",
@@ -125,7 +131,7 @@ FLEE = _declare(Behaviour(
     standing_pose=True, stepping=True, clutches_on_foot=True, looks_around=True,
 ))  # fmt: skip
 COWER = _declare(Behaviour(
-    "cower", "cowers", "cowering", standing_pose=True, added_pose="cower_rad", looks_around=True,
+    "cower", "cowers", "cowering", standing_pose=True, added_pose="cower_rad", looks_around=True, whole_body=True,
     parameters=(
         pose("cower_rad", "Added to a crouch, with its arms round its head", neck_bend=22, shoulder_flex=118,
              shoulder_out=8, shoulder_twist=20, elbow=108),
@@ -135,7 +141,17 @@ FOLLOW_PULL = _declare(Behaviour(
     "follow_pull", "is pulled along", "being pulled along",
     standing_pose=True, stepping=True, involuntary=True,
 ))  # fmt: skip
-STRUGGLE = _declare(Behaviour("struggle", "struggles", "struggling to get down"))
+STRUGGLE = _declare(Behaviour("struggle", "struggles", "struggling to get down", whole_body=True))
+LINE_UP = _declare(Behaviour(
+    "line_up", "steps into place", "stepping into place",
+    standing_pose=True, minor=True, pursuing=True, transitional=True, stepping=True,
+))  # fmt: skip
+TAKE = _declare(Behaviour("take", "takes hold", "taking hold", pursuing=True, transitional=True, uses_hands=True))
+DRAG = _declare(Behaviour(
+    "drag", "drags another", "dragging someone",
+    standing_pose=True, pursuing=True, stepping=True, looks_around=True,
+))  # fmt: skip
+HANG = _declare(Behaviour("hang", "hangs on", "hanging on", involuntary=True, whole_body=True))
 
 BEHAVIOURS = tuple(each.name for each in BEHAVIOUR_TABLE)
 BEHAVIOUR_COUNT = len(BEHAVIOURS)
@@ -161,4 +177,5 @@ HAS_HANDS_ON_WOUND = _column("hands_on_wound")
 USES_HANDS = _column("uses_hands")
 WATCHES_THREAT = _column("watches_threat")
 LOOKS_AROUND = _column("looks_around")
+TAKES_WHOLE_BODY = _column("whole_body")
 HAS_ADDED_POSE = _column("added_pose")

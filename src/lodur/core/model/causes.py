@@ -46,6 +46,7 @@ BLOW = _declare("blow", words="a blow", wounded="takes a blow to {part}")
 FIRE = _declare("fire", "catches fire", thermal=True, words="the flames")
 FRACTURE = _declare("fracture", words="a broken bone", wounded="breaks {part}")
 KILLED = _declare("killed", words="being killed")
+SLIP = _declare("slip", words="a grip that gives way")
 
 # Every crowd's table of labels starts with these, so a kernel can name a cause by a constant.
 WORDS = ("", *BEHAVIOURS, *(each.name for each in CAUSE_TABLE))

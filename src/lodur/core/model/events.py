@@ -39,6 +39,8 @@ SEVERED = _declare("severed", 100, "drive", "loses {part}", sudden=True, outcome
 DIED = _declare("died", 110, "drive", "dies", outcome="bad", because="of {cause}")
 WOUNDED = _declare("wounded", 45, "drive", None, outcome="bad")
 BLOCKED = _declare("blocked", 55, "behaviour", "finds no way", outcome="bad")
+GRIPPED = _declare("gripped", 46, "perception", "takes hold with {part}")
+RELEASED = _declare("released", 47, "perception", "lets go with {part}", because="because of {cause}")
 
 EVENT_KINDS = tuple(each.name for each in EVENT_TABLE)
 EVENT_IMPORTANCE = np.array([each.importance for each in EVENT_TABLE])

@@ -17,8 +17,13 @@ class ObjectiveKind(NamedTuple):
     regions: tuple[str, ...]  # that it accepts
     region_word: str  # what its region is called, in errors and in C#
     label: str  # in a menu
-    wish: str  # completes "Joe wants to ...", with {part} for the region and {x} and {y} for the point
+    wish: str  # completes "Joe wants to ...", with {part} for the region, {x} and {y} for the point, and {name}
     is_steering: bool  # given anew in any frame, so it is no goal for a menu or a saved level
+
+    @property
+    def name_field(self) -> str | None:
+        """The field that names a thing or a character, if it has one."""
+        return next((each for each in ("thing", "who") if each in self.fields), None)
 
 
 class Encoded(NamedTuple):
@@ -34,6 +39,7 @@ class Encoded(NamedTuple):
     has_facing: int = 0
     facing: float = 0.0
     crouch: float = 0.0
+    source: int = 0  # the number of the name
 
 
 NUMBER_RANGES = {"speed": (0.01, 100.0), "facing": (-checks.LARGEST, checks.LARGEST), "crouch": (0.0, 1.0)}
@@ -51,8 +57,11 @@ class Objective:
         if self._kind and self._kind.regions:
             checks.index_of(self._kind.region_word, vars(self)["region"], self._kind.regions)
         checks.flag("crawling", vars(self).get("crawling", False))
-        if "point" in vars(self):
-            object.__setattr__(self, "point", checks.vector("point", vars(self)["point"]))
+        for name in vars(self).keys() & {"point", "to"}:
+            object.__setattr__(self, name, checks.vector(name, vars(self)[name]))
+        for name in vars(self).keys() & {"thing", "who"}:
+            given = vars(self)[name]
+            object.__setattr__(self, name, checks.name(name, getattr(given, "name", given) if name == "who" else given))
         if "velocity" in vars(self):
             object.__setattr__(self, "velocity", _level_velocity(vars(self)["velocity"]))
         for name, (low, high) in NUMBER_RANGES.items():
@@ -136,13 +145,34 @@ class Move(Objective):
     crouch: float = 0.0
 
 
+@_declare("take", "Take it", "take {name} in {part}", HANDS, "hand")
+@dataclass(frozen=True)
+class Take(Objective):
+    """Go to the host's thing of this name, stoop, and grip it. The other hand helps with a heavy one."""
+
+    region: str
+    thing: str
+
+
+@_declare("drag", "Drag someone", "drag {name} to ({x:.1f}, {y:.1f})")
+@dataclass(frozen=True)
+class Drag(Objective):
+    """Go to a fallen character, take hold of it, and haul it backward to a point on the ground."""
+
+    who: str
+    to: Vector
+
+
 WANT_HOLD = _number_of(Hold)
 WANT_REACH = _number_of(Reach)
 WANT_GO_TO = _number_of(GoTo)
 WANT_MOVE = _number_of(Move)
+WANT_TAKE = _number_of(Take)
+WANT_DRAG = _number_of(Drag)
 
 
-def encode(objective: Objective | None) -> Encoded:
+def encode(objective: Objective | None, number_of: Callable[[Objective], int]) -> Encoded:
+    """`number_of` gives the source of an objective that names something."""
     if objective is None:
         return Encoded()
     if not isinstance(objective, Objective) or objective._kind is None:
@@ -150,18 +180,20 @@ def encode(objective: Objective | None) -> Encoded:
         raise ValueError(f"Unknown objective {objective!r}. Choose from: {choices}, None.")
     kind, given = objective._kind, vars(objective)
     region = REGIONS.index(given["region"]) if kind.regions else NOWHERE
-    x, y, z = (*given["velocity"], 0.0) if "velocity" in given else given.get("point", ZERO)
+    x, y, z = (*given["velocity"], 0.0) if "velocity" in given else given.get("point", given.get("to", ZERO))
     facing = given.get("facing")
     numbers = float(given.get("speed") or 0), int(facing is not None), float(facing or 0), float(given.get("crouch", 0))
-    return Encoded(kind.number, region, x, y, z, int(given.get("crawling", False)), *numbers)
+    source = number_of(objective) if kind.name_field else 0
+    return Encoded(kind.number, region, x, y, z, int(given.get("crawling", False)), *numbers, source)
 
 
-def decode(encoded: Encoded) -> Objective | None:
+def decode(encoded: Encoded, name: str | None) -> Objective | None:
     if encoded.kind == NO_OBJECTIVE:
         return None
     stored = {
         "region": REGIONS[encoded.region],
-        "point": (encoded.x, encoded.y, encoded.z),
+        **dict.fromkeys(("point", "to"), (encoded.x, encoded.y, encoded.z)),
+        **dict.fromkeys(("thing", "who"), name),
         "velocity": (encoded.x, encoded.y),
         "crawling": bool(encoded.crawling),
         "speed": encoded.speed or None,

@@ -43,6 +43,8 @@ class Targets(NamedTuple):
     """(capacity, 4): how far it climbs, runs or dodges, follows a clip's root, and stoops or hauls. All 0 is a walk."""
     pelvis_tilt: NDArray[np.float64]
     """(capacity, 2): x and y of the world's up in the pelvis's frame. It is 0 but in a stoop or an animation."""
+    grip_newtons: NDArray[np.float64]
+    """(capacity, 2): the force that each hand can bear now, while it has something to grip."""
 
 
 # The field of a character's record behind each.
@@ -60,4 +62,5 @@ TARGET_FIELDS = {
     "ground_velocity": "ground_velocity_world",
     "gait_weights": "gait_weights",
     "pelvis_tilt": "target_tilt",
+    "grip_newtons": "grip_limit_n",
 }

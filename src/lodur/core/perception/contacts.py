@@ -3,6 +3,7 @@
 from lodur.core.maths.vectors import ZERO, Vector, length, scale, store, unit
 from lodur.core.model.anatomy import FOOT_L, FOOT_R
 from lodur.core.perception.fields import NO_HEAT
+from lodur.core.perception.grips import is_expected
 from lodur.core.perception.heat import outweighs, radiant_kw_m2
 from lodur.core.state.rows import CharacterRow, ReportRow, SpeciesRow
 from lodur.jit import kernel
@@ -12,6 +13,8 @@ from lodur.jit import kernel
 def receive_contact(
     me: CharacterRow, params: SpeciesRow, region: int, impulse: Vector, speed: float, source: int
 ) -> None:
+    if (me.expecting_mask or me.grasping_mask or me.errand) and is_expected(me, region, source):
+        return
     size = length(impulse)
     report = _open_report(me, region)
     from_below = impulse[2] > params.support_slope * size
@@ -48,7 +51,7 @@ def receive_heat(
 
 @kernel
 def forget_reports(me: CharacterRow) -> None:
-    me.reported_mask = 0
+    me.reported_mask = me.handhold_mask = 0
     me.mover_s = 0.0
 
 

@@ -1,6 +1,7 @@
 """Clothes that catch fire: flames kindle in great heat, spread, and are smothered against the ground or doused."""
 
 from lodur.core.model.anatomy import NOWHERE, PARENT, REGION_COUNT
+from lodur.core.model.behaviours import ROLL_AWAY
 from lodur.core.model.causes import FIRE
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.events import FELT
@@ -63,7 +64,7 @@ def put_out_flames(me: CharacterRow) -> None:
 
 @kernel
 def _is_rolling(me: CharacterRow) -> bool:
-    return bool(not me.upright and me.supporting_mask and me.effort > ROLLING_EFFORT)
+    return bool(not me.upright and me.supporting_mask and (me.effort > ROLLING_EFFORT or me.chosen == ROLL_AWAY))
 
 
 @kernel

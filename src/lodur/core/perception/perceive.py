@@ -17,6 +17,7 @@ from lodur.core.model.clock import STEP_S
 from lodur.core.model.stimuli import HEAT_STIMULUS
 from lodur.core.perception.fields import NO_HEAT
 from lodur.core.perception.flames import FLAME_CELSIUS, tend_flames
+from lodur.core.perception.grips import notice_grips
 from lodur.core.perception.heat import outweighs, radiant_kw_m2, warm_skin
 from lodur.core.perception.motion import time_motion
 from lodur.core.perception.notice import notice_threat
@@ -43,6 +44,8 @@ def perceive(me: CharacterRow, params: SpeciesRow, log: LogRow, report_share: fl
         _feel_reports(me, params, log, report_share, report_span)
         _feel_stimuli(me, params, log)
     _feel_heat(me, params, log)
+    if me.expecting_mask:
+        notice_grips(me, log)
     age_stimuli(me)
     time_motion(me)
 
@@ -51,8 +54,8 @@ def perceive(me: CharacterRow, params: SpeciesRow, log: LogRow, report_share: fl
 def sense_posture(me: CharacterRow, params: SpeciesRow) -> None:
     lowest_foot = min(me.position_world[FOOT_L, 2], me.position_world[FOOT_R, 2])
     hip_share = (me.position_world[PELVIS, 2] - lowest_foot) / ((HIP_HEIGHT_M - ANKLE_HEIGHT_M) * me.size)
-    if me.is_animated and me.upright and not me.supporting_mask & ~FEET_MASK:
-        hip_share = 1.0  # an animation may squat, or tuck up both legs in a leap
+    if (me.is_animated or me.stoop > 0.0) and me.upright and not me.supporting_mask & ~FEET_MASK:
+        hip_share = 1.0  # it may squat, and an animation may tuck up both legs in a leap
     uprightness = min(hip_share, direction_in_world(me, PELVIS, UP)[2])
     # Getting back up takes more than staying up, so a body on the line does not flicker.
     me.upright = uprightness > (params.upright_share if me.upright else (1.0 + params.upright_share) / 2)

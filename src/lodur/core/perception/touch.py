@@ -1,7 +1,7 @@
 """Touches and blows."""
 
 from lodur.core.maths.vectors import Vector, ease, saturate
-from lodur.core.model.anatomy import REFERENCE_MASS_KG
+from lodur.core.model.anatomy import FEET_MASK, REFERENCE_MASS_KG
 from lodur.core.model.causes import IMPACT, TOUCH, UNNAMED
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.events import FELT
@@ -10,6 +10,9 @@ from lodur.core.perception.notice import notice_hurt, notice_surprise, notice_th
 from lodur.core.state.event_log import log_event
 from lodur.core.state.rows import CharacterRow, LogRow, SpeciesRow
 from lodur.jit import kernel
+
+# An engine may report the peak of a heel's strike as if it had lasted the whole frame.
+STRIDE_MARGIN, LONGEST_FLIGHT_S = 3.0, 0.3
 
 
 @kernel
@@ -51,7 +54,8 @@ def feel_support(
 ) -> None:
     """The ground is no poke, though a hard landing on it still hurts."""
     me.supporting_mask |= 1 << region
-    bearable_ns = _bearable_ns(me, params, region)
+    is_stride = FEET_MASK & (1 << region) and me.running + me.following > 0.0 and me.airborne_s < LONGEST_FLIGHT_S
+    bearable_ns = _bearable_ns(me, params, region) * (STRIDE_MARGIN if is_stride else 1.0)
     if impulse_ns > bearable_ns:
         if me.touch_quiet_s[region] == 0.0:
             log_event(log, FELT, region, IMPACT, UNNAMED)

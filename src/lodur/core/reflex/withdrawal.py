@@ -41,6 +41,7 @@ from lodur.core.model.anatomy import (
     WAIST_BEND,
     WAIST_LEAN,
 )
+from lodur.core.model.causes import is_thermal
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.events import WITHDRAWAL
 from lodur.core.state.event_log import log_event
@@ -106,9 +107,11 @@ def _advance(me: CharacterRow, params: SpeciesRow, log: LogRow, part: int) -> No
 
 @kernel
 def _is_needed(me: CharacterRow, part: int, region: int) -> bool:
-    """Support wins: a leg that is stood on stays down, and an arm that is breaking a fall stays out."""
+    """Support wins: a leg that is stood on stays down, and an arm that breaks a fall or hangs stays out."""
     if not IS_ARM[part]:
         return bool(IS_LEG[part] and (me.upright or me.descent_s > 0.0))
+    if me.grasping_mask & (1 << part):
+        return region != LIMB_ROOT[part] + 2 or not is_thermal(me.withdrawal_cause[part])
     return bool(me.descent_s > 0.0 and region != LIMB_ROOT[part] + 2)
 
 

@@ -15,6 +15,7 @@ from lodur.core.model.anatomy import NOWHERE, REFERENCE_HEIGHT_M, REGION_COUNT
 from lodur.core.model.behaviours import BEHAVIOUR_COUNT
 from lodur.core.model.build import BODY_MASS_INDEX_RANGE, HEIGHT_RANGE_M
 from lodur.core.model.clock import TEMPO_RANGE
+from lodur.core.model.grips import DONE, NO_ERRAND
 from lodur.core.model.objectives import NUMBER_RANGES, OBJECTIVE_TABLE, region_masks
 from lodur.core.model.stimuli import STIMULUS_NEEDS_REGION, STIMULUS_TABLE
 from lodur.core.model.surroundings import (
@@ -48,6 +49,8 @@ _WHOLE_BY_NAME = {
     "species": SPECIES_RANGE,
     "support": (0, len(SUPPORTS) - 1),
     "gait": (0, len(GAITS) - 1),
+    "errand": (NO_ERRAND, DONE),
+    **{f"{name}_mask": (0, 3) for name in ("aiming", "errand")},  # these two index the arms
     "destination": (NO_DESTINATION, AWAY_FROM_POINT),
     "travel_mode": (ON_FOOT, CRAWLING),
     "route_status": (NO_ROUTE, NO_WAY),

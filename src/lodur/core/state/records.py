@@ -27,6 +27,7 @@ from lodur.core.behaviour import (
 from lodur.core.behaviour import fields as behaviour
 from lodur.core.drive import fear, trauma
 from lodur.core.drive import fields as drive
+from lodur.core.model import grips
 from lodur.core.model.anatomy import MUSCLE_COUNT
 from lodur.core.model.behaviours import BEHAVIOUR_COUNT, BEHAVIOUR_TABLE
 from lodur.core.model.motions import BODIES, MANOEUVRES, MOTION_LENGTH
@@ -58,25 +59,28 @@ FIELDS_BY_WRITER: dict[str, list[Any]] = {
         ("objective_facing_rad", "f8"),
         ("objective_crouch", "f8"),
         ("pull", "f8"),  # 0..1
+        *grips.GAME_STATE,
         ("is_animated", "i8"),
         ("animation_rad", "f8", (MUSCLE_COUNT,)),  # the game's own pose for it
         ("has_animation_root", "i8"),
         ("animation_root", "f8", (7,)),  # that pose's pelvis in its clip: a position and a quaternion
+        *grips.GAME_DETAIL,
     ],
-    "drive": [*drive.STATE, *fear.STATE, *trauma.STATE],
-    "reflex": reflex.STATE,
+    "drive": [*drive.STATE, *fear.STATE, *trauma.STATE, *grips.DRIVE_STATE],
+    "reflex": [*grips.REFLEX_STATE, *reflex.STATE],
     "behaviour": [
         *(*behaviour.STATE, *stance.STATE, *steering.STATE, *gait.STATE, *footholds.STATE, *root_motion.STATE),
         *(*climb.STATE, *route.STATE, *escape.STATE, *flight.STATE, *handling.STATE, *idle.STATE),
+        *(*grips.BEHAVIOUR_STATE, *grips.BEHAVIOUR_DETAIL),
     ],
-    "perception": [*perception.STATE, *flames.STATE, *surroundings.STATE],
+    "perception": [*perception.STATE, *flames.STATE, *surroundings.STATE, *grips.PERCEPTION_STATE],
 }
 CHARACTER = np.dtype((np.record, [field for fields in FIELDS_BY_WRITER.values() for field in fields]))
 
 PARAMETERS_BY_LAYER = {
     "perception": [*perception.PARAMETERS, *flames.PARAMETERS],
-    "reflex": reflex.PARAMETERS,
-    "drive": [*drive.PARAMETERS, *fear.PARAMETERS, *trauma.PARAMETERS],
+    "reflex": [*reflex.PARAMETERS, *grips.REFLEX_PARAMETERS],
+    "drive": [*drive.PARAMETERS, *fear.PARAMETERS, *trauma.PARAMETERS, *grips.DRIVE_PARAMETERS],
     "behaviour": [
         *behaviour.PARAMETERS,
         *climb.PARAMETERS,
@@ -90,6 +94,7 @@ PARAMETERS_BY_LAYER = {
         *flight.PARAMETERS,
         *handling.PARAMETERS,
         *idle.PARAMETERS,
+        *grips.BEHAVIOUR_PARAMETERS,
         *(parameter for each in BEHAVIOUR_TABLE for parameter in each.parameters),
     ],
 }

@@ -53,10 +53,11 @@ def copy_outlines(world: Geometry, shapes: ShapeRecords, level: Ints1, outlines:
     """Returns how many it wrote. Whatever is moving is left out."""
     count = 0
     for row in level:
-        role, celsius, me = _role(world, row), shapes[row].celsius, outlines[count]
+        role, me = _role(world, row), outlines[count]
+        celsius = NO_HEAT if shapes[row].is_wanted else shapes[row].celsius
         half = half_sizes(world.shape_kind[row], world.shape_size[row], world.shape_bounds[row])
         me.heat_m = 0.0 if celsius == NO_HEAT else harmful_within_m(half, celsius)
-        if shapes[row].speed > RESTING_SPEED or (role == GHOST and me.heat_m == 0.0):
+        if shapes[row].speed > RESTING_SPEED or shapes[row].is_held or (role == GHOST and me.heat_m == 0.0):
             continue
         # A thing at rest still trembles, and that must not count as a change in the level.
         is_rounded = world.body_tree[world.shape_body[row]] >= 0

@@ -26,10 +26,11 @@ def read_contacts(world: Geometry, reports: Reports, shapes: ShapeRecords, pairs
                 continue
             thing, velocity = shapes[other], velocity_at(world, world.shape_body[other], point)
             is_felt, speed, is_heat = sort_contact(slot, world.shape_slot[other], thing, velocity)
+            source = thing.thing_source if thing.is_wanted else thing.source
             if is_heat:
-                add_heat(reports, slot, region, thing.source, thing.celsius, 1.0, scale(normal, -sign))
+                add_heat(reports, slot, region, source, thing.celsius, 1.0, scale(normal, -sign))
             if is_felt:
-                add_contact(reports, slot, region, thing.source, speed, scale(impulse, sign))
+                add_contact(reports, slot, region, source, speed, scale(impulse, sign))
     return True
 
 

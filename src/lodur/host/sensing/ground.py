@@ -76,7 +76,8 @@ def read_ground(
         for index in range(fixed_count + len(movers)):
             if index >= fixed_count:
                 row = movers[index - fixed_count]
-                if 0.0 < world.shape_radius[row] < SMALLEST_GROUND_M:
+                is_its_own = shapes[row].is_wanted and shapes[row].thing_source == me.intent_source and me.errand
+                if 0.0 < world.shape_radius[row] < SMALLEST_GROUND_M or shapes[row].is_held or is_its_own:
                     continue
             else:
                 row = mine.shapes[index] if mine.count <= MOST_NEAR else fixed[index]

@@ -30,9 +30,9 @@ def read_movers(
         position, before = load(world.shape_position[shape]), load(me.velocity)
         is_kinematic = world.body_tree[body] < 0
         velocity = velocity_from_move(me, position, dt) if is_kinematic else velocity_at(world, body, position)
-        if track_mover(me, position, velocity, is_solid(world, shape)):
+        if track_mover(me, position, velocity, is_solid(world, shape)) and not me.is_held:
             add_mover(reports, position, velocity, world.shape_radius[shape], me.source)
-        if is_kinematic or me.speed < SWEPT_SPEED or not is_solid(world, shape):
+        if is_kinematic or me.is_held or me.speed < SWEPT_SPEED or not is_solid(world, shape):
             continue
         if body != last_struck and _sweep(world, reports, me, shape, before, slots, dt):
             last_struck = body
@@ -86,7 +86,7 @@ def _sweep(
         return False
     body = world.shape_body[shape]
     impulse = scale(velocity if is_unchecked else scale(change, -1.0), world.body_mass[body])
-    add_contact(reports, hit_slot, hit_region, me.source, me.speed, impulse)
+    add_contact(reports, hit_slot, hit_region, me.thing_source if me.is_wanted else me.source, me.speed, impulse)
     # A lone body's change of momentum is the whole truth; a jointed one may be pushing as well.
     if world.body_subtree_mass[world.body_root[body]] == world.body_mass[body] and world.body_dofs[body] == 6:
         me.struck_slot = hit_slot + 1

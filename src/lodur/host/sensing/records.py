@@ -20,6 +20,12 @@ SHAPE = np.dtype(
             ("velocity", "f8", (3,)),
             ("speed", "f8"),  # the greater of the last two readings
             ("struck_slot", "i8"),  # the puppet that its path was seen to hit, plus one
+            # Of the thing that it is part of, once the game has named that to a hand
+            ("thing_source", "i8"),
+            ("position_in_thing", "f8", (3,)),
+            ("rotation_in_thing", "f8", (4,)),
+            ("is_wanted", "i8"),  # by a hand
+            ("is_held", "i8"),
         ],
     )
 )

@@ -17,6 +17,8 @@ from lodur.core.perception.heat import ZERO_CELSIUS_K
 from lodur.core.state.ranges import HUGE, check_within
 from lodur.host import engine_checks
 from lodur.host.engine import Contacts, Engine, Geometry
+from lodur.host.hands.handholds import gap_to_origin
+from lodur.host.hands.table import GripTable
 from lodur.host.meshes import MeshBuilder
 from lodur.host.navigation.planner import Planner
 from lodur.host.pool import PuppetPool
@@ -51,6 +53,7 @@ class Sensors:
         self._watched_for: np.ndarray | None = None  # the active slots for which `_watched` was made
         self._meshes = MeshBuilder()
         self.planner = Planner(crowd._tables.characters)
+        self.hands = GripTable(engine, crowd)
         self._take_geometry(engine.geometry())
 
     def survey(self) -> Geometry:
@@ -72,6 +75,25 @@ class Sensors:
         self._shapes["celsius"][rows] = NO_HEAT if celsius is None else celsius
         self._find_heated()
 
+    def name_thing(self, name: str) -> list[int]:
+        """Marks the shapes of the thing of this name, for the hands. Returns their rows."""
+        found = self._engine.find_thing(name)
+        self.survey()
+        source, shapes = self._crowd.source_id(name), self._shapes
+        shapes["thing_source"][shapes["thing_source"] == source] = 0
+        for row, position, rotation in found:
+            checks.whole_number("The row of a thing's shape", row, 0, len(shapes) - 1)
+            shapes["thing_source"][row], shapes["position_in_thing"][row] = (
+                source,
+                checks.vector("A position", position),
+            )
+            shapes["rotation_in_thing"][row] = checks.array("A rotation", rotation, (4,))
+        return [each.row for each in found]
+
+    def nearest_to_origin(self, rows: list[int]) -> int:
+        """Of a named thing's shapes, the one that a hand at its origin holds."""
+        return min(rows, key=lambda row: gap_to_origin(self._world, self._shapes, row))
+
     def read(self, dt: float) -> None:
         """Report the `dt` seconds that have just been stepped."""
         engine, slots, world = self._engine, self._pool.active_slots, self.survey()
@@ -82,7 +104,7 @@ class Sensors:
             contacts = engine_checks.checked_contacts(contacts, engine.samples_contacts)
         pairs, vectors, times = contacts
         count = len(pairs)
-        if len(movers) or len(heated) or self._landings:
+        if len(movers) or len(heated) or self._landings or self.hands.is_busy:
             if self._watched_for is not slots:
                 self._watched = np.concatenate([movers, heated, world.puppet_shapes[slots].ravel()])
                 self._watched_for = slots
@@ -92,8 +114,9 @@ class Sensors:
         if self._landings:
             self._landings.follow(slots, pairs, vectors, times, dt)
 
-        if (most_rows := 2 * count + len(movers) + len(heated) * len(slots) * REGION_COUNT) > self._room:
+        if (most_rows := 2 * count + len(movers) + len(heated) * len(slots) * (REGION_COUNT + 2)) > self._room:
             self._make_room(2 * most_rows)
+        self.hands.read(slots, dt)
         if len(movers):
             self._read_movers(movers, slots, dt)
         self._read_ground(slots)
@@ -138,12 +161,12 @@ class Sensors:
         shapes, landings = np.frombuffer(saved_shapes, SHAPE), np.frombuffer(saved_landings, LANDING)
         if (len(shapes), len(landings)) != (len(self.level_rows), puppets):
             raise ValueError("it senses another number of shapes or puppets")
-        check_within("a source", np.concatenate([shapes["source"], landings["source"]]), 0, labels - 1)
+        check_within("a source", np.r_[shapes["source"], shapes["thing_source"], landings["source"]], 0, labels - 1)
         check_within("the puppet that a shape struck", shapes["struck_slot"], 0, self._crowd.capacity)
         celsius = shapes["celsius"]
         check_within("a shape's temperature", celsius[celsius != NO_HEAT], -ZERO_CELSIUS_K, HOTTEST_CELSIUS)
         check_within("a shape's position", shapes["position"], -HUGE, HUGE)
-        for name in ("velocity", "speed"):
+        for name in ("velocity", "speed", "position_in_thing", "rotation_in_thing", "is_wanted", "is_held"):
             check_within(f"a shape's {name}", shapes[name], -checks.LARGEST, checks.LARGEST)
         for name in LANDING.names or ():
             check_within(f"a landing's {name}", landings[name], -checks.LARGEST, checks.LARGEST)
@@ -190,6 +213,7 @@ class Sensors:
         is_sampled = self._engine.samples_contacts
         self._landings = Landings(self._crowd, world, shapes, self._landing_rows) if is_sampled else None
         self._bind_ground()
+        self.hands.take_geometry(world, shapes, level)
         self._make_room(256)
 
     def _bind_ground(self) -> None:
@@ -232,3 +256,4 @@ class Sensors:
         shared = self._world, reports, self._shapes
         self._read_movers, self._read_contacts = bind(read_movers, *shared), bind(read_contacts, *shared)
         self._read_radiation = bind(read_radiation, *shared, self._hierarchies, self.level_rows)
+        self.hands.bind_reading(self._hierarchies, reports, self.level_rows, self._movers)

@@ -7,6 +7,7 @@ from lodur.core.maths.frames import centre_world
 from lodur.core.maths.vectors import UP, ZERO, Vector, add_scaled, dot, load, ramp, store, subtract, unit
 from lodur.core.model.anatomy import FOOT_L, FOOT_R, HEAD, PELVIS
 from lodur.core.model.behaviours import CRAWL, IS_STEPPING, LOOKS_AROUND
+from lodur.core.model.grips import APPROACHING
 from lodur.core.model.surroundings import (
     BEARING_COUNT,
     BEARING_RAD,
@@ -62,22 +63,22 @@ def read_surroundings(
             me.has_surroundings = me.neighbour_count = 0
             continue
         _find_neighbours(characters, slots, slot)
-        count = _gather(world, mine.shapes[: mine.count] if mine.count <= MOST_NEAR else fixed, me, scratch, 0)
-        rows = scratch[: _gather(world, movers, me, scratch, count)]
+        count = _gather(world, shapes, mine.shapes[: mine.count] if mine.count <= MOST_NEAR else fixed, me, scratch, 0)
+        rows = scratch[: _gather(world, shapes, movers, me, scratch, count)]
         _bound(world, rows, boxes)
         _sweep(world, meshes, shapes, heated, rows, boxes, me)
     return travellers
 
 
 @kernel
-def _gather(world: Geometry, rows: Array, me: CharacterRow, found: Array, count: int) -> int:
+def _gather(world: Geometry, shapes: ShapeRecords, rows: Array, me: CharacterRow, found: Array, count: int) -> int:
     for row in rows:
         offset, radius = (
             subtract(load(world.shape_position[row]), load(me.position_world[PELVIS])),
             world.shape_radius[row],
         )
         is_near = radius == 0.0 or (radius > SMALLEST_GROUND_M and dot(offset, offset) < (radius + 3.0 * me.size) ** 2)
-        if is_near and is_solid(world, row):
+        if is_near and is_solid(world, row) and not shapes[row].is_held:
             found[count] = row
             count += 1
     return count
@@ -172,6 +173,8 @@ def _nearest(
 def _harm(world: Geometry, shapes: ShapeRecords, heated: Array, ground: Vector) -> float:
     harm = 0.0
     for row in heated:
+        if shapes[row].is_wanted:
+            continue
         kind, size, bounds = world.shape_kind[row], world.shape_size[row], world.shape_bounds[row]
         position, axes = world.shape_position[row], world.shape_axes[row]
         harm = max(harm, heat_harm(ground, shapes[row].celsius, kind, size, bounds, position, axes))
@@ -187,7 +190,8 @@ def _find_neighbours(characters: Characters, slots: Array, own: int) -> None:
         other = characters[slot]
         x, y, z = subtract(load(other.position_world[PELVIS]), load(me.position_world[PELVIS]))
         squared = x * x + y * y
-        if slot == own or squared > NEIGHBOUR_WITHIN_M**2 or abs(z) > 1.6:
+        is_its_load = me.errand > APPROACHING and other.label == me.intent_source
+        if slot == own or is_its_load or squared > NEIGHBOUR_WITHIN_M**2 or abs(z) > 1.6:
             continue
         place = me.neighbour_count
         if place == MOST_NEIGHBOURS:

@@ -24,6 +24,9 @@ class Host:
     def heat(self, geom: str, celsius: float | None) -> None:
         self.stage.heat(geom, celsius)
 
+    def attach(self, character: lodur.Character, hand: str, thing: str) -> None:
+        self.stage.attach(character, hand, thing)
+
     def tick(self, dt: float) -> int:
         """Returns how many steps of the physics cover the frame."""
         self.stage.tick(dt)

@@ -40,6 +40,10 @@ class PhysxHost(Host):
     def heat(self, geom: str, celsius: float | None) -> None:
         self.physx.heat(self._level.shapes[self._model.geom(geom).id], celsius)
 
+    def attach(self, character: lodur.Character, hand: str, thing: str) -> None:
+        self.physx.attach(character, hand, thing)
+        self._pull()
+
     def tick(self, dt: float) -> int:
         self._push()
         self.physx.tick(dt)

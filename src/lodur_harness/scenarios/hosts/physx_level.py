@@ -46,7 +46,8 @@ class PhysxLevel:
     def _add_moving(self, body: int) -> None:
         model, parent = self._model, int(self._model.body_parentid[body])
         joints = list(range(model.body_jntadr[body], model.body_jntadr[body] + model.body_jntnum[body]))
-        name, is_top = self._name(body, next(iter(self._geoms(body)), None)), parent not in self.links
+        name = model.body(body).name or self._name(body, next(iter(self._geoms(body)), None))
+        is_top = parent not in self.links
         if is_top and model.jnt_type[joints[0]] == _FREE:
             is_alone = body not in model.body_parentid
             link = physx.PhysxRigidDynamicComponent() if is_alone else physx.PhysxArticulationLinkComponent()

@@ -1,0 +1,1 @@
+"""Scenarios of the hands: carrying, aiming, hanging and dragging."""
