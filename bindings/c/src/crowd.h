@@ -82,6 +82,9 @@ struct LodurCrowd {
 #define REQUIRE_SHARE(value, name) REQUIRE_NUMBER(value, 0, 1, name " must be between 0 and 1.")
 #define REQUIRE_CHOICE(value, count, why) REQUIRE(0 <= (value) && (value) < (count), LODUR_BAD_CHOICE, why)
 #define REQUIRE_REGION(value) REQUIRE_CHOICE(value, LODUR_REGION_COUNT, "The region must be one of the sixteen.")
+#define REQUIRE_HAND(value)                                                                                            \
+    REQUIRE((value) == LODUR_REGION_HAND_L || (value) == LODUR_REGION_HAND_R, LODUR_BAD_CHOICE,                        \
+            "The hand must be LODUR_REGION_HAND_L or LODUR_REGION_HAND_R.")
 #define REQUIRE_SOURCE(value) REQUIRE((value) >= 0, LODUR_BAD_NUMBER, "A source must not be negative.")
 #define REQUIRE_HEAT(heat)                                                                                             \
     REQUIRE_NUMBER((heat)->celsius, -ZERO_CELSIUS_K, HOTTEST_CELSIUS, "celsius must be between -273.15 and 10,000.");  \
@@ -104,6 +107,8 @@ static inline bool accepts_region(int64_t objective, int64_t region) {
     int32_t mask = OBJECTIVE_RULES[objective].region_mask;
     return !mask || (region != LODUR_REGION_NONE && mask >> region & 1);
 }
+
+static inline int arm_of(LodurRegion hand) { return hand == LODUR_REGION_HAND_R; }
 
 static inline Array characters_of(const LodurCrowd *crowd) { return ROWS(crowd->characters, crowd->now.slots_used); }
 static inline Array species_of(const LodurCrowd *crowd) { return ROWS(crowd->species, crowd->now.species_count); }

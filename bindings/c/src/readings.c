@@ -17,6 +17,8 @@ LodurStatus lodur_targets(LodurCrowd *crowd, int32_t slot, LodurTargets *targets
     targets->has_pelvis_velocity = me->has_target_velocity != 0;
     COPY(targets->pelvis_velocity, me->target_velocity_heading);
     targets->pelvis_height = me->target_height_m;
+    COPY(targets->grips, me->grip);
+    COPY(targets->grip_newtons, me->grip_limit_n);
     return LODUR_OK;
 }
 

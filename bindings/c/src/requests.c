@@ -12,7 +12,7 @@ LodurStatus lodur_want(LodurCrowd *crowd, int32_t slot, const LodurObjective *ob
     if (rule->region_mask) REQUIRE_REGION(region);
     REQUIRE(accepts_region(kind, region), LODUR_BAD_CHOICE, rule->refusal);
     double point[3] = {0};
-    if (rule->has_point) COPY(point, objective->point);
+    if (rule->has_point || rule->has_to) COPY(point, objective->point);
     if (rule->has_velocity) memcpy(point, objective->velocity, 2 * sizeof *point);
     REQUIRE_FINITE(point, "The point or the velocity");
     bool has_facing = rule->has_facing && objective->has_facing;
@@ -21,16 +21,19 @@ LodurStatus lodur_want(LodurCrowd *crowd, int32_t slot, const LodurObjective *ob
     if (speed != 0) REQUIRE_NUMBER(speed, LEAST_GOAL_SPEED, MOST_GOAL_SPEED, "speed must be 0, or from 0.01 to 100.");
     REQUIRE_NUMBER(facing, -LARGEST, LARGEST, "facing must be finite, and no larger than a million.");
     REQUIRE_SHARE(crouch, "crouch");
+    bool has_source = rule->has_thing || rule->has_who;
+    REQUIRE(!has_source || objective->source > 0, LODUR_BAD_NUMBER, "TAKE and DRAG need a source, from 1 up.");
     crowd->now.last_serial = kernel_take_objective(
         characters_of(crowd), species_of(crowd), slot, crowd->now.last_serial, kind, region, point[0], point[1],
-        point[2], rule->has_crawling && objective->crawling, speed, has_facing, facing, crouch, objective->pull);
+        point[2], rule->has_crawling && objective->crawling, speed, has_facing, facing, crouch,
+        has_source ? objective->source : 0, objective->pull);
     return LODUR_OK;
 }
 
 LodurStatus lodur_animate(LodurCrowd *crowd, int32_t slot, const double *angles) {
     REQUIRE_CHARACTER();
     if (!angles) {
-        crowd->characters[slot].is_animated = 0;
+        crowd->characters[slot].is_animated = crowd->characters[slot].layered_mask = 0;
         return LODUR_OK;
     }
     int64_t bad = kernel_take_animation(characters_of(crowd), species_of(crowd), ONE(int64_t, slot),

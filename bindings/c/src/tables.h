@@ -41,7 +41,7 @@ typedef struct {
 
 typedef struct {
     int32_t region_mask; /* a bit for each region that it accepts; 0 if it has no region */
-    int32_t has_point, has_crawling, has_speed, has_velocity, has_facing, has_crouch;
+    int32_t has_point, has_crawling, has_speed, has_velocity, has_facing, has_crouch, has_to, has_thing, has_who;
     const char *refusal; /* of another region */
 } ObjectiveRule;
 

@@ -46,7 +46,7 @@ namespace Lodur
         public void Want(in Objective objective, double pull = 1)
         {
             var record = objective.Record;
-            record.Pull = pull;
+            (record.Pull, record.Source) = (pull, Crowd.NumberOf(objective.Name));
             Crowd.Check(Native.Want(Handle, Slot, &record));
         }
 

@@ -179,9 +179,11 @@ def _objective_factory(kind: ObjectiveKind) -> str:
     declared = {"region": f"Region {kind.region_word}", "point": "Vec3 point", "crawling": "bool crawling = false"}
     declared |= {"speed": "double speed = 0", "velocity": "Vec3 velocity"}
     declared |= {"facing": "double? facing = null", "crouch": "double crouch = 0"}
+    declared |= {"thing": "string thing", "who": "string who", "to": "Vec3 to"}
+    stored = {"thing": "name", "who": "name", "to": "point"}
     arguments = [
         kind.region_word if kind.regions else "Region.None",
-        *(f"{field}: {field}" for field in kind.fields if field != "region"),
+        *(f"{stored.get(field, field)}: {field}" for field in kind.fields if field != "region"),
     ]
     name = _pascal(kind.name)
     return (

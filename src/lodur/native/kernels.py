@@ -7,7 +7,7 @@ import llvmlite.binding as llvm
 
 from lodur.body import ragdoll
 from lodur.body.tracking import fitting, skills
-from lodur.core.entries import care, commands, reports
+from lodur.core.entries import care, commands, grips, reports
 from lodur.core.entries.quirks import draw_quirks
 from lodur.core.tick import tick
 from lodur.jit import COMPILED, load_entries
@@ -29,6 +29,7 @@ def compiled_kernels() -> dict[str, Any]:
         *(tick, whole_steps, draw_quirks, reports.start_character, reports.take_animation),
         *(reports.take_poses, reports.take_contacts, reports.take_heat, reports.take_movers),
         *(commands.take_objective, commands.give_stimulus, commands.cancel_stimulus),
+        *(grips.take_grip, grips.take_handhold, grips.take_layer),
         *(care.feed, care.think, care.block_airway, care.start_bleed, care.cancel_bleed, care.pierce),
         *(care.sever, care.tie_tourniquet, care.transfuse, care.inject, care.heal, care.kill),
         *(skills.observe_bodies, skills.apply_actions, ragdoll.drive_joints, pose_in_world),

@@ -35,7 +35,7 @@ def use_hands(me: CharacterRow, params: SpeciesRow) -> None:
     overlay_look(me, params)
     overlay_grasp(me, params)
     write_grips(me)
-    total = me.stoop + me.look_weight + abs(me.aim_twist_rad) + me.load_share + me.hanging_s
+    total = me.stoop + me.look_weight + abs(me.aim_twist_rad) + me.load_share + me.hanging_s + me.toppling_s
     for arm in (ARM_L, ARM_R):
         me.arm_use[arm] = max(me.carry_weight[arm], me.aim_weight[arm], me.grasp_weight[arm])
         me.arm_use[arm] = max(me.arm_use[arm], me.layer_weight[LIMB_ROOT[arm]], me.layer_weight[LIMB_ROOT[arm] + 1])

@@ -15,7 +15,7 @@ from lodur.core.behaviour.reach import (
 )
 from lodur.core.behaviour.route import say_blocked
 from lodur.core.behaviour.stance import can_stand, leg_count
-from lodur.core.behaviour.stoop import HAUL_STOOP, LEAN_LAG_S, STOOP_PER_S, lean_against
+from lodur.core.behaviour.stoop import HAUL_LEAN_M, HAUL_STOOP, LEAN_LAG_S, STOOP_PER_S, lean_against
 from lodur.core.maths.frames import centre_world
 from lodur.core.maths.vectors import (
     ZERO,
@@ -305,6 +305,7 @@ def advance_stoop(me: CharacterRow) -> None:
     me.stoop = approach(me.stoop, wanted, STEP_S * rate * clamp(0.25 + 6.0 * abs(wanted - me.stoop), 0.0, 1.0))
     force = scale(add(load(me.grip_force_world[0]), load(me.grip_force_world[1])), 1.0 / (me.mass_kg * GRAVITY))
     lean_m = lean_against(dot(force, heading_world(me)), -force[2]) if is_able and me.lifting > 0.0 else 0.0
+    lean_m = 0.0 if me.chosen != DRAG and me.stoop == 0.0 else lean_m + HAUL_LEAN_M * me.stepping
     me.lean_m = ease(me.lean_m, lean_m, LEAN_LAG_S)
 
 

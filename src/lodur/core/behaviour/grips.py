@@ -1,11 +1,11 @@
 """Says how hard each hand grips, and poses the arms that carry, haul, grasp and hang."""
 
-from math import sin, tau
+from math import atan2, sin, tau
 
 from lodur.core.behaviour.hands import blend_arm, turn_palm
 from lodur.core.behaviour.reach import feet_world, heading_world
 from lodur.core.behaviour.stoop import FULL_PITCH_RAD
-from lodur.core.maths.frames import centre_world, point_in_limb
+from lodur.core.maths.frames import centre_world, direction_in_region, point_in_limb
 from lodur.core.maths.ik import solve_limb
 from lodur.core.maths.vectors import (
     UP,
@@ -13,6 +13,7 @@ from lodur.core.maths.vectors import (
     add_scaled,
     approach,
     at_most,
+    clamp,
     cross,
     ease,
     length,
@@ -27,6 +28,7 @@ from lodur.core.maths.vectors import (
 from lodur.core.model.anatomy import (
     ARM_L,
     ARM_R,
+    CHEST,
     CHEST_LEAN,
     FLEX,
     HAND_L,
@@ -46,13 +48,16 @@ from lodur.core.model.behaviours import DRAG, HANG
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.grips import DONE, HAULING, NO_ERRAND, REACHING, RISING, TOUCH_M
 from lodur.core.model.objectives import WANT_DRAG, WANT_REACH, WANT_TAKE
+from lodur.core.reflex.grasp import HOLD_ON_S
 from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import kernel
 
 BOTH_ARMS = 3
-CARRYING_S, GRASPING_S, CARRY_STRENGTH = 0.5, 0.08, 0.85
+CARRYING_S, GRASPING_S = 0.5, 0.05
+CARRY_STRENGTH, HAUL_STRENGTH = 0.85, 0.06  # stiff arms on one wrist would only fight each other
 LIGHT_SHARE, HEAVY_SHARE = 0.055, 0.07  # of its weight in one hand, between which the arm straightens
-PULLED_UP_M, HANGING_M, HAULING_M = 0.3, 0.58, 0.6  # from the shoulder to the palm
+STRANDED_S, OVERREACH_M, ARM_LAG_S = 0.5, 0.22, 0.02
+HANGING_M, HAULING_M = 0.58, 0.62  # from the shoulder to the palm
 
 
 @kernel
@@ -76,7 +81,7 @@ def _is_touching(me: CharacterRow) -> bool:
     for arm in (ARM_L, ARM_R):
         if me.errand_mask == BOTH_ARMS and not me.holding_mask & (1 << arm):
             gap = subtract(load(me.handhold_world[arm]), centre_world(me, LIMB_ROOT[arm] + 2))
-            is_touching &= length(gap) < (TOUCH_M + 0.02 * me.errand_s) * me.size
+            is_touching &= length(gap) < (TOUCH_M + 0.04 * max(me.errand_s - 1.0, 0.0)) * me.size
     return bool(is_touching)
 
 
@@ -105,8 +110,10 @@ def _shares_load(me: CharacterRow) -> bool:
 
 @kernel
 def is_hanging(me: CharacterRow) -> bool:
+    """One that leans out with its feet on the edge may yet come upright. If it does not, it lowers itself."""
     held = me.holding_mask & me.grasping_mask
-    return bool(held and (me.airborne_s > 0.1 or not me.upright or (me.hanging_s > 0.0 and me.airborne_s > 0.0)))
+    is_stranded = me.toppling_s > (0.0 if me.hanging_s > 0.0 else STRANDED_S)
+    return bool(held and (me.airborne_s > 0.1 or not me.upright or is_stranded))
 
 
 @kernel
@@ -125,7 +132,7 @@ def overlay_loads(me: CharacterRow, params: SpeciesRow) -> None:
             continue
         if me.errand == HAULING or me.weight[DRAG] > 0.0:
             _draft_pull(me, params, arm, HAULING_M)
-            blend_arm(me, arm, smooth(me.carry_weight[arm]), 0.5)
+            blend_arm(me, arm, smooth(me.carry_weight[arm]), HAUL_STRENGTH)
             continue
         share, sideways = share + own, sideways + own * LIMB_SIDE[arm]
         if me.carry_half_width_m > 0.0:
@@ -148,8 +155,9 @@ def _draft_own_load(me: CharacterRow, params: SpeciesRow, arm: int, heaviness: f
         me.draft_rad[muscle] = params.carry_rad[muscle] + heaviness * (
             params.lug_rad[muscle] - params.carry_rad[muscle]
         )
+    x, _, z = direction_in_region(me, CHEST, UP)
     me.draft_rad[first + HINGE] *= 1.0 - 0.7 * me.stoop
-    me.draft_rad[first + FLEX] += me.stoop * FULL_PITCH_RAD
+    me.draft_rad[first + FLEX] += clamp(atan2(-x, z), -0.3, FULL_PITCH_RAD)  # it stays level however the trunk bends
 
 
 @kernel
@@ -177,6 +185,8 @@ def _draft_pull(me: CharacterRow, params: SpeciesRow, arm: int, length_m: float)
 def overlay_grasp(me: CharacterRow, params: SpeciesRow) -> None:
     """Throws each hand at its handhold. One that has hold pulls, which takes up the fall before the arm is straight."""
     me.hanging_s = me.hanging_s + STEP_S if me.chosen == HANG else 0.0
+    is_toppling = me.grasping_mask and me.grasp_left_s > HOLD_ON_S - 0.1
+    me.toppling_s = me.toppling_s + STEP_S if is_toppling else 0.0
     for arm in (ARM_L, ARM_R):
         bit = 1 << arm
         is_busy = me.is_handhold_flat and (me.holding_mask & bit or me.aiming_mask & bit)
@@ -190,16 +200,21 @@ def overlay_grasp(me: CharacterRow, params: SpeciesRow) -> None:
             continue
         tired = ramp(me.hanging_s, 1.5, 4.0)
         if me.holding_mask & bit and me.held_kg[arm] == 0.0:
-            _draft_pull(me, params, arm, PULLED_UP_M + tired * (HANGING_M - PULLED_UP_M))
+            pulled_m = params.catch_arm_m + tired * (HANGING_M - params.catch_arm_m)
+            _draft_pull(me, params, arm, pulled_m)
+            strength = params.catch_strength * (1.0 - 0.3 * tired)
         else:
-            tired, goal_world = 0.0, load(me.grasp_world[arm])
+            strength, goal_world = 1.0, load(me.grasp_world[arm])
             if me.is_handhold_flat:
                 goal_world = add_scaled(goal_world, load(me.handhold_normal_world[arm]), -0.03)
             else:  # it reaches past, since the arm lags
-                goal_world = add(goal_world, at_most(subtract(goal_world, centre_world(me, LIMB_ROOT[arm] + 2)), 0.12))
+                goal_world = add(
+                    goal_world, at_most(subtract(goal_world, centre_world(me, LIMB_ROOT[arm] + 2)), OVERREACH_M)
+                )
+                goal_world = add_scaled(goal_world, load(me.velocity_world), -ARM_LAG_S)
             solve_limb(me.draft_rad, arm, point_in_limb(me, arm, goal_world), params.reach_flare)
             turn_palm(me, arm, load(me.handhold_normal_world[arm]), 1.0 if me.is_handhold_flat else 0.0)
-        blend_arm(me, arm, smooth(me.grasp_weight[arm]), 1.0 - 0.5 * tired)
+        blend_arm(me, arm, smooth(me.grasp_weight[arm]), strength)
 
 
 @kernel

@@ -46,7 +46,7 @@ def overlay_brace(me: CharacterRow, params: SpeciesRow) -> None:
     weight = smooth(me.brace_weight)
     me.blend_rad[CHEST_TWIST] += weight * me.brace_yaw_rad
     for muscle in range(MUSCLE_COUNT):
-        share = weight * (1.0 - _busy(me, muscle) * (1.0 - me.brace_gain))
+        share = weight * (1.0 - _busy(me, muscle) * (1.0 - me.brace_gain)) * (1.0 - _grasping(me, muscle))
         replaced = me.blend_rad[muscle] if IS_ARM[MUSCLE_PART[muscle]] else 0.0
         me.blend_rad[muscle] += share * (params.brace_rad[muscle] - replaced)
         _tense(me, params, muscle, share)
@@ -71,8 +71,15 @@ def overlay_withdrawal(me: CharacterRow, params: SpeciesRow) -> None:
 
 @kernel
 def _is_placed(me: CharacterRow, muscle: int) -> float:
-    """How far a muscle belongs to an arm that is already bent, over a wound or round the head."""
-    return float(me.weight[CLUTCH] + me.weight[COWER]) if IS_ARM[MUSCLE_PART[muscle]] else 0.0
+    """How far a muscle belongs to an arm that is already placed: over a wound, round the head or at a rail."""
+    part = MUSCLE_PART[muscle]
+    return max(float(me.weight[CLUTCH] + me.weight[COWER]), _grasping(me, muscle)) if IS_ARM[part] else 0.0
+
+
+@kernel
+def _grasping(me: CharacterRow, muscle: int) -> float:
+    part = MUSCLE_PART[muscle]
+    return float(me.grasp_weight[part]) if IS_ARM[part] else 0.0
 
 
 @kernel

@@ -105,7 +105,7 @@ PARAMETERS = [
 FACING_LAG_S, CARRIED_LAG_S, BACKING_OFF_S, VEER_RAD, BRAKING = 0.12, 1.5, 1.0, 1.1, 0.9
 WAITING_SPEED, BURNING_SPEED = 0.12, 1.4
 CROWDED_M, FAR_M, DODGING_S, CADENCE_QUIRK = 1.9, 100.0, 0.9, 0.03
-LADEN_SHARE, HAUL_ASIDE, HAUL_TURN = 0.05, 0.15, 0.5
+LADEN_SHARE, HAUL_ASIDE, HAUL_TURN = 0.07, 0.15, 0.5
 RUN_BRAKING, SETTLING_S, CLIMBING_PATIENCE, TRIM_LAG_S = 1.6, 0.6, 3.0, 2.0
 
 
@@ -181,9 +181,9 @@ def take_steps(me: CharacterRow, params: SpeciesRow) -> None:
 @kernel
 def _needs_quick_feet(me: CharacterRow, params: SpeciesRow) -> bool:
     if not IS_PURSUING[me.chosen]:
-        return me.chosen not in (STEP_OFF, BACK_AWAY)
+        return me.chosen not in (STEP_OFF, BACK_AWAY) and me.load_share <= LADEN_SHARE
     if me.chosen in (LINE_UP, DRAG) or me.load_share > LADEN_SHARE:
-        return me.chosen != DRAG
+        return not _is_labouring(me)
     is_crowded = False
     for index in range(me.neighbour_count):
         x, y, _ = subtract(load(me.neighbours[index]), load(me.position_world[PELVIS]))
@@ -277,15 +277,11 @@ def _weigh_gaits(me: CharacterRow, wants_run: bool) -> None:
     is_tilted = max(abs(me.foot_pitch_rad[0]), abs(me.foot_pitch_rad[1])) > STEEP_SLOPE
     must_climb = me.is_steep and (is_stepping or is_astride or is_tilted or me.crouch > 0.0)
     is_stopping = me.running > 0.0 and is_stepping and (me.intent == WANT_MOVE or not IS_STEPPING[me.chosen])
-    must_run = wants_run or me.crouch > 0.0 or is_stopping or me.load_share > LADEN_SHARE
+    must_run = wants_run or me.crouch > 0.0 or is_stopping
     me.settling_s = max(me.settling_s - STEP_S, 0.0)
     if not (is_on_both_feet(me) and (me.rising_s == 0.0 or must_climb)):
         me.gait = WALKING
-    elif (
-        me.stoop > 0.0
-        or me.chosen == DRAG
-        or (me.gait == LIFTING and me.weight[DRAG] + me.stepping > 0.0 and not IS_STEPPING[me.chosen])
-    ):
+    elif _is_labouring(me):
         me.gait, me.settling_s = LIFTING, SETTLING_S
     elif me.is_following_root and not (must_climb or wants_run):
         me.gait, me.settling_s = FOLLOWING, SETTLING_S
@@ -306,7 +302,7 @@ def _weigh_gaits(me: CharacterRow, wants_run: bool) -> None:
 
 @kernel
 def _follow_ground(me: CharacterRow) -> None:
-    if not (me.has_ground and is_on_both_feet(me)) or (me.gait == LIFTING and not _is_astride(me)):
+    if not (me.has_ground and is_on_both_feet(me)) or ((me.stoop > 0.0 or me.chosen == DRAG) and not _is_astride(me)):
         if me.is_uneven:
             forget_footholds(me)
         return
@@ -316,6 +312,12 @@ def _follow_ground(me: CharacterRow) -> None:
     me.foot_level[1] += lift
     (left, left_sole), (right, right_sole) = _ankle_and_sole(me, FOOT_L), _ankle_and_sole(me, FOOT_R)
     plan_footholds(me, me.ground_heights, (left, right), (left_sole, right_sole))
+
+
+@kernel
+def _is_labouring(me: CharacterRow) -> bool:
+    is_stopping = me.gait == LIFTING and me.stepping > 0.0 and not IS_STEPPING[me.chosen]
+    return bool(me.stoop > 0.0 or me.chosen == DRAG or me.load_share > LADEN_SHARE or is_stopping)
 
 
 @kernel
@@ -380,7 +382,6 @@ def _turn_toward(me: CharacterRow, bearing_rad: float) -> float:
 def _fastest(me: CharacterRow, params: SpeciesRow, is_running: bool) -> float:
     """A character that is lame, weak, tired or crouching cannot run. A runner slows for steps ahead."""
     hindrance = 3.0 * (abs(me.limp) + me.lameness + me.sag) + me.crouch + ramp(me.fatigue, 0.02, 0.15)
-    hindrance += ramp(me.load_share, LADEN_SHARE, 3.0 * LADEN_SHARE)
     speed = FASTEST + (1.0 - min(hindrance, 1.0)) * is_running * (params.run_speed - FASTEST)
     if me.has_ground and me.running > 0.0:
         speed = min(speed, speed_before_steps(me))
@@ -432,7 +433,9 @@ def _top_speed(me: CharacterRow, params: SpeciesRow, unhurt_speed: float) -> flo
     if leg_count(me) == 1:
         return float(params.hop_speed)
     speed = unhurt_speed * (1.0 - params.limp_slowing * me.lameness) * (1.0 - 0.65 * me.sag) * (1.0 - 0.45 * me.crouch)
-    return min(speed * (1.0 - 1.6 * min(max(me.load_share - LADEN_SHARE, 0.0), 0.35)), speed_allowed(me))
+    return min(
+        speed * (1.0 - 1.5 * min(me.load_share, 0.35)) if me.load_share > LADEN_SHARE else speed, speed_allowed(me)
+    )
 
 
 @kernel

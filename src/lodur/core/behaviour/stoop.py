@@ -17,7 +17,7 @@ from lodur.jit import Array, kernel
 STOOP_PER_S, LEAN_LAG_S, LONGEST_LEAN_M = 0.9, 0.25, 0.45
 FULL_TILT_RAD = radians(45.0)
 FULL_PITCH_RAD = FULL_TILT_RAD + radians(68.0)  # of the chest
-HAUL_STOOP = 0.4
+HAUL_STOOP, HAUL_LEAN_M = 0.4, 0.06  # the second is over what balances the load, and sets it moving
 _SPINE_RAD = np.array(pose("", "", waist_bend=42, chest_bend=26, neck_bend=-30).default)
 _KNEES_RAD = np.array(pose("", "", hip_flex=69, knee=86, ankle_flex=17).default)
 

@@ -30,6 +30,7 @@ from lodur.core.model.anatomy import (
     LIMB_MUSCLE,
     LOWEST_RAD,
     MUSCLE_COUNT,
+    MUSCLE_PART,
     SHIN_M,
     THIGH_M,
 )
@@ -38,6 +39,8 @@ from lodur.core.model.clock import STEP_S
 from lodur.core.model.targets import FEET_SUPPORT, LIFTING, NO_SUPPORT, SLACK_ANKLE
 from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import kernel
+
+GRASP_HASTE = 3.0
 
 
 @kernel
@@ -60,16 +63,18 @@ def write_targets(me: CharacterRow, params: SpeciesRow) -> None:
     most_strength = params.strength_speed * STEP_S
     for muscle in range(MUSCLE_COUNT):
         target = clamp(me.blend_rad[muscle], LOWEST_RAD[muscle], HIGHEST_RAD[muscle])
-        me.target_rad[muscle] = approach(me.target_rad[muscle], target, most_rad)
+        haste = GRASP_HASTE if me.grasping_mask & (1 << MUSCLE_PART[muscle]) else 1.0
+        me.target_rad[muscle] = approach(me.target_rad[muscle], target, haste * most_rad)
         strength = clamp(me.blend_strength[muscle], 0.0, 1.0) * me.available[muscle]
-        me.strength[muscle] = min(approach(me.strength[muscle], strength, most_strength), me.available[muscle])
+        me.strength[muscle] = min(approach(me.strength[muscle], strength, haste * most_strength), me.available[muscle])
     _write_pelvis_targets(me)
 
 
 @kernel
 def _support(me: CharacterRow) -> int:
     is_standing = can_stand(me) and me.descent_s == 0.0 and not is_falling(me)
-    is_standing = is_standing and not (me.chosen in (STRUGGLE, HANG) and me.airborne_s > 0.0)
+    is_standing = is_standing and not (me.chosen == STRUGGLE and me.airborne_s > 0.0)
+    is_standing = is_standing and me.chosen != HANG and me.toppling_s == 0.0
     return FEET_SUPPORT if me.conscious and (is_standing or me.rising_s > 0.0) else NO_SUPPORT
 
 

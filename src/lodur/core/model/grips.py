@@ -77,6 +77,7 @@ BEHAVIOUR_DETAIL = [
     ("grasp_weight", "f8", (2,)),
     ("grasp_world", "f8", (2, 3)),
     ("hanging_s", "f8"),
+    ("toppling_s", "f8"),  # for which it has been over an edge, where a step would only throw it farther
     ("look_weight", "f8"),
     ("look_rad", "f8", (2,)),
     ("aim_weight", "f8", (2,)),
@@ -98,6 +99,8 @@ DRIVE_PARAMETERS = [
 ]
 BEHAVIOUR_PARAMETERS = [
     Parameter("hang_score", 1.8, 0, 2, "Score of hanging on"),
+    Parameter("catch_strength", 0.9, 0, 1, "Strength of an arm that takes up a fall"),
+    Parameter("catch_arm_m", 0.3, 0.2, 0.63, "Length, from the shoulder to the palm, toward which that arm pulls"),
     Parameter("haul_speed", 0.55, 0.1, 0.7, "In m/s, dragging another"),
     Parameter("aim_lead_s", 0.07, 0, 0.5, "How far ahead it aims, to make up for the arm's lag"),
     Parameter("aim_trim_s", 0.2, 0.05, 60, "Time constant of correcting its aim"),

@@ -14,7 +14,7 @@ _UNDER_PELVIS = round(-FIRST_SAMPLE_M / SAMPLE_SPACING_M)
 def is_unsteady(me: CharacterRow) -> bool:
     if not me.conscious:
         return False
-    if me.unbalance > 0.0 or me.fall_s > 0.0 or me.airborne_s > AIRBORNE_S or me.hanging_s > 0.0:
+    if me.unbalance > 0.0 or me.fall_s > 0.0 or me.airborne_s > AIRBORNE_S or me.hanging_s + me.toppling_s > 0.0:
         return True
     if not (me.has_ground and me.upright and me.support):
         return False

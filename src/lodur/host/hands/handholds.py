@@ -36,12 +36,13 @@ from lodur.host.hands.records import quaternion_of
 from lodur.host.hands.standing_room import find_stand
 from lodur.host.meshes import Meshes
 from lodur.host.sensing.records import ShapeRecords, is_solid
-from lodur.host.shapes import PLANE, half_sizes
+from lodur.host.shapes import PLANE, column, half_sizes
 from lodur.jit import Array, entry, kernel
 
 ROOM_WITHIN_M = 2.6  # of a target; the ground may be this far under it
 THICKEST_ROD_M = 0.06  # half its thickness
-DROP_M, FORESIGHT_S, CATCH_WITHIN_M, LEAN_WITHIN_M, LEAN_SPEED = 1.9, 0.2, 1.15, 0.85, 0.25
+DROP_M, FORESIGHT_S, CATCH_WITHIN_M, LEAN_WITHIN_M, LEAN_SPEED = 1.9, 0.33, 1.15, 0.85, 0.25
+SQUARELY = 6.0  # how much it prefers to meet a heavy thing's side, and not its corner
 LEG_COST = 1.5  # it would rather drag by a wrist
 
 
@@ -114,13 +115,14 @@ def offer_thing(
     if row < 0:
         return
     kilograms, arm = loose_kilograms(world, row), PART_OF[me.intent_region]
-    centre, radius_m = load(world.shape_position[row]), 0.0
+    centre, radius_m, face = load(world.shape_position[row]), 0.0, ZERO
     x, y, z = half_sizes(world.shape_kind[row], world.shape_size[row], world.shape_bounds[row])
     is_other_free = not me.missing[LIMB_ROOT[1 - arm]] and not me.aiming_mask & (1 << (1 - arm))
     is_other_free &= not me.holding_mask & (1 << (1 - arm)) or me.held_source[1 - arm] == me.intent_source
     is_shared = kilograms > TWO_HANDED_SHARE * me.mass_kg and is_other_free and not is_rod(world, row)
     if is_shared:
         centre, radius_m = add_scaled(centre, UP, 0.5 * min(x, y, z)), min((x + y + z) / 3, 0.4)
+        face = scale(_nearest_face(world, row, subtract(feet_world(me), centre)), SQUARELY)
     elif kilograms == 0.0:
         is_placed = me.stand_serial == me.stand_request_serial and world.body_tree[world.shape_body[row]] < 0
         centre = load(me.stand_target_world) if is_placed else add_scaled(feet_world(me), UP, 1.1 * me.size)
@@ -134,7 +136,7 @@ def offer_thing(
         for each in scratch[: gather_near(world, shapes, level, centre, ROOM_WITHIN_M * me.size, scratch)]:
             scratch[count] = each
             count += kilograms == 0.0 or shapes[each].thing_source != me.intent_source
-        _set_stand(me, find_stand(world, meshes, scratch[:count], me, centre, radius_m, me, ZERO)[0], centre)
+        _set_stand(me, find_stand(world, meshes, scratch[:count], me, centre, radius_m, me, face)[0], centre)
 
     shoulder_m = clamp((centre[2] - me.stand_world[2]) / me.size + 0.5, 0.7, 1.44) * me.size
     toward = unit(subtract(add_scaled(load(me.stand_world), UP, shoulder_m), centre))
@@ -148,6 +150,17 @@ def offer_thing(
                 me, each, me.intent_source, kilograms, False, add(point, toward_row(world, row, point)), normal
             )
             offered[each] = row
+
+
+@kernel
+def _nearest_face(world: Geometry, row: int, toward: Vector) -> Vector:
+    best, most = ZERO, 0.0
+    for axis in range(3):
+        x, y, _ = column(world.shape_axes[row], axis)
+        along = x * toward[0] + y * toward[1]
+        if abs(along) > most:
+            best, most = unit((along * x, along * y, 0.0)), abs(along)
+    return best
 
 
 @kernel
@@ -210,7 +223,7 @@ def offer_rescue(
     for row in scratch[: gather_near(world, shapes, level, pelvis, (DROP_M + 0.3) * me.size, scratch)]:
         scratch[count] = row
         count += loose_kilograms(world, row) == 0.0 or loose_kilograms(world, row) > 2.0 * me.mass_kg
-    rows, drift = scratch[:count], at_most(scale((velocity[0], velocity[1], 0.0), FORESIGHT_S), 0.5)
+    rows, drift = scratch[:count], at_most(scale((velocity[0], velocity[1], 0.0), FORESIGHT_S), 0.7)
     if count == 0 or (count == 1 and world.shape_kind[rows[0]] == PLANE):
         return
     depth_m, under = first_along(world, meshes, rows, add(pelvis, drift), DOWN, DROP_M * me.size)
@@ -224,7 +237,7 @@ def offer_rescue(
             continue
         shoulder = load(me.position_world[LIMB_ROOT[arm]])
         if is_over_drop:
-            row, point = _nearest_rail(world, rows, me, arm, add_scaled(shoulder, drift, 0.5))
+            row, point = _nearest_rail(world, rows, me, arm, add_scaled(shoulder, drift, 0.4))
             if row < 0:
                 aside = subtract(shoulder, centre_world(me, 1))
                 row, point = _nearest_ledge(world, meshes, rows, me, add(add(pelvis, drift), aside), shoulder)

@@ -38,7 +38,7 @@ HOLD = np.dtype(
             ("gap_velocity_world", "f8", (3,)),
             ("is_seated", "i8"),  # the fingers work the thing round to the next two
             ("seat_in_shape", "f8", (3,)),
-            ("seat_in_hand", "f8", (4,)),
+            ("seat_in_hand", "f8", (4,)),  # of a thing that is not seated, in the frame of the character's heading
         ],
     )
 )

@@ -50,8 +50,8 @@ from lodur.jit import entry, kernel
 from lodur.jit.signatures import Ints1, Ints2
 
 STIFFNESS, DAMPING_S = 8000.0, 0.015  # for the reference weight: hanging by both hands, each gives 4.5 cm
-FIRM_TURN, LOOSE_TURN = 500.0, 4.0  # N m per radian, on a thing in one hand and on anything else
-SLIPPED_M = 0.17
+SEATED_TURN, LEVELLING_TURN, LOOSE_TURN = 500.0, 25.0, 4.0  # N m per radian: on a light thing, a heavy one, or a rail
+SLIPPED_M = 0.22
 LENGTHWISE_LOSS = 0.4  # of its strength, when it is pulled along a rail (Young and others, 2009)
 SEATED_SHARE = 0.0625  # of its weight; a heavier thing hangs as it likes
 SEAT_AFTER_S, SEAT_RAD_S, SEAT_SPEED, DRAW_SPEED = 0.35, 1.6, 0.25, 0.4
@@ -148,9 +148,10 @@ def _try_grip(
         origin = subtract(thing_origin(world, shapes, row), load(world.shape_position[row]))
         store(hold.seat_in_shape, to_local(world.shape_axes[row], origin))
         store_quaternion(hold.seat_in_hand, compose(THING_IN_HAND, load_quaternion(shapes[row].rotation_in_thing)))
-    elif hold.is_seated:  # it is carried the way up that it stood
+    else:  # it is carried the way up that it stood
+        stood = compose(turn_about(UP, -me.facing_rad), shape_turn)
         store(hold.seat_in_shape, load(grip.anchor_in_shape))
-        store_quaternion(hold.seat_in_hand, compose(THING_IN_HAND, compose(turn_about(UP, -me.facing_rad), shape_turn)))
+        store_quaternion(hold.seat_in_hand, compose(THING_IN_HAND, stood) if hold.is_seated else stood)
 
 
 @kernel
@@ -200,14 +201,20 @@ def _set_spring(world: Geometry, me: CharacterRow, arm: int, grip: GripRow, hold
         along = column(world.shape_axes[grip.row], 2 if z >= max(x, y) else 0 if x >= y else 1)
         most_n *= 1.0 - LENGTHWISE_LOSS * dot(unit(gap), along) ** 2
     # An arm that comes taut stops the hand at the speed of the whole body.
-    speed = max(length(velocity), length(load(me.velocity_world)) if me.grasping_mask & (1 << arm) else 0.0)
+    speed, falling = length(velocity), load(me.velocity_world)
+    if me.grasping_mask & (1 << arm):
+        speed = max(speed, length(falling) if length(gap) < 0.02 else -dot(falling, unit(gap)))
     stretch_m = length(gap) + speed * (dt + DAMPING_S)
     grip.stiffness, grip.most_n = min(STIFFNESS * heft, most_n / (stretch_m + 1e-9)), most_n
-    grip.turn_stiffness = (FIRM_TURN if hold.is_seated else LOOSE_TURN) * grip.stiffness / STIFFNESS
-    if not hold.is_seated:  # the fingers only damp its turning
-        hand_turn = load_quaternion(me.rotation_world[LIMB_ROOT[arm] + 2])
-        now = compose(inverse(hand_turn), quaternion_of(world.shape_axes[grip.row]))
-        store_quaternion(grip.shape_in_hand, _turned_toward(now, load_quaternion(grip.shape_in_hand), 0.3))
+    turning = SEATED_TURN if hold.is_seated else LEVELLING_TURN if grip.passes_through else LOOSE_TURN
+    grip.turn_stiffness = turning * grip.stiffness / STIFFNESS
+    if not hold.is_seated:  # the fingers keep a load upright as far as they can, and otherwise only damp its turning
+        from_hand = inverse(load_quaternion(me.rotation_world[LIMB_ROOT[arm] + 2]))
+        wanted = load_quaternion(grip.shape_in_hand)
+        if grip.passes_through:
+            wanted = compose(from_hand, compose(turn_about(UP, me.facing_rad), load_quaternion(hold.seat_in_hand)))
+        now = compose(from_hand, quaternion_of(world.shape_axes[grip.row]))
+        store_quaternion(grip.shape_in_hand, _turned_toward(now, wanted, 0.3))
 
 
 @entry

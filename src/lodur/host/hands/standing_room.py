@@ -26,19 +26,19 @@ def find_stand(
 ) -> tuple[Vector, float]:  # fmt: skip
     """The best spot and its cost. `rows` lie near the target, which is this big.
 
-    `lying` is a character not to tread on, or itself. The spot is better on the side of `bound`, unless that is zero.
+    `lying` is a character not to tread on, or itself. A spot toward `bound` is better, by the length of that.
     """
     feet, size = feet_world(me), me.size
     best, least = feet, inf
     for index in range(BEARING_COUNT + 1):
         x, y, _ = subtract(feet, target)
-        outward = unit((x, y + 1e-6, 0.0)) if index == 0 else load(BEARINGS[index - 1])
-        usual_m = max(stand_off_m((target[2] - feet[2]) / size) * size, radius_m + 0.27 * size)
+        outward = unit((x, y + 1e-6, 0.0) if bound == ZERO else bound) if index == 0 else load(BEARINGS[index - 1])
+        usual_m = max(stand_off_m((target[2] - feet[2]) / size) * size, radius_m + 0.24 * size)
         for step in range(STAND_OFF_COUNT):
             off_m = usual_m + step * STAND_OFF_STEP_M * size
             x, y, _ = add_scaled(target, outward, off_m)
             cost = sqrt((x - feet[0]) ** 2 + (y - feet[1]) ** 2) + 0.45 * step
-            cost += 0.0 if bound == ZERO else 0.7 * (1.0 - dot(outward, bound))
+            cost += 0.7 * (length(bound) - dot(outward, bound))
             # A spot from which it has failed is not tried again at once.
             cost += 1.5 * (
                 me.errand_tries > 0.0 and length(subtract((x, y, me.stand_world[2]), load(me.stand_world))) < 0.15

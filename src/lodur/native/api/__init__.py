@@ -15,7 +15,7 @@ __all__ = ["CALLS", "CONSTANTS", "ENUMS", "LAYOUT", "RECORDS", "VERSION", "Argum
 RECORDS.update({each.name: each for each in (*HOSTING_RECORDS, *AVATAR_RECORDS)})
 CALLS.update({each.name: each for each in (*HOSTING_CALLS, *AVATAR_CALLS)})
 
-VERSION = 3
+VERSION = 4
 """Goes up when a call or a field is added. None is ever taken away."""
 
 _SHAPES = [[each.dtype.descr for each in RECORDS.values()], [each.values for each in ENUMS.values()], CONSTANTS]

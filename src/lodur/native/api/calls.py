@@ -82,6 +82,18 @@ _CALLS = (
         "Give it an angle for each muscle in place of standing at ease, or with null take that back.",
         *(*_ONE, Argument("angles", "f8", "in")),
     ),
+    _call(
+        "animate_regions",
+        "Lay angles over any objective, for the regions whose bits 1 << region are set. Null angles take those back.",
+        *(*_ONE, Argument("angles", "f8", "in"), Argument("regions", "i4")),
+    ),
+    _call("look_at", "Keep its head turned to a point, or with null stop.", *_ONE, Argument("point", "f8", "in")),
+    _call(
+        "aim",
+        "Keep a hand's fingers, which lie along its -z, pointed at a point. Null lowers it.",
+        *(*_ONE, Argument("hand", "Region"), Argument("point", "f8", "in")),
+    ),
+    _call("release", "Have a hand let go. Its grip target falls to 0.", *_ONE, Argument("hand", "Region")),
     _call("feel", "Make it feel something. `ongoing` may be null.", *_ONE, _given("Stimulus"), _ONGOING),
     _call(
         "care", "Feed, wound or treat it. `ongoing` may be null; only BLEED has one.", *_ONE, _given("Care"), _ONGOING
@@ -93,6 +105,8 @@ _CALLS = (
     _call(
         "report_mover", "Say what moves fast. Each character picks out what it sees coming.", _CROWD, _given("Mover")
     ),
+    _call("report_grip", "Say what a hand holds.", *_ONE, _given("Grip")),
+    _call("report_handhold", "Offer a hand a place to take hold, for the next tick.", *_ONE, _given("Handhold")),
     _call("tick", "Advance by one frame, of up to a second.", _CROWD, *_numbers("dt")),
     _call("run", "Advance by a long span, of up to 40 days.", _CROWD, *_numbers("seconds")),
     _call("time", "Simulated seconds since the crowd was made.", _CROWD, Argument("seconds", "f8", "out")),

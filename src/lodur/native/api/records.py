@@ -141,7 +141,7 @@ _record(
         "Region",
         ". ".join(f"{each.name.upper()}: a {each.region_word}" for each in OBJECTIVE_TABLE if each.regions),
     ),
-    _number("point", f"{_objectives_with('point')}: in the world", 3),
+    _number("point", f"{_objectives_with('point')}, DRAG: in the world", 3),
     _number("pull", "How badly, 0..1"),
     Field("crawling", "flag", f"{_objectives_with('crawling')}: crawl there even if it can walk"),
     Field("has_facing", "flag", f"{_objectives_with('facing')}: without it, it faces the way that it goes"),
@@ -149,6 +149,8 @@ _record(
     _number("velocity", f"{_objectives_with('velocity')}: over the ground, in m/s. Its z is ignored", 3),
     _number("facing", f"{_objectives_with('facing')}: in radians from +x"),
     _number("crouch", f"{_objectives_with('crouch')}: 0..1"),
+    Field("source", "i4", "TAKE, DRAG: your number, from 1 up, for the thing or the character"),
+    _UNUSED,
 )
 _record(
     "Stimulus",
@@ -217,6 +219,27 @@ _record(
     _number("radius"),
 )
 _record(
+    "Grip",
+    "What a hand holds. It stands until the next report.",
+    Field("hand", "Region"),
+    Field("is_holding", "flag", "False for an empty hand, and then the rest is ignored"),
+    _SOURCE,
+    _UNUSED,
+    _number("kilograms", "Of the thing, or 0 if it is fixed"),
+    _number("force", "That the grip puts on the hand, in N in the world", 3),
+)
+_record(
+    "Handhold",
+    "Where a hand could take hold in this frame: on what its objective names, or on a fixed thing that it could catch.",
+    Field("hand", "Region"),
+    Field("is_flat", "flag", "It can only be leant on"),
+    _SOURCE,
+    _UNUSED,
+    _number("kilograms", "Of the thing, or 0 if it is fixed"),
+    _number("point", "In the world", 3),
+    _number("normal", "Out of the surface there, or zero", 3),
+)
+_record(
     "Targets",
     "All that the core gives a body.",
     _number("angles", "Radians from the rest pose", "muscle_count"),
@@ -225,6 +248,8 @@ _record(
     Field("has_pelvis_velocity", "flag", "False while an animation that has no root motion gives the pose"),
     _number("pelvis_velocity", "Ahead and to the left in m/s, and the turn to the left in rad/s", 3),
     _number("pelvis_height", "In metres over the ground, while the feet support it"),
+    _number("grips", "How hard each hand grips, 0..1. Join it to what it touches while this is over 0", "hand_count"),
+    _number("grip_newtons", "Times that, the force past which its grip must give way", "hand_count"),
 )
 _record(
     "Drives",

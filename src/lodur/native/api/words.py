@@ -6,7 +6,7 @@ from lodur.api.species import SHIPPED
 from lodur.api.tables import MOST_SPECIES
 from lodur.body.tracking.record import SKILLS
 from lodur.core.drive.names import ORGANS, TRACK_SLOTS
-from lodur.core.model.anatomy import LIMBS, MUSCLES, REGIONS
+from lodur.core.model.anatomy import HANDS, LIMBS, MUSCLES, REGIONS
 from lodur.core.model.behaviours import BEHAVIOURS
 from lodur.core.model.causes import WORDS
 from lodur.core.model.events import EVENT_KINDS
@@ -72,6 +72,7 @@ ENUMS = {each.name: each for each in _ENUMS}
 CONSTANTS = {
     "region_count": len(REGIONS),
     "limb_count": len(LIMBS),
+    "hand_count": len(HANDS),
     "muscle_count": len(MUSCLES),
     "behaviour_count": len(BEHAVIOURS),
     "organ_count": len(ORGANS),

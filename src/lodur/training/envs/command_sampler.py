@@ -93,7 +93,7 @@ def sample_episode(env: Record, clips: Array) -> None:
     if env.age_s == 0.0 and env.policy_steps > SEASONED_STEPS:
         env.terrain_level, env.shove_level_ns = max(env.terrain_level, 0.6), max(env.shove_level_ns, 110.0)
     terrain.sample_terrain(env)
-    env.is_steered, env.crouch, env.running = env.gait not in (WALKING, LIFTING), 0.0, env.gait == RUNNING
+    env.is_steered, env.crouch, env.running = env.gait != WALKING, 0.0, env.gait == RUNNING
     footholds.forget_footholds(env)
     weak_share = 0.0 if env.skill == HOP else 0.2 if env.gait == WALKING else 0.07
     strength = uniform(env, 0.45, 1.0) if chance(env, weak_share) else uniform(env, 0.9, 1.1)
@@ -125,7 +125,7 @@ def sample_episode(env: Record, clips: Array) -> None:
     elif chance(env, 0.25):
         _sample_leg_injury(env)
     _sample_command(env)
-    is_under_way = env.is_going and env.gait != LIFTING and chance(env, 0.5)
+    is_under_way = env.is_going and (env.gait != LIFTING or env.is_steered) and chance(env, 0.5)
     env.gait_phase, env.stepping = uniform(env, 0.0, 1.0), 1.0 if is_under_way else 0.0
     store(env.pace, load(env.command) if is_under_way else ZERO)
     if env.is_steered:
@@ -178,7 +178,7 @@ def advance_commands(env: Record, clips: Array) -> None:
         _sample_command(env)
         x, y = heading_of(load_quaternion(env.pose[ROTATION:]))
         start_steering(env, atan2(y, x))
-    is_uneven = (env.has_terrain or env.slope) and env.gait != LIFTING
+    is_uneven = (env.has_terrain or env.slope) and (env.gait != LIFTING or env.is_steered)
     if env.skill != HOP and env.frame == NO_CLIP and env.unseen_s >= 0.0 and is_uneven:
         terrain.follow_ground(env)
     pace = load(env.command)
@@ -291,6 +291,7 @@ def _sample_command(env: Record) -> None:
 def _sample_stick(env: Record) -> None:
     """A velocity and a facing, from the way that the body faces now."""
     env.crouch_goal = min(uniform(env, 0.3, 1.5), 1.0) if chance(env, 0.13 if env.running else 0.05) else 0.0
+    env.crouch_goal *= env.gait != LIFTING
     speed, bearing = uniform(env, 0.15, 1.05) * min(env.top_speed, gait.FASTEST), uniform(env, -pi, pi)
     facing, kind = bearing, uniform(env, 0.0, 1.0)
     if env.has_terrain and kind < 0.9:

@@ -18,7 +18,7 @@ from lodur.training.engines import state
 DECISION_S = record.STEPS_PER_DECISION * STEP_S
 RUNNING, TERMINATED, TRUNCATED = range(3)  # how a decision left the episode
 STAND_RAD, STAND_STRENGTH = (np.array(PARAMETERS[name].default) for name in ("stand_rad", "stand_strength"))
-HEAVIEST_LOAD_KG = 16.0
+HEAVIEST_LOAD_KG, CARRIER_SHARE = 16.0, 0.42
 _PRIME = 2**31 - 1
 
 _FIELDS = [
@@ -69,10 +69,16 @@ def make_envs(task: Task, skill: int, gait: int, count: int, seed: int, is_bumpy
     envs["gait"] = gait
     if gait != WALKING:
         envs["extra_gravity"] = sometimes(0.1, random.uniform(-0.5, 0.5, count), 0.0)
-        load_kg = sometimes(0.1 * (gait != LIFTING), random.uniform(0.0, HEAVIEST_LOAD_KG, count), 0.0)
-        envs["present"][:, [HAND_L, HAND_R]] *= 1.0 + load_kg[:, None] / (2 * Rig().segments[HAND_L].mass_kg)
+        load_kg = sometimes(0.1, random.uniform(0.0, HEAVIEST_LOAD_KG, count), 0.0)
+        shares = np.full((count, 2), 0.5)
+        if gait == LIFTING:  # its loads reach three tenths of its weight, and some hang from one hand
+            load_kg = sometimes(CARRIER_SHARE, random.uniform(0.06, 0.32, count) * REFERENCE_MASS_KG, 0.0)
+            shares = np.where(random.random((count, 1)) < 0.2, 0.6 * np.eye(2)[side], shares)
+        envs["present"][:, [HAND_L, HAND_R]] *= 1.0 + shares * load_kg[:, None] / Rig().segments[HAND_L].mass_kg
     if gait == CLIMBING or skill == record.RISE:  # each episode has its own ground
         envs["slope"] = 0.0
+    elif gait == LIFTING:
+        envs["slope"][load_kg > 0.0] = 0.0
     return envs
 
 
@@ -86,6 +92,11 @@ def uniform(env: Record, low: float, high: float) -> float:
 @kernel
 def chance(env: Record, share: float) -> bool:
     return uniform(env, 0.0, 1.0) < share
+
+
+@kernel
+def is_carrier(env: Record) -> bool:
+    return bool(max(env.present[HAND_L], env.present[HAND_R]) > 1.0)
 
 
 @kernel

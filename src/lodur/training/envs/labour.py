@@ -1,4 +1,4 @@
-"""Samples the lifting expert's episodes: stooping and rising with a load, and hauling one backward along the ground."""
+"""Samples the lifting expert's episodes: stooping and rising with a load, carrying one, and hauling one backward."""
 
 from math import atan2, cos, pi, sin, sqrt
 
@@ -20,10 +20,23 @@ from lodur.core.maths.vectors import (
     subtract,
     unit,
 )
-from lodur.core.model.anatomy import CHEST_TWIST, FLEX, HAND_L, HAND_R, HINGE, LIMB_MUSCLE, REFERENCE_MASS_KG
+from lodur.core.model.anatomy import (
+    CHEST_LEAN,
+    CHEST_TWIST,
+    FLEX,
+    HAND_L,
+    HAND_R,
+    HINGE,
+    LIMB_MUSCLE,
+    LIMB_SIDE,
+    OUT,
+    REFERENCE_MASS_KG,
+    WAIST_BEND,
+    WAIST_LEAN,
+)
 from lodur.core.model.clock import STEP_S
 from lodur.jit import Record, kernel
-from lodur.training.envs.env import chance, uniform
+from lodur.training.envs.env import chance, is_carrier, uniform
 
 FIELDS = [
     ("stoop", "f8"),
@@ -39,23 +52,52 @@ FIELDS = [
     ("give_m", "f8"),  # by which the arms and the load stretch before it slides
     ("hauled_world", "f8", (3,)),
     ("haul_stoop", "f8"),
+    ("haul_lift_n", "f8"),  # the weight of the limb that it holds, which it bears even with no pull
+    ("is_hauling", "i8"),  # it has been going for long enough to be under way
 ]
-HAUL_SHARE, HEAVIEST_LIFT_N, HARDEST_HAUL_N = 0.55, 240.0, 420.0
-LOADING_N_S, HAUL_DAMPING, TETHER_M = 700.0, 250.0, 1.2
+HAUL_SHARE, HEAVIEST_LIFT_N, HARDEST_HAUL_N = 0.62, 240.0, 440.0
+HAND_KG = 0.445
+LOADING_N_S, HAUL_DAMPING, TETHER_M, UNDER_WAY_S = 700.0, 150.0, 1.2, 3.5
 
 
 @kernel
 def sample_labour(env: Record) -> None:
     has_both = env.present[HAND_L] > 0.5 and env.present[HAND_R] > 0.5
-    is_haul = has_both and chance(env, HAUL_SHARE)
-    env.haul_n = (0.35 + 0.65 * env.terrain_level) * uniform(env, 0.35, 1.0) * HARDEST_HAUL_N * is_haul
-    env.haul_slope, env.give_m = uniform(env, 0.45, 1.2), uniform(env, 0.1, 0.35)
+    env.is_steered = is_carrier(env) and (env.has_terrain or chance(env, 0.7))
+    is_haul = has_both and not is_carrier(env) and chance(env, HAUL_SHARE)
+    env.haul_n = (0.45 + 0.55 * env.terrain_level) * uniform(env, 0.5, 1.0) * HARDEST_HAUL_N * is_haul
+    env.haul_slope, env.give_m = uniform(env, 0.3, 1.0), uniform(env, 0.1, 0.4)
+    env.haul_lift_n, env.is_hauling = uniform(env, 0.0, 160.0) * is_haul, 0
     env.haul_stoop, env.lean_share = uniform(env, 0.25, 0.6), uniform(env, 0.8, 1.15)
     env.stoop = env.stoop_goal = uniform(env, 0.0, 1.0) * chance(env, 0.5)
     env.lean_m = env.lifted_n = env.lifted_goal_n = 0.0
     env.left_share = uniform(env, 0.35, 0.65) if has_both else 1.0 * (env.present[HAND_L] > 0.5)
     env.move_chance, env.gesture_share = (0.88 if is_haul else 0.0), 0.0
     env.shove_share *= 0.3 * chance(env, 0.4)
+    for muscle in range(LIMB_MUSCLE[0], LIMB_MUSCLE[2]):
+        env.reference_strength[muscle] = 0.07 if is_haul else 0.85
+    if env.is_steered:
+        _sample_carry(env)
+
+
+@kernel
+def _sample_carry(env: Record) -> None:
+    left, right = (env.present[HAND_L] - 1.0) * HAND_KG, (env.present[HAND_R] - 1.0) * HAND_KG
+    share, is_shared = (max(left, 0.0) + max(right, 0.0)) / REFERENCE_MASS_KG, min(left, right) > 0.0
+    env.stoop = env.stoop_goal = 0.0
+    env.move_chance, env.top_speed = 0.88, env.top_speed * (1.0 - 1.3 * share)
+    flex, elbow = uniform(env, 0.0, 0.6), uniform(env, 0.7, 1.2)
+    for arm in range(2):
+        first, is_laden = LIMB_MUSCLE[arm], (right if arm else left) > 0.0
+        if is_shared:
+            env.stance_rad[first + FLEX], env.stance_rad[first + HINGE] = flex, elbow
+        elif is_laden:
+            env.stance_rad[first + OUT] = 0.22
+            env.stance_rad[WAIST_LEAN], env.stance_rad[CHEST_LEAN] = (
+                -0.6 * share * LIMB_SIDE[arm],
+                -0.4 * share * LIMB_SIDE[arm],
+            )
+    env.stance_rad[WAIST_BEND] = -0.6 * share * is_shared
 
 
 @kernel
@@ -72,14 +114,15 @@ def sample_labour_command(env: Record) -> None:
         env.stoop_goal = env.haul_stoop if env.is_going else uniform(env, 0.0, 0.7)
         env.command_left_s = uniform(env, 2.0, 5.0) if env.is_going else uniform(env, 0.7, 2.0)
         turn = uniform(env, -0.5, 0.5) * chance(env, 0.6)
-        store(env.command, (-uniform(env, 0.25, 0.7), uniform(env, -0.15, 0.15) * chance(env, 0.4), turn))
+        store(env.command, (-uniform(env, 0.35, 0.7), uniform(env, -0.15, 0.15) * chance(env, 0.4), turn))
     else:
         env.stoop_goal = 1.0 if kind < 0.4 else 0.0 if kind < 0.65 else uniform(env, 0.0, 1.0)
         env.command_left_s = uniform(env, 0.8, 2.8)
         env.lifted_goal_n = uniform(env, 0.0, HEAVIEST_LIFT_N) * chance(env, 0.6 if env.stoop > 0.3 else 0.25)
+        env.lifted_goal_n *= not is_carrier(env)
         store(env.command, ZERO)
     env.stance_rad[CHEST_TWIST] = 0.0 if is_alike else uniform(env, -0.5, 0.5)
-    is_light = env.lifted_goal_n < 40.0
+    is_light = env.lifted_goal_n < 40.0 and not is_carrier(env)
     for arm in range(2):
         first = LIMB_MUSCLE[arm]
         if arm and is_alike:
@@ -94,6 +137,11 @@ def sample_labour_command(env: Record) -> None:
 @kernel
 def advance_labour(env: Record) -> None:
     """Adds the posture to the reference, and puts the load on the hands."""
+    if env.is_steered:
+        store(env.left_hand_pull_n, ZERO)
+        store(env.hand_pull_n, ZERO)
+        return
+    env.is_hauling = env.haul_n > 0.0 and env.going_s > UNDER_WAY_S and env.pace[0] < -0.3
     env.stoop = approach(env.stoop, env.stoop_goal, env.stoop_per_s * STEP_S)
     env.lifted_n = approach(env.lifted_n, env.lifted_goal_n, LOADING_N_S * STEP_S)
     force = (0.0, 0.0, -env.lifted_n)
@@ -104,7 +152,9 @@ def advance_labour(env: Record) -> None:
         store(env.hauled_world, add_scaled(load(env.hauled_world), way, -slid_m))
         level_n = env.haul_n - HAUL_DAMPING * (dot(load(env.speed), way) / sqrt(env.size) + 0.4)
         level_n = max(level_n, 0.0) * ramp(stretch_m, 0.0, env.give_m)
-        force = add_scaled(scale(way, level_n), (0.0, 0.0, -1.0), env.haul_slope * level_n)
+        force = add_scaled(
+            scale(way, level_n), (0.0, 0.0, -1.0), env.haul_slope * level_n + env.haul_lift_n * (1.0 - env.stoop)
+        )
         heading = heading_of(load_quaternion(env.pose[ROTATION:]))
         ahead, aside, _ = along(heading, way)
         if abs(atan2(aside, ahead)) > pi / 4:  # a character keeps its load in front
@@ -115,7 +165,8 @@ def advance_labour(env: Record) -> None:
     if env.unseen_s >= 0.0:
         ahead, _, up = along(heading_of(load_quaternion(env.pose[ROTATION:])), force)
         lean_m = stoop.lean_against(ahead / (9.81 * REFERENCE_MASS_KG), -up / (9.81 * REFERENCE_MASS_KG))
-    env.lean_m = ease(env.lean_m, env.lean_share * lean_m, stoop.LEAN_LAG_S)
+    lean_m = env.lean_share * lean_m + stoop.HAUL_LEAN_M * env.stepping
+    env.lean_m = ease(env.lean_m, lean_m, stoop.LEAN_LAG_S)
     stoop.add_stoop(env.reference_rad, env.stoop, env.lean_m)
     for arm in range(2):
         env.reference_rad[LIMB_MUSCLE[arm] + FLEX] += env.stoop * stoop.FULL_PITCH_RAD

@@ -178,10 +178,14 @@ def _reward(env: Record, clips: Array) -> float:
     if is_agile:  # a clip or a crouch can be far from any pose that it knows, where the terms above have no slope
         tracking += 0.25 * (1.0 - min(sqrt(joint_error) / 1.5 + sqrt(dot(tilt, tilt)), 1.5))
     head_error = length(subtract(along(heading, load(env.positions[HEAD])), load(env.wanted_head)))
-    if env.gait == LIFTING:  # the hands reach the floor only from the full depth, and a haul needs its own footwork
+    if (
+        env.gait == LIFTING and not env.is_steered
+    ):  # the hands reach the floor only from the full depth, and a haul needs its own footwork
         depth_error = abs(min(sole_height(env, FOOT_L), sole_height(env, FOOT_R)) - env.wanted_feet[0, 2])
         posture = 1.0 - min(head_error / 0.4, 1.0) + (1.0 - env.stepping) * (1.0 - min(depth_error / 0.25, 1.0))
         tracking += (0.25 if env.haul_n > 0.0 else 0.5) * posture - 0.15
+        if env.haul_n > 0.0 and env.pace[0] < -0.2:
+            tracking += 1.2 * (1.0 - min(abs(env.pace_error[0] / env.pace[0]), 1.2)) - 0.5
     elif env.gait == FOLLOWING:
         tracking += 0.35 * (1.0 - min(head_error / 0.25, 1.0)) + 0.3 * (1.0 - min(sqrt(foot_error) / 0.45, 1.0))
         tracking += 0.2 * (1.0 - lag_share(env)) - 0.35
@@ -211,14 +215,16 @@ def _is_up(env: Record) -> bool:
     lowest = min(sole_height(env, FOOT_L) * has_limb(env, LEG_L), sole_height(env, FOOT_R) * has_limb(env, LEG_L + 1))
     is_sane = length(load(env.speed)) < 10.0
     tilt, hip_m = FALLEN_TILT, FALLEN_HIP_M
-    if env.gait in (FOLLOWING, LIFTING):
+    if env.gait == FOLLOWING or (env.gait == LIFTING and not env.is_steered):
         tilt, hip_m = STOOPED_TILT, min(STOOPED_HIP_M, -min(env.wanted_feet[0, 2], env.wanted_feet[1, 2]) - SUNKEN_M)
     return is_sane and lowest < -hip_m and rotate(load_quaternion(env.pose[ROTATION:]), UP)[2] > tilt
 
 
 @kernel
 def _is_stuck(env: Record) -> bool:
-    """Without this, the safest way with stairs is to mark time at their foot."""
+    """Without this, the safest way with stairs or a load is to mark time."""
+    if env.is_hauling:
+        return bool(env.pace_error[0] > -0.88 * env.pace[0] and env.terrain_level > 0.0)
     return bool(env.has_steps and env.shoved_s > 1.5 and env.pace[0] > 0.3 and env.pace_error[0] < -0.72 * env.pace[0])
 
 

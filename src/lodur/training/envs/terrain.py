@@ -11,7 +11,7 @@ from lodur.core.model.ground import GROUND_POINT_COUNT, GROUND_POINTS
 from lodur.core.model.targets import CLIMBING, LIFTING
 from lodur.jit import Record, kernel
 from lodur.training.engines.state import MOST_STEPS, ground_m
-from lodur.training.envs.env import chance, uniform
+from lodur.training.envs.env import chance, is_carrier, uniform
 
 FIELDS = [
     *footholds.STATE,
@@ -19,7 +19,7 @@ FIELDS = [
     ("has_terrain", "i8"),  # in this episode
     ("terrain_level", "f8"),  # of steps and of speed, 0..1: it rises with each episode survived, and drops after a fall
 ]
-TERRAIN_SHARE = 0.95
+TERRAIN_SHARE, LADEN_TERRAIN_SHARE = 0.95, 0.55
 LEVEL_GAIN, LEVEL_LOSS = 0.08, 0.1
 HIGHEST_KERB_M, HIGHEST_RISER_M, STEEPEST_RAMP, HIGHEST_BUMP_M = 0.29, 0.23, 0.42, 0.085
 
@@ -27,6 +27,8 @@ HIGHEST_KERB_M, HIGHEST_RISER_M, STEEPEST_RAMP, HIGHEST_BUMP_M = 0.29, 0.23, 0.4
 @kernel
 def sample_terrain(env: Record) -> None:
     env.has_terrain = env.gait == CLIMBING and chance(env, TERRAIN_SHARE)
+    if env.gait == LIFTING:
+        env.has_terrain = is_carrier(env) and chance(env, LADEN_TERRAIN_SHARE)
     env.riser_m = env.step_count = env.is_ramp = env.hill_m = env.bump_m = 0.0
     if env.can_be_bumpy and chance(env, 0.15):
         env.bump_m = uniform(env, 0.0, 0.025) * env.size
@@ -34,7 +36,7 @@ def sample_terrain(env: Record) -> None:
         return
     kind, share = uniform(env, 0.0, 1.0), (0.3 + 0.7 * env.terrain_level) * uniform(env, 0.5, 1.0)
     env.tread_m, env.bump_m = uniform(env, 0.21, 0.41) * env.size, 0.0
-    if kind < 0.1:
+    if kind < (0.4 if env.gait == LIFTING else 0.1):
         env.riser_m, env.step_count = share * HIGHEST_KERB_M * env.size, 1.0
     elif kind < 0.7:
         env.riser_m, env.step_count = share * HIGHEST_RISER_M * env.size, float(int(uniform(env, 3.0, MOST_STEPS + 1)))

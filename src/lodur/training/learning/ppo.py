@@ -12,7 +12,7 @@ from torch import Tensor
 from lodur.body.tracking.observation import LAYOUTS
 from lodur.body.tracking.record import RISE, WORKED
 from lodur.core.model.anatomy import MUSCLES
-from lodur.core.model.targets import CLIMBING
+from lodur.core.model.targets import CLIMBING, LIFTING
 from lodur.core.model.targets import RUNNING as RUNNING_GAIT
 from lodur.training.envs.env import DECISION_S, RUNNING, TERMINATED, TRUNCATED, make_envs
 from lodur.training.envs.get_up import FIRST_STAGE_STEPS
@@ -180,7 +180,9 @@ class PpoTrainer:
             return {"got_up": mean_of("success_rate"), "curriculum": mean_of("terrain_level")}
         falls = float((dones == TERMINATED).float().mean())
         metrics = {"falls_a_minute": falls * 60 / DECISION_S, "shove_ns": mean_of("shove_level_ns")}
-        return metrics | ({"curriculum": mean_of("terrain_level")} if self._gait in (CLIMBING, RUNNING_GAIT) else {})
+        return metrics | (
+            {"curriculum": mean_of("terrain_level")} if self._gait in (CLIMBING, RUNNING_GAIT, LIFTING) else {}
+        )
 
 
 def _negative_log_prob(actions: Tensor, means: Tensor, std: float) -> Tensor:

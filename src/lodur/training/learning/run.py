@@ -17,7 +17,7 @@ from lodur.body.policy import SHIPPED_FOLDER, description_of, observations_in
 from lodur.body.tracking.observation import LAYOUTS
 from lodur.body.tracking.record import RISE, SKILLS, WALK
 from lodur.common.envelope import layout_of
-from lodur.core.model.targets import FOLLOWING, LIFTING, WALKING
+from lodur.core.model.targets import CLIMBING, FOLLOWING, LIFTING, WALKING
 from lodur.motion import Clip, read_bvh, read_gltf
 from lodur.training.envs.reference_motions import augmented_table, reference_table
 from lodur.training.envs.reset_states import reset_states
@@ -29,7 +29,7 @@ from lodur.training.learning.stored_names import changed_settings, first_release
 from lodur.training.workers import Workers
 
 FORMAT_VERSION = 1
-NEAREST_GAIT = {LIFTING: FOLLOWING}  # from whose expert a new one starts, if not the walk's
+NEAREST_GAIT = {LIFTING: CLIMBING}  # from whose expert a new one starts, if not the walk's
 NEW_GAIT_WIDENING = 1.7  # of the inputs' limits, since another gait goes beyond the walk's
 LARGEST_CHECKPOINT_BYTES = 256 * 2**20
 

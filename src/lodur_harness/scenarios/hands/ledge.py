@@ -11,7 +11,7 @@ from lodur_harness.scenarios.base.shot import Shot
 from lodur_harness.scenarios.base.staged import STEEL
 
 SHOVE_AT_S, CAUGHT_AFTER_S, DECK_M = 1.0, 4.0, 4.0
-SHOVE_SPEED = (1.6, 2.4)  # the impulse over its mass
+SHOVE_SPEED = (1.0, 1.8)  # the impulse over its mass
 
 
 class Ledge(OnFootRun):
@@ -30,7 +30,10 @@ class Ledge(OnFootRun):
         self.extent, self.seconds, height = (-3.0, -2.0, 4.0, 2.0), self.settings["seconds"], random.uniform(1.5, 2.0)
         picked_m, x = random.uniform(0.5, 1.12) * height, random.uniform(0.3, 0.9)
         z, skew = DECK_M + (picked_m if rail_m < 0 else rail_m), random.uniform(-0.3, 0.3)
-        rods = [(x - skew, -2, z, x + skew, 2, z), *((x + side * skew, 2 * side, 0, x + side * skew, 2 * side, z) for side in (-1, 1))]
+        rods = [
+            (x - skew, -2, z, x + skew, 2, z),
+            *((x + side * skew, 2 * side, 0, x + side * skew, 2 * side, z) for side in (-1, 1)),
+        ]
         self.build(
             f'<geom name="deck" type="box" size="1.5 2 .1" pos="-1.5 0 {DECK_M - 0.1}" rgba=".6 .58 .54 1"/>'
             f'<geom type="box" size=".2 .2 {DECK_M / 2 - 0.1}" pos="-2 0 {DECK_M / 2 - 0.1}" rgba=".6 .58 .54 1"/>'
@@ -59,7 +62,11 @@ class Ledge(OnFootRun):
         if self._dropped_at is None and self.centre(self.joe, "head")[2] < 0.45 * DECK_M and not self.joe.holding:
             self._dropped_at = self.time
             self.end_in(2.0)
-        elif self.time > SHOVE_AT_S + CAUGHT_AFTER_S and not self.joe.holding and self.centre(self.joe, "foot_l")[2] > DECK_M:
+        elif (
+            self.time > SHOVE_AT_S + CAUGHT_AFTER_S
+            and not self.joe.holding
+            and self.centre(self.joe, "foot_l")[2] > DECK_M
+        ):
             self.end_in(2.0)
 
     def measures(self) -> dict[str, float]:

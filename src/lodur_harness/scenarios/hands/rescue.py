@@ -30,7 +30,12 @@ class Rescue(OnFootRun):
         self.build(flag(*self._safety))
         bearing, metres = random.uniform(0, tau), random.uniform(2.0, 3.0)
         joe = self.spawn(
-            "joe", metres * cos(bearing), metres * sin(bearing), facing=random.uniform(0, tau), height=height, resolve=0.9
+            "joe",
+            metres * cos(bearing),
+            metres * sin(bearing),
+            facing=random.uniform(0, tau),
+            height=height,
+            resolve=0.9,
         )
         weight = joe.weight * self.settings["weight_share"]
         self.ann = self.spawn("ann", posture="supine", species=KNOCKED_OUT, height=height, weight=weight)
@@ -47,12 +52,14 @@ class Rescue(OnFootRun):
         if self.cue("drag", GO_AT_S):
             self.joe.want(lodur.Drag("ann", to=self.point(*self._safety)))
         if (arrived := self.first("arrived")) and self.cue("press", 1.5, arrived.time):
-            self.joe.want(lodur.Reach("hand_r", self.point(*self.centre(self.ann, WOUND) + (0, 0, 0.12))))
+            self.joe.want(lodur.Reach("hand_r", self.point(*self.centre(self.ann, WOUND) + np.array([0, 0, 0.12]))))
             self.end_in(PRESSING_S)
 
     def observe(self) -> None:
         super().observe()
-        self._dragged_m = max(self._dragged_m, float(np.linalg.norm(self.centre(self.ann, "pelvis")[:2] - self._ann_from)))
+        self._dragged_m = max(
+            self._dragged_m, float(np.linalg.norm(self.centre(self.ann, "pelvis")[:2] - self._ann_from))
+        )
         if self._far_enough_at is None and self._dragged_m >= DRAGGED_M:
             self._far_enough_at = self.time - GO_AT_S
         self._least_bleeding = min(self._least_bleeding, self.ann.bleeding if self.time > GO_AT_S else np.inf)
@@ -62,7 +69,10 @@ class Rescue(OnFootRun):
 
     def measures(self) -> dict[str, float]:
         found = {"took": float(self.first("gripped") is not None), "dragged_m": self._dragged_m}
-        found |= {"in_time": float((self._far_enough_at or np.inf) <= WITHIN_S), "stayed_up": float(self.fell_at is None)}
+        found |= {
+            "in_time": float((self._far_enough_at or np.inf) <= WITHIN_S),
+            "stayed_up": float(self.fell_at is None),
+        }
         found |= {"bleeding_share": min(self._least_bleeding / BLEEDING_ML_S, 1.0)}
         if self.first("arrived"):
             found["off_goal_m"] = float(np.linalg.norm(self.centre(self.ann, "pelvis")[:2] - self._safety[:2]))
