@@ -31,6 +31,10 @@ def limb_bits(limbs):
     return sum(1 << lodur.LIMBS.index(limb) for limb in limbs)
 
 
+def doubles(*parts):
+    return b"".join(np.array(each, float).tobytes() for each in parts if each is not None)
+
+
 class Recorder:
     """Each `on_` method is told of a call of that name once it has been made."""
 
@@ -39,9 +43,16 @@ class Recorder:
         self.causes, self.ids, self.slots, self.stage = dict(ENUMS["Cause"].values), {}, {}, None
         for name in ("__init__", "spawn", "remove", "define", "tick", "run", "events"):
             self._listen(patch, lodur.Crowd, name, getattr(self, f"on_{name.strip('_')}"))
-        for name in ("report_poses", "report_contacts", "report_heat", "report_movers"):
+        for name in (
+            "report_poses",
+            "report_contacts",
+            "report_heat",
+            "report_movers",
+            "report_grip",
+            "report_handhold",
+        ):
             self._listen(patch, lodur.Crowd, name, getattr(self, f"on_{name}"))
-        for name in ("want", "feel", "animate", "tune"):
+        for name in ("want", "feel", "animate", "tune", "look_at", "aim", "release"):
             self._listen(patch, lodur.Character, name, getattr(self, f"on_{name}"))
         for name in CARE_AMOUNTS:
             self._listen(
@@ -101,10 +112,32 @@ class Recorder:
     def on_want(self, me, _, objective, pull):
         fields = {name: value for name, value in (vars(objective) if objective else {}).items() if value is not None}
         fields |= {"velocity": (*fields.get("velocity", (0, 0)), 0), "has_facing": "facing" in fields}
+        if name := fields.pop("thing", None) or fields.pop("who", None):
+            fields |= {"source": self.source(name), "point": fields.pop("to", (0, 0, 0))}
         self.add("want", me.slot, record("Objective", kind=kind_of(objective), pull=pull, **fields))
 
-    def on_animate(self, me, _, pose):
-        self.add("animate", me.slot, b"" if pose is None else np.array(pose, float))
+    def on_animate(self, me, _, pose, regions):
+        if regions is None:
+            self.add("animate", me.slot, doubles(pose))
+        else:
+            self.add("layer", me.slot, doubles(sum(1 << lodur.REGIONS.index(each) for each in regions), pose))
+
+    def on_look_at(self, me, _, point):
+        self.add("look", me.slot, doubles(point))
+
+    def on_aim(self, me, _, hand, point):
+        self.add("aim", me.slot, doubles(lodur.REGIONS.index(hand), point))
+
+    def on_release(self, me, _, hand):
+        self.add("release", me.slot, doubles(lodur.REGIONS.index(hand)))
+
+    def on_report_grip(self, crowd, _, character, source, **fields):
+        self.add(
+            "grip", crowd[character].slot, record("Grip", is_holding=source is not None, source=source or 0, **fields)
+        )
+
+    def on_report_handhold(self, crowd, _, character, **fields):
+        self.add("handhold", crowd[character].slot, record("Handhold", **fields))
 
     def on_feel(self, me, ongoing, stimulus, seconds):
         fields = {name: value for name, value in vars(stimulus).items() if value is not None}
@@ -214,6 +247,7 @@ def every_call(recorder):
     crowd.define("siren", startle=0.6, threat=0.4, pain=0.2)
     heat = joe.feel(lodur.Heat("hand_r", celsius=58, direction=(3, 0, -4), source="pan"))
     bleed = zoe.bleed("thigh_r", ml_per_s=4)
+    mug, rail = crowd.source_id("mug"), crowd.source_id("rail")
     calls = [
         lambda: joe.want(lodur.Hold("hand_r"), pull=0.9),
         lambda: zoe.want(lodur.Reach("hand_r", (0.3, -0.2, 0.8)), pull=0.4),
@@ -230,6 +264,17 @@ def every_call(recorder):
         lambda: (zoe.feed(0.7), zoe.think(150), recorder.cancel(bleed), statue.animate(None)),
         lambda: (joe.cut("forearm_l", 0.4, source="knife"), zoe.shoot("shin_l", direction=(1, 1, 0))),
         lambda: joe.want(lodur.GoTo((9, 9, 0), speed=0.7)),
+        lambda: (joe.look_at((3, -2, 2)), joe.aim("hand_l", (5, 1, 1)), zoe.look_at((0, 4, 0))),
+        lambda: (zoe.look_at(None), joe.animate(np.full(len(lodur.MUSCLES), 0.3), regions=["chest", "forearm_r"])),
+        lambda: (joe.aim("hand_l", None), joe.animate(None, regions=["chest"])),
+        lambda: (
+            joe.want(lodur.Take("hand_r", "mug")),
+            crowd.report_handhold(joe, "hand_r", mug, (0.4, -0.2, 1), kilograms=1),
+        ),
+        lambda: crowd.report_grip(joe, "hand_r", mug, kilograms=1, force=(0, 1, -10)),
+        lambda: (joe.release("hand_r"), joe.animate(None)),
+        lambda: (crowd.report_grip(joe, "hand_r", None), joe.want(lodur.Drag(zoe.name, to=(5, 0, 0)))),
+        lambda: crowd.report_handhold(zoe, "hand_r", rail, (0.2, 0, 1.5), (-1, 0, 0), is_flat=True),
         lambda: joe.want(lodur.Move((0.5, -1))),
         lambda: joe.want(lodur.Move((-1, 0), facing=2.0, crouch=0.6), pull=0.5),
         lambda: (joe.sever("leg_r", source="saw"), joe.want(lodur.GoTo((4, 1, 0), crawling=True))),

@@ -7,6 +7,7 @@
 
 enum { CREATE, SPAWN, REMOVE, TUNE, DEFINE, WANT, ANIMATE, FEEL, CARE, CANCEL };
 enum { POSE = CANCEL + 1, CONTACT, HEAT, MOVER, TICK, RUN, FOLLOW, READ, DRAIN, REWIND };
+enum { LAYER = REWIND + 1, LOOK, AIM, RELEASE, GRIP, HANDHOLD };
 
 static union {
     LodurConfig config;
@@ -18,7 +19,9 @@ static union {
     LodurContact contact;
     LodurHeat heat;
     LodurMover mover;
-    double numbers[LODUR_MUSCLE_COUNT];
+    LodurGrip grip;
+    LodurHandhold handhold;
+    double numbers[1 + LODUR_MUSCLE_COUNT];
     float actions[1024];
     int32_t index;
     char bytes[8192];
@@ -73,7 +76,7 @@ static void rewind_a_second(void) {
 }
 
 static void play(int32_t op, int32_t slot, size_t bytes) {
-    const double *n = given.numbers;
+    const double *n = given.numbers, *rest = bytes > sizeof *n ? n + 1 : NULL;
     switch (op) {
     case CREATE:
         check(lodur_crowd_bytes(&given.config, &bytes));
@@ -99,6 +102,12 @@ static void play(int32_t op, int32_t slot, size_t bytes) {
     case READ: read_out(slot); break;
     case DRAIN: drain(); break;
     case REWIND: rewind_a_second(); break;
+    case LAYER: check(lodur_animate_regions(crowd, slot, rest, (int32_t)n[0])); break;
+    case LOOK: check(lodur_look_at(crowd, slot, bytes ? n : NULL)); break;
+    case AIM: check(lodur_aim(crowd, slot, (LodurRegion)n[0], rest)); break;
+    case RELEASE: check(lodur_release(crowd, slot, (LodurRegion)n[0])); break;
+    case GRIP: check(lodur_report_grip(crowd, slot, &given.grip)); break;
+    case HANDHOLD: check(lodur_report_handhold(crowd, slot, &given.handhold)); break;
     default: check(LODUR_BAD_CHOICE);
     }
 }

@@ -11,6 +11,9 @@ bytes) and then the payload. Records are those of lodur.h.
     want     Objective                        rewind      take a snapshot, tick for a second, and restore it
     animate  32 doubles, or nothing           cancel      int32: which feel or care of the tape, counted from 0
     feel     Stimulus                         care        Care
+    look     3 doubles, or nothing            layer       doubles: the regions' bits, and 32 angles or none
+    release  a double: the hand               aim         doubles: the hand, and a point or none
+    grip, handhold   that record
 
 `follow` is lodur_observe and lodur_act. A replay that runs the policies itself ignores its payload.
 A replay is run as `program TAPE STATES EVENTS`, and `assert_same` checks the two files that it writes.
@@ -26,6 +29,7 @@ from lodur.native.api import RECORDS
 OPS = (
     *("create", "spawn", "remove", "tune", "define", "want", "animate", "feel", "care", "cancel"),
     *("pose", "contact", "heat", "mover", "tick", "run", "follow", "read", "drain", "rewind"),
+    *("layer", "look", "aim", "release", "grip", "handhold"),
 )
 NAMES = ("pain-box", "last-crawl", "starve", "every-call")
 READING = np.dtype([(name.lower(), RECORDS[name].dtype) for name in ("State", "Targets", "Drives")])

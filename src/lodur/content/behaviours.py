@@ -107,4 +107,19 @@ class Lifts(_Behaviour, frozen=True):
     wait_s: Period = 4.0  # at each stop
 
 
-Behaviour: TypeAlias = Heats | Burns | Douses | Cuts | Launches | Explodes | Shocks | Sounds | Treats | Lures | Lifts
+class Fits(_Behaviour, frozen=True):
+    """Placed on a puppet, it goes into a hand, with its origin in the palm. Only its active parts have flames."""
+
+
+class Shoots(_Behaviour, frozen=True):
+    """Whoever holds it aims its +x at the nearest puppet that stands, and fires while it is on. It starts off."""
+
+    severity: Share = 0.5
+    every_s: Period = 1.5
+    reach: Reach = 30.0
+    muzzle: Point = (0.2, 0.0, 0.0)
+
+
+Behaviour: TypeAlias = (
+    Heats | Burns | Douses | Cuts | Launches | Explodes | Shocks | Sounds | Treats | Lures | Lifts | Fits | Shoots
+)

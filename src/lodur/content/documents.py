@@ -82,6 +82,7 @@ class PuppetDocument(Document, frozen=True):
     weight: Annotated[float, Meta(ge=6, le=500)] | None = None  # kilograms; None suits the height
     colour: Colour = "#3f8fb0"
     avatar: Name | None = None  # an avatar document; None is the mannequin
+    tends: bool = False  # with nothing else to do, it presses on others' wounds, and drags them from fire
 
 
 class AvatarDocument(Document, frozen=True):
@@ -187,8 +188,10 @@ class PlacedPuppet(Struct, frozen=True, omit_defaults=True):
     condition: dict[str, float] = {}  # from `lodur.debug.condition`. With none, its only wounds are fresh stumps
     cause_of_death: str | None = None
     wet_s: _Seconds = 0.0  # until it is dry
+    holding: dict[str, Name] = {}  # by hand, an object of the level that fits one
 
     def __post_init__(self) -> None:
+        known("hand", self.holding, ("hand_l", "hand_r"))
         known("limb", self.lost_limbs + self.tourniquets, lodur.LIMBS)
         lodur.Species(self.name, self.parameters)
         check_condition(self.condition, self.cause_of_death)
@@ -275,6 +278,8 @@ class LevelDocument(Document, frozen=True):
         if twice := [name for name, count in Counter(names).items() if count > 1]:
             raise ValueError(f"The level {self.name!r} has two things named {twice[0]!r}.")
         known("thing to link", [end.name for each in self.links for end in (each.start, each.end) if end.name], names)
+        held = [name for each in self.puppets for name in each.holding.values()]
+        known("object to hold", held, [each.name for each in self.objects])
         lost = {(each.name, limb) for each in self.puppets for limb in each.lost_limbs}
         for each in self.limbs:
             if each.owner and (each.owner, each.limb) not in lost:

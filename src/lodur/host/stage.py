@@ -152,6 +152,7 @@ class Stage:
         slot, arm = self._slot_of(character), checks.index_of("hand", hand, HANDS)
         rows, geometry = self._name_thing(checks.name("thing", thing)), self._sensors.survey()
         self._engine.update_geometry(np.array(rows))
+        self._sensors.report_poses(np.array([slot]))
         body = geometry.shape_body[rows[0]]
         if self.crowd.missing[slot, REGIONS.index(hand)]:
             raise ValueError(f"{self.crowd[character].name!r} has lost its {hand}, so that can hold nothing.")

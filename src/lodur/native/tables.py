@@ -21,7 +21,17 @@ from lodur.native.api.words import NAMED_ENUMS, STATUSES
 from lodur.native.files import rig_file
 
 Bound = tuple[bool, float, float]  # whether a word is whole, and its least and most
-_OBJECTIVE_FIELDS = ("point", "crawling", "speed", "velocity", "facing", "crouch", "to", "thing", "who")  # as in ObjectiveRule
+_OBJECTIVE_FIELDS = (
+    "point",
+    "crawling",
+    "speed",
+    "velocity",
+    "facing",
+    "crouch",
+    "to",
+    "thing",
+    "who",
+)  # as in ObjectiveRule
 _ANY = (-ranges.HUGE, ranges.HUGE)
 
 

@@ -23,9 +23,11 @@ class GripJoints:
     def __init__(self) -> None:
         self._held: dict[int, _Held] = {}  # by row of the grips
         self._passing: dict[Body, tuple[tuple[int, int], list[list[int]]]] = {}  # with the game's own groups
+        self._unsolid: dict[Link, list[int]] = {}
 
     def set(self, grips: np.ndarray, puppets: dict[int, Puppet], shapes: Shapes) -> None:
         passing: dict[Body, tuple[int, int]] = {}
+        unsolid: set[Link] = set()
         for index in sorted({*self._held, *np.flatnonzero(grips["row"] >= 0).tolist()}):
             grip, region = grips[index], (HAND_L, HAND_R)[index % 2]
             is_firm = grip["row"] >= 0 and grip["stiffness"] > 0
@@ -35,13 +37,26 @@ class GripJoints:
             if body is None:
                 continue
             hand = puppets[index // 2].regions[region]
-            if grip["passes_through"]:
+            if grip["passes_through"] and isinstance(body, Link):
+                unsolid.add(hand)
+            elif grip["passes_through"]:
                 family = hand.collision_shapes[0].collision_groups[3]
                 bits, known = passing.get(body, (0, family))
                 passing[body] = bits | (known == family) << region, known
             if is_firm:
                 self._drive(index, hand, body, grip, shapes.frame(grip["row"]))
         self._let_pass(passing)
+        self._make_unsolid(unsolid)
+
+    def _make_unsolid(self, hands: set[Link]) -> None:
+        """A link has a family of its own, so a hand that holds one collides with nothing."""
+        for hand in [each for each in self._unsolid if each not in hands]:
+            shape = hand.collision_shapes[0]
+            shape.set_collision_groups([*self._unsolid.pop(hand), *shape.collision_groups[2:]])
+        for hand in hands.difference(self._unsolid):
+            shape = hand.collision_shapes[0]
+            self._unsolid[hand] = shape.collision_groups[:2]
+            shape.set_collision_groups([0, 0, *shape.collision_groups[2:]])
 
     def _remove(self, index: int) -> None:
         hand, _, drive = self._held.pop(index)

@@ -41,6 +41,7 @@ STAGES = (
     _stage("walk-2", 12e6, "walk-1", WALK_CLIPS, noise=(0.35, 0.08), **_WITH_MUJOCO),
     _stage("walk-3", 3e6, "walk-2", WALK_CLIPS, noise=(0.15, 0.08), target_kl=(0.025, 0.008), **_WITH_MUJOCO),
     _stage("climb-1", 55e6, "walk-3"),
+    _stage("lift-1", 60e6, "climb-1"),
     _stage("run-1", 50e6, "walk-3"),
     _stage("clip-1", 60e6, "walk-3", WALK_CLIPS + MORE_CLIPS + LOOPS),
     _stage("hop-1", 7e6, "walk-1"),
@@ -77,8 +78,9 @@ def _start_of(stage: Stage, before: Stage, stages: Path) -> Path:
     if TRAINABLE[stage.settings.skill][1] == TRAINABLE[before.settings.skill][1]:
         return stages / before.name / f"{before.settings.skill}.checkpoint"
     # A run's file also holds the package's other experts, and a new expert would start from its shipped self.
-    walk = read_policy(stages / before.name / "walk.onnx", WALK)[WALKING]
-    write_policy(alone := stages / "walk.onnx", WALK, {WALKING: walk})
+    experts = read_policy(stages / before.name / "walk.onnx", WALK)
+    kept = {gait: experts[gait] for gait in (WALKING, TRAINABLE[before.settings.skill][1])}
+    write_policy(alone := stages / "walk.onnx", WALK, kept)
     return alone
 
 

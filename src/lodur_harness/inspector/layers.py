@@ -72,7 +72,10 @@ def words_for(objective: lodur.Objective | None) -> str | None:
     x, y, _ = getattr(objective, "point", getattr(objective, "to", (0.0, 0.0, 0.0)))
     part = part_in_words(getattr(objective, "region", None))
     kind = declared().objectives[objective_name(objective)]
-    return kind.wish.format(part=part, x=x, y=y, name=getattr(objective, kind.name_field or "", ""))
+    name = (
+        "something" if isinstance(objective, lodur.Take) else getattr(objective, "who", "")
+    )  # a body's name is no word
+    return kind.wish.format(part=part, x=x, y=y, name=name)
 
 
 def objective_name(objective: lodur.Objective) -> str:

@@ -39,7 +39,16 @@ class RandomPlayer:
         """Makes the next move from a shuffled deck, so that even a short run makes every kind."""
         if not self._deck:
             often = [self._place_puppet, self._place_object, self._strike, self._drag]
-            seldom = [self._blast, self._sever, self._want, self._link, self._delete, self._use, self._inspect]
+            seldom = [
+                self._fetch,
+                self._blast,
+                self._sever,
+                self._want,
+                self._link,
+                self._delete,
+                self._use,
+                self._inspect,
+            ]
             self._deck = [*often, *often, *seldom, self._steer, self._rewind, self._undo, self._change_pace, self._save]
             self._rng.shuffle(self._deck)
         if not self.frame.puppets:
@@ -100,6 +109,12 @@ class RandomPlayer:
         who = self._who()
         yield wire.Want(who, Objective(kind.name, self._point(bool(kind.regions)), hand))
         yield self._rng.choice((wire.SetPull(who, self._rng.random()), 2.0, wire.Want(self._who(), None)))
+
+    def _fetch(self) -> Move:
+        kind = self._rng.choice(("Pan", "Torch", "Pistol"))
+        yield wire.Place("object", kind, self._point(0), on=self._rng.choice((None, self._spot(self._who(), "chest"))))
+        yield wire.Fetch(self._who(), self._spot().name or self._who())
+        yield 3.0
 
     def _steer(self) -> Move:
         who = self._who()

@@ -10,6 +10,7 @@ sealed class Replay
     {
         Create, Spawn, Remove, Tune, Define, Want, Animate, Feel, Care, Cancel,
         Pose, Contact, Heat, Mover, Tick, Run, Follow, Read, Drain, Rewind,
+        Layer, Look, Aim, Release, Grip, Handhold,
     }
 
     readonly Dictionary<int, Character> _inSlot = new();
@@ -81,6 +82,11 @@ sealed class Replay
                 _crowd.Tick(1);
                 _crowd.Restore(snapshot);
                 break;
+            case Op.Layer: Layer(who); break;
+            case Op.Look: who.LookAt(PointIfAny()); break;
+            case Op.Aim: who.Aim((Region)Number(), PointIfAny()); break;
+            case Op.Release: who.Release((Region)Number()); break;
+            case Op.Grip or Op.Handhold: ReportHand(op, who); break;
             default: throw new InvalidDataException($"No op is numbered {op}.");
         }
     }
@@ -100,8 +106,11 @@ sealed class Replay
         var (kind, region, point, pull, crawling) =
             (Next<ObjectiveKind>(), Next<Region>(), Next<Vec3>(), Number(), Next<int>());
         var (hasFacing, speed, velocity, facing, crouch) = (Next<int>(), Number(), Next<Vec3>(), Number(), Number());
+        var name = Source();
         var objective = kind switch
         {
+            ObjectiveKind.Take => Objective.Take(region, name),
+            ObjectiveKind.Drag => Objective.Drag(name, point),
             ObjectiveKind.Hold => Objective.Hold(region),
             ObjectiveKind.Reach => Objective.Reach(region, point),
             ObjectiveKind.GoTo => Objective.GoTo(point, crawling != 0, speed),
@@ -109,6 +118,22 @@ sealed class Replay
             _ => Objective.Nothing,
         };
         who.Want(objective, pull);
+    }
+
+    void Layer(Character who)
+    {
+        var bits = (int)Number();
+        var regions = Enum.GetValues<Region>().Where(each => each >= 0 && (bits >> (int)each & 1) != 0).ToArray();
+        if (_left.IsEmpty) who.StopAnimating(regions);
+        else who.Animate(MemoryMarshal.Cast<byte, double>(_left.Span), regions);
+    }
+
+    void ReportHand(Op op, Character who)
+    {
+        var (hand, flag, source, _, kilograms) = (Next<Region>(), Next<int>() != 0, Source(), Next<int>(), Number());
+        if (op == Op.Handhold) who.ReportHandhold(hand, source, Next<Vec3>(), Next<Vec3>(), kilograms, flag);
+        else if (flag) who.ReportGrip(hand, source, kilograms, Next<Vec3>());
+        else who.ReportEmpty(hand);
     }
 
     Ongoing Feel(Character who)
@@ -165,6 +190,8 @@ sealed class Replay
         file.Write(MemoryMarshal.AsBytes(new ReadOnlySpan<T>(in value)));
 
     double Number() => Next<double>();
+
+    Vec3? PointIfAny() => _left.IsEmpty ? null : Next<Vec3>();
 
     string Source() => Next<int>() is var number and > 0 ? $"source {number}" : null;
 

@@ -16,6 +16,7 @@ const FLICK_MS = 120;
 const MIN_THROW_SPEED = 2.5; // metres a second
 const MAX_THROW_SPEED = 25;
 const PUSH_STEP_M = 0.25;
+const LYING_M = 0.25; // of the head over the pelvis
 
 export class ToolController {
   hovered: Hit | null = null;
@@ -108,7 +109,8 @@ export class ToolController {
   private apply(using: ToolName, hit: Hit): void {
     const spot = spotOf(hit);
     const name = hit.name;
-    if (using === "goal") this.setGoal(hit);
+    if (using === "goal" && goalKind.value === "fetch") this.fetch(hit);
+    else if (using === "goal") this.setGoal(hit);
     else if (using === "rope") this.tie(hit);
     else if (using === "shoot") this.strike(using, hit);
     else if (!name) return;
@@ -142,6 +144,17 @@ export class ToolController {
       const [region] = info.regions.toSorted((a, b) => away(a) - away(b));
       send({ type: "Want", who, objective: { ...objective, region } });
     }
+  }
+
+  /** A click on a puppet that stands chooses it. One that lies can be fetched. */
+  private fetch({ what, name }: Hit): void {
+    const who = chosenPuppet.value;
+    const height = (region: string) => (name ? (this.graph.locate(name, region)?.z ?? 0) : 0);
+    const stands = height("head") - height("pelvis") > LYING_M;
+    if (what === "puppet" && name && (who === null || stands))
+      (watched.value === null ? goalPuppet : watched).value = name;
+    else if (who === null) notify("info", "Click a puppet first.");
+    else if (name && name !== who) send({ type: "Fetch", who, name, pull: pull.value });
   }
 
   private tie(hit: Hit): void {

@@ -59,8 +59,8 @@ function Options() {
           <Choice
             label="Wants to"
             value={goalKind.value}
-            options={objectives.map(({ name }) => name)}
-            words={(kind) => objectives.find(({ name }) => name === kind)?.label ?? kind}
+            options={[...objectives.map(({ name }) => name), "fetch" as const]}
+            words={(kind) => objectives.find(({ name }) => name === kind)?.label ?? "Fetch"}
             onChange={into(goalKind)}
           />
           <Slider label="Pull" value={pull.value} onChange={into(pull)} />
@@ -81,8 +81,10 @@ function Options() {
 
 function helpFor(using: ToolName | Placing): string {
   if (typeof using !== "string") return describe(using);
+  if (using === "goal" && goalKind.value === "fetch" && chosenPuppet.value !== null)
+    return `Now click what ${chosenPuppet.value} should pick up, or whom it should drag back.`;
   const needsPoint = vocabulary.value?.objectives.find(({ name }) => name === goalKind.value)?.has_point;
-  if (using !== "goal" || (needsPoint && chosenPuppet.value === null)) return TOOLS[using].help;
+  if (using !== "goal" || goalKind.value === "fetch" || (needsPoint && chosenPuppet.value === null)) return TOOLS[using].help;
   return needsPoint ? `Now click the place that ${chosenPuppet.value} should want.` : "Click a part of a puppet.";
 }
 

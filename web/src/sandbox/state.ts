@@ -21,7 +21,7 @@ export type Leaving = LoadLevel | Launch | Restart;
 export const tool = signal<ToolName | Placing>("grab");
 export const strength = signal(0.5);
 export const pull = signal(1);
-export const goalKind = signal<Objective["kind"]>("go_to");
+export const goalKind = signal<Objective["kind"] | "fetch">("go_to");
 /** The puppet that the Goal tool has picked. Picking one leaves the inspector shut, since that would cover the goal. */
 export const goalPuppet = signal<string | null>(null);
 /** The puppet that is marked in the scene, and that a goal would go to. */

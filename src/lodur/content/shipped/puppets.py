@@ -70,5 +70,9 @@ PUPPETS = (
         "Old", "Shuffles along, bent over.", "old", 0.6, tempo=TEMPO, height=1.64, weight=62.0, colour="#9a968c"
     ),
     PuppetDocument("Zombie", "Lurches on, whatever it feels.", "zombie", 1.0, tempo=TEMPO, colour="#6f8a4e"),
+    PuppetDocument(
+        "Medic", "Goes to the wounded, presses on their wounds, and drags them from fire.", "stoic", 0.95,
+        tempo=TEMPO, height=1.78, weight=78.0, colour="#f1f4f2", tends=True,
+    ),
     PuppetDocument("Dummy", "A frozen drive: reflexes, but no pain or bleeding.", frozen=True, colour="#f2c230"),
 )  # fmt: skip

@@ -127,14 +127,19 @@ def _draft_aim(me: CharacterRow, params: SpeciesRow, arm: int, toward_world: Vec
     rate = at_most(scale(subtract(way, load(me.aim_limb[arm])), 1.0 / STEP_S), 3.0) if was_aiming else ZERO
     rate = add_scaled(rate, subtract(load(me.aim_rate_limb[arm]), rate), RATE_LAG_S / (RATE_LAG_S + STEP_S))
     trim = load(me.aim_trim_limb[arm]) if was_aiming else ZERO
+    error = subtract(way, direction_in_limb(me, arm, direction_in_world(me, LIMB_ROOT[arm] + 2, _FINGERS)))
+    error_rate = scale(subtract(error, load(me.aim_error_limb[arm])), 1.0 / (RATE_LAG_S + STEP_S))
+    store(me.aim_error_limb[arm], add_scaled(load(me.aim_error_limb[arm]), error_rate, STEP_S))
+    damping_s = 0.0
     if me.aim_weight[arm] == 1.0 and me.has_body:
-        error = subtract(way, direction_in_limb(me, arm, direction_in_world(me, LIMB_ROOT[arm] + 2, _FINGERS)))
+        # An arm's own damping is too little for a load, which would swing.
+        damping_s = params.aim_damping_s * min(me.held_kg[arm] / 2.0, 1.0) if me.holding_mask & (1 << arm) else 0.0
         trim = at_most(add_scaled(trim, at_most(error, 0.08), STEP_S / params.aim_trim_s), LONGEST_TRIM_RAD)
     store(me.aim_limb[arm], way)
     store(me.aim_rate_limb[arm], rate)
     store(me.aim_trim_limb[arm], trim)
 
-    x, y, z = add_scaled(add(way, trim), rate, params.aim_lead_s)
+    x, y, z = add_scaled(add_scaled(add(way, trim), rate, params.aim_lead_s), at_most(error_rate, 3.0), damping_s)
     way = unit((max(x, 0.1), y, z))  # the shoulder turns no farther back
     thumb = unit(add_scaled((-way[2], 0.0, way[0]), way, -dot((-way[2], 0.0, way[0]), way)))
     upright = direction_in_limb(me, arm, UP)

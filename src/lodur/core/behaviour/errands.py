@@ -15,7 +15,7 @@ from lodur.core.behaviour.reach import (
 )
 from lodur.core.behaviour.route import say_blocked
 from lodur.core.behaviour.stance import can_stand, leg_count
-from lodur.core.behaviour.stoop import HAUL_LEAN_M, HAUL_STOOP, LEAN_LAG_S, STOOP_PER_S, lean_against
+from lodur.core.behaviour.stoop import HAUL_LEAN_M, HAUL_STOOP, LEAN_LAG_S, STOOP_PER_S, WIDEST_HAUL_RAD, lean_against
 from lodur.core.maths.frames import centre_world
 from lodur.core.maths.vectors import (
     ZERO,
@@ -51,7 +51,7 @@ BOTH_ARMS = 3
 LINE_UP_WITHIN_M, LINED_UP_M, LINED_UP_RAD, LINE_UP_SPEED, LINE_UP_PER_S = 0.9, 0.08, 0.2, 0.6, 1.8
 LONGEST_LINE_UP_S, LONGEST_REACH_S, LONGEST_UNSEEN_S, MOST_TRIES = 5.0, 4.0, 1.0, 3.0
 LOWEST_UNSTOOPED_M = 0.75
-TRAILING_M, PAST_WITHIN_M, WIDEST_HAUL_RAD, STALLED_HAUL_S = 1.5, 0.6, 0.65, 3.0
+TRAILING_M, PAST_WITHIN_M, STALLED_HAUL_S = 1.5, 0.6, 3.0
 TURN_TO_AIM_RAD, TURN_TO_LOOK_RAD, TURNED_RAD = 1.0, 1.9, 0.25
 GRAVITY = 9.81
 
@@ -232,9 +232,9 @@ def _line_up(me: CharacterRow, arm: int, stand_world: Vector, goal_world: Vector
 @kernel
 def _haul(me: CharacterRow, params: SpeciesRow, log: LogRow) -> bool:
     """Backs along its route with the load ahead, and on past the goal until the load lies there. True at the end."""
-    here, force = load(me.position_world[PELVIS]), add(load(me.grip_force_world[0]), load(me.grip_force_world[1]))
-    x, y, _ = subtract(scale(add(centre_world(me, HAND_L), centre_world(me, HAND_R)), 0.5), here)
-    x, y, _ = add_scaled(add_scaled((x, y, 0.0), heading_world(me), 0.2), force, 1.0 / (me.mass_kg * GRAVITY))
+    here, hands = load(me.position_world[PELVIS]), scale(add(centre_world(me, HAND_L), centre_world(me, HAND_R)), 0.5)
+    is_shown = me.stand_serial == me.stand_request_serial and me.errand_s > 0.1
+    x, y, _ = subtract(load(me.stand_target_world) if is_shown else add_scaled(hands, heading_world(me), 0.2), here)
     load_rad = atan2(y, x)
     x, y, _ = subtract(load(me.haul_world), here)
     me.is_past_haul_goal |= x * x + y * y < (PAST_WITHIN_M * me.size) ** 2 or (me.is_halted and me.errand_s > 0.5)

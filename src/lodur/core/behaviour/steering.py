@@ -30,7 +30,7 @@ from lodur.core.behaviour.gait import (
 from lodur.core.behaviour.root_motion import follow_root
 from lodur.core.behaviour.route import ask_again
 from lodur.core.behaviour.stance import can_stand, is_on_both_feet, leg_count
-from lodur.core.behaviour.stoop import HAUL_STOOP
+from lodur.core.behaviour.stoop import HAUL_STOOP, haul_pace
 from lodur.core.behaviour.style import has_style, weave
 from lodur.core.maths.frames import direction_in_world
 from lodur.core.maths.vectors import (
@@ -105,7 +105,7 @@ PARAMETERS = [
 FACING_LAG_S, CARRIED_LAG_S, BACKING_OFF_S, VEER_RAD, BRAKING = 0.12, 1.5, 1.0, 1.1, 0.9
 WAITING_SPEED, BURNING_SPEED = 0.12, 1.4
 CROWDED_M, FAR_M, DODGING_S, CADENCE_QUIRK = 1.9, 100.0, 0.9, 0.03
-LADEN_SHARE, HAUL_ASIDE, HAUL_TURN = 0.07, 0.15, 0.5
+LADEN_SHARE = 0.07
 RUN_BRAKING, SETTLING_S, CLIMBING_PATIENCE, TRIM_LAG_S = 1.6, 0.6, 3.0, 2.0
 
 
@@ -197,7 +197,7 @@ def _as_errand_asks(me: CharacterRow, params: SpeciesRow, is_running: bool) -> V
     ahead, aside = _in_heading_frame(me, x, y)
     turn_rad, top_speed = _turn_toward(me, me.step_facing_rad), _fastest(me, params, is_running)
     if me.chosen == DRAG:
-        return ahead, clamp(aside, -HAUL_ASIDE, HAUL_ASIDE), clamp(1.5 * turn_rad, -HAUL_TURN, HAUL_TURN)
+        return haul_pace(sqrt(x * x + y * y), turn_rad)
     if is_running:
         return steered_run(me, ahead, aside, turn_rad, top_speed, velocity_over_ground(me))
     if leg_count(me) == 2:

@@ -3,13 +3,13 @@
 The lifting expert was trained on these, so they are constants and not species parameters.
 """
 
-from math import radians
+from math import cos, radians, sin
 
 import numpy as np
 
 from lodur.core.behaviour.footholds import move_foot
 from lodur.core.behaviour.postures import add_pose
-from lodur.core.maths.vectors import ramp
+from lodur.core.maths.vectors import Vector, clamp, ramp
 from lodur.core.model.anatomy import FLEX, LEG_L, LEG_R, LIMB_MUSCLE
 from lodur.core.model.parameters import pose
 from lodur.jit import Array, kernel
@@ -18,6 +18,7 @@ STOOP_PER_S, LEAN_LAG_S, LONGEST_LEAN_M = 0.9, 0.25, 0.45
 FULL_TILT_RAD = radians(45.0)
 FULL_PITCH_RAD = FULL_TILT_RAD + radians(68.0)  # of the chest
 HAUL_STOOP, HAUL_LEAN_M = 0.4, 0.06  # the second is over what balances the load, and sets it moving
+WIDEST_HAUL_RAD = 0.55  # between the way that it faces and its load, as it steers
 _SPINE_RAD = np.array(pose("", "", waist_bend=42, chest_bend=26, neck_bend=-30).default)
 _KNEES_RAD = np.array(pose("", "", hip_flex=69, knee=86, ankle_flex=17).default)
 
@@ -37,3 +38,13 @@ def add_stoop(pose_rad: Array, depth: float, lean_m: float) -> None:
 def lean_against(ahead: float, down: float) -> float:
     """The lean that balances a force on the hands, whose parts are given as shares of the body's weight."""
     return min(max(0.72 * ahead + 0.12 * down, -LONGEST_LEAN_M / 3), LONGEST_LEAN_M)
+
+
+@kernel
+def haul_pace(speed: float, turn_rad: float) -> Vector:
+    """The pace at which it backs away from the direction that is `turn_rad` to its left, and turns to face that."""
+    return (
+        -speed * max(cos(turn_rad), 0.4),
+        clamp(-speed * sin(turn_rad), -0.15, 0.15),
+        clamp(1.2 * turn_rad, -0.5, 0.5),
+    )

@@ -41,7 +41,7 @@ PERCEPTION_STATE = [
     # Where to stand for an errand, if the host says
     ("stand_serial", "i8"),  # the request that it answers
     ("stand_world", "f8", (3,)),
-    ("stand_target_world", "f8", (3,)),
+    ("stand_target_world", "f8", (3,)),  # while it hauls, where the held limb joins the trunk
     ("stand_region", "i8"),  # of a character that is to be dragged
 ]
 REFLEX_STATE = [("grasp_wait_s", "f8"), ("grasp_left_s", "f8"), ("grasping_mask", "i8")]
@@ -85,6 +85,7 @@ BEHAVIOUR_DETAIL = [
     ("aim_limb", "f8", (2, 3)),  # the direction in limb space, on the step before
     ("aim_rate_limb", "f8", (2, 3)),
     ("aim_trim_limb", "f8", (2, 3)),
+    ("aim_error_limb", "f8", (2, 3)),  # lagged, so that its rate is known
     ("layer_weight", "f8", (16,)),
 ]
 
@@ -104,6 +105,7 @@ BEHAVIOUR_PARAMETERS = [
     Parameter("haul_speed", 0.55, 0.1, 0.7, "In m/s, dragging another"),
     Parameter("aim_lead_s", 0.07, 0, 0.5, "How far ahead it aims, to make up for the arm's lag"),
     Parameter("aim_trim_s", 0.2, 0.05, 60, "Time constant of correcting its aim"),
+    Parameter("aim_damping_s", 0.05, 0, 0.5, "Feedback on the rate of its error, with 2 kg or more in the hand"),
     Parameter("aim_pain_rad", 0.11, 0, 1, "How far its aim wanders in the worst pain"),
     Parameter("aim_fatigue_rad", 0.06, 0, 1, "How far it wanders when it is spent or gasping"),
     Parameter("aim_fear_rad", 0.06, 0, 1, "How far it shakes in the worst fear"),

@@ -26,7 +26,7 @@ from lodur.core.maths.vectors import (
     yawed,
 )
 from lodur.core.model.anatomy import ARM_L, ARM_R, LIMB_ROOT, LIMB_SIDE, NOWHERE, PART_OF, PELVIS
-from lodur.core.model.grips import APPROACHING, TWO_HANDED_SHARE, UNCHANGED_STAND_M
+from lodur.core.model.grips import APPROACHING, HAULING, TWO_HANDED_SHARE, UNCHANGED_STAND_M
 from lodur.core.model.surroundings import BEARING_COUNT, BEARINGS
 from lodur.core.perception.motion import velocity_over_ground
 from lodur.core.state.rows import CharacterRow, Characters
@@ -43,6 +43,7 @@ ROOM_WITHIN_M = 2.6  # of a target; the ground may be this far under it
 THICKEST_ROD_M = 0.06  # half its thickness
 DROP_M, FORESIGHT_S, CATCH_WITHIN_M, LEAN_WITHIN_M, LEAN_SPEED = 1.9, 0.33, 1.15, 0.85, 0.25
 SQUARELY = 6.0  # how much it prefers to meet a heavy thing's side, and not its corner
+TOWARD_GOAL = 2.5  # how much it prefers a spot from which it need not haul in a curve
 LEG_COST = 1.5  # it would rather drag by a wrist
 
 
@@ -173,6 +174,9 @@ def offer_limb(
         other = characters[slot]
         if other.label != me.intent_source or other.serial == me.serial or (other.upright and other.conscious):
             continue
+        if me.errand == HAULING:
+            store(me.stand_target_world, load(other.position_world[max(me.stand_region - 1, 0)]))
+            continue
         is_lost = me.stand_region == NOWHERE or other.missing[me.stand_region]
         if not me.holding_mask and (is_lost or _needs_stand(me, _hold_on(other, me.stand_region))):
             _choose_limb(world, meshes, shapes, level, scratch, me, other)
@@ -200,11 +204,11 @@ def _choose_limb(
     middle, least = centre_world(other, PELVIS), inf
     rows = scratch[: gather_near(world, shapes, level, middle, (ROOM_WITHIN_M + 1.0) * me.size, scratch)]
     x, y, _ = subtract(load(me.haul_world), middle)
-    best, best_region = load(me.stand_world), 0
+    best, best_region, bound = load(me.stand_world), 0, scale(unit((x, y, 0.0)), TOWARD_GOAL)
     for limb in range(len(LIMB_ROOT) + 1):
         region = LIMB_ROOT[limb] + 1 if limb < len(LIMB_ROOT) else 0  # the head, of one with no limbs
         if not other.missing[region]:
-            spot, cost = find_stand(world, meshes, rows, me, _hold_on(other, region), 0.0, other, unit((x, y, 0.0)))
+            spot, cost = find_stand(world, meshes, rows, me, _hold_on(other, region), 0.0, other, bound)
             cost += LEG_COST * (limb > ARM_R) + 100.0 * (region == 0) - 0.5 * (region == me.stand_region)
             if cost < least:
                 best, best_region, least = spot, region, cost

@@ -36,6 +36,7 @@ HOLD = np.dtype(
             ("age_s", "f8"),
             ("gap_world", "f8", (3,)),  # from the hand's anchor to the shape's
             ("gap_velocity_world", "f8", (3,)),
+            ("speed_gain", "f8"),  # of the gap, in m/s over the last frame
             ("is_seated", "i8"),  # the fingers work the thing round to the next two
             ("seat_in_shape", "f8", (3,)),
             ("seat_in_hand", "f8", (4,)),  # of a thing that is not seated, in the frame of the character's heading

@@ -65,7 +65,7 @@ def _serve_errand(
     world: Geometry, meshes: Meshes, shapes: ShapeRecords, characters: Characters, level: Array, movers: Array,
     scratch: Array, slots: Array, me: CharacterRow, offered: Array,
 ) -> None:  # fmt: skip
-    if me.errand_serial != me.intent_serial or me.errand >= HAULING or not me.conscious:
+    if me.errand_serial != me.intent_serial or me.errand > HAULING or not me.conscious:
         return
     if me.intent == WANT_DRAG:
         offer_limb(world, meshes, shapes, level, scratch, characters, slots, me, offered)

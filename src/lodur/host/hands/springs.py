@@ -52,6 +52,8 @@ from lodur.jit.signatures import Ints1, Ints2
 STIFFNESS, DAMPING_S = 8000.0, 0.015  # for the reference weight: hanging by both hands, each gives 4.5 cm
 SEATED_TURN, LEVELLING_TURN, LOOSE_TURN = 500.0, 25.0, 4.0  # N m per radian: on a light thing, a heavy one, or a rail
 SLIPPED_M = 0.22
+MARGIN = 0.96  # for a load that grows within the frame
+SPEED_GAINS = 1.5  # frames from the middle of the last, whose mean speed is known, to the end of the next
 LENGTHWISE_LOSS = 0.4  # of its strength, when it is pulled along a rail (Young and others, 2009)
 SEATED_SHARE = 0.0625  # of its weight; a heavier thing hangs as it likes
 SEAT_AFTER_S, SEAT_RAD_S, SEAT_SPEED, DRAW_SPEED = 0.35, 1.6, 0.25, 0.4
@@ -70,7 +72,9 @@ def measure_grip(world: Geometry, me: CharacterRow, arm: int, grip: GripRow, hol
     """Reports the force that the spring ended the frame with."""
     hand = LIMB_ROOT[arm] + 2
     gap = subtract(_anchor_world(world, grip), point_in_world(me, hand, load(grip.anchor_in_hand)))
-    store(hold.gap_velocity_world, scale(subtract(gap, load(hold.gap_world)), 1.0 / dt))
+    velocity = scale(subtract(gap, load(hold.gap_world)), 1.0 / dt)
+    hold.speed_gain = max(dot(subtract(velocity, load(hold.gap_velocity_world)), unit(gap)), 0.0)
+    store(hold.gap_velocity_world, velocity)
     store(hold.gap_world, gap)
     hold.age_s += dt
     if not hold.is_firm:
@@ -138,12 +142,12 @@ def _try_grip(
     shape_turn, hand_turn = quaternion_of(world.shape_axes[row]), load_quaternion(me.rotation_world[hand])
     kilograms = 0.0 if is_rescue else me.handhold_kg
     begin_grip(me, arm, row, me.handhold_source[arm], kilograms, grip, hold)
-    grip.passes_through = kilograms > 0.0 and not is_body
+    grip.passes_through = kilograms > 0.0  # a hand has no fingers to close round it
     store(grip.anchor_in_hand, point_in_region(me, hand, point))
     store(grip.anchor_in_shape, to_local(world.shape_axes[row], subtract(point, load(world.shape_position[row]))))
     store_quaternion(grip.shape_in_hand, compose(inverse(hand_turn), shape_turn))
     store(hold.gap_velocity_world, scale(load(me.velocity_world), -1.0) if is_rescue else ZERO)
-    hold.is_seated = grip.passes_through and kilograms < SEATED_SHARE * me.mass_kg
+    hold.is_seated = grip.passes_through and not is_body and kilograms < SEATED_SHARE * me.mass_kg
     if hold.is_seated and is_rod(world, row):
         origin = subtract(thing_origin(world, shapes, row), load(world.shape_position[row]))
         store(hold.seat_in_shape, to_local(world.shape_axes[row], origin))
@@ -201,17 +205,18 @@ def _set_spring(world: Geometry, me: CharacterRow, arm: int, grip: GripRow, hold
         along = column(world.shape_axes[grip.row], 2 if z >= max(x, y) else 0 if x >= y else 1)
         most_n *= 1.0 - LENGTHWISE_LOSS * dot(unit(gap), along) ** 2
     # An arm that comes taut stops the hand at the speed of the whole body.
-    speed, falling = length(velocity), load(me.velocity_world)
+    speed, falling = length(velocity) + SPEED_GAINS * hold.speed_gain, load(me.velocity_world)
     if me.grasping_mask & (1 << arm):
         speed = max(speed, length(falling) if length(gap) < 0.02 else -dot(falling, unit(gap)))
     stretch_m = length(gap) + speed * (dt + DAMPING_S)
-    grip.stiffness, grip.most_n = min(STIFFNESS * heft, most_n / (stretch_m + 1e-9)), most_n
-    turning = SEATED_TURN if hold.is_seated else LEVELLING_TURN if grip.passes_through else LOOSE_TURN
+    grip.stiffness, grip.most_n = min(STIFFNESS * heft, MARGIN * most_n / (stretch_m + 1e-9)), most_n
+    is_carried = grip.passes_through and world.shape_slot[grip.row] == NOBODY
+    turning = SEATED_TURN if hold.is_seated else LEVELLING_TURN if is_carried else LOOSE_TURN
     grip.turn_stiffness = turning * grip.stiffness / STIFFNESS
     if not hold.is_seated:  # the fingers keep a load upright as far as they can, and otherwise only damp its turning
         from_hand = inverse(load_quaternion(me.rotation_world[LIMB_ROOT[arm] + 2]))
         wanted = load_quaternion(grip.shape_in_hand)
-        if grip.passes_through:
+        if is_carried:
             wanted = compose(from_hand, compose(turn_about(UP, me.facing_rad), load_quaternion(hold.seat_in_hand)))
         now = compose(from_hand, quaternion_of(world.shape_axes[grip.row]))
         store_quaternion(grip.shape_in_hand, _turned_toward(now, wanted, 0.3))

@@ -1,6 +1,6 @@
 """Samples the lifting expert's episodes: stooping and rising with a load, carrying one, and hauling one backward."""
 
-from math import atan2, cos, pi, sin, sqrt
+from math import atan2, cos, sin, sqrt
 
 from lodur.body.tracking.record import ROTATION
 from lodur.body.tracking.skeleton import along, heading_of
@@ -9,6 +9,7 @@ from lodur.core.maths.vectors import (
     ZERO,
     add_scaled,
     approach,
+    clamp,
     dot,
     ease,
     length,
@@ -50,6 +51,11 @@ FIELDS = [
     ("haul_n", "f8"),  # the level force at which the hauled load slides; 0 in an episode of lifting
     ("haul_slope", "f8"),  # the downward force over the level one
     ("give_m", "f8"),  # by which the arms and the load stretch before it slides
+    ("tether_m", "f8"),  # from the pelvis to the load, when the arms are just taut
+    ("haul_speed", "f8"),
+    ("haul_steer_rad", "f8"),  # from the load to the way that it is told to face
+    ("load_bearing_rad", "f8"),
+    ("slide_speed", "f8"),  # of the load, lagged
     ("hauled_world", "f8", (3,)),
     ("haul_stoop", "f8"),
     ("haul_lift_n", "f8"),  # the weight of the limb that it holds, which it bears even with no pull
@@ -57,7 +63,7 @@ FIELDS = [
 ]
 HAUL_SHARE, HEAVIEST_LIFT_N, HARDEST_HAUL_N = 0.62, 240.0, 440.0
 HAND_KG = 0.445
-LOADING_N_S, HAUL_DAMPING, TETHER_M, UNDER_WAY_S = 700.0, 150.0, 1.2, 3.5
+LOADING_N_S, HAUL_DAMPING, UNDER_WAY_S, SLIDE_LAG_S, HARDEST_PRESS_N = 700.0, 150.0, 3.5, 0.8, 110.0
 
 
 @kernel
@@ -66,8 +72,9 @@ def sample_labour(env: Record) -> None:
     env.is_steered = is_carrier(env) and (env.has_terrain or chance(env, 0.7))
     is_haul = has_both and not is_carrier(env) and chance(env, HAUL_SHARE)
     env.haul_n = (0.45 + 0.55 * env.terrain_level) * uniform(env, 0.5, 1.0) * HARDEST_HAUL_N * is_haul
-    env.haul_slope, env.give_m = uniform(env, 0.3, 1.0), uniform(env, 0.1, 0.4)
-    env.haul_lift_n, env.is_hauling = uniform(env, 0.0, 160.0) * is_haul, 0
+    env.haul_slope, env.give_m = uniform(env, 0.3, 0.9), uniform(env, 0.1, 0.35)
+    env.tether_m, env.load_bearing_rad, env.slide_speed = uniform(env, 0.6, 1.15), 0.0, 0.0
+    env.haul_lift_n, env.is_hauling = uniform(env, 0.0, 220.0) * is_haul, 0
     env.haul_stoop, env.lean_share = uniform(env, 0.25, 0.6), uniform(env, 0.8, 1.15)
     env.stoop = env.stoop_goal = uniform(env, 0.0, 1.0) * chance(env, 0.5)
     env.lean_m = env.lifted_n = env.lifted_goal_n = 0.0
@@ -102,7 +109,7 @@ def _sample_carry(env: Record) -> None:
 
 @kernel
 def place_load(env: Record, x: float, y: float, heading_rad: float) -> None:
-    bearing_rad, tether_m = heading_rad + uniform(env, -0.5, 0.5), (TETHER_M - uniform(env, 0.0, 0.3)) * env.size
+    bearing_rad, tether_m = heading_rad + uniform(env, -0.5, 0.5), (env.tether_m - uniform(env, 0.0, 0.2)) * env.size
     store(env.hauled_world, (x + tether_m * cos(bearing_rad), y + tether_m * sin(bearing_rad), 0.0))
 
 
@@ -113,12 +120,17 @@ def sample_labour_command(env: Record) -> None:
     if env.haul_n > 0.0:
         env.stoop_goal = env.haul_stoop if env.is_going else uniform(env, 0.0, 0.7)
         env.command_left_s = uniform(env, 2.0, 5.0) if env.is_going else uniform(env, 0.7, 2.0)
-        turn = uniform(env, -0.5, 0.5) * chance(env, 0.6)
-        store(env.command, (-uniform(env, 0.35, 0.7), uniform(env, -0.15, 0.15) * chance(env, 0.4), turn))
+        env.haul_speed = uniform(env, 0.35, 0.65)
+        env.haul_steer_rad = clamp(uniform(env, -0.9, 0.9), -stoop.WIDEST_HAUL_RAD, stoop.WIDEST_HAUL_RAD) * chance(
+            env, 0.6
+        )
+        store(env.command, stoop.haul_pace(env.haul_speed, env.haul_steer_rad))
     else:
         env.stoop_goal = 1.0 if kind < 0.4 else 0.0 if kind < 0.65 else uniform(env, 0.0, 1.0)
         env.command_left_s = uniform(env, 0.8, 2.8)
         env.lifted_goal_n = uniform(env, 0.0, HEAVIEST_LIFT_N) * chance(env, 0.6 if env.stoop > 0.3 else 0.25)
+        if env.stoop_goal > 0.3 and chance(env, 0.2):
+            env.lifted_goal_n = -uniform(env, 0.0, HARDEST_PRESS_N)
         env.lifted_goal_n *= not is_carrier(env)
         store(env.command, ZERO)
     env.stance_rad[CHEST_TWIST] = 0.0 if is_alike else uniform(env, -0.5, 0.5)
@@ -147,9 +159,10 @@ def advance_labour(env: Record) -> None:
     force = (0.0, 0.0, -env.lifted_n)
     if env.haul_n > 0.0 and env.unseen_s >= 0.0:
         toward = subtract(load(env.hauled_world), (env.pose[0], env.pose[1], 0.0))
-        stretch_m, way = length(toward) / env.size - TETHER_M, unit(toward)
+        stretch_m, way = length(toward) / env.size - env.tether_m, unit(toward)
         slid_m = max(stretch_m - env.give_m, 0.0) * env.size
         store(env.hauled_world, add_scaled(load(env.hauled_world), way, -slid_m))
+        env.slide_speed = ease(env.slide_speed, min(slid_m / sqrt(env.size) / STEP_S, 1.5), SLIDE_LAG_S)
         level_n = env.haul_n - HAUL_DAMPING * (dot(load(env.speed), way) / sqrt(env.size) + 0.4)
         level_n = max(level_n, 0.0) * ramp(stretch_m, 0.0, env.give_m)
         force = add_scaled(
@@ -157,14 +170,14 @@ def advance_labour(env: Record) -> None:
         )
         heading = heading_of(load_quaternion(env.pose[ROTATION:]))
         ahead, aside, _ = along(heading, way)
-        if abs(atan2(aside, ahead)) > pi / 4:  # a character keeps its load in front
-            env.command[2] = 0.4 if aside > 0.0 else -0.4
+        env.load_bearing_rad = atan2(aside, ahead)
+        store(env.command, stoop.haul_pace(env.haul_speed, env.load_bearing_rad + env.haul_steer_rad))
     store(env.left_hand_pull_n, scale(force, env.left_share * env.mass_scale))
     store(env.hand_pull_n, scale(force, (1.0 - env.left_share) * env.mass_scale))
     lean_m = 0.0
     if env.unseen_s >= 0.0:
         ahead, _, up = along(heading_of(load_quaternion(env.pose[ROTATION:])), force)
-        lean_m = stoop.lean_against(ahead / (9.81 * REFERENCE_MASS_KG), -up / (9.81 * REFERENCE_MASS_KG))
+        lean_m = stoop.lean_against(ahead / (9.81 * REFERENCE_MASS_KG), max(-up, 0.0) / (9.81 * REFERENCE_MASS_KG))
     lean_m = env.lean_share * lean_m + stoop.HAUL_LEAN_M * env.stepping
     env.lean_m = ease(env.lean_m, lean_m, stoop.LEAN_LAG_S)
     stoop.add_stoop(env.reference_rad, env.stoop, env.lean_m)

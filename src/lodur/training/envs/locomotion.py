@@ -185,7 +185,10 @@ def _reward(env: Record, clips: Array) -> float:
         posture = 1.0 - min(head_error / 0.4, 1.0) + (1.0 - env.stepping) * (1.0 - min(depth_error / 0.25, 1.0))
         tracking += (0.25 if env.haul_n > 0.0 else 0.5) * posture - 0.15
         if env.haul_n > 0.0 and env.pace[0] < -0.2:
-            tracking += 1.2 * (1.0 - min(abs(env.pace_error[0] / env.pace[0]), 1.2)) - 0.5
+            # It is the load that must move, or circling it would do.
+            tracking += 0.5 * (1.0 - min(abs(env.pace_error[0] / env.pace[0]), 1.2)) - 0.4
+            tracking += 0.9 * min(env.slide_speed / -env.pace[0], 0.9)
+            tracking -= 0.5 * max(abs(env.load_bearing_rad + env.haul_steer_rad) - 0.2, 0.0)
     elif env.gait == FOLLOWING:
         tracking += 0.35 * (1.0 - min(head_error / 0.25, 1.0)) + 0.3 * (1.0 - min(sqrt(foot_error) / 0.45, 1.0))
         tracking += 0.2 * (1.0 - lag_share(env)) - 0.35
@@ -223,8 +226,8 @@ def _is_up(env: Record) -> bool:
 @kernel
 def _is_stuck(env: Record) -> bool:
     """Without this, the safest way with stairs or a load is to mark time."""
-    if env.is_hauling:
-        return bool(env.pace_error[0] > -0.88 * env.pace[0] and env.terrain_level > 0.0)
+    if env.haul_n > 0.0:
+        return bool(abs(env.load_bearing_rad) > 1.2 or (env.is_hauling and env.slide_speed < 0.06))
     return bool(env.has_steps and env.shoved_s > 1.5 and env.pace[0] > 0.3 and env.pace_error[0] < -0.72 * env.pace[0])
 
 

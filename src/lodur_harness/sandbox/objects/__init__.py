@@ -1,6 +1,6 @@
 """What objects do to puppets and to each other. Each reads its numbers from `lodur.content.behaviours`."""
 
-from lodur_harness.sandbox.objects import blast, contact, fire, machines, water
+from lodur_harness.sandbox.objects import blast, contact, fire, guns, machines, water
 from lodur_harness.sandbox.physics.state import Floats
 from lodur_harness.sandbox.physics.world import PhysicsWorld
 
@@ -17,3 +17,4 @@ def act(physics: PhysicsWorld, cvel_before: Floats) -> None:
     fire.act(physics, SLOW_STEP_S)
     blast.act(physics)
     machines.act(physics)
+    guns.act(physics)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 import lodur
 import lodur.debug
 from lodur.content import ContentStore, LevelDocument, PuppetDocument, SpeciesDocument
-from lodur.content.behaviours import Burns
+from lodur.content.behaviours import Burns, Fits
 from lodur.content.documents import (
     Anchor,
     Camera,
@@ -26,6 +26,7 @@ from lodur.content.values import known
 from lodur.mujoco import Stage
 from lodur_harness.inspector.commands import limb_of
 from lodur_harness.inspector.layers import objective_name
+from lodur_harness.sandbox.physics.holding import give, held_objects
 from lodur_harness.sandbox.physics.model import Room, level_spec, own_body_count, reserve
 from lodur_harness.sandbox.physics.spawning import (
     OPEN_SKY,
@@ -53,6 +54,10 @@ def open_level(level: LevelDocument, store: ContentStore, room: Room) -> Physics
         _add_object(physics, each)
     for puppet in level.puppets:
         names |= _add_puppet(physics, puppet, [each for each in level.limbs if each.owner == puppet.name])
+    for puppet in (each for each in level.puppets if each.holding):
+        physics.refresh()  # so that the hands are where the saved pose has them
+        for hand, name in puppet.holding.items():
+            give(physics, physics.crowd[puppet.name], hand, physics.state.objects[name])
     physics.crowd.events()  # drops the events for limbs that were lost before the save
     for link in level.links:
         start, end = (_attachment(physics, each, names) for each in (link.start, link.end))
@@ -191,6 +196,8 @@ def _placed_puppet(physics: PhysicsWorld, character: lodur.Character, sort_of: S
     is_lured = any(
         each.lured.get(character.name, (0,))[0] == character.objective for each in physics.state.objects.values()
     )
+    is_lured |= physics.state.tending.get(character.name, (0,))[0] == character.objective
+    held = held_objects(physics, character).items()
     return PlacedPuppet(
         character.name,
         sort.name,
@@ -205,12 +212,13 @@ def _placed_puppet(physics: PhysicsWorld, character: lodur.Character, sort_of: S
         condition=condition,
         cause_of_death=character.cause_of_death,
         wet_s=_wet_s(physics, physics.state.wet_until.get(character.name, -1.0)),
+        holding={hand: obj.name for hand, obj in held if obj.does(Fits) and obj.launcher is None},
     )
 
 
 def _objective(character: lodur.Character) -> Objective | None:
     objective = character.objective
-    if objective is None or isinstance(objective, lodur.Move):
+    if objective is None or isinstance(objective, lodur.Move | lodur.Take | lodur.Drag):
         return None
     fields = {name: value for name, value in vars(objective).items() if name in Objective.__struct_fields__}
     return Objective(objective_name(objective), pull=character.pull, **fields)

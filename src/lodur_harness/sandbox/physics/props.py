@@ -6,6 +6,7 @@ from math import hypot, log, pi
 import mujoco
 import numpy as np
 
+from lodur.content.behaviours import Fits
 from lodur.content.documents import MOST_BODILY_PARTS, ObjectDocument
 from lodur.content.values import Part
 from lodur_harness.sandbox.physics.sleep import Sleep
@@ -90,6 +91,13 @@ class PropTemplate:
         self.centre: Floats = (low + high) / 2
         self.half: Floats = (high - low) / 2
         self.radius = float(np.linalg.norm(self.half))
+        self.flame_half = self.half
+        if Fits() in kind.behaviours:  # flames all round it would burn the hand
+            low, high = (
+                (model.geom_pos - halves)[self.active].min(axis=0),
+                (model.geom_pos + halves)[self.active].max(axis=0),
+            )
+            self.centre, self.flame_half = (low + high) / 2, (high - low) / 2
 
 
 template_of = lru_cache(maxsize=128)(PropTemplate)
@@ -133,7 +141,7 @@ class PropPool:
         model.bvh_aabb[nodes] = source.bvh_aabb[source.body_bvhadr[1]]
 
         flame = first + GEOMS - 1
-        half = template.half + FLAME_MARGIN_M
+        half = template.flame_half + FLAME_MARGIN_M
         model.geom_type[flame] = SHAPES["ellipsoid"]
         model.geom_quat[flame] = (1, 0, 0, 0)
         model.geom_pos[flame] = template.centre

@@ -9,7 +9,7 @@ import numpy as np
 import lodur
 import lodur.debug
 from lodur.body import Rig
-from lodur.content.behaviours import Burns, Cuts, Explodes, Treats
+from lodur.content.behaviours import Burns, Cuts, Explodes, Fits, Shoots, Treats
 from lodur.content.documents import AvatarDocument, ObjectDocument, PlacedPuppet, Pose, PuppetDocument
 from lodur.content.values import Point, Rotation
 from lodur_harness.sandbox.physics.state import Floats, PuppetInfo, SandboxObject, Vector, vector
@@ -75,7 +75,8 @@ def pose_of(physics: PhysicsWorld, puppet: lodur.Character) -> Pose:
 def is_switched(kind: ObjectDocument) -> bool:
     """Whether this kind of object has a behaviour that can be switched on and off."""
     return any(
-        not isinstance(each, Burns | Cuts | Treats) and not getattr(each, "bursts", False) for each in kind.behaviours
+        not isinstance(each, Burns | Cuts | Fits | Treats) and not getattr(each, "bursts", False)
+        for each in kind.behaviours
     )
 
 
@@ -96,7 +97,7 @@ def add_object(
 
     burns = obj.does(Burns)
     if is_switched(kind):
-        obj.on = not obj.does(Explodes) if on is None else on
+        obj.on = not (obj.does(Explodes) or obj.does(Shoots)) if on is None else on
         obj.fire = float(bool(burns and burns.lit))
     elif burns:
         obj.fire = float(burns.lit if on is None else on)

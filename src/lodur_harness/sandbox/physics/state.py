@@ -95,8 +95,10 @@ class State:
     links: dict[str, ActiveLink] = field(default_factory=dict)
     pushes: list[Push] = field(default_factory=list)
     wet_until: dict[str, float] = field(default_factory=dict)  # by puppet
-    # By puppet: the journey that it has completed or given up, which it keeps as its objective
-    finished: dict[str, lodur.GoTo] = field(default_factory=dict)
+    # By puppet: the journey or errand that it has completed or given up, which it keeps as its objective
+    finished: dict[str, lodur.Objective] = field(default_factory=dict)
+    tending: dict[str, tuple[lodur.Objective, str]] = field(default_factory=dict)  # by medic, with its patient
+    aiming: set[tuple[str, str]] = field(default_factory=set)  # each puppet and hand that a gun has told to aim
     steered: set[str] = field(default_factory=set)  # the puppets that had their objective from a stick last frame
     next_slow_step: float = 0.0  # when the objects' slower behaviours next run
 

@@ -14,7 +14,7 @@ from lodur.mujoco import Stage
 from lodur_harness.sandbox.physics.forces import MouseJoints, push_on
 from lodur_harness.sandbox.physics.links import LinkPool
 from lodur_harness.sandbox.physics.model import Room
-from lodur_harness.sandbox.physics.props import PropPool
+from lodur_harness.sandbox.physics.props import PREFIX, PropPool
 from lodur_harness.sandbox.physics.sleep import Sleep
 from lodur_harness.sandbox.physics.state import ActiveLink, Attachment, Floats, PuppetInfo, SandboxObject, State, vector
 from lodur_harness.server.protocol.scene import Effect, EffectKind
@@ -76,6 +76,10 @@ class PhysicsWorld:
 
     def body(self, obj: SandboxObject) -> int:
         return self.props.bodies[obj.prop]
+
+    def thing(self, obj: SandboxObject) -> str:
+        """Returns the name by which the stage knows an object."""
+        return f"{PREFIX}prop{obj.prop}"
 
     def centre(self, obj: SandboxObject) -> Floats:
         return self.props.centre(obj.prop).copy()
@@ -142,12 +146,21 @@ class PhysicsWorld:
         self.props.release(obj.prop)
         del self.state.objects[obj.name]
         self.clear_lure(obj)
+        for puppet in self.crowd:  # the pooled body may next be another object
+            if isinstance(puppet.objective, lodur.Take) and puppet.objective.thing == self.thing(obj):
+                puppet.want(None)
+            for hand in [hand for hand, thing in puppet.holding.items() if thing == self.thing(obj)]:
+                puppet.release(hand)
 
     def remove_puppet(self, puppet: lodur.Character) -> None:
         self.detach(self.bodies(puppet).tolist())
         del self.state.puppet_info[puppet.name]
         self.state.wet_until.pop(puppet.name, None)
         self.state.finished.pop(puppet.name, None)
+        self.state.tending.pop(puppet.name, None)
+        for other in self.crowd:
+            if isinstance(other.objective, lodur.Drag) and other.objective.who == puppet.name:
+                other.want(None)
         self.crowd.remove(puppet)
 
     def remove_loose_limb(self, name: str) -> None:

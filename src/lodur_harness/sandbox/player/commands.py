@@ -45,6 +45,8 @@ def apply(playback: Playback, tab: int, command: Command, reply: Callable[[Messa
             playback.amend(lambda: move_held(simulation.physics, joint.end, joint.target))
     elif isinstance(command, wire.Release):
         tools.release(simulation.physics, tab, None if playback.paused else command.velocity)
+    elif isinstance(command, wire.Fetch) and simulation.sticks.is_steered(command.who):
+        raise ValueError(f"{command.who} is being steered, and can have no other goal.")
     elif simulation.runner and isinstance(command, wire.Place) and command.what == "puppet":
         raise ValueError("A scenario has its own puppets. Load a level to place more.")
     else:
@@ -82,6 +84,8 @@ def _use_tool(physics: PhysicsWorld, tab: int, command: Command, reply: Callable
             return tools.delete(physics, command.name)
         case wire.Use():
             return tools.use(physics, command.name)
+        case wire.Fetch():
+            return tools.fetch(physics, command)
         case wire.Strike():
             return strike(physics, command)
     raise ValueError(f"The sandbox does not take {type(command).__name__}.")

@@ -5,17 +5,19 @@ from math import dist
 
 import numpy as np
 
-from lodur.content.behaviours import Burns, Treats
+import lodur
+from lodur.content.behaviours import Burns, Fits, Treats
 from lodur.content.documents import PlacedPuppet
 from lodur_harness.sandbox.objects import fire
 from lodur_harness.sandbox.objects.contact import give_remedy
 from lodur_harness.sandbox.objects.queries import is_wet
 from lodur_harness.sandbox.physics.forces import clamp_length
+from lodur_harness.sandbox.physics.holding import free_hand, give
 from lodur_harness.sandbox.physics.links import attachment_at, world_point
-from lodur_harness.sandbox.physics.spawning import add_object, add_puppet, is_switched, move_clear, turn
+from lodur_harness.sandbox.physics.spawning import add_object, add_puppet, ground_under, is_switched, move_clear, turn
 from lodur_harness.sandbox.physics.state import Attachment
 from lodur_harness.sandbox.physics.world import LIMB_PREFIX, PhysicsWorld
-from lodur_harness.server.protocol.tools import Place, Spot
+from lodur_harness.server.protocol.tools import Fetch, Place, Spot
 
 NAMES = ("Joe", "Ada", "Kit", "Max", "Ida", "Sam", "Eve", "Tom", "Una", "Leo", "Zoe", "Ned", "Mia", "Gus", "Fay", "Hal")
 MAX_THROW_SPEED = 25.0
@@ -52,7 +54,16 @@ def place(physics: PhysicsWorld, command: Place) -> tuple[str, float]:
     else:
         kind = physics.store.get("object", command.kind)
         name = command.name or physics.fresh_name(kind.name)
+        found = (
+            command.on
+            and Fits() in kind.behaviours
+            and physics.puppet_at(physics.find(command.on.name, command.on.region))
+        )
+        hand = found and free_hand(found[0], found[1].replace("forearm", "hand").replace("upper_arm", "hand"))
         obj = add_object(physics, name, kind, command.at, turn(command.facing))
+        if found and hand:
+            give(physics, found[0], hand, obj)
+            return name, 0.0
         move_clear(physics, obj)
         body = physics.body(obj)
     return name, dist(physics.data.xpos[body, :2], command.at[:2])
@@ -69,6 +80,19 @@ def treat_directly(physics: PhysicsWorld, command: Place) -> str | None:
         return None
     give_remedy(physics, treats, *found, np.array(command.on.point))
     return f"Use {kind.name} on {command.on.name}"
+
+
+def fetch(physics: PhysicsWorld, command: Fetch) -> str:
+    puppet, name = physics.crowd[command.who], command.name
+    physics.find(name)
+    if name in physics.crowd:
+        puppet.want(lodur.Drag(name, to=ground_under(physics, puppet)), command.pull)
+    elif name in physics.state.objects:
+        puppet.want(lodur.Take(free_hand(puppet), physics.thing(physics.state.objects[name])), command.pull)
+    else:
+        raise ValueError("Only an object or a puppet can be fetched.")
+    physics.state.finished.pop(puppet.name, None)
+    return f"Send {puppet.name} for {name}"
 
 
 def grab(physics: PhysicsWorld, tab: int, spot: Spot, is_firm: bool) -> str:

@@ -19,6 +19,7 @@ from lodur_harness.sandbox.physics.severed_limbs import track_loose_limbs
 from lodur_harness.sandbox.physics.spawning import info_of
 from lodur_harness.sandbox.physics.state import PuppetInfo
 from lodur_harness.sandbox.physics.world import PhysicsSnapshot, PhysicsWorld
+from lodur_harness.sandbox.simulation import medics
 from lodur_harness.sandbox.simulation.orders import Orders
 from lodur_harness.sandbox.simulation.scenario import ScenarioRunner, sort_of
 from lodur_harness.sandbox.simulation.sticks import Sticks
@@ -80,6 +81,8 @@ class PhysicsSimulation:
         physics.state.pushes = age_pushes(data, physics.state.pushes, data.time - began)
         self._sync_with_stage()
         if data.time > began:
+            if physics.time >= physics.state.next_slow_step - 1e-9:
+                medics.act(physics)
             objects.act(physics, cvel)
             self._sync_with_stage()
         if int(data.time) != int(began):
@@ -164,7 +167,7 @@ class PhysicsSimulation:
                 self._wrench_free(event)
             if event.kind in ("arrived", "gave_up") and event.who in self.crowd:
                 objective = self.crowd[event.who].objective
-                if isinstance(objective, lodur.GoTo):
+                if isinstance(objective, lodur.GoTo | lodur.Take | lodur.Drag):
                     self.physics.state.finished[event.who] = objective
             source = event.source
             if source in self._sources:

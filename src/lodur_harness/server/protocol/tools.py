@@ -25,6 +25,7 @@ class Place(Wire):
     """Put a new thing on the surface at `at`, or at the nearest free spot. The tab is told `Placed`.
 
     An object that treats, placed `on` a puppet, is used up on it at once and is never in the world.
+    One that fits a hand is put in one.
     """
 
     what: Literal["puppet", "object"]
@@ -105,6 +106,14 @@ class Want(Wire):
 
     who: Name
     objective: Objective | None
+
+
+class Fetch(Wire):
+    """Have a puppet pick up an object, or drag another puppet back to where it now stands."""
+
+    who: Name
+    name: Name
+    pull: Share = 1.0
 
 
 class SetPull(Wire):
@@ -207,6 +216,6 @@ class Import(Wire):
 # The tab is sent `Done` for each of these that succeeds.
 ContentCommand: TypeAlias = SaveSort | SaveLevel | RenameContent | DeleteContent | RestoreContent | Upload | Import
 ToolCommand: TypeAlias = (
-    Place | Grab | Drag | Release | Pin | Rope | Delete | Undo | Redo | Use | Strike | Want | SetPull | Steer
+    Place | Grab | Drag | Release | Pin | Rope | Delete | Undo | Redo | Use | Strike | Want | Fetch | SetPull | Steer
     | ContentCommand | LoadLevel | Restart | Launch | SaveRecording | SavePerformance | FetchAvatar
 )  # fmt: skip
