@@ -82,7 +82,7 @@ class PhysxEngine(Engine):
             puppet.drive(np.array([each[slot] for each in drives]), bool(may_sleep[slot]), dt)
 
     def set_grips(self, grips: np.ndarray) -> None:
-        self._grips.set(grips, self._puppets, self._shapes())
+        self._grips.update(grips, self._puppets, self._shapes())
 
     def move_thing(self, row: int, pose: np.ndarray, speed: np.ndarray) -> None:
         set_state(self._shapes().owner(row), pose, speed)

@@ -16,7 +16,7 @@ MOST_TORQUE_M = 0.1  # times the force that the hand can bear
 class _Held(NamedTuple):
     hand: Link
     body: Body
-    drive: physx.PhysxDriveComponent | None
+    drive: physx.PhysxDriveComponent
 
 
 class GripJoints:
@@ -25,7 +25,7 @@ class GripJoints:
         self._passing: dict[Body, tuple[tuple[int, int], list[list[int]]]] = {}  # with the game's own groups
         self._unsolid: dict[Link, list[int]] = {}
 
-    def set(self, grips: np.ndarray, puppets: dict[int, Puppet], shapes: Shapes) -> None:
+    def update(self, grips: np.ndarray, puppets: dict[int, Puppet], shapes: Shapes) -> None:
         passing: dict[Body, tuple[int, int]] = {}
         unsolid: set[Link] = set()
         for index in sorted({*self._held, *np.flatnonzero(grips["row"] >= 0).tolist()}):
@@ -37,7 +37,7 @@ class GripJoints:
             if body is None:
                 continue
             hand = puppets[index // 2].regions[region]
-            if grip["passes_through"] and isinstance(body, Link):
+            if grip["passes_through"] and isinstance(body, physx.PhysxArticulationLinkComponent):
                 unsolid.add(hand)
             elif grip["passes_through"]:
                 family = hand.collision_shapes[0].collision_groups[3]
@@ -69,7 +69,7 @@ class GripJoints:
             hand.entity.add_component(drive)
             self._held[index] = _Held(hand, body, drive)
             for each in (hand, body):
-                if isinstance(each, Link) or not getattr(each, "kinematic", True):
+                if not (isinstance(each, physx.PhysxRigidStaticComponent) or getattr(each, "kinematic", False)):
                     each.wake_up()
         drive = self._held[index].drive
         drive.pose_in_parent = shape_in_body * Pose(grip["anchor_in_shape"])

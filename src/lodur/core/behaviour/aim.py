@@ -81,7 +81,7 @@ def overlay_aim(me: CharacterRow, params: SpeciesRow) -> None:
         is_shared = me.carry_half_width_m > 0.0 or me.grasp_weight[arm] > 0.0 or me.arm_weight[arm] > 0.5
         was_aiming = me.aim_weight[arm] > 0.0
         me.aim_weight[arm] = _layer_weight(
-            me, params, me.aim_weight[arm], me.aiming_mask & (1 << arm) and not is_shared
+            me, params, me.aim_weight[arm], me.aiming_mask & (1 << arm) != 0 and not is_shared
         )
         if me.aim_weight[arm] > 0.0:
             toward = _toward_target(me, arm)
@@ -154,7 +154,7 @@ def _draft_aim(me: CharacterRow, params: SpeciesRow, arm: int, toward_world: Vec
 def overlay_look(me: CharacterRow, params: SpeciesRow) -> None:
     """With no point of its own, the head follows the aim."""
     was_looking = me.look_weight > 0.0
-    me.look_weight = _layer_weight(me, params, me.look_weight, me.has_look or me.aiming_mask != 0)
+    me.look_weight = _layer_weight(me, params, me.look_weight, me.has_look != 0 or me.aiming_mask != 0)
     if me.look_weight == 0.0:
         return
     if not was_looking:

@@ -9,6 +9,7 @@ from lodur.core.maths.frames import centre_world, direction_in_region, point_in_
 from lodur.core.maths.ik import solve_limb
 from lodur.core.maths.vectors import (
     UP,
+    Vector,
     add,
     add_scaled,
     approach,
@@ -56,7 +57,7 @@ BOTH_ARMS = 3
 CARRYING_S, GRASPING_S = 0.5, 0.05
 CARRY_STRENGTH, HAUL_STRENGTH = 0.85, 0.06  # stiff arms on one wrist would only fight each other
 LIGHT_SHARE, HEAVY_SHARE = 0.055, 0.07  # of its weight in one hand, between which the arm straightens
-STRANDED_S, OVERREACH_M, ARM_LAG_S = 0.5, 0.22, 0.02
+STRANDED_S, OVERREACH_M, ARM_LAG_S, LEDGE_LEAD_S = 0.5, 0.22, 0.02, 0.08
 HANGING_M, HAULING_M = 0.58, 0.62  # from the shoulder to the palm
 
 
@@ -207,6 +208,8 @@ def overlay_grasp(me: CharacterRow, params: SpeciesRow) -> None:
             strength, goal_world = 1.0, load(me.grasp_world[arm])
             if me.is_handhold_flat:
                 goal_world = add_scaled(goal_world, load(me.handhold_normal_world[arm]), -0.03)
+            elif me.handhold_normal_world[arm, 2] < 0.9:
+                goal_world = _over_ledge(me, arm, goal_world)
             else:  # it reaches past, since the arm lags
                 goal_world = add(
                     goal_world, at_most(subtract(goal_world, centre_world(me, LIMB_ROOT[arm] + 2)), OVERREACH_M)
@@ -215,6 +218,16 @@ def overlay_grasp(me: CharacterRow, params: SpeciesRow) -> None:
             solve_limb(me.draft_rad, arm, point_in_limb(me, arm, goal_world), params.reach_flare)
             turn_palm(me, arm, load(me.handhold_normal_world[arm]), 1.0 if me.is_handhold_flat else 0.0)
         blend_arm(me, arm, smooth(me.grasp_weight[arm]), strength)
+
+
+@kernel
+def _over_ledge(me: CharacterRow, arm: int, edge_world: Vector) -> Vector:
+    """The hand rises clear of the face before it goes in, and leads by as much as the body is falling."""
+    x, y, _ = load(me.handhold_normal_world[arm])
+    lead_m = max(-me.velocity_world[2], 0.0) * LEDGE_LEAD_S
+    below_m = edge_world[2] - centre_world(me, LIMB_ROOT[arm] + 2)[2]
+    goal_world = add_scaled(edge_world, unit((x, y, 0.0)), clamp(below_m - 0.08, -0.1, 0.2))
+    return add_scaled(goal_world, UP, lead_m + clamp(below_m, 0.0, OVERREACH_M))
 
 
 @kernel

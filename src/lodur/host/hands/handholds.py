@@ -42,6 +42,7 @@ from lodur.jit import Array, entry, kernel
 ROOM_WITHIN_M = 2.6  # of a target; the ground may be this far under it
 THICKEST_ROD_M = 0.06  # half its thickness
 DROP_M, FORESIGHT_S, CATCH_WITHIN_M, LEAN_WITHIN_M, LEAN_SPEED = 1.9, 0.33, 1.15, 0.85, 0.25
+LEDGE_WITHIN_M = 1.5  # it falls toward one
 SQUARELY = 6.0  # how much it prefers to meet a heavy thing's side, and not its corner
 TOWARD_GOAL = 2.5  # how much it prefers a spot from which it need not haul in a curve
 LEG_COST = 1.5  # it would rather drag by a wrist
@@ -232,20 +233,18 @@ def offer_rescue(
         return
     depth_m, under = first_along(world, meshes, rows, add(pelvis, drift), DOWN, DROP_M * me.size)
     is_over_drop = depth_m == inf or is_rod(world, under)
-    is_over_drop |= (
-        me.holding_mask & me.grasping_mask
-        and first_along(world, meshes, rows, pelvis, DOWN, DROP_M * me.size)[0] == inf
-    )
+    if me.airborne_s > 0.0 or me.holding_mask & me.grasping_mask:
+        is_over_drop |= first_along(world, meshes, rows, pelvis, DOWN, DROP_M * me.size)[0] == inf
     for arm in (ARM_L, ARM_R):
         if me.missing[LIMB_ROOT[arm]]:
             continue
         shoulder = load(me.position_world[LIMB_ROOT[arm]])
         if is_over_drop:
             row, point = _nearest_rail(world, rows, me, arm, add_scaled(shoulder, drift, 0.4))
+            normal = UP
             if row < 0:
                 aside = subtract(shoulder, centre_world(me, 1))
-                row, point = _nearest_ledge(world, meshes, rows, me, add(add(pelvis, drift), aside), shoulder)
-            normal = UP
+                row, point, normal = _nearest_ledge(world, meshes, rows, me, add(add(pelvis, drift), aside), shoulder)
         elif me.unbalance > 0.0 and me.upright and length(drift) > LEAN_SPEED * FORESIGHT_S:
             row, point, normal = _nearest_prop(world, meshes, rows, me, arm, unit(drift))
         else:
@@ -270,9 +269,9 @@ def _nearest_rail(world: Geometry, rows: Array, me: CharacterRow, arm: int, shou
 @kernel
 def _nearest_ledge(
     world: Geometry, meshes: Meshes, rows: Array, me: CharacterRow, void: Vector, shoulder: Vector
-) -> tuple[int, Vector]:
+) -> tuple[int, Vector, Vector]:
     """Bisects for the edge between the drop under `void` and any ground round it."""
-    best, point, least_m = -1, shoulder, CATCH_WITHIN_M * me.size
+    best, point, normal, least_m = -1, shoulder, UP, LEDGE_WITHIN_M * me.size
     start, reach_m = (void[0], void[1], shoulder[2] + 0.75 * me.size), 1.8 * me.size
     for bearing in range(0, BEARING_COUNT, 2):
         way, near_m, far_m = load(BEARINGS[bearing]), 0.0, 0.9 * me.size
@@ -285,8 +284,8 @@ def _nearest_ledge(
             near_m, far_m = (near_m, middle_m) if is_on else (middle_m, far_m)
         edge = add_scaled(add_scaled(start, way, far_m + 0.02), DOWN, depth_m)
         if length(subtract(edge, shoulder)) < least_m:
-            best, point, least_m = row, edge, length(subtract(edge, shoulder))
-    return best, point
+            best, point, normal, least_m = row, edge, subtract(UP, way), length(subtract(edge, shoulder))
+    return best, point, normal
 
 
 @kernel

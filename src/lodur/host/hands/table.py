@@ -162,4 +162,4 @@ class GripTable:
         return np.concatenate([[each.row for each in self._level], puppets.ravel()]).astype(np.int64)
 
     def _in_use(self) -> list[int]:
-        return np.flatnonzero(self.grips["row"] != NO_ROW).tolist()  # type: ignore[no-any-return]
+        return np.flatnonzero(self.grips["row"] != NO_ROW).tolist()

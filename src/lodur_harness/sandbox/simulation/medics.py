@@ -15,7 +15,7 @@ NOTICED_M, PULL = 20.0, 0.9
 WORTH_TENDING_ML_S = 0.3
 NEAR_HEAT_M, HOT_CELSIUS, DRAGGED_M = 0.8, 100.0, 3.0
 MOVED_M = 0.04
-SKIN_M = {"head": 0.1, "chest": 0.11, "abdomen": 0.1, "pelvis": 0.1}  # from the middle of a region; a limb's is less
+TRUNK, TRUNK_M, LIMB_M = ("head", "chest", "abdomen", "pelvis"), 0.17, 0.12  # from a region's middle to the palm's
 
 
 def act(physics: PhysicsWorld) -> None:
@@ -26,8 +26,8 @@ def act(physics: PhysicsWorld) -> None:
         if medic.objective not in (None, own, physics.state.finished.get(medic.name)):
             continue
         is_hauling = isinstance(own, lodur.Drag) and medic.objective == own != physics.state.finished.get(medic.name)
-        if is_hauling and patient in physics.crowd and own:
-            given[medic.name] = own, own.who
+        if is_hauling and own and patient and patient in physics.crowd:
+            given[medic.name] = own, patient
         elif found := _patient_for(physics, medic, patient):
             wanted = _objective(physics, medic, found, own)
             medic.want(wanted, PULL)
@@ -61,7 +61,7 @@ def _objective(
     region = _worst_wound(physics, patient, 0.0) or "chest"
     middle = _place(physics, patient, region)
     outward = (_place(physics, medic, "chest") - middle) * (1, 1, 0) if patient.upright else np.array([0.0, 0.0, 1.0])
-    point = vector(middle + SKIN_M.get(region, 0.06) * outward / (np.linalg.norm(outward) + 1e-9))
+    point = vector(middle + (TRUNK_M if region in TRUNK else LIMB_M) * outward / (np.linalg.norm(outward) + 1e-9))
     if isinstance(before, lodur.Reach) and dist(before.point, point) < MOVED_M:
         return before
     return lodur.Reach(free_hand(medic), point)

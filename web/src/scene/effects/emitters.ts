@@ -1,12 +1,12 @@
 // The particles that an object emits while it burns, heats, sprays, shocks or lures.
-import { Vector3 } from "three";
+import { Box3, Vector3 } from "three";
 import type { ObjectEntry, ObjectState } from "../../protocol.gen";
 import type { Prop } from "../Prop";
 import { ballistic, blend, emit, hash01, scatter, seedOf, TINTS } from "./particles";
 import type { Sprites } from "./Sprites";
 
 export function drawEmitters(sprites: Sprites, time: number, state: ObjectState, kind: ObjectEntry, prop: Prop): void {
-  const box = prop.bounds.clone().applyMatrix4(prop.matrixWorld);
+  const box = emittingBounds(kind, prop).applyMatrix4(prop.matrixWorld);
   const centre = box.getCenter(new Vector3());
   const size = box.getSize(new Vector3());
   const seed = seedOf(state.name);
@@ -44,6 +44,13 @@ export function drawEmitters(sprites: Sprites, time: number, state: ObjectState,
   if (does("lures") && !does("heats")) {
     emit(time, 1, 1.6, seed, (age) => sprites.addFlat("ring", base, 0.25 + 0.6 * age, TINTS.white, 0.8 * (1 - age)));
   }
+}
+
+/** Only the active parts of a thing for the hand emit. */
+function emittingBounds({ behaviours, shapes }: ObjectEntry, prop: Prop): Box3 {
+  const active = behaviours.includes("fits") ? shapes.filter((shape) => shape.active) : [];
+  if (active.length === 0) return prop.bounds.clone();
+  return new Box3().setFromPoints(active.map(({ at }) => new Vector3(...at))).expandByScalar(0.06);
 }
 
 /** Draws flames in three layers, the hottest innermost, under a little smoke. */

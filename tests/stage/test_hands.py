@@ -1,0 +1,132 @@
+"""The whole-body reach, the layers over an objective, and the hand's reflexes, in levels of their own."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+from playing import angle, frames, of_kind, play, stage_with
+
+import lodur
+
+
+def axis(stage, character, region, column):
+    return stage.body(character, region).xmat.reshape(3, 3)[:, column]
+
+
+def degrees_off(stage, character, region, direction, point):
+    toward = np.array(point) - stage.body(character, region).xipos
+    return np.degrees(np.arccos(direction @ toward / np.linalg.norm(toward)))
+
+
+def shove(stage, character, newtons, seconds=0.15):
+    chest = stage.body(character, "chest")
+    chest.xfrc_applied[:3] = newtons
+    play(stage, seconds)
+    chest.xfrc_applied[:] = 0
+
+
+@pytest.mark.parametrize("point", [(0.4, 0, 0.06), (-2, 1, 0.1), (1.5, -2, 0.7), (0, 3, 1.9)])
+def test_a_hand_reaches_the_floor_or_anywhere_that_it_can_walk_to(point):
+    stage = stage_with()
+    joe = stage.spawn("joe")
+    joe.want(lodur.Reach("hand_r", point))
+    assert of_kind(play(stage, 10), "arrived")
+    assert np.linalg.norm(stage.body(joe, "hand_r").xipos - point) < 0.1
+    joe.want(None)
+    play(stage, 2.5)
+    assert joe.behaviour == "stand" and stage.body(joe, "head").xipos[2] > 1.55
+
+
+def test_it_looks_at_a_point_as_it_walks_until_that_is_cleared():
+    stage = stage_with()
+    joe, point = stage.spawn("joe"), (12, 9, 4)
+    joe.want(lodur.GoTo((9, 0, 0)))
+    joe.look_at(point)
+    play(stage, 1.5)
+    assert np.mean([degrees_off(stage, joe, "head", axis(stage, joe, "head", 0), point) for _ in frames(stage, 2)]) < 8
+    joe.look_at(None)
+    play(stage, 1.5)
+    assert degrees_off(stage, joe, "head", axis(stage, joe, "head", 0), point) > 30 and joe.behaviour == "walk"
+
+
+def test_it_turns_round_to_aim_behind_it():
+    stage = stage_with()
+    joe, point = stage.spawn("joe"), (-8, 1, 1.5)
+    joe.aim("hand_r", point)
+    play(stage, 5)
+    assert degrees_off(stage, joe, "hand_r", -axis(stage, joe, "hand_r", 2), point) < 2
+
+
+def test_an_animation_of_some_regions_lies_over_a_walk():
+    stage = stage_with()
+    joe, wave = stage.spawn("joe"), np.zeros(len(lodur.MUSCLES))
+    wave[[lodur.MUSCLES.index(each) for each in ("shoulder_flex_l", "elbow_l", "elbow_r")]] = 1.5
+    joe.want(lodur.GoTo((9, 0, 0)))
+    joe.animate(wave, regions=("upper_arm_l", "forearm_l"))
+    play(stage, 4)
+    assert angle(joe, "elbow_l") == pytest.approx(1.5, abs=0.05) and angle(joe, "elbow_r") < 1
+    assert stage.body(joe, "hand_l").xipos[2] > 1.5 and stage.body(joe, "pelvis").xipos[0] > 3
+    joe.animate(None, regions=("upper_arm_l", "forearm_l"))
+    play(stage, 1.5)
+    assert stage.body(joe, "hand_l").xipos[2] < 1.1
+
+
+@pytest.mark.parametrize(
+    "prop", ['size=".1 2 1.2" pos="1 0 1.2"', 'size=".4 1 .03" pos="1.15 0 .85"'], ids=["wall", "table"]
+)
+def test_staggering_it_puts_a_hand_on_what_is_near(prop):
+    stage = stage_with(f'<geom name="prop" type="box" {prop}/>')
+    joe = stage.spawn("joe")
+    play(stage, 1)
+    shove(stage, joe, (600, 0, 0))
+    hands, prop_id, touched = (
+        {stage.body(joe, each).id for each in ("hand_l", "hand_r")},
+        stage.model.geom("prop").id,
+        0,
+    )
+    for _ in frames(stage, 2):
+        pairs = stage.data.contact.geom
+        touched += bool(hands & set(stage.model.geom_bodyid[pairs[(pairs == prop_id).any(axis=1)]].ravel()))
+    play(stage, 2)
+    assert touched >= 3 and joe.upright and joe.holding == {}
+
+
+def test_strolling_into_a_gap_it_catches_a_waist_high_ledge_beyond():
+    caught = 0
+    for gap_m, rise_m, speed in product((0.8, 1.0), (1.0, 1.15), (0.75, 0.85)):
+        near = '<geom type="box" size="2 2 2.5" pos="-2 0 2.5"/>'
+        stage = stage_with(f'{near}<geom name="far" type="box" size="2 2 2.5" pos="{2 + gap_m} 0 {2.5 + rise_m}"/>')
+        joe = stage.spawn("joe", at=(-1, 0, 5))
+        joe.want(lodur.Move((speed, 0)))
+        play(stage, 6)
+        caught += joe.behaviour == "hang" and "far" in joe.holding.values()
+    assert caught >= 4
+
+
+def test_a_wound_and_lost_blood_weaken_a_grip():
+    crowd = lodur.Crowd()
+    fresh, cut, bled = (crowd.spawn(name) for name in ("fresh", "cut", "bled"))
+    for each in crowd:
+        crowd.report_grip(each, "hand_r", crowd.source_id("bag"), kilograms=1)
+    cut.cut("forearm_r", 0.7)
+    bled.bleed("thigh_l", 80)
+    crowd.run(80)
+    newtons = crowd.body_targets.grip_newtons[:, 1]
+    assert max(newtons[cut.slot], newtons[bled.slot]) < 0.9 * newtons[fresh.slot]
+    assert fresh.holding == {"hand_r": "bag"}
+
+
+def test_wrong_calls_are_refused_and_change_nothing():
+    crowd = lodur.Crowd()
+    joe = crowd.spawn("joe")
+    before = crowd.snapshot()
+    for call in (
+        lambda: joe.aim("foot_l", (1, 0, 0)), lambda: joe.aim("hand_l", (1, np.nan, 0)), lambda: joe.look_at((1, 2)),
+        lambda: joe.release("head"), lambda: joe.want(lodur.Drag("nobody", to=(0, 0, 0))),
+        lambda: joe.animate(np.zeros(32), regions=["arm"]),
+        lambda: lodur.Take("chest", "mug"), lambda: lodur.Take("hand_r", ""), lambda: lodur.Drag("ann", to=(0, 0)),
+        lambda: crowd.report_grip(joe, "hand_r", 999),
+    ):  # fmt: skip
+        with pytest.raises(ValueError):
+            call()
+    assert crowd.snapshot() == before
