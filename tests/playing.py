@@ -31,8 +31,8 @@ def level_with(bodies="", rest=""):
     )
 
 
-def stage_with(bodies="", rest="", capacity=2, body=None):
-    return Stage(level_with(bodies, rest), seed=1, capacity=capacity, body=body)
+def stage_with(bodies="", rest="", capacity=2, body=None, simulated=None):
+    return Stage(level_with(bodies, rest), seed=1, capacity=capacity, body=body, simulated=simulated)
 
 
 def frames(stage, seconds, fps=60):

@@ -40,12 +40,12 @@ class World(ABC):
     rewinds_exactly: bool
     rounding: float  # of a position or a speed that it copies
 
-    def __init__(self, *things, gravity=9.81, capacity=2, body=None):
-        self.stage = self.build(things, gravity, capacity, body)
+    def __init__(self, *things, gravity=9.81, capacity=2, body=None, simulated=None):
+        self.stage = self.build(things, gravity, capacity, body, simulated)
         self.crowd, self.spawn = self.stage.crowd, self.stage.spawn
 
     @abstractmethod
-    def build(self, things, gravity, capacity, body):
+    def build(self, things, gravity, capacity, body, simulated):
         """Return the stage."""
 
     @abstractmethod

@@ -18,9 +18,9 @@ def _xml(thing):
 class MujocoWorld(World):
     name, is_quick, rewinds_exactly, rounding = "mujoco", True, True, 1e-9
 
-    def build(self, things, gravity, capacity, body):
+    def build(self, things, gravity, capacity, body, simulated):
         self._seen = None
-        return stage_with("".join(map(_xml, things)), f'<option gravity="0 0 {-gravity}"/>', capacity, body)
+        return stage_with("".join(map(_xml, things)), f'<option gravity="0 0 {-gravity}"/>', capacity, body, simulated)
 
     def step(self, pushes=()):
         for body, force, torque in pushes:

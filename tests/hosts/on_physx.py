@@ -28,11 +28,11 @@ def add(scene, thing):
 class PhysxWorld(World):
     name, is_quick, rewinds_exactly, rounding = "physx", False, False, 1e-4
 
-    def build(self, things, gravity, capacity, body):
+    def build(self, things, gravity, capacity, body, simulated):
         self.scene = new_scene(gravity=(0, 0, -gravity))
         self.scene.add_ground(0, render=False, material=MATERIAL).name = "floor"
         self._things = {thing.name: add(self.scene, thing) for thing in things}
-        return Stage(self.scene, seed=1, capacity=capacity, body=body)
+        return Stage(self.scene, seed=1, capacity=capacity, body=body, simulated=simulated)
 
     def step(self, pushes=()):
         for _ in range(self.stage.substeps):

@@ -24,11 +24,11 @@ def toy_thing(thing):
 class ToyWorld(World):
     name, is_quick, has_contacts, rewinds_exactly, rounding = "toy", False, False, True, 1e-9
 
-    def build(self, things, gravity, capacity, body):
+    def build(self, things, gravity, capacity, body, simulated):
         floor = toy_thing(Thing("floor", 0, (0, 0, 0)))
         floor.kind = "plane"
-        self.engine = toy.ToyEngine([floor, *map(toy_thing, things)], capacity, (0, 0, -gravity))
-        return Stage(self.engine, seed=1, body=body)
+        self.engine = toy.ToyEngine([floor, *map(toy_thing, things)], simulated or capacity, (0, 0, -gravity))
+        return Stage(self.engine, seed=1, body=body, capacity=capacity)
 
     def step(self, pushes=()):
         for (figure, region), force, torque in pushes:

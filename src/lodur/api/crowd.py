@@ -466,6 +466,18 @@ class Crowd:
         for name in (*(field[0] for field in FIELDS_BY_WRITER["behaviour"]), *_SENSED_MOTION, "route_request_serial"):
             me[name] = 0
 
+    def _lose_body(self, slot: int) -> None:
+        """The game moves it from now on, so it neither falls nor senses the ground."""
+        me = self._tables.characters[slot]
+        for name in (*_SENSED_MOTION, "has_surroundings", "neighbour_count", "witnessed", "effort"):
+            me[name] = 0
+
+    def _adopt(self, old: Character | None, new: Character) -> None:
+        """Points a handle that a game still has at the character that has replaced its own."""
+        if old is not None:
+            old.__setstate__(new.__getstate__())
+            self._by_name[new.name] = old
+
     def _advance(self, seconds: float) -> None:
         tables = self._tables
         tables.reported_s += seconds

@@ -15,9 +15,10 @@ from msgspec import inspect
 from lodur.content.being_document import BeingDocument
 from lodur.content.checksums import with_checksum
 from lodur.content.documents import KINDS, Document
+from lodur.content.saved_game import GameDocument
 
-STORED_KINDS = KINDS | {BeingDocument.KIND: BeingDocument}
-"""A being is kept in its world's folder, and not in the content store."""
+STORED_KINDS = KINDS | {BeingDocument.KIND: BeingDocument, GameDocument.KIND: GameDocument}
+"""A being and a saved game have files of their own, and are not in the content store."""
 
 MIGRATIONS: dict[tuple[str, int], Callable[[list[Any]], list[Any]]] = {}
 """By kind and version: turns a document's slots into those of the next version."""

@@ -16,15 +16,17 @@ _DRIVE_RANGES = ((-LARGEST, LARGEST), (0, LARGEST), (0, LARGEST), (-LARGEST, 0),
 
 
 class BodyCalls:
-    def __init__(self, body: Body, crowd: Crowd) -> None:
+    def __init__(self, body: Body, crowd: Crowd, owners: np.ndarray | None = None) -> None:
+        """`owners` has the slot of each of the body's rows, if those are not the slots."""
         self._name, self._crowd = type(body).__name__, crowd
+        self._owners = np.arange(crowd.capacity) if owners is None else owners
         self.track = _tracking_call(body)
         self.sense: Callable[[np.ndarray, np.ndarray, float], None] | None = _method(body, "sense")
         self._snapshot: Callable[[], bytes] | None = _method(body, "snapshot")
         self.restore: Callable[[bytes], None] | None = _method(body, "restore")
         if (self._snapshot is None) != (self.restore is None):
             raise ValueError(f"{self._name} must have both snapshot and restore, or neither.")
-        self._is_shipped = type(body) in (Tracker, PdRagdoll)
+        self._is_shipped = type(body) in (Tracker, PdRagdoll) or type(body).__module__.startswith("lodur.host.")
         self.known_good = object()
         """A shipped body's drives, which need checking only once."""
 
@@ -41,13 +43,16 @@ class BodyCalls:
 
     def check(self, drives: JointDrives) -> None:
         """Kernels read drives with no check of their own, and one bad number makes MuJoCo drop every puppet's."""
-        shape = (self._crowd.capacity, MUSCLE_COUNT)
+        shape = (len(self._owners), MUSCLE_COUNT)
         if not (isinstance(drives, JointDrives) and all(_is_table(each, shape) for each in drives)):
             raise ValueError(f"The body must return JointDrives of 64-bit floats, of shape {shape}.")
         for field, values, (low, high) in zip(drives._fields, drives, _DRIVE_RANGES, strict=True):
             if not (low <= values.min() and values.max() <= high):
                 slot, muscle = np.argwhere(~((low <= values) & (values <= high)))[0].tolist()
-                owner = next((repr(each.name) for each in self._crowd if each.slot == slot), f"the empty slot {slot}")
+                owner = next(
+                    (repr(each.name) for each in self._crowd if each.slot == self._owners[slot]),
+                    f"the empty slot {slot}",
+                )
                 raise ValueError(
                     f"{self._name} gave {field} = {values[slot, muscle]:g} for {MUSCLES[muscle]} of {owner}. "
                     f"It must be between {low:g} and {high:g}."

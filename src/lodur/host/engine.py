@@ -19,7 +19,7 @@ from numpy.typing import ArrayLike
 from lodur.body import JointDrives, Rig
 from lodur.common import checks
 from lodur.core.maths.vectors import ZERO, Vector
-from lodur.core.model.anatomy import MUSCLE_COUNT, REGION_COUNT
+from lodur.core.model.anatomy import MUSCLE_COUNT, REFERENCE_MASS_KG, REGION_COUNT
 from lodur.host import shapes
 from lodur.host.containment import is_sound
 from lodur.host.limbs import LOOSE_HINGES
@@ -211,7 +211,7 @@ class Engine(ABC):
 
     @abstractmethod
     def set_state(self, articulation: int, pose: np.ndarray, speed: np.ndarray) -> None:
-        """Teleport it. The stage does so only to spawn a puppet and to contain a blow-up."""
+        """Teleport it. The stage does so only to spawn, place or load a puppet, and to contain a blow-up."""
 
     @abstractmethod
     def drive(self, drives: JointDrives, may_sleep: np.ndarray, dt: float) -> None:
@@ -227,6 +227,25 @@ class Engine(ABC):
     def move_thing(self, row: int, pose: np.ndarray, speed: np.ndarray) -> None:
         """Teleport the free body that has this shape, as `set_state` does an articulation's root."""
         raise NotImplementedError(f"{type(self).__name__} cannot move its things.")
+
+    def push(self, rows: np.ndarray, impulses: np.ndarray, points: np.ndarray) -> None:
+        """Give the bodies of these shapes impulses at points of the world, for a shot or a blast.
+
+        Unless this is overridden, a puppet is pushed as a whole, and nothing else is.
+        """
+        for slot, impulse in zip(self.geometry().shape_slot[rows].tolist(), impulses, strict=True):
+            if slot != NOBODY:
+                pose, speed = self._checked_state(slot)
+                speed[:3] += impulse / REFERENCE_MASS_KG
+                self.set_state(slot, pose, speed)
+
+    def get_things(self) -> dict[str, list[float]]:
+        """For a saved game: the state of each of the level's moving things, by a name that a patch would not change."""
+        return {}
+
+    def set_things(self, things: dict[str, list[float]]) -> None:
+        """Takes some of what `get_things` gives now, with as many numbers for each."""
+        return
 
     # What the engine reports
 

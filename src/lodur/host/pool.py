@@ -75,14 +75,19 @@ class PuppetPool:
             if not self.is_bound(slot):
                 self.remove(slot)
 
+    def add_loose_limb(self, loose: LooseLimb) -> int:
+        """Returns its id. Its state is the caller's to set."""
+        self._add_loose_limb(limb_id := self._free_limb_id(), loose, None)
+        return limb_id
+
     def clear_loose_limbs(self) -> None:
         for limb_id in list(self.loose_limbs):
             self.remove(limb_id)
 
     def match_limbs(self) -> None:
         """Cut off the limbs that characters have lost, and take back those that have been healed."""
-        is_changed = (self._crowd.missing != self._missing).any(axis=1)
-        for slot in self.active_slots[is_changed[self.active_slots]].tolist():
+        slots = self.active_slots
+        for slot in slots[(self._crowd.missing[slots] != self._missing[slots]).any(axis=1)].tolist():
             missing, serial = self._crowd.missing[slot], int(self.serials[slot])
             for limb in np.flatnonzero(missing[LIMB_ROOT] > self._missing[slot, LIMB_ROOT]).tolist():
                 self._add_loose_limb(self._free_limb_id(), LooseLimb(serial, self.rigs[slot], limb), slot)

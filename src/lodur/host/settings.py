@@ -6,6 +6,7 @@ FASTEST_PUPPET = 1e4  # m/s or rad/s; a puppet that is any faster has blown up
 ALLOWED_OVERLAP_M = 0.002  # of a new puppet with what is already there
 LARGEST_CAPACITY = 1024
 DEFAULT_CAPACITY = 256
+MOST_CHARACTERS = 20_000  # on a stage where only some are simulated
 
 # For PhysX, whether through SAPIEN or Unity.
 HINGE_SHARE = 1e-3  # of its segment's mass and inertia, for a link that only carries a hinge

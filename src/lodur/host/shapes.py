@@ -30,6 +30,7 @@ KINDS = {"plane": 0, "sphere": 2, "capsule": 3, "cylinder": 5, "box": 6, "mesh":
 PLANE, SPHERE, CAPSULE, CYLINDER, BOX, MESH = KINDS.values()
 SOLID = 0x7FFFFFFF  # every collision bit, so that a puppet meets whatever is solid, however a level groups its shapes
 PUPPET_RADIUS_M = 1.8  # about its pelvis, for the tallest with its arms up
+PRIMITIVES = (PLANE, SPHERE, CAPSULE, CYLINDER, BOX)
 SPHERES_PER_CAPSULE = 9  # in a test for overlap
 
 

@@ -1,51 +1,58 @@
 """The stage: a crowd whose characters have bodies in an engine's world."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, Unpack
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lodur.api.character import Character
 from lodur.api.crowd import Crowd, Traits, checked_frame
 from lodur.api.snapshot import label_count
-from lodur.body import Body, JointDrives, Rig
+from lodur.body import Body, JointDrives
 from lodur.common import checks
 from lodur.common.envelope import layout_of, refusing_damage, seal, unseal
+from lodur.common.errors import NoRoomError
 from lodur.core.entries.reports import HOTTEST_CELSIUS
 from lodur.core.maths.vectors import Vector
 from lodur.core.model.anatomy import HANDS, LIMBS, MUSCLE_COUNT, REGIONS
 from lodur.core.model.clock import LONGEST_FRAME_S, whole_steps
 from lodur.core.perception.heat import ZERO_CELSIUS_K
 from lodur.host.body_calls import BodyCalls, checked_body
+from lodur.host.combat import Combat, RayHit
 from lodur.host.containment import BlowUp, BlowUpError, BlowUpLog
-from lodur.host.engine import Engine
-from lodur.host.engine_checks import check_engine, checked_hit, checked_step_s
+from lodur.host.engine import NOBODY, Engine
+from lodur.host.engine_checks import check_engine, checked_step_s
 from lodur.host.hands.records import GRIP, HOLD
+from lodur.host.kinematic.handover import Handover, rig_of
+from lodur.host.kinematic.records import FIGURE
+from lodur.host.kinematic.sharing import SharedBody, SharedEngine
 from lodur.host.limbs import limb_regions
-from lodur.host.placement import checked_spot, place
+from lodur.host.packing import pack
+from lodur.host.placement import checked_spot, place, resting_pose
 from lodur.host.pool import PuppetPool
 from lodur.host.sensing.landings import LANDING
 from lodur.host.sensing.records import SHAPE
 from lodur.host.sensing.sensors import Sensors
+from lodur.host.settings import MOST_CHARACTERS
 from lodur.host.sleep import update_sleep
 from lodur.host.step_count import StepCount
 from lodur.jit import bind
 
 if TYPE_CHECKING:
+    from lodur.host.saving import Saving
+    from lodur.motion import Pose
     from lodur.motion.puppet_pose import PuppetPose
 
 
-@dataclass(frozen=True, slots=True)
-class RayHit:
-    """Where a ray met something solid."""
-
-    character: Character | None  # None for the level or a loose limb
-    region: str | None
-    point: Vector
-    normal: Vector
-    distance: float
+def _checked_ray(origin: Vector, direction: Vector) -> tuple[np.ndarray, np.ndarray]:
+    start, way = np.array(checks.vector("origin", origin)), np.array(checks.vector("direction", direction))
+    if not way.any():
+        raise ValueError("direction must not be zero.")
+    way /= np.abs(way).max()
+    return start, way / np.linalg.norm(way)
 
 
 def _no_lap(part: str) -> None:
@@ -57,12 +64,18 @@ class Stage:
 
     `body` is any `lodur.body.Body` with room for the engine's capacity. By default it is the tracker, with the shipped
     policies, or those in the folder `policies` from `lodur train`.
+
+    With a `capacity` over the engine's, the characters share its puppets, and the rest of them are kinematic.
     """
 
     def __init__(
-        self, engine: Engine, seed: int = 0, policies: str | PathLike[str] | None = None, body: Body | None = None
-    ) -> None:
+        self, engine: Engine, seed: int = 0, policies: str | PathLike[str] | None = None, body: Body | None = None,
+        capacity: int | None = None,
+    ) -> None:  # fmt: skip
         check_engine(engine)
+        puppets = engine.capacity
+        if capacity is not None and checks.whole_number("capacity", capacity, puppets, MOST_CHARACTERS) > puppets:
+            engine = SharedEngine(engine, capacity)
         self._engine = engine
         self.crowd = Crowd(engine.capacity, seed)
         self.substeps = 0
@@ -76,10 +89,20 @@ class Stage:
         self._may_sleep = np.zeros(engine.capacity, np.int64)
         self._update_sleep = bind(update_sleep, self._pool.limp_s, self._may_sleep)
         self._layout = layout_of(
-            SHAPE.descr, LANDING.descr, GRIP.descr, HOLD.descr, type(engine).__name__, engine.snapshot_layout()
+            SHAPE.descr,
+            LANDING.descr,
+            GRIP.descr,
+            HOLD.descr,
+            FIGURE.descr,
+            type(engine).__name__,
+            engine.snapshot_layout(),
         )
 
-        self._body = checked_body(body, policies, engine.capacity)
+        self._body = checked_body(body, policies, puppets)
+        if isinstance(engine, SharedEngine):
+            self._body = SharedBody(self._body, engine, self.crowd)
+        self._handover = Handover(engine, self.crowd, self._pool, self._sensors, self._body, puppets)
+        self._combat = Combat(engine, self.crowd, self._sensors, self._handover)
         self._body_calls = BodyCalls(self._body, self.crowd)
         self._poses, self._speeds = (np.zeros((engine.capacity, root + MUSCLE_COUNT)) for root in (7, 6))
         self._follow_targets()  # so that a body of the wrong size is refused now
@@ -97,8 +120,12 @@ class Stage:
         step_s = self._engine.step_s() if self._engine.is_trusted else checked_step_s(self._engine)
         self._step_count.count(self.substeps, round(self._stepped_s / step_s), step_s)
         self._stepped_s = 0.0
+        if has_figures := self._handover.is_busy and dt > 0:
+            self._handover.sense()
         lap("sense")
         self.crowd.tick(dt)
+        if has_figures:
+            self._handover.hand_over(dt)
         lap("core")
         drives = self._follow_targets()
         lap("policy")
@@ -119,11 +146,16 @@ class Stage:
         """Add a character with the traits of `Crowd.spawn`, on the ground point `at` or the nearest free spot.
 
         Raises `CrowdFullError` if every slot is taken, and `NoRoomError` if there is no free spot within 4 m.
+        If every simulated body is in use it starts out kinematic, on that very point.
         """
         at, facing = checked_spot(at, posture, facing)
         self._catch_up()
         character = self.crowd.spawn(name, **traits)
-        slot, rig = character.slot, Rig(character.height, character.weight)
+        slot, rig = character.slot, rig_of(character.height, character.weight)
+        self._handover.enrol(character)
+        if not self._handover.has_room():
+            self._handover.put(slot, resting_pose(at, posture, facing, character.targets), at[2])
+            return character
         try:
             self._pool.bind(slot, int(self.crowd.serials[slot]), rig, self.crowd.missing[slot])
             self._sensors.add_puppet(character)
@@ -137,6 +169,117 @@ class Stage:
             self._pool.remove_unbound()
             raise
         return character
+
+    def place(
+        self, character: Character | str, at: Vector = (0.0, 0.0, 0.0), posture: str = "stand", facing: float = 0.0
+    ) -> None:
+        """Put a character somewhere else, at rest, as `spawn` would. It keeps its wounds and its objective.
+
+        What it carries in one hand comes along. On `NoRoomError` it stays where it was.
+        """
+        at, facing = checked_spot(at, posture, facing)
+        slot, character = self._figure_of(character), self.crowd[character]
+        self._catch_up()
+        standing_rad = np.array(character.species.values["stand_rad"])
+        if self._handover.is_kinematic(slot):
+            self._handover.put(slot, resting_pose(at, posture, facing, standing_rad), at[2])
+            self._handover.figures["is_posed"][slot] = 0
+            return
+        carried = [
+            (hand, name)
+            for hand, name in character.holding.items()
+            if self._hands.holds["is_seated"][2 * slot + HANDS.index(hand)]
+        ]
+        before, rig = self._engine.get_state(slot), self._pool.rigs[slot]
+        self._hands.forget_puppet(slot)
+        try:
+            place(self._engine, character.name, slot, at, posture, facing, standing_rad)
+        except NoRoomError:
+            self._pool.remove(slot)
+            self._pool.bind(slot, int(self.crowd.serials[slot]), rig, self.crowd.missing[slot])
+            self._engine.set_state(slot, *before)
+            raise
+        finally:
+            self._pool.limp_s[slot] = 0
+            self.crowd._restart_body(slot)
+            self._sensors.add_puppet(character)
+            self._sensors.report_poses(np.array([slot]))
+            self._refit([slot])
+            for hand, name in carried:
+                self.attach(character, hand, name)
+
+    def set_pose(self, character: Character | str, pose: "Pose") -> None:
+        """Give it the game's own pose in the world for this frame. From the first call it is kinematic.
+
+        While it is simulated, this is the animation that it tries to follow.
+        """
+        slot = self._figure_of(character)
+        try:
+            angles, position, rotation = pose
+        except (TypeError, ValueError):
+            raise ValueError(f"pose must be a lodur.motion.Pose, not {type(pose).__name__}.") from None
+        rows = (
+            checks.array("angles", angles, (MUSCLE_COUNT,))[None],
+            checks.array("root_position", position, (3,))[None],
+        )
+        if not self._handover.is_posed(slot):
+            self._catch_up()
+        if self._handover.set_poses(np.array([slot]), *rows, checks.array("root_rotation", rotation, (4,))[None]) >= 0:
+            raise ValueError("A pose must hold only finite numbers, and a root_rotation of length 1.")
+
+    def set_poses(self, slots: ArrayLike, angles: ArrayLike, positions: ArrayLike, rotations: ArrayLike) -> None:
+        """`set_pose` for many at once, with a row for each slot. One bad row refuses the whole call."""
+        rows = checks.array("slots", slots, (-1,), np.int64)
+        tables = ("angles", angles, MUSCLE_COUNT), ("positions", positions, 3), ("rotations", rotations, 4)
+        columns = [checks.array(name, table, (len(rows), width)) for name, table, width in tables]
+        self._catch_up()
+        if (bad := self._handover.set_poses(rows, *columns)) >= 0:
+            raise ValueError(
+                f"Row {bad} needs the slot of a character of the stage, finite numbers, and a rotation of length 1."
+            )
+
+    def simulate(self, character: Character | str) -> None:
+        """Let the physics take over now, with the pose and the speed that it has. Another may have to give way."""
+        slot = self._figure_of(character)
+        self._catch_up()
+        if self._handover.is_kinematic(slot):
+            self._handover.simulate(slot)
+            self._drive(self._follow_targets())
+
+    def resume(self, character: Character | str) -> None:
+        """Give up its simulated body, and fade back to the game's poses."""
+        slot = self._figure_of(character)
+        if not self._handover.is_posed(slot):
+            raise ValueError(f"{self.crowd[character].name!r} has been given no pose to go back to. Call set_pose.")
+        self._catch_up()
+        self._handover.resume(slot)
+
+    def is_simulated(self, character: Character | str) -> bool:
+        """Whether the physics moves it, and not the game."""
+        return not self._handover.is_kinematic(self._figure_of(character))
+
+    def pack(self, character: Character | str) -> bytes:
+        """Its pose and its visible state in under 200 bytes, which `lodur.host.unpack` reads."""
+        return pack(self.crowd[character], self.pose_of(character))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a saved game, which later releases can load. The file is replaced only once the new one is whole."""
+        self._catch_up()
+        self._saving().save(Path(path))
+
+    def load(self, path: str | PathLike[str]) -> list[str]:
+        """Replace the characters with those of a saved game, and put the level's moving things as they were.
+
+        The level may have changed. Returns a sentence for each thing that could not be put back.
+        """
+        self._catch_up()
+        notes = self._saving().load(Path(path))
+        self._sensors.forget_motion()
+        self._sensors.report_poses(self._pool.active_slots)
+        self._hands.drive(self._pool.active_slots, 0.0)
+        self._step_count.start_afresh()
+        self._refit(self._pool.articulations)
+        return notes
 
     def heat(self, thing: Any, celsius: float | None) -> None:
         """Set the temperature of the level's shapes of this name. None makes them ordinary again."""
@@ -166,20 +309,36 @@ class Stage:
 
     def ray(self, origin: Vector, direction: Vector, reach: float | None = None) -> RayHit | None:
         """The first solid thing that a ray enters, within `reach` metres. A shape that it starts inside is ignored."""
-        start, way = np.array(checks.vector("origin", origin)), np.array(checks.vector("direction", direction))
-        if not way.any():
-            raise ValueError("direction must not be zero.")
+        start, way = _checked_ray(origin, direction)
         reach_m = np.inf if reach is None else checks.number("reach", reach, 0)
-        way /= np.abs(way).max()
-        way /= np.linalg.norm(way)
         self._catch_up()
-        geometry = self._sensors.survey()
-        if (hit := self._engine.cast_ray(start, way, reach_m, np.arange(len(geometry.shape_kind)))) is None:
-            return None
-        distance, row, normal = checked_hit(hit, len(geometry.shape_kind))
-        character = next((each for each in self.crowd if each.slot == geometry.shape_slot[row]), None)
-        region = REGIONS[geometry.shape_region[row]] if character else None
-        return RayHit(character, region, tuple((start + distance * way).tolist()), normal, distance)
+        return self._combat.ray(start, way, reach_m)[0]
+
+    def shoot(
+        self, origin: Vector, direction: Vector, severity: float = 0.7, *, by: Character | str | None = None,
+        source: str | None = None,
+    ) -> RayHit | None:  # fmt: skip
+        """A shot along a ray: it wounds and pushes what it hits, and is heard within 20 m. Returns the hit.
+
+        It passes through the character that it is fired `by` and what that holds, and does not startle that one.
+        """
+        start, way = _checked_ray(origin, direction)
+        severity, shooter = checks.number("severity", severity, 0, 1), None if by is None else self.crowd[by]
+        source = shooter and shooter.name if source is None else checks.name("source", source)
+        self._catch_up()
+        return self._combat.shoot(start, way, severity, shooter.slot if shooter else NOBODY, source)
+
+    def blast(
+        self, point: Vector, newton_seconds: float = 300.0, radius: float = 4.0, *, source: str | None = None
+    ) -> None:
+        """An explosion, which throws and wounds what is within `radius` and not behind a wall, and is heard farther.
+
+        `newton_seconds` is the impulse on a whole body at the centre, and falls evenly to 0 at the radius.
+        """
+        centre, source = np.array(checks.vector("point", point)), source and checks.name("source", source)
+        strength = checks.number("newton_seconds", newton_seconds, 0, 1e5), checks.number("radius", radius, 0.01, 1000)
+        self._catch_up()
+        self._combat.blast(centre, *strength, source or None)
 
     def ground_height(self, point: Vector) -> float | None:
         """The height of the level's first solid surface straight below a point. Puppets and limbs do not count."""
@@ -199,14 +358,15 @@ class Stage:
         """A character's `lodur.motion.Pose` in the world, which also has its height and its missing regions."""
         from lodur.motion.puppet_pose import puppet_pose  # importing `lodur.motion` would slow every start
 
-        slot = self._slot_of(character)
-        return puppet_pose(self._engine.get_state(slot)[0], self._pool.rigs[slot].height, self.crowd.missing[slot])
+        slot = self._figure_of(character)
+        state = self._handover.pose(slot) if self._handover.is_kinematic(slot) else self._engine.get_state(slot)[0]
+        return puppet_pose(state, self.crowd[character].height, self.crowd.missing[slot])
 
     def loose_limb_poses(self, character: Character | str) -> dict[str, "PuppetPose"]:
         """For each of a character's limbs that lies about, the pose of a puppet that has nothing but that limb."""
         from lodur.motion.puppet_pose import loose_limb_pose
 
-        serial, removed = self._pool.serials[self._slot_of(character)], set(self._engine.removed())
+        serial, removed = self.crowd.serials[self._figure_of(character)], set(self._engine.removed())
         return {
             LIMBS[limb]: loose_limb_pose(self._engine.get_state(limb_id)[0], rig.height, limb)
             for limb_id, (owner, rig, limb) in self._pool.loose_limbs.items()
@@ -254,14 +414,15 @@ class Stage:
         facts["planner"], outlines = self._sensors.planner.snapshot()
         facts["grips"], grips = self._hands.snapshot()
         blocks = [self.crowd.snapshot(), self._body_calls.snapshot(), *self._sensors.snapshot(), outlines, grips]
-        blocks += blobs.values()
+        facts["figures"], figures = self._handover.snapshot()
+        blocks += [figures, *blobs.values()]
         return seal("stage", self._layout, facts, blocks)
 
     def restore(self, state: bytes) -> None:
         """Rewind to a snapshot of this level. One that is refused changes nothing."""
         facts, blocks = unseal("stage", self._layout, state)
         with refusing_damage():
-            crowd, body, shapes, landings, outlines, grips, *blobs = blocks
+            crowd, body, shapes, landings, outlines, grips, figures, *blobs = blocks
             level, body_saves = facts["level"], facts["body_saves"]
             physics = facts["engine"] | dict(zip(facts["blobs"], blobs, strict=True))
             carry_s = checks.number("carry_s", facts["carry_s"], 0, LONGEST_FRAME_S)
@@ -280,11 +441,15 @@ class Stage:
             sensed = self._sensors.checked(shapes, landings, labels, len(pool.puppets))
             searches = self._sensors.planner.checked(facts["planner"], outlines)
             held = self._hands.checked(facts["grips"], grips, labels, sorted(pool.puppets))
+            posed = self._handover.checked(facts["figures"], figures, sorted(pool.puppets))
         self._engine.check_snapshot(physics, [*sorted(pool.puppets), *pool.loose_limbs])
 
         self._restore_crowd_and_body(crowd, body)
         self._hands.clear()
+        for slot in self._engine.keep_for(physics) if isinstance(self._engine, SharedEngine) else ():
+            self._pool.remove(slot)
         self._pool.restore(pool)
+        self._handover.restore(*posed)
         self._engine.restore(physics)
         self._sensors.restore(*sensed)
         self._sensors.planner.restore(searches)
@@ -299,10 +464,21 @@ class Stage:
         self._blow_ups.drain()
 
     def _slot_of(self, character: Character | str) -> int:
+        """Of a character that is simulated."""
+        if self._handover.is_kinematic(slot := self._figure_of(character)):
+            raise ValueError(f"{self.crowd[character].name!r} is kinematic, so it has no body. Call simulate first.")
+        return slot
+
+    def _figure_of(self, character: Character | str) -> int:
         character = self.crowd[character]
-        if not self._pool.is_bound(character.slot):
+        if not self._handover.knows(character._slot):
             raise ValueError(f"{character.name!r} has no body: it was spawned in the crowd, not the stage.")
-        return character.slot
+        return character._slot
+
+    def _saving(self) -> "Saving":
+        from lodur.host.saving import Saving  # importing the content store would slow every start
+
+        return Saving(self._engine, self.crowd, self._pool, self._sensors, self._handover)
 
     def _name_thing(self, name: str) -> list[int]:
         if not self._engine.can_grip:

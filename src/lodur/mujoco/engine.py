@@ -23,6 +23,7 @@ from lodur.mujoco.reserve import Reserve
 from lodur.mujoco.sleep import Sleep
 from lodur.mujoco.snapshot_checks import check_snapshot
 from lodur.mujoco.speed_limits import SpeedLimits
+from lodur.mujoco.things import thing_views
 from lodur.mujoco.trees import Tree
 from lodur.mujoco.triangles import level_triangles
 
@@ -84,6 +85,34 @@ class MujocoEngine(Engine):
         joint = self.data.joint(self.model.body_jntadr[self.model.geom_bodyid[row]])
         joint.qpos[:], joint.qvel[:] = pose, speed
         mujoco.mj_kinematics(self.model, self.data)
+        self._containment.keep()
+
+    def push(self, rows: np.ndarray, impulses: np.ndarray, points: np.ndarray) -> None:
+        model, data = self.model, self.data
+        for update in (mujoco.mj_kinematics, mujoco.mj_comPos, mujoco.mj_makeM, mujoco.mj_factorM):
+            update(model, data)
+        momentum, change = np.zeros((2, 1, model.nv))
+        for body, impulse, point in zip(model.geom_bodyid[rows].tolist(), impulses, points, strict=True):
+            mujoco.mj_applyFT(model, data, impulse, np.zeros(3), point, body, momentum[0])
+        mujoco.mj_solveM(model, data, change, momentum)
+        is_pushed = np.isin(model.dof_treeid, model.body_treeid[model.geom_bodyid[rows]])
+        data.qvel[is_pushed] += change[0, is_pushed]
+        self._containment.keep()
+
+    def get_things(self) -> dict[str, list[float]]:
+        return {
+            name: np.concatenate(views).tolist() for name, views in thing_views(self._level.alone, self.data).items()
+        }
+
+    def set_things(self, things: dict[str, list[float]]) -> None:
+        present = thing_views(self._level.alone, self.data)
+        for name, numbers in things.items():
+            for view, part in zip(
+                present[name], np.split(numbers, np.cumsum([len(each) for each in present[name]])), strict=False
+            ):
+                view[:] = part
+        mujoco.mj_normalizeQuat(self.model, self.data.qpos)
+        mujoco.mj_forward(self.model, self.data)
         self._containment.keep()
 
     def step_s(self) -> float:

@@ -6,6 +6,7 @@ import mujoco
 
 from lodur import host
 from lodur.body import Body
+from lodur.host.kinematic.sharing import shared_room
 from lodur.mujoco.engine import MujocoEngine
 
 
@@ -15,6 +16,7 @@ class Stage(host.Stage):
     With a `capacity`, that many puppets are compiled in now, no more can be spawned, and `model`
     and `data` never change. With none, a spawn that needs room recompiles and replaces them.
     `policies` is a folder from `lodur train`, to use in place of the shipped ones. `body` replaces the tracker.
+    With `simulated`, only that many puppets are compiled in, and the other characters are kinematic.
 
     `stage.body` and `loose_limbs` give MuJoCo's views of a body's data: `.xpos`, `.xquat`, `.id` and the rest.
     After `restore` the run goes on bit for bit. Edits to `model` are not in a snapshot.
@@ -27,9 +29,11 @@ class Stage(host.Stage):
         capacity: int | None = None,
         policies: str | PathLike[str] | None = None,
         body: Body | None = None,
+        simulated: int | None = None,
     ) -> None:
-        self._mujoco = MujocoEngine(spec, capacity, warn=lambda fault: self._step_count.warn(fault))
-        super().__init__(self._mujoco, seed, policies, body)
+        puppets, characters = shared_room(capacity, simulated)
+        self._mujoco = MujocoEngine(spec, puppets, warn=lambda fault: self._step_count.warn(fault))
+        super().__init__(self._mujoco, seed, policies, body, characters)
 
     @property
     def model(self) -> mujoco.MjModel:

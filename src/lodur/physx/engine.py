@@ -24,7 +24,7 @@ from lodur.physx.puppet import LooseLimb, Puppet
 from lodur.physx.sapien_import import physx, sapien
 from lodur.physx.scene import checked_system
 from lodur.physx.shapes import Shape, Shapes, bodies_in
-from lodur.physx.state import JOINTS, ROTATION, VELOCITY, Movable, raw_state, set_raw_state, set_state
+from lodur.physx.state import JOINTS, ROTATION, VELOCITY, Movable, get_state, raw_state, set_raw_state, set_state
 
 
 class PhysxEngine(Engine):
@@ -87,6 +87,38 @@ class PhysxEngine(Engine):
     def move_thing(self, row: int, pose: np.ndarray, speed: np.ndarray) -> None:
         set_state(self._shapes().owner(row), pose, speed)
         self.update_geometry(np.array(self._shapes().movers))
+
+    def push(self, rows: np.ndarray, impulses: np.ndarray, points: np.ndarray) -> None:
+        """A link takes no impulse, so each is a force for the next step."""
+        for row, impulse, point in zip(rows.tolist(), impulses, points, strict=True):
+            body = self._shapes().owner(row)
+            if isinstance(body, physx.PhysxRigidBodyComponent) and not getattr(body, "kinematic", False):
+                body.wake_up()
+                body.add_force_at_point(impulse / self.step_s(), point)
+
+    def get_things(self) -> dict[str, list[float]]:
+        return {name: np.concatenate(get_state(thing)).tolist() for name, thing in self._things().items()}
+
+    def set_things(self, things: dict[str, list[float]]) -> None:
+        present = self._things()
+        for name, numbers in things.items():
+            pose, speed = np.split(np.array(numbers), [(len(numbers) + 1) // 2])
+            pose[3:7] = pose[3:7] / size if (size := np.linalg.norm(pose[3:7])) else (1, 0, 0, 0)
+            set_state(present[name], pose, speed)
+
+    def _things(self) -> dict[str, Movable]:
+        """Those that share a name are told apart by their order."""
+        movables, found = self._movables(), {}
+        for thing in movables[: len(movables) - len(self._articulations)]:
+            name = getattr(thing, "root", thing).entity.name or "a body with no name"
+            found[
+                next(
+                    each
+                    for count in range(len(movables))
+                    if (each := f"{name} ({count + 1})" if count else name) not in found
+                )
+            ] = thing
+        return found
 
     def step_s(self) -> float:
         # PhysX holds it in 32 bits, which would leave a frame of 1/60 s a hair short of three steps.

@@ -41,6 +41,8 @@ WOUNDED = _declare("wounded", 45, "drive", None, outcome="bad")
 BLOCKED = _declare("blocked", 55, "behaviour", "finds no way", outcome="bad")
 GRIPPED = _declare("gripped", 46, "perception", "takes hold with {part}")
 RELEASED = _declare("released", 47, "perception", "lets go with {part}", because="because of {cause}")
+SIMULATED = _declare("simulated", 85, "behaviour", "passes to the physics", minor=True)
+RECOVERED = _declare("recovered", 86, "behaviour", "is steady again", outcome="good")
 
 EVENT_KINDS = tuple(each.name for each in EVENT_TABLE)
 EVENT_IMPORTANCE = np.array([each.importance for each in EVENT_TABLE])

@@ -9,11 +9,12 @@ from lodur.api.crowd import Crowd
 from lodur.common import checks
 from lodur.core.entries.grips import take_grip
 from lodur.core.model.anatomy import REGION_COUNT
+from lodur.core.reflex.grasp import HOLD_ON_S
 from lodur.core.state.ranges import HUGE, check_within
 from lodur.host.engine import NOBODY, Engine, Geometry, LevelShape
 from lodur.host.hands.records import GRIP, HOLD, NO_ROW
 from lodur.host.hands.sense import read_hands
-from lodur.host.hands.springs import drive_grips, put_in_hand
+from lodur.host.hands.springs import DAMPING_S, drive_grips, put_in_hand
 from lodur.host.meshes import Meshes
 from lodur.host.sensing.reports import Reports
 from lodur.jit import Array, bind
@@ -79,6 +80,25 @@ class GripTable:
         self._engine.move_thing(
             row, np.array([*position, *rotation]), np.array([*characters["velocity_world"][slot], 0, 0, 0])
         )
+        self.is_busy = True
+
+    def regrip(self, slot: int, arm: int, row: int, source: int, saved: Any) -> None:
+        """Makes a grip of a saved game again."""
+        characters, grip, hold = self._tables.characters, self.grips[2 * slot + arm], self.holds[2 * slot + arm]
+        take_grip(characters, self._tables.species, slot, arm, 1, source, saved.kilograms, 0.0, 0.0, 0.0)
+        grip["row"], grip["damping_s"], grip["passes_through"] = row, DAMPING_S, saved.kilograms > 0
+        for name in ("anchor_in_hand", "anchor_in_shape", "shape_in_hand"):
+            grip[name] = getattr(saved, name)
+        hold["serial"], hold["is_firm"], hold["source"] = characters["serial"][slot], 1, source
+        hold["kilograms"], hold["is_seated"], hold["seat_in_shape"] = (
+            saved.kilograms,
+            saved.is_seated,
+            saved.anchor_in_shape,
+        )
+        hold["seat_in_hand"] = saved.shape_in_hand if saved.is_seated else (1.0, 0.0, 0.0, 0.0)
+        if saved.is_caught:
+            characters["grasping_mask"][slot] |= 1 << arm
+            characters["grasp_left_s"][slot] = HOLD_ON_S
         self.is_busy = True
 
     def forget_puppet(self, slot: int) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -27,6 +28,7 @@ from lodur.host.sensing.ground import NEAR, read_ground
 from lodur.host.sensing.landings import LANDING, Landings
 from lodur.host.sensing.movers import read_movers
 from lodur.host.sensing.radiation import read_radiation
+from lodur.host.sensing.rays import find_sheltered
 from lodur.host.sensing.records import SHAPE
 from lodur.host.sensing.reports import Reports
 from lodur.host.sensing.surroundings import read_surroundings
@@ -52,6 +54,7 @@ class Sensors:
         self._rows_by_key: dict[Hashable, int] = {}
         self._watched_for: np.ndarray | None = None  # the active slots for which `_watched` was made
         self._meshes = MeshBuilder()
+        self.bystanders = np.zeros(0, np.int64)  # the kinematic characters near a simulated one
         self.planner = Planner(crowd._tables.characters)
         self.hands = GripTable(engine, crowd)
         self._take_geometry(engine.geometry())
@@ -94,6 +97,16 @@ class Sensors:
         """Of a named thing's shapes, the one that a hand at its origin holds."""
         return min(rows, key=lambda row: gap_to_origin(self._world, self._shapes, row))
 
+    def level_for_figures(self) -> tuple[Any, ...]:
+        """The level, as the senses of kinematic characters take it."""
+        return self.survey(), self._hierarchies, self._shapes, self.level_rows, self._heated, self._movers
+
+    def are_sheltered(self, start: np.ndarray, points: np.ndarray) -> np.ndarray:
+        """For each point, whether a fixed part of the level stands between it and `start`."""
+        world, found = self.survey(), np.zeros(len(points), np.int64)
+        find_sheltered(world, self._hierarchies, self._fixed, start, np.ascontiguousarray(points), found)
+        return found != 0
+
     def read(self, dt: float) -> None:
         """Report the `dt` seconds that have just been stepped."""
         engine, slots, world = self._engine, self._pool.active_slots, self.survey()
@@ -130,7 +143,8 @@ class Sensors:
         for table, rows in enumerate(counts):
             if rows:
                 self._reports[table](*self._first_rows(table, rows))
-        if self._read_surroundings(heated, slots) or self.planner.is_busy:
+        everyone = np.concatenate([slots, self.bystanders]) if len(self.bystanders) else slots
+        if self._read_surroundings(heated, slots, everyone) or self.planner.is_busy:
             self.planner.plan(slots, self._crowd.time)
 
     def report_poses(self, slots: np.ndarray) -> None:
@@ -225,6 +239,7 @@ class Sensors:
         meshes = self._hierarchies = self._meshes.build(len(self._shapes), triangles)
         self._near = np.zeros(self._crowd.capacity, NEAR)
         fixed, characters = np.setdiff1d(self.level_rows, self._movers), self._crowd._tables.characters
+        self._fixed = fixed
         shared = self._world, meshes, self._shapes, characters, self._near, fixed, self._movers
         self._read_ground = bind(read_ground, *shared)
         scratch = np.zeros_like(self.level_rows), np.zeros((len(self.level_rows), 6))

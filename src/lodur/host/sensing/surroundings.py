@@ -40,10 +40,14 @@ _DOWN = (0.0, 0.0, -1.0)
 def read_surroundings(
     world: Geometry, meshes: Meshes, shapes: ShapeRecords, characters: Characters, near: Rows[NearRow], fixed: Ints1,
     movers: Ints1, level: Ints1, scratch: Ints1, boxes: Floats2, heated: Ints1, slots: Ints1,
+    everyone: Ints1,
 ) -> int:  # fmt: skip
-    """Call this after `read_ground`, which keeps `near`. Returns how many characters have a destination."""
+    """Call this after `read_ground`, which keeps `near`. Returns how many characters have a destination.
+
+    `everyone` is `slots`, and the kinematic characters that are near them.
+    """
     is_anyone_distressed, travellers = False, 0
-    for slot in slots:
+    for slot in everyone:
         is_anyone_distressed |= characters[slot].screaming > 0.0 or characters[slot].gore > 0.0
     for slot in slots:
         me, mine = characters[slot], near[slot]
@@ -55,14 +59,14 @@ def read_surroundings(
         if not (is_anyone_distressed and me.conscious):
             me.witnessed = 0.0
         elif me.swept_bearing == slot % (BEARING_COUNT // 2):
-            _witness(world, meshes, level, characters, slots, slot)
+            _witness(world, meshes, level, characters, everyone, slot)
         travellers += me.destination != NO_DESTINATION
         is_hindered = me.chosen == CRAWL and (me.climb_left_m > 0.0 or me.detour_rad != 0.0 or has_game_route(me))
         is_bound = me.destination != NO_DESTINATION and IS_STEPPING[me.chosen]
         if not (LOOKS_AROUND[me.chosen] or is_hindered or is_bound):
             me.has_surroundings = me.neighbour_count = 0
             continue
-        _find_neighbours(characters, slots, slot)
+        _find_neighbours(characters, everyone, slot)
         count = _gather(world, shapes, mine.shapes[: mine.count] if mine.count <= MOST_NEAR else fixed, me, scratch, 0)
         rows = scratch[: _gather(world, shapes, movers, me, scratch, count)]
         _bound(world, rows, boxes)

@@ -1,0 +1,192 @@
+"""Rays, shots and blasts, for characters of either kind and for the level's loose things."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lodur.api.character import Character
+from lodur.api.crowd import Crowd
+from lodur.core.maths.vectors import Vector
+from lodur.core.model.anatomy import HEAD, LIMBS, PART_OF, PELVIS, REFERENCE_MASS_KG, REGION_COUNT, REGIONS
+from lodur.core.model.stimuli import Heat, Impact
+from lodur.host.engine import NOBODY, Engine
+from lodur.host.engine_checks import checked_hit
+from lodur.host.kinematic.handover import Handover, rig_of
+from lodur.host.sensing.sensors import Sensors
+from lodur.host.shapes import PUPPET_RADIUS_M
+from lodur.jit import Array
+
+BULLET_NS, FASTEST_SHOT_PART = 12.0, 9.0  # at severity 1; and the m/s that it can give a light part
+GUNSHOT_HEARD_M, BLAST_HEARD_RADII = 20.0, 6.0
+BODY_M2 = 0.69  # the side that the reference body shows to a blast
+FASTEST_THROWN, LIFT = 14.0, 0.5  # the ground throws part of a blast upward
+# In N s on a whole body, where the blast arrives
+FELT_FROM_NS, WOUNDS_FROM_NS, SEVERS_FROM_NS = 8.0, 229.0, 388.0
+FLASH_CELSIUS, FLASH_S, BLOW_SHARE = 400.0, 0.1, 0.058
+
+
+@dataclass(frozen=True, slots=True)
+class RayHit:
+    """Where a ray met something solid."""
+
+    character: Character | None  # None for the level or a loose limb
+    region: str | None
+    point: Vector
+    normal: Vector
+    distance: float
+
+
+class Combat:
+    def __init__(self, engine: Engine, crowd: Crowd, sensors: Sensors, handover: Handover) -> None:
+        self._engine, self._crowd, self._sensors, self._handover = engine, crowd, sensors, handover
+        self._characters = crowd._tables.characters
+
+    def ray(self, start: Array, way: Array, reach_m: float, ignored: int = NOBODY) -> tuple[RayHit | None, int]:
+        """Also returns the engine's shape, or -1. It passes through the `ignored` slot and what that holds."""
+        world = self._sensors.survey()
+        is_tested = np.ones(len(world.shape_kind), bool)
+        if ignored != NOBODY:
+            held = self._sensors.hands.grips["row"][2 * ignored : 2 * ignored + 2]
+            roots = world.body_root[world.shape_body]
+            is_tested = (world.shape_slot != ignored) & ~np.isin(
+                roots, roots[held[held >= 0]][self._characters["held_kg"][ignored][held >= 0] > 0]
+            )
+        distance, row, slot, region, normal = np.inf, NOBODY, NOBODY, NOBODY, (0.0, 0.0, 0.0)
+        if (hit := self._engine.cast_ray(start, way, reach_m, np.flatnonzero(is_tested))) is not None:
+            distance, row, normal = checked_hit(hit, len(world.shape_kind))
+            slot, region = world.shape_slot[row], world.shape_region[row]
+        if self._handover.is_busy:
+            found_m, found_slot, found_region, outward = self._handover.first_hit(start, way, ignored)
+            if found_m < distance and found_m <= reach_m:
+                distance, row, slot, region, normal = found_m, NOBODY, found_slot, found_region, _vector(outward)
+        if distance == np.inf:
+            return None, NOBODY
+        character = self._character_in(slot) if slot != NOBODY else None
+        return RayHit(
+            character, REGIONS[region] if character else None, _vector(start + distance * way), normal, distance
+        ), row
+
+    def shoot(self, start: Array, way: Array, severity: float, by: int, source: str | None) -> RayHit | None:
+        hit, row = self.ray(start, way, np.inf, by)
+        self._sound("gunshot", start, GUNSHOT_HEARD_M, source, by)
+        impulse = BULLET_NS * severity
+        if hit and hit.character and hit.region:
+            slot, region = hit.character.slot, REGIONS.index(hit.region)
+            impulse = min(
+                impulse, FASTEST_SHOT_PART * rig_of(hit.character.height, hit.character.weight).segments[region].mass_kg
+            )
+            has_body = self._handover.strike(slot)
+            hit.character.shoot(hit.region, severity, direction=_vector(-way), source=source)
+            if not has_body:
+                self._handover.push_later(slot, [(region, impulse * way)])
+                return hit
+            row = self._sensors.survey().puppet_shapes[slot, region]
+        elif hit:
+            self._engine.update_geometry(np.array([row]))
+            world = self._sensors.survey()
+            impulse = min(impulse, FASTEST_SHOT_PART * world.body_mass[world.shape_body[row]])
+        if hit and impulse > 0:
+            self._engine.push(np.array([row]), impulse * way[None], np.array([hit.point]))
+        return hit
+
+    def blast(self, point: Array, newton_seconds: float, radius: float, source: str | None) -> None:
+        self._handover.refresh()
+        self._sound("explosion", point, BLAST_HEARD_RADII * radius, source)
+        slots = np.flatnonzero(self._crowd.serials)
+        away_m = np.linalg.norm(self._characters["position_world"][slots, PELVIS] - point, axis=1)
+        near = [
+            slot
+            for slot in slots[np.argsort(away_m)][: (away_m < radius + PUPPET_RADIUS_M).sum()].tolist()
+            if self._handover.knows(slot)
+        ]
+        thrown = {
+            slot: pushes
+            for slot in near
+            if (pushes := self._blast_character(slot, point, newton_seconds, radius, source))
+        }
+        rows, impulses, points = self._blast_things(point, newton_seconds, radius)
+        world = self._sensors.survey()
+        for slot, pushes in thrown.items():
+            if self._handover.is_kinematic(slot):
+                self._handover.push_later(slot, pushes)
+                continue
+            own = world.puppet_shapes[slot, [region for region, _ in pushes]]
+            self._engine.update_geometry(own)
+            rows, impulses = rows + own.tolist(), impulses + [each for _, each in pushes]
+            points += list(world.shape_position[own])
+        if rows:  # a little below the middle, so that things tumble
+            self._engine.push(np.array(rows), np.array(impulses), np.array(points) - (0, 0, 0.01))
+
+    def _blast_character(
+        self, slot: int, point: Array, newton_seconds: float, radius: float, source: str | None
+    ) -> list[tuple[int, Array]]:
+        """Wounds it, and returns the impulse on each region."""
+        me, character = self._characters[slot], self._character_in(slot)
+        segments = rig_of(character.height, character.weight).segments
+        centres = me["position_world"] + _rotated(
+            me["rotation_world"], np.array([each.centre_of_mass for each in segments])
+        )
+        felt, ways = self._arrival(point, centres, newton_seconds, radius)
+        felt[me["missing"] != 0] = 0.0
+        if felt.max() < FELT_FROM_NS:
+            return []
+        self._handover.strike(slot)
+        worst = np.argsort(-felt, kind="stable")[:3].tolist()
+        for region in (each for each in worst if felt[each] > 0):
+            name, toward = REGIONS[region], _vector(point - centres[region])
+            character.feel(Impact(name, min(BLOW_SHARE * felt[region], 1e4), direction=toward, source=source))
+            if felt[region] > WOUNDS_FROM_NS:
+                character.cut(name, min(felt[region] / WOUNDS_FROM_NS - 0.85, 1.0), direction=toward, source=source)
+                character.feel(Heat(name, FLASH_CELSIUS, direction=toward, source=source), FLASH_S)
+        if felt[worst[0]] > SEVERS_FROM_NS and worst[0] > PELVIS:
+            character.sever(LIMBS[PART_OF[worst[0]]], source=source)
+        speeds = np.minimum(felt / REFERENCE_MASS_KG, FASTEST_THROWN)
+        return [
+            (each, ways[each] * speeds[each] * segments[each].mass_kg) for each in range(REGION_COUNT) if felt[each] > 0
+        ]
+
+    def _blast_things(
+        self, point: Array, newton_seconds: float, radius: float
+    ) -> tuple[list[int], list[Array], list[Array]]:
+        """Each body that can move is pushed once, at its largest shape. Loose limbs are among them."""
+        world = self._sensors.survey()
+        rows = np.flatnonzero(world.shape_slot == NOBODY)
+        self._engine.update_geometry(rows)
+        is_near = np.linalg.norm(world.shape_position[rows] - point, axis=1) < radius
+        rows = rows[is_near & world.is_solid()[rows] & (world.body_tree[world.shape_body[rows]] >= 0)]
+        rows = rows[np.argsort(-world.shape_radius[rows], kind="stable")]
+        rows = rows[np.unique(world.shape_body[rows], return_index=True)[1]]
+        felt, ways = self._arrival(point, world.shape_position[rows], newton_seconds, radius)
+        x, y, z = world.shape_bounds[rows, 3:].T
+        side_m2 = np.maximum(4 * (x * y + y * z + z * x) / 3, world.shape_radius[rows] ** 2)
+        sizes = np.minimum(felt * side_m2 / BODY_M2, FASTEST_THROWN * world.body_mass[world.shape_body[rows]])
+        rows, impulses = rows[sizes > 0], (ways * sizes[:, None])[sizes > 0]
+        return rows.tolist(), list(impulses), list(world.shape_position[rows])
+
+    def _arrival(self, point: Array, places: Array, newton_seconds: float, radius: float) -> tuple[Array, Array]:
+        """The strength of a blast at each place, and the way that it pushes there."""
+        offsets = places - point
+        away_m = np.linalg.norm(offsets, axis=1) + 1e-9
+        ways = offsets / away_m[:, None] + (0, 0, LIFT)
+        felt = newton_seconds * np.maximum(1 - away_m / radius, 0.0) * ~self._sensors.are_sheltered(point, places)
+        return felt, ways / np.linalg.norm(ways, axis=1, keepdims=True)
+
+    def _sound(self, name: str, point: Array, heard_m: float, source: str | None, expected_by: int = NOBODY) -> None:
+        slots = np.flatnonzero(self._crowd.serials)
+        toward = point - self._characters["position_world"][slots, HEAD]
+        loudness = 1 - (toward * toward).sum(axis=1) / heard_m**2
+        hears = (loudness > 0) & (slots != expected_by)
+        self._crowd.report_named(name, slots[hears], loudness[hears], toward[hears], source=source)
+
+    def _character_in(self, slot: int) -> Character:
+        return self._crowd[str(self._crowd._tables.labels.texts[self._characters["label"][slot]])]
+
+
+def _vector(values: Array) -> Vector:
+    x, y, z = values.tolist()
+    return x, y, z
+
+
+def _rotated(rotations: Array, vectors: Array) -> Array:
+    axes = rotations[:, 1:]
+    return vectors + 2 * np.cross(axes, np.cross(axes, vectors) + rotations[:, :1] * vectors)

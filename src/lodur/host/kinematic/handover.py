@@ -1,0 +1,293 @@
+"""Passes characters between the game's poses and the physics."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from lodur.api.character import Character
+from lodur.api.crowd import Crowd
+from lodur.body import Body, Rig
+from lodur.common import checks
+from lodur.core.entries.notices import take_notice
+from lodur.core.model.anatomy import REGION_COUNT
+from lodur.core.model.clock import STEP_S
+from lodur.core.model.events import SIMULATED
+from lodur.core.state.ranges import HUGE, check_within
+from lodur.host.engine import Engine
+from lodur.host.kinematic import needs, posing, senses
+from lodur.host.kinematic.records import FIGURE, NO_NEED, URGENT_NEED
+from lodur.host.pool import PuppetPool
+from lodur.host.sensing.sensors import Sensors
+from lodur.host.shapes import BOX, CAPSULE, KINDS
+from lodur.jit import Array, bind
+
+SHORTEST_FADE_S, LONGEST_FADE_S, FADING_SPEED = 0.45, 4.0, 1.0
+SHORTEST_LOAN_S, LONGEST_WAITING_PUSH_S = 0.5, 1.0
+MOST_MILD_A_FRAME = 2  # a bang startles everyone at once, and each hand-over costs time
+_SHAPE_FIELDS = ("shape_kind", "shape_size", "shape_centre", "is_along_y")
+
+
+class Handover:
+    def __init__(self, engine: Engine, crowd: Crowd, pool: PuppetPool, sensors: Sensors, body: Body, most: int) -> None:
+        self._engine, self._crowd, self._pool, self._sensors, self._body, self._most = (
+            engine,
+            crowd,
+            pool,
+            sensors,
+            body,
+            most,
+        )
+        self._tables, self.is_shared = crowd._tables, most < crowd.capacity
+        self.figures = np.zeros(crowd.capacity, FIGURE)
+        self._is_kinematic, self._serials, self._is_posed = (
+            self.figures[name] for name in ("is_kinematic", "serial", "is_posed")
+        )
+        self.is_busy = False  # some character is or has been kinematic
+        self._is_stale = False  # a pose has been given, and the regions are not yet there
+        self._frame_s = STEP_S
+        self._waiting_pushes: dict[int, tuple[float, list[tuple[int, Array]]]] = {}  # by slot: when, and each region's
+        self._places, self._slots = np.zeros((crowd.capacity, 3)), np.zeros((3, crowd.capacity), np.int64)
+        self._take_poses = bind(posing.take_poses, self.figures, self._tables.characters)
+
+    def has_room(self) -> bool:
+        return len(self._pool.rigs) < self._most
+
+    def is_kinematic(self, slot: int) -> bool:
+        return bool(self._is_kinematic[slot]) and self.knows(slot)
+
+    def is_posed(self, slot: int) -> bool:
+        return bool(self._is_posed[slot])
+
+    def knows(self, slot: int) -> bool:
+        return bool(self._serials[slot] == self._crowd.serials[slot])
+
+    def enrol(self, character: Character) -> None:
+        slot = character.slot
+        self.figures[slot : slot + 1].view(np.uint8)[:] = 0
+        self._serials[slot], figure = self._crowd.serials[slot], self.figures[slot]
+        for name, values in zip(_SHAPE_FIELDS, _shapes_of(character.height, character.weight), strict=True):
+            figure[name] = values
+        self._waiting_pushes.pop(slot, None)
+
+    def put(self, slot: int, pose: Array, ground_z: float | None = None) -> None:
+        """Makes a character that has no puppet keep this pose, with its lowest point at that height."""
+        figure, self.is_busy = self.figures[slot], True
+        if not figure["is_kinematic"]:
+            self._become_kinematic(slot)
+        figure["shown"], figure["speed"], figure["steady_s"] = pose, 0.0, needs.STEADY_S
+        figure["is_fresh"] = figure["is_continuous"] = figure["is_following"] = figure["fade_left_s"] = 0
+        posing.pose_fresh(self.figures[slot : slot + 1], self._tables.characters[slot : slot + 1])
+        if ground_z is not None:
+            pose[2] += ground_z - senses.lowest_of(self.figures, self._tables.characters, slot)
+            self.put(slot, pose)
+
+    def set_poses(self, slots: Array, angles: Array, positions: Array, rotations: Array) -> int:
+        """Returns the first bad row, or -1."""
+        if (bad := self._take_poses(slots, angles, positions, rotations)) < 0:
+            self.is_busy = self._is_stale = True
+            if not (self._is_posed[slots[0]] if len(slots) == 1 else self._is_posed[slots].all()):
+                for slot in slots[self._is_posed[slots] == 0].tolist():
+                    self._follow_from_now(slot)
+        return int(bad)
+
+    def _follow_from_now(self, slot: int) -> None:
+        """One that is down, or has been hit, has a body of its own to follow the poses with."""
+        figure, me = self.figures[slot], self._tables.characters[slot]
+        figure["is_posed"] = 1
+        if me["conscious"]:
+            if not figure["is_kinematic"]:
+                self._take_body(slot)
+            figure["is_following"], figure["is_continuous"] = 1, 0
+
+    def pose(self, slot: int) -> Array:
+        figure = self.figures[slot]
+        is_given = figure["is_fresh"] and figure["is_following"] and not figure["fade_left_s"]
+        return figure["given" if is_given else "shown"].copy()
+
+    def refresh(self) -> None:
+        if self._is_stale:
+            posing.pose_fresh(self._used(), self._tables.characters)
+            self._is_stale = False
+
+    def first_hit(self, start: Array, way: Array, ignored: int) -> tuple[float, int, int, Array]:
+        self.refresh()
+        normal = np.zeros(3)
+        return *senses.first_figure_hit(self._used(), self._tables.characters, start, way, ignored, normal), normal
+
+    def _used(self) -> Array:
+        return self.figures[: self._tables.slots_used]
+
+    # Each tick
+
+    def sense(self) -> None:
+        figures, tables = self._used(), self._tables
+        posing.advance_poses(figures, tables.characters)
+        scratch, nearby, _ = self._slots
+        count = senses.sense_figures(
+            figures, tables.characters, tables.species, self._places, scratch, *self._sensors.level_for_figures(),
+            self._pool.active_slots, nearby,
+        )  # fmt: skip
+        self._sensors.bystanders, self._is_stale = nearby[:count].copy(), False
+
+    def hand_over(self, dt: float) -> None:
+        """Call this once the core has ticked."""
+        figures, tables, needy, self._frame_s = self._used(), self._tables, self._slots[2], dt
+        if count := needs.assess(figures, tables.characters, tables.logs, self._pool.active_slots, needy, dt):
+            slots, mild = needy[:count], 0
+            for slot in slots[np.argsort(-figures["need"][slots], kind="stable")].tolist():
+                is_urgent = figures["need"][slot] == URGENT_NEED
+                mild += not is_urgent
+                if mild > MOST_MILD_A_FRAME or not self._lend(slot, np.inf if is_urgent else needs.SPARE_BELOW):
+                    break
+        posing.show_poses(figures, tables.characters, dt)
+
+    # Passing to the physics
+
+    def simulate(self, slot: int) -> None:
+        if self.is_kinematic(slot):
+            self._lend(slot, np.inf, shortest_loan_s=0.0)
+
+    def strike(self, slot: int) -> bool:
+        """Returns whether a character that has been hit has a body. If not, it has the next that comes free."""
+        if self.is_kinematic(slot):
+            self.figures["need"][slot] = URGENT_NEED
+            return self._lend(slot, np.inf)
+        self.figures["steady_s"][slot], self.figures["has_recovered"][slot] = 0.0, 0
+        self.figures["importance"][slot] = max(self.figures["importance"][slot], 4.0)
+        return True
+
+    def push_later(self, slot: int, pushes: list[tuple[int, Array]]) -> None:
+        self._waiting_pushes[slot] = self._crowd.time, self._waiting_pushes.get(slot, (0.0, []))[1] + pushes
+
+    def _lend(self, slot: int, below: float, shortest_loan_s: float = SHORTEST_LOAN_S) -> bool:
+        """Takes a body from the least important, if none is free and that one's importance is under `below`."""
+        if not self.has_room():
+            lenders = self._pool.active_slots
+            lenders = lenders[
+                self.figures["simulated_s"][lenders]
+                >= shortest_loan_s * (self.figures["importance"][lenders] >= needs.SPARE_BELOW)
+            ]
+            if not len(lenders) or (weights := self.figures["importance"][lenders]).min() >= below:
+                return False
+            self.give_up_body(int(lenders[weights.argmin()]))
+        figure, me, pool = self.figures[slot], self._tables.characters[slot], self._pool
+        posing.find_start(self.figures, slot, self._frame_s)
+        character = self._crowd[str(self._tables.labels.texts[me["label"]])]
+        pool.bind(slot, int(me["serial"]), rig := rig_of(character.height, character.weight), figure["missing"])
+        self._sensors.add_puppet(character)
+        self._engine.set_state(slot, figure["shown"].copy(), figure["speed"].copy())
+        self._body.fit(slot, rig)
+        self._sensors.report_poses(np.array([slot]))
+        me["velocity_world"], me["airborne_s"] = figure["speed"][:3], 0.0
+        figure["is_kinematic"] = figure["is_following"] = figure["has_recovered"] = figure["struck_source"] = 0
+        figure["need"], figure["importance"] = NO_NEED, 4.0
+        figure["simulated_s"] = figure["steady_s"] = figure["fade_left_s"] = 0.0
+        pool.match_limbs()
+        take_notice(self._tables.logs, slot, self._tables.steps, SIMULATED)
+        time, pushes = self._waiting_pushes.pop(slot, (-np.inf, []))
+        if self._crowd.time - time <= LONGEST_WAITING_PUSH_S:
+            rows = self._sensors.survey().puppet_shapes[slot, [region for region, _ in pushes]]
+            self._engine.update_geometry(rows)
+            self._engine.push(rows, np.array([each for _, each in pushes]), self._sensors.survey().shape_position[rows])
+        return True
+
+    # Passing back
+
+    def give_up_body(self, slot: int) -> None:
+        """One that is on its feet goes back to the game's poses, and any other stays as it is."""
+        figure, me = self.figures[slot], self._tables.characters[slot]
+        if figure["is_posed"] and me["conscious"] and me["upright"] and me["fall_s"] == 0.0:
+            self.resume(slot)
+        else:
+            self._take_body(slot)
+            figure["speed"] = 0.0
+
+    def resume(self, slot: int) -> None:
+        figure = self.figures[slot]
+        if not figure["is_kinematic"]:
+            self._take_body(slot)
+        if not figure["is_following"]:
+            shown, given = figure["shown"], figure["given"]
+            turn_rad = 2 * np.arccos(min(abs(shown[3:7] @ given[3:7]), 1.0))
+            farthest_m = (
+                np.linalg.norm(shown[:3] - given[:3]) + 0.7 * turn_rad + 0.4 * np.abs(shown[7:] - given[7:]).max()
+            )
+            figure["fade_s"] = figure["fade_left_s"] = np.clip(
+                farthest_m / FADING_SPEED, SHORTEST_FADE_S, LONGEST_FADE_S
+            )
+            figure["faded"], figure["faded_speed"] = shown, figure["speed"]
+            figure["is_following"], figure["is_continuous"], figure["need"] = 1, 1, NO_NEED
+
+    def _take_body(self, slot: int) -> None:
+        figure = self.figures[slot]
+        figure["shown"], figure["speed"] = self._engine.get_state(slot)
+        self._pool.remove(slot)
+        self._become_kinematic(slot)
+
+    def _become_kinematic(self, slot: int) -> None:
+        figure, me = self.figures[slot], self._tables.characters[slot]
+        figure["is_kinematic"], figure["is_following"], figure["is_continuous"], figure["need"] = 1, 0, 1, NO_NEED
+        figure["missing"], figure["seen_pain"], figure["seen_conscious"] = me["missing"], me["pain"], me["conscious"]
+        self._crowd._lose_body(slot)
+        self.is_busy = True
+
+    # Snapshots
+
+    def snapshot(self) -> tuple[dict[str, Any], bytes]:
+        pushes = [
+            [slot, time, [[region, *each.tolist()] for region, each in pushes]]
+            for slot, (time, pushes) in self._waiting_pushes.items()
+        ]
+        facts = {"is_busy": int(self.is_busy), "frame_s": self._frame_s, "pushes": pushes}
+        return facts | {"bystanders": self._sensors.bystanders.tolist()}, self._used().tobytes()
+
+    def checked(self, facts: dict[str, Any], stored: bytes, simulated: list[int]) -> tuple[Any, ...]:
+        """Call this under `refusing_damage`."""
+        figures, last = np.frombuffer(stored, FIGURE), self._crowd.capacity - 1
+        if (
+            len(figures) > self._crowd.capacity
+            or max(simulated, default=-1) >= len(figures)
+            or figures["is_kinematic"][simulated].any()
+        ):
+            raise ValueError("it has the wrong kinematic characters")
+        for name in FIGURE.names or ():
+            largest = HUGE if name in ("serial", "simulated_s", "steady_s") else checks.LARGEST
+            check_within(f"a character's {name}", figures[name], -largest, largest)
+        if (
+            not np.isin(figures["shape_kind"], (0, BOX, CAPSULE)).all()
+            or (figures["fade_left_s"] > figures["fade_s"]).any()
+        ):
+            raise ValueError("a kinematic character is out of range")
+        pushes = {
+            checks.whole_number("slot", slot, 0, last): (
+                checks.number("time", time, 0, HUGE),
+                [
+                    (checks.whole_number("region", region, 0, REGION_COUNT - 1), np.array(checks.vector("push", push)))
+                    for region, *push in each
+                ],
+            )
+            for slot, time, each in facts["pushes"]
+        }
+        bystanders = np.array([checks.whole_number("slot", each, 0, last) for each in facts["bystanders"]], np.int64)
+        is_busy = bool(checks.whole_number("is_busy", facts["is_busy"], 0, 1))
+        return figures, is_busy, checks.number("frame_s", facts["frame_s"], 1e-9, 1), pushes, bystanders
+
+    def restore(self, figures: Array, is_busy: bool, frame_s: float, pushes: Any, bystanders: Array) -> None:
+        self.figures[len(figures) : max(self._serials.nonzero()[0], default=0) + 1].view(np.uint8)[:] = 0
+        self.figures[: len(figures)], self.is_busy, self._frame_s = figures, is_busy, frame_s
+        self._waiting_pushes, self._sensors.bystanders, self._is_stale = pushes, bystanders, is_busy
+
+
+@lru_cache(maxsize=256)
+def rig_of(height: float, weight: float) -> Rig:
+    """A rig works out its segments and joints once."""
+    return Rig(height, weight)
+
+
+@lru_cache(maxsize=256)
+def _shapes_of(height: float, weight: float) -> tuple[list[Any], ...]:
+    shapes = [segment.shape for segment in rig_of(height, weight).segments]
+    return tuple(
+        map(list, zip(*((KINDS[each.kind], each.size, each.centre, each.axis == "y") for each in shapes), strict=True))
+    )

@@ -1,0 +1,199 @@
+"""Moves kinematic characters by the game's poses, and fades to those from a simulated one."""
+
+from math import sqrt
+
+import numpy as np
+
+from lodur.common.checks import LARGEST
+from lodur.core.maths.vectors import (
+    Quaternion,
+    add,
+    clamp,
+    compose,
+    length,
+    load,
+    load_quaternion,
+    rotate,
+    scale,
+    smooth,
+    store,
+    subtract,
+    turn_about,
+    unit,
+)
+from lodur.core.model.anatomy import (
+    HIGHEST_RAD,
+    JOINT_IN_PARENT,
+    LOWEST_RAD,
+    MUSCLE_COUNT,
+    MUSCLE_REGION,
+    MUSCLE_TABLE,
+    PARENT,
+    PELVIS,
+)
+from lodur.core.state.rows import CharacterRow, Characters
+from lodur.host.hands.records import inverse, normalised, store_quaternion
+from lodur.host.kinematic.records import POSE_COUNT, SPEED_COUNT, FigureRow, Figures
+from lodur.jit import Array, entry, kernel
+from lodur.jit.signatures import Floats2, Ints1
+
+ALL_GOOD = -1
+FASTEST_M_S, FASTEST_RAD_S = 15.0, 30.0  # any faster, and the game has moved it or cut to another clip
+COASTING_S = 0.1
+_AXES = np.array([muscle.axis for muscle in MUSCLE_TABLE], float)
+
+
+@entry
+def take_poses(
+    figures: Figures, characters: Characters, slots: Ints1, angles: Floats2, positions: Floats2, rotations: Floats2
+) -> int:
+    """Returns the first bad row, and then takes none."""
+    for row in range(len(slots)):
+        slot, size = slots[row], 0.0
+        if not (0 <= slot < len(figures) and figures[slot].serial == characters[slot].serial != 0):
+            return row
+        for muscle in range(MUSCLE_COUNT):
+            size += abs(angles[row, muscle])
+        w, x, y, z = load_quaternion(rotations[row])
+        if not (
+            size + length(load(positions[row])) <= LARGEST and abs(sqrt(w * w + x * x + y * y + z * z) - 1.0) < 0.01
+        ):
+            return row
+    for row in range(len(slots)):
+        figure = figures[slots[row]]
+        store(figure.given, load(positions[row]))
+        store_quaternion(figure.given[3:], normalised(load_quaternion(rotations[row])))
+        for muscle in range(MUSCLE_COUNT):
+            figure.given[7 + muscle] = clamp(angles[row, muscle], LOWEST_RAD[muscle], HIGHEST_RAD[muscle])
+        figure.is_fresh = 1
+    return ALL_GOOD
+
+
+@entry
+def pose_fresh(figures: Figures, characters: Characters) -> None:
+    """Puts each character's regions where `Stage.pose_of` says that they are, between two ticks."""
+    for slot in range(len(figures)):
+        figure = figures[slot]
+        if is_in_use(figure, characters[slot]) and figure.is_kinematic:
+            pose_regions(characters[slot], figure.given if shows_given(figure) else figure.shown)
+
+
+@kernel
+def is_in_use(figure: FigureRow, me: CharacterRow) -> bool:
+    return bool(figure.serial != 0 and figure.serial == me.serial)
+
+
+@kernel
+def shows_given(figure: FigureRow) -> bool:
+    return bool(figure.is_fresh and figure.is_following and figure.fade_left_s == 0.0)
+
+
+@entry
+def advance_poses(figures: Figures, characters: Characters) -> None:
+    """Tells the core of the poses that the game has given. `shown` is left for `show_poses`."""
+    for slot in range(len(figures)):
+        figure, me = figures[slot], characters[slot]
+        if figure.is_fresh and is_in_use(figure, me):
+            me.is_animated = me.has_animation_root = 1
+            for index in range(7):
+                me.animation_root[index] = figure.given[index]
+            for muscle in range(MUSCLE_COUNT):
+                me.animation_rad[muscle] = figure.given[7 + muscle]
+            if figure.is_kinematic and figure.is_following and figure.fade_left_s == 0.0:
+                pose_regions(me, figure.given)
+
+
+@entry
+def show_poses(figures: Figures, characters: Characters, dt: float) -> None:
+    """Ends a tick: each character that is still kinematic moves on to its pose for this frame."""
+    for slot in range(len(figures)):
+        figure = figures[slot]
+        if figure.is_kinematic and figure.is_following and is_in_use(figure, characters[slot]):
+            if figure.fade_left_s > 0.0:
+                _fade(figure, dt)
+                pose_regions(characters[slot], figure.shown)
+            else:
+                _move_to(figure, figure.given, dt)
+            store(characters[slot].velocity_world, load(figure.speed))
+        figure.is_fresh = 0
+
+
+@entry
+def find_start(figures: Figures, slot: int, dt: float) -> None:
+    """Leaves in `shown` and `speed` the state from which the physics takes over for the coming frame."""
+    figure = figures[slot]
+    if shows_given(figure) and not _find_speed(figure, figure.given, dt):
+        _copy(figure.shown, figure.given)
+
+
+@kernel
+def _move_to(figure: FigureRow, pose: Array, dt: float) -> None:
+    _find_speed(figure, pose, dt)
+    _copy(figure.shown, pose)
+    figure.is_continuous = 1
+
+
+@kernel
+def _find_speed(figure: FigureRow, pose: Array, dt: float) -> bool:
+    """From `shown` to this pose. Returns whether that is motion, and not a jump."""
+    velocity = scale(subtract(load(pose), load(figure.shown)), 1.0 / dt)
+    is_motion = figure.is_continuous and length(velocity) < FASTEST_M_S
+    rate = 1.0 / dt if is_motion else 0.0
+    w, x, y, z = compose(inverse(load_quaternion(figure.shown[3:])), load_quaternion(pose[3:]))
+    spin = scale((x, y, z), 2.0 * rate if w >= 0.0 else -2.0 * rate)
+    store(figure.speed, scale(velocity, rate * dt))
+    store(figure.speed[3:], scale(spin, 1.0 if length(spin) < FASTEST_RAD_S else 0.0))
+    for muscle in range(MUSCLE_COUNT):
+        speed = (pose[7 + muscle] - figure.shown[7 + muscle]) * rate
+        figure.speed[6 + muscle] = speed if abs(speed) < FASTEST_RAD_S else 0.0
+    return bool(is_motion)
+
+
+@kernel
+def _fade(figure: FigureRow, dt: float) -> None:
+    faded, speed = figure.faded, figure.faded_speed
+    store(faded, add(load(faded), scale(load(speed), dt)))
+    spin = load(speed[3:])
+    store_quaternion(
+        faded[3:], normalised(compose(load_quaternion(faded[3:]), turn_about(unit(spin), length(spin) * dt)))
+    )
+    for muscle in range(MUSCLE_COUNT):
+        faded[7 + muscle] = clamp(faded[7 + muscle] + dt * speed[6 + muscle], LOWEST_RAD[muscle], HIGHEST_RAD[muscle])
+    for index in range(SPEED_COUNT):
+        speed[index] *= COASTING_S / (COASTING_S + dt)
+
+    figure.fade_left_s = max(figure.fade_left_s - dt, 0.0)
+    share, given = smooth(1.0 - figure.fade_left_s / figure.fade_s), figure.given
+    for index in range(POSE_COUNT):
+        figure.mixed[index] = faded[index] + share * (given[index] - faded[index])
+    store_quaternion(figure.mixed[3:], _between(load_quaternion(faded[3:]), load_quaternion(given[3:]), share))
+    _move_to(figure, figure.mixed, dt)
+
+
+@kernel
+def _between(start: Quaternion, end: Quaternion, share: float) -> Quaternion:
+    sign = 1.0 if start[0] * end[0] + start[1] * end[1] + start[2] * end[2] + start[3] * end[3] >= 0.0 else -1.0
+    own, other = 1.0 - share, sign * share
+    w, x = own * start[0] + other * end[0], own * start[1] + other * end[1]
+    return normalised((w, x, own * start[2] + other * end[2], own * start[3] + other * end[3]))
+
+
+@kernel
+def _copy(into: Array, pose: Array) -> None:
+    for index in range(POSE_COUNT):
+        into[index] = pose[index]
+
+
+@kernel
+def pose_regions(me: CharacterRow, pose: Array) -> None:
+    rotation, last = load_quaternion(pose[3:]), PELVIS
+    store(me.position_world[PELVIS], load(pose))
+    store_quaternion(me.rotation_world[PELVIS], rotation)
+    for muscle in range(MUSCLE_COUNT):
+        region = MUSCLE_REGION[muscle]
+        if region != last:
+            rotation, last = load_quaternion(me.rotation_world[PARENT[region]]), region
+            offset = rotate(rotation, scale(load(JOINT_IN_PARENT[region]), me.size))
+            store(me.position_world[region], add(load(me.position_world[PARENT[region]]), offset))
+        rotation = compose(rotation, turn_about(load(_AXES[muscle]), pose[7 + muscle]))
+        store_quaternion(me.rotation_world[region], rotation)

@@ -1,0 +1,188 @@
+"""Characters on the game's own animation, which borrow a simulated body when they must react."""
+
+import numpy as np
+import pytest
+from hosts.adapter import Thing
+from hosts.suite import each_host
+
+import lodur
+from lodur.motion import Pose
+
+REST = lodur.Crowd().spawn("model").targets.copy()
+EAST = (1, 0, 0)
+
+
+def standing(x=0.0, y=0.0):
+    return Pose(REST, np.array([x, y, 0.92]), np.array([1.0, 0, 0, 0]))
+
+
+def posed(world, count):
+    guards = [world.spawn(f"guard {index}", at=(0, 3 * index, 0)) for index in range(count)]
+    for index, each in enumerate(guards):
+        world.stage.set_pose(each, standing(0, 3 * index))
+    world.play(0.1)
+    return guards
+
+
+def shoot(world, index, z=1.3, severity=0.2):
+    return world.stage.shoot((-30, 3 * index, z), EAST, severity)
+
+
+def simulated(world, guards):
+    return [world.stage.is_simulated(each) for each in guards]
+
+
+def kinds(events, who):
+    return [each.kind for each in events if each.who == who.name]
+
+
+@each_host(shared=(None, 1), needs_contacts=False)
+def test_a_posed_character_goes_where_the_game_puts_it_and_nothing_upsets_it(host, shared):
+    world = host(simulated=shared)
+    joe = world.spawn("joe")
+    assert world.stage.is_simulated(joe)
+    for time in world.frames(1):
+        world.stage.set_pose(joe, pose := standing(4 * time))
+        assert world.stage.pose_of(joe).root_position == pytest.approx(pose.root_position)
+    assert not world.stage.is_simulated(joe) and set(kinds(world.crowd.events(), joe)) <= {"behaviour"}
+    with pytest.raises(ValueError, match="is kinematic"):
+        world.stage.body(joe, "head")
+
+
+@each_host(needs_contacts=False)
+def test_a_ray_meets_a_kinematic_character_where_it_meets_a_simulated_one(host):
+    world = host(gravity=0)
+    joe, random = world.spawn("joe", at=(0, 0, 1), height=1.9), np.random.default_rng(1)
+    rays = [
+        (start := random.normal(0, 3, 3) + np.array([0, 0, 5]), random.normal((0, 0, 2), 0.2) - start)
+        for _ in range(60)
+    ]
+    hits = [world.stage.ray(*each) for each in rays]
+    world.stage.set_pose(joe, world.stage.pose_of(joe))
+    assert sum(bool(each and each.character) for each in hits) > 20
+    for ray, before in zip(rays, hits, strict=True):
+        after = world.stage.ray(*ray)
+        assert (after and after.region) == (before and before.region)
+        assert not after or [*after.point, *after.normal] == pytest.approx([*before.point, *before.normal], abs=2e-3)
+
+
+@each_host()
+def test_a_shot_passes_it_to_the_physics_and_it_recovers_and_passes_back(host):
+    world = host(capacity=3, simulated=1)
+    _, joe, _ = guards = posed(world, 3)
+    hit = shoot(world, 1)
+    assert (hit.character, hit.region) == (joe, "chest") and joe.wounds["chest"].cut > 0
+    assert simulated(world, guards) == [False, True, False]
+    happened, path = [], []
+    for _ in world.frames(8):
+        world.stage.set_pose(joe, standing(0, 3))
+        happened += (now := kinds(world.crowd.events(), joe))
+        if "recovered" in now:
+            world.stage.resume(joe)
+        path.append(world.stage.pose_of(joe).root_position)
+    assert happened.index("simulated") < happened.index("recovered") and not world.stage.is_simulated(joe)
+    assert np.linalg.norm(np.diff(path, 2, axis=0), axis=1).max() < 0.03
+    assert path[-1] == pytest.approx((0, 3, 0.92))
+
+
+@each_host(needs_contacts=False)
+def test_the_physics_takes_over_with_the_speed_that_it_had(host):
+    world = host(gravity=0, simulated=1)
+    joe = world.spawn("joe")
+    for time in world.frames(0.5):
+        world.stage.set_pose(joe, standing(3 * time)._replace(root_position=np.array([3 * time, 0, 3])))
+    world.stage.simulate(joe)
+    before = world.stage.pose_of(joe).root_position
+    assert "simulated" in kinds(world.play(0.1), joe)
+    assert world.stage.pose_of(joe).root_position - before == pytest.approx((0.3, 0, 0), abs=0.04)
+
+
+@each_host()
+def test_a_corpse_at_rest_gives_up_its_body_first_and_stays_where_it_lay(host):
+    world = host(capacity=3, simulated=2)
+    dead, standing_by, _ = guards = posed(world, 3)
+    dead.kill()
+    world.stage.simulate(standing_by)
+    world.play(5)
+    lay = world.stage.pose_of(dead).root_position
+    assert lay[2] < 0.4
+    shoot(world, 2)
+    assert simulated(world, guards) == [False, True, True]
+    world.stage.set_pose(dead, standing())
+    world.play(0.5)
+    assert world.stage.pose_of(dead).root_position == pytest.approx(lay, abs=0.01)
+
+
+@each_host()
+def test_with_more_hits_than_bodies_each_is_wounded_and_has_its_turn(host):
+    world = host(capacity=3, simulated=1)
+    guards = posed(world, 3)
+    assert [shoot(world, index).character for index in range(3)] == guards
+    assert all(each.bleeding > 0 or each.wounds for each in guards)
+    events = world.play(2)
+    assert all("simulated" in kinds(events, each) for each in guards)
+
+
+@each_host(cause=("heat", "ball", "blast", "sever"))
+def test_what_must_move_a_kinematic_character_reaches_it(host, cause):
+    world = host(
+        Thing("ball", 0.1, (5, 0, 0.1), kilograms=3), Thing("flame", 0.3, (0, -0.3, 0.9), is_solid=False), simulated=1
+    )
+    (joe,) = posed(world, 1)
+    {
+        "heat": lambda: world.stage.heat("flame", 400),
+        "ball": lambda: world.throw(world.thing("ball"), (-12, 0, 0.5), at=(2, 0, 1.3)),
+        "blast": lambda: world.stage.blast((2, 0, 0.3), 300),
+        "sever": lambda: joe.sever("arm_l"),
+    }[cause]()
+    events = world.play(0.8)
+    assert "simulated" in kinds(events, joe) and joe.pain > 0
+    assert len(world.stage.loose_limbs()) == (cause == "sever")
+    assert cause not in ("ball", "blast") or world.stage.pose_of(joe).root_position[0] < -0.05
+
+
+@each_host()
+def test_a_snapshot_has_who_is_simulated(host):
+    world = host(capacity=4, simulated=2)
+    guards = posed(world, 4)
+    shoot(world, 3), shoot(world, 1)
+    world.play(0.3)
+    state = world.stage.snapshot()
+    world.play(0.5)
+    first = [world.stage.pose_of(each).root_position for each in guards]
+    for index in (0, 2, 1):
+        world.stage.simulate(guards[index])
+    world.stage.restore(state)
+    assert simulated(world, guards) == [False, True, False, True]
+    world.play(0.5)
+    again = [world.stage.pose_of(each).root_position for each in guards]
+    assert np.array(again) == pytest.approx(np.array(first), abs=0 if host.rewinds_exactly else 0.03)
+
+
+@each_host()
+def test_a_kinematic_casualty_is_given_a_body_to_be_dragged_by(host):
+    world = host(capacity=3, simulated=2)
+    ann, joe, _ = guards = posed(world, 3)
+    ann.kill()
+    world.play(4)
+    world.stage.simulate(joe), world.stage.simulate(guards[2])
+    assert not world.stage.is_simulated(ann)
+    joe.want(lodur.Drag(ann.name, to=(5, 0, 0)))
+    assert "gripped" in kinds(world.play(12), joe) and world.stage.is_simulated(ann)
+
+
+@each_host(needs_contacts=False)
+def test_poses_are_taken_in_bulk_and_bad_ones_are_refused(host):
+    world = host(capacity=3, simulated=1)
+    guards, stage = posed(world, 3), world.stage
+    slots, angles, rotations = [each.slot for each in guards], np.tile(REST, (3, 1)), np.eye(4)[[0, 0, 0]]
+    stage.set_poses(slots, angles, positions := np.arange(9.0).reshape(3, 3), rotations)
+    with pytest.raises(ValueError, match="Row 2"):
+        stage.set_poses(slots, angles, positions + 1, rotations * [[1], [1], [2]])
+    for pose in (standing(np.nan), standing()._replace(angles=REST[1:]), "pose", None):
+        with pytest.raises(ValueError):
+            stage.set_pose(guards[0], pose)
+    assert [stage.pose_of(each).root_position[0] for each in guards] == [0, 3, 6]
+    world.crowd.remove(guards[1])
+    with pytest.raises(ValueError, match="no pose to go back to"):
+        stage.resume(world.spawn("new"))

@@ -1,0 +1,105 @@
+"""Saving a game, and loading it on another stage, whose level may have changed."""
+
+import numpy as np
+import pytest
+from hosts.adapter import Thing
+from hosts.suite import each_host
+from hosts.test_kinematic import standing
+
+import lodur
+from lodur import debug
+
+RIFLE = Thing("rifle", (0.2, 0.02, 0.02), (4, 4, 0.02), kilograms=1)
+BALL = Thing("ball", 0.1, (3, -3, 0.1), kilograms=1)
+ROOM = {"capacity": 5, "simulated": 3}
+
+
+def fight(host):
+    world = host(RIFLE, BALL, **ROOM)
+    joe = world.spawn("joe", resolve=0.9, height=1.9, tempo=2)
+    ann, dead = world.spawn("Änn", at=(0, 3, 0), species="being"), world.spawn("dead", at=(0, -3, 0))
+    world.stage.set_pose(world.spawn("extra", at=(9, 9, 0)), standing(9, 9))
+    world.stage.attach(joe, "hand_r", "rifle")
+    joe.tune(reaction_s=0.1), joe.want(lodur.GoTo((8, 0, 0), speed=1.0), pull=0.7), joe.aim("hand_r", (30, 0, 1))
+    ann.sever("leg_l"), ann.tourniquet("leg_l"), ann.shoot("chest", 0.3), dead.kill()
+    world.play(2)
+    world.throw(world.thing("ball"), (0, 1, 4))
+    return world
+
+
+def state_of(world):
+    return {
+        each.name: (
+            *(each.lost_limbs, each.tourniquets, each.cause_of_death, each.objective, each.pull, each.holding),
+            *(each.species.name, each.species.values, each.resolve, each.height, world.stage.is_simulated(each)),
+            pytest.approx(debug.condition(each), abs=1e-9),
+            pytest.approx(np.concatenate(world.stage.pose_of(each)).tolist(), abs=1e-5),
+        )
+        for each in world.crowd
+    }
+
+
+@each_host()
+def test_a_fight_goes_on_in_a_new_stage_as_it_would_have(host, tmp_path):
+    world, later = fight(host), host(RIFLE, BALL, **ROOM)
+    world.stage.save(file := tmp_path / "slot 1.cc")
+    assert later.stage.load(file) == []
+    assert [[*each[:-2], *(part.expected for part in each[-2:])] for each in state_of(later).values()] == [
+        list(each) for each in state_of(world).values()
+    ]
+    assert later.crowd.time == pytest.approx(world.crowd.time, abs=0.02) and len(later.stage.loose_limbs()) == 1
+    world.play(1.5)
+    assert not {"severed", "died", "wounded", "released"} & {each.kind for each in later.play(1.5)}
+    for name in ("rifle", "ball"):
+        assert later.look(later.thing(name)).centre == pytest.approx(world.look(world.thing(name)).centre, abs=0.6)
+    assert later.crowd["joe"].upright and later.crowd["Änn"].blood == pytest.approx(world.crowd["Änn"].blood, abs=0.002)
+
+
+@each_host()
+def test_loading_on_the_same_stage_keeps_the_handles_and_drops_newcomers(host, tmp_path):
+    world = fight(host)
+    joe, at = world.crowd["joe"], world.stage.pose_of("joe").root_position
+    world.stage.save(file := tmp_path / "quick.cc")
+    joe.kill(), world.spawn("late", at=(5, 5, 0))
+    world.play(1)
+    world.stage.load(str(file))
+    assert joe.alive and world.crowd["joe"] is joe and "late" not in world.crowd
+    assert world.stage.pose_of(joe).root_position == pytest.approx(at, abs=1e-5)
+
+
+@each_host()
+def test_in_a_patched_level_it_says_what_it_could_not_put_back(host, tmp_path):
+    world = fight(host)
+    world.stage.save(file := tmp_path / "old.cc")
+    x, y, _ = world.stage.pose_of("joe").root_position.tolist()
+    patched = host(
+        Thing("new", 0.2, (-5, 0, 0.2), kilograms=5), Thing("pillar", (0.3, 0.3, 2), (x, y, 2)), BALL, **ROOM
+    )
+    notes = patched.stage.load(file)
+    assert [
+        any(words in each for each in notes) for words in ("no longer has 'rifle'", "no longer holds", "moved")
+    ] == [True] * 3
+    assert patched.look(patched.thing("ball")).velocity[2] == pytest.approx(4, abs=1e-3)
+    patched.play(2)
+    assert patched.crowd["joe"].upright and not patched.crowd["joe"].wounds and patched.crowd["Änn"].wounds
+    assert patched.look(patched.thing("new")).centre == pytest.approx((-5, 0, 0.2), abs=0.01)
+
+
+@each_host()
+def test_a_file_that_cannot_be_used_changes_nothing_and_is_not_replaced(host, tmp_path):
+    fight(host).stage.save(good := tmp_path / "good.cc")
+    (cut := tmp_path / "cut.cc").write_bytes(good.read_bytes()[:-40])
+    (letter := tmp_path / "letter.txt").write_text("Dear all")
+    world = host(capacity=2)
+    joe = world.spawn("joe")
+    for file, words in (
+        (cut, "damaged"),
+        (letter, "not a saved game"),
+        (tmp_path / "none", "no saved game"),
+        (good, "room for 2"),
+    ):
+        with pytest.raises(ValueError, match=words):
+            world.stage.load(file)
+    with pytest.raises(ValueError, match="not replaced"):
+        world.stage.save(letter)
+    assert list(world.crowd) == [joe] and letter.read_text() == "Dear all"
