@@ -12,6 +12,7 @@ from pathlib import Path
 
 import manual
 import mujoco
+import numpy as np
 import pytest
 import typer
 from motion.mannequin import clip_of
@@ -142,3 +143,13 @@ def test_every_link_leads_to_a_file_and_a_heading():
             if not target.exists() or (anchor and anchor not in anchors(PAGES[target.name])):
                 broken.append(f"{page}: {file}#{anchor}")
     assert broken == []
+
+
+def test_in_the_raid_guards_are_shot_flee_recover_and_drag_each_other():
+    raid = REPOSITORY / "examples" / "raid.py"
+    assert len(raid.read_text().splitlines()) < 200
+    stage, events, recorder = runpy.run_path(str(raid))["play"]()
+    happened = {(each.who, each.cause if each.kind == "behaviour" else each.kind) for each in events}
+    assert {("Abe", "simulated"), ("Abe", "wounded"), ("Cy", "flee"), ("Cy", "recovered"), ("Bea", "drag")} <= happened
+    assert np.linalg.norm(np.diff(recorder.clip("Dot").root_position, axis=0), axis=1).max() < 0.1
+    assert stage.pose_of("Abe").root_position[1] < -2 and not stage.is_simulated("Dot")

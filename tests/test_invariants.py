@@ -151,7 +151,8 @@ def test_muscles_only_no_outside_force_no_teleport_and_human_torques():
         torques = data.actuator_force[: len(limits)]
         assert (-limits[:, 0] <= torques).all() and (torques <= limits[:, 1]).all()
         assert not (data.xfrc_applied.any() or data.qfrc_applied.any() or data.qfrc_actuator[:6].any())
-    assert model.neq == model.nmocap == 0 and not model.body_gravcomp.any() and not model.dof_damping[:6].any()
+        assert not data.eq_active.any()  # the only equalities are the hands' grips
+    assert model.nmocap == 0 and not model.body_gravcomp.any() and not model.dof_damping[:6].any()
     assert stage.body(joe, "pelvis").xpos[0] > 1.5 and joe.upright
 
 

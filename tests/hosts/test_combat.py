@@ -15,7 +15,7 @@ def momentum(world, character):
     return sum(part.kilograms * part.velocity for part in world.parts(character))
 
 
-@each_host(needs_contacts=False)
+@each_host()
 def test_a_shot_wounds_and_pushes_what_it_hits_and_startles_whoever_is_near(host):
     world = host(gravity=0, capacity=3)
     joe, near, far = (world.spawn(name, at=(0, y, 1)) for name, y in (("joe", 0), ("near", 3), ("far", 40)))

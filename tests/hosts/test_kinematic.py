@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hosts.adapter import Thing
 from hosts.suite import each_host
+from stage.measure_handover import measure
 
 import lodur
 from lodur.motion import Pose
@@ -186,3 +187,9 @@ def test_poses_are_taken_in_bulk_and_bad_ones_are_refused(host):
     world.crowd.remove(guards[1])
     with pytest.raises(ValueError, match="no pose to go back to"):
         stage.resume(world.spawn("new"))
+
+
+def test_a_character_that_is_hit_on_a_clip_passes_to_the_physics_and_back_with_no_jump():
+    runs = [measure(seed) for seed in range(1, 9)]
+    assert all(each["passed_back"] for each in runs) and any(each["fell"] for each in runs)
+    assert max(each["jump_m"] for each in runs) < 0.03

@@ -1,8 +1,14 @@
 """Saving a game, and loading it on another stage, whose level may have changed."""
 
+import os
+import signal
+import time
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hosts.adapter import Thing
+from hosts.on_mujoco import MujocoWorld
 from hosts.suite import each_host
 from hosts.test_kinematic import standing
 
@@ -103,3 +109,33 @@ def test_a_file_that_cannot_be_used_changes_nothing_and_is_not_replaced(host, tm
     with pytest.raises(ValueError, match="not replaced"):
         world.stage.save(letter)
     assert list(world.crowd) == [joe] and letter.read_text() == "Dear all"
+
+
+def test_a_game_saved_in_version_1_opens_whole():
+    """Never save `game-v1.cc` again: it stands for every game that players keep."""
+    world = MujocoWorld(RIFLE, BALL, **ROOM)
+    assert world.stage.load(Path(__file__).with_name("game-v1.cc")) == []
+    joe, ann, dead, extra = world.crowd
+    assert (joe.holding, joe.objective, joe.pull) == ({"hand_r": "rifle"}, lodur.GoTo((8, 0, 0), speed=1.0), 0.7)
+    assert (joe.resolve, joe.tempo, joe.species.values["reaction_s"]) == (0.9, 2, 0.1)
+    assert (ann.name, ann.lost_limbs, ann.tourniquets, ann.species.name) == ("Änn", ("leg_l",), ("leg_l",), "being")
+    assert ann.wounds["chest"].cut > 0 and not dead.alive and not world.stage.is_simulated(extra)
+    assert world.stage.pose_of(extra).root_position == pytest.approx((9, 9, 0.92))
+    assert len(world.stage.loose_limbs()) == 1 and world.look(world.thing("ball")).velocity == pytest.approx((0, 1, 4))
+
+
+def test_a_hundred_kills_during_a_save_lose_no_earlier_save(tmp_path):
+    world, file, random = fight(MujocoWorld), tmp_path / "slot.cc", np.random.default_rng(1)
+    world.stage.save(file)
+    reader = MujocoWorld(RIFLE, BALL, **ROOM)
+    for _ in range(100):
+        if (child := os.fork()) == 0:
+            try:
+                while True:
+                    world.stage.save(file)
+            finally:
+                os._exit(1)
+        time.sleep(random.uniform(0, 0.03))
+        os.kill(child, signal.SIGKILL)
+        assert os.WIFSIGNALED(os.waitpid(child, 0)[1])
+        assert reader.stage.load(file) == [] and len(reader.crowd) == 4

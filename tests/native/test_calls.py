@@ -100,7 +100,9 @@ def test_every_call_refuses_null_pointers_a_moved_crowd_and_an_empty_slot(librar
         assert status(moved.ctypes.data, 0) == "bad_memory"
         if call.arguments[1:] and call.arguments[1].name == "slot":
             assert {status(crowd.address, slot) for slot in (-1, 1, 2, 2**31 - 1)} == {"no_character"}
-        if call.name != "animate" and any(each.way != "value" for each in call.arguments[1:]):
+        if call.name not in ("animate", "animate_regions", "look_at", "aim") and any(
+            each.way != "value" for each in call.arguments[1:]
+        ):
             assert status(crowd.address, 0) == "null_pointer"
     assert snapshot_of(crowd) == before
 

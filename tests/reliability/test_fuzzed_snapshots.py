@@ -165,7 +165,7 @@ def tracker_with_one_thing_wrong(draw, state):
 def test_a_stage_with_any_one_thing_wrong_is_refused_or_plays(stage, tmp_path_factory, data):
     stage, good = stage
     facts, blocks = unseal("stage", stage._layout, good)
-    block = data.draw(st.sampled_from([None, None, None, 0, 1, 2, 3, 5]))
+    block = data.draw(st.sampled_from([None, None, None, 0, 1, 2, 3, 6, 7]))
     if block is None:
         facts = data.draw(with_one_value_wrong(facts))
     elif block == 0:

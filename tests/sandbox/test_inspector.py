@@ -74,7 +74,9 @@ def test_every_declared_objective_is_offered_put_into_words_and_kept_in_a_level(
     name = player.puppet().name
     offered = player.last(Vocabulary).objectives
     assert [each.name for each in offered] == [
-        name for name, each in lodur.debug.declarations().objectives.items() if not each.is_steering
+        name
+        for name, each in lodur.debug.declarations().objectives.items()
+        if not (each.is_steering or each.name_field)
     ]
     words = {}
     for each in offered:

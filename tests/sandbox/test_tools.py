@@ -37,11 +37,13 @@ def test_nothing_that_a_player_does_recompiles(player):
 
 def test_every_shipped_object_comes_to_rest_where_it_is_put_and_then_sleeps(player):
     kinds = [kind for kind in player.store.names("object") if kind not in ("Ball launcher", "Lift")]
-    for batch in (kinds[:10], kinds[10:]):
+    # The origin of a thing for the hand is in the palm, and a torch or a pistol falls over.
+    slack_m = {kind: 0.25 if player.store.get("object", kind).group == "In hand" else 0.02 for kind in kinds}
+    for batch in (kinds[:12], kinds[12:]):
         names = [player.thing(kind, 5.0 * index) for index, kind in enumerate(batch)]
-        player.wait(2)
+        player.wait(4)
         for index, name in enumerate(names):
-            assert player.where(name) == pytest.approx((5.0 * index, 0, 0), abs=0.02), name
+            assert player.where(name) == pytest.approx((5.0 * index, 0, 0), abs=slack_m[batch[index]]), name
         assert (player.world.simulation.physics.data.tree_asleep >= 0).all()
         player.do(*map(Delete, names))
 

@@ -25,7 +25,7 @@ def test_it_steps_out_of_a_flame():
 
 
 def test_on_fire_it_flails_and_then_rolls_the_flames_out():
-    run = start("escape", 1, {"danger": "blaze"}).play()
+    run = start("escape", 1, {"danger": "blaze", "seconds": 14}).play()
     done = [each.cause for each in run.events if each.kind == "behaviour"]
     assert done.index("flail") < done.index("roll_away")
     assert run.measures()["caught_fire"]

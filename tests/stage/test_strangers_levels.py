@@ -129,7 +129,8 @@ REFERRING = {
 @pytest.mark.parametrize("count", REFERRING)
 def test_a_reference_may_name_a_reserved_puppet_and_any_other_that_does_not_resolve_is_an_error(count, tmp_path):
     spec = level_with(RIFLE, REFERRING[count].format("lodur/1/hand_r"))
-    assert [getattr(Stage(spec, capacity=2).model, count) for _ in range(2)] == [1, 1]
+    reserved = getattr(stage_with(RIFLE).model, count)  # for grips
+    assert [getattr(Stage(spec, capacity=2).model, count) - reserved for _ in range(2)] == [1, 1]
     for name in ("nonsense", "lodur/2/hand_r", "lodur/0/hand"):
         with pytest.raises(ValueError, match=f"names '{name}'"):
             stage_with(RIFLE, REFERRING[count].format(name))

@@ -223,7 +223,8 @@ def test_a_policy_is_reproduced_from_nothing_with_no_shipped_expert_in_it(tmp_pa
     assert main(["reproduce", "walk", "--out", str(tmp_path), "--share", "1e-9", "--jobs", "1"]) == 0
     experts = read_policy(tmp_path / "walk.onnx", WALK)
     for gait, name in enumerate(GAITS):
-        stages = [each.settings.skill for each in small if each.settings.skill in ("walk", name)]
+        lineage = ("walk", name, "climb" if name == "lift" else name)
+        stages = [each.settings.skill for each in small if each.settings.skill in lineage]
         assert [command.split()[2] for command in experts[gait].commands] == stages
         assert all("--steps 1 " in command for command in experts[gait].commands)
     Tracker(1, tmp_path)

@@ -74,6 +74,7 @@ class MujocoEngine(Engine):
 
     def drive(self, drives: JointDrives, may_sleep: np.ndarray, dt: float) -> None:
         self._sleep.update(may_sleep, self._joints.write_motors(*drives))
+        self._reserve.grips.switch()
         if dt:
             self._speed_limits.apply(dt)
         self._containment.keep()

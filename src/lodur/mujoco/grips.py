@@ -31,14 +31,21 @@ class GripWelds:
         for signature in _signatures(np.r_[self._hands, self._hands - 1], np.r_[pelvises, pelvises]):
             others.remove(signature)
         self._other_pairs, self._passing = others, np.zeros(len(self._hands), np.int64)
-        welds = (model.eq_obj2id, model.eq_data, model.eq_solref, model.eq_solimp, data.eq_active.view(np.uint8))
+        self._switches = data.eq_active.view(np.uint8)[self.first :]
+        self._are_active = np.zeros_like(self._switches)
+        welds = [each[self.first :] for each in (model.eq_obj2id, model.eq_data, model.eq_solref, model.eq_solimp)]
         geoms = model.geom_bodyid, model.geom_pos, model.geom_quat, model.body_invweight0
-        self._write = bind(_write_welds, self._hands, self._passing, *(each[self.first :] for each in welds), *geoms)
+        self._write = bind(_write_welds, self._hands, self._passing, *welds, self._are_active, *geoms)
         self._exclude()
 
     def set(self, grips: np.ndarray, step_s: float) -> None:
         if self._write(grips, step_s):
             self._exclude()
+        self.switch()
+
+    def switch(self) -> None:
+        """A game may turn all of its equalities on or off at once, and mean only its own."""
+        self._switches[:] = self._are_active
 
     def _exclude(self) -> None:
         hands, things = self._hands[self._passing > 0], self._passing[self._passing > 0]

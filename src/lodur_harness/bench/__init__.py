@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from lodur_harness.bench import avatar, being, core, frames, hitches, native, policy, sandbox
+from lodur_harness.bench import avatar, being, core, frames, hitches, kinematic, native, policy, sandbox
 from lodur_harness.bench.figure import Figure
 
 __all__ = ["PARTS", "Figure"]
@@ -17,6 +17,7 @@ PARTS: dict[str, Callable[[], list[Figure]]] = {
     "course": frames.on_the_course,
     "policy": policy.cost,
     "avatar": avatar.cost,
+    "kinematic": kinematic.crowd,
     "corpses": frames.corpses,
     "severing": hitches.severing,
     "spawning": hitches.spawning,

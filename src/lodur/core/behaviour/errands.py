@@ -50,8 +50,8 @@ from lodur.jit import kernel
 BOTH_ARMS = 3
 LINE_UP_WITHIN_M, LINED_UP_M, LINED_UP_RAD, LINE_UP_SPEED, LINE_UP_PER_S = 0.9, 0.08, 0.2, 0.6, 1.8
 LONGEST_LINE_UP_S, LONGEST_REACH_S, LONGEST_UNSEEN_S, MOST_TRIES = 5.0, 4.0, 1.0, 3.0
-LOWEST_UNSTOOPED_M = 0.75
-TRAILING_M, PAST_WITHIN_M, STALLED_HAUL_S = 1.5, 0.6, 3.0
+LOWEST_UNSTOOPED_M, NEAR_ENOUGH_M = 0.75, 0.16
+TRAILING_M, PAST_WITHIN_M, STALLED_HAUL_S, SETTING_DOWN_S = 1.85, 0.8, 3.0, 2.0
 TURN_TO_AIM_RAD, TURN_TO_LOOK_RAD, TURNED_RAD = 1.0, 1.9, 0.25
 GRAVITY = 9.81
 
@@ -119,7 +119,7 @@ def _follow_grip(me: CharacterRow, params: SpeciesRow, log: LogRow) -> bool:
         return False
     if me.errand not in (RISING, HAULING):
         _enter(me, HAULING if me.intent == WANT_DRAG else RISING)
-        me.is_past_haul_goal, me.stalled_haul_s = 0, 0.0
+        me.is_past_haul_goal, me.stalled_haul_s, me.setting_down_s = 0, 0.0, 0.0
         store(me.intent_world, load(me.haul_world))
     is_fixed = me.held_kg[_main_arm(me)] == 0.0
     if _haul(me, params, log) if me.errand == HAULING else me.stoop == 0.0 or is_fixed:
@@ -199,10 +199,12 @@ def _get_within_reach(me: CharacterRow, log: LogRow) -> None:
         elif (is_lined_up and length(velocity_over_ground(me)) < 0.4) or me.errand_s > LONGEST_LINE_UP_S:
             _enter(me, REACHING)
     elif me.errand == REACHING and not is_handy:
-        is_reached = me.intent == WANT_REACH and me.arrived
+        # Something may be in the way of the last few centimetres, and another try would do no better.
+        off_goal_m = length(subtract(goal_world, centre_world(me, LIMB_ROOT[arm] + 2)))
+        is_reached = me.intent == WANT_REACH and (me.arrived or off_goal_m < NEAR_ENOUGH_M * me.size)
         is_lost = (gap_m > FULL_REACH_M + 0.1 or ahead_m < 0.05) and (off_m > 0.3 or me.errand_tries < MOST_TRIES)
         is_slow = me.errand_s > LONGEST_REACH_S and not is_reached and me.errand_tries < MOST_TRIES
-        if is_slow or (is_lost and me.errand_s > 0.5):
+        if is_slow or (is_lost and me.errand_s > 0.5 and off_goal_m > NEAR_ENOUGH_M * me.size):
             _try_again(me, log)
 
 
@@ -253,7 +255,9 @@ def _haul(me: CharacterRow, params: SpeciesRow, log: LogRow) -> bool:
         _enter(me, DONE)  # the route has said `blocked`
         return False
     is_over = trailing_m > TRAILING_M * me.size or is_cornered or me.stalled_haul_s > STALLED_HAUL_S
-    return bool(me.is_past_haul_goal and is_over)
+    if me.setting_down_s > 0.0 or (me.is_past_haul_goal and is_over):
+        me.setting_down_s += STEP_S
+    return bool(me.setting_down_s > SETTING_DOWN_S)
 
 
 @kernel
@@ -296,7 +300,7 @@ def advance_stoop(me: CharacterRow) -> None:
     wanted, is_able = 0.0, can_stand(me) and leg_count(me) == 2 and me.fall_s == 0.0 and me.has_body
     is_fixed = me.errand == DONE and held_for_errand(me) != 0 and me.held_kg[_main_arm(me)] == 0.0
     if is_able and me.chosen == DRAG:
-        wanted = HAUL_STOOP
+        wanted = HAUL_STOOP + 0.35 * (me.setting_down_s > SETTING_DOWN_S / 2)
     elif is_able and USES_HANDS[me.chosen] and (me.errand == REACHING or is_fixed) and me.has_been_supported:
         wanted = _stoop_to_reach(me) if me.stepping == 0.0 else 0.0
     else:

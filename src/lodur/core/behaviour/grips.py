@@ -47,7 +47,7 @@ from lodur.core.model.anatomy import (
 )
 from lodur.core.model.behaviours import DRAG, HANG
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.grips import DONE, HAULING, NO_ERRAND, REACHING, RISING, TOUCH_M
+from lodur.core.model.grips import BODY_TOUCH_M, DONE, HAULING, NO_ERRAND, REACHING, RISING, TOUCH_M
 from lodur.core.model.objectives import WANT_DRAG, WANT_REACH, WANT_TAKE
 from lodur.core.reflex.grasp import HOLD_ON_S
 from lodur.core.state.rows import CharacterRow, SpeciesRow
@@ -82,7 +82,8 @@ def _is_touching(me: CharacterRow) -> bool:
     for arm in (ARM_L, ARM_R):
         if me.errand_mask == BOTH_ARMS and not me.holding_mask & (1 << arm):
             gap = subtract(load(me.handhold_world[arm]), centre_world(me, LIMB_ROOT[arm] + 2))
-            is_touching &= length(gap) < (TOUCH_M + 0.04 * max(me.errand_s - 1.0, 0.0)) * me.size
+            within_m = BODY_TOUCH_M if me.intent == WANT_DRAG else TOUCH_M
+            is_touching &= length(gap) < (within_m + 0.04 * max(me.errand_s - 1.0, 0.0)) * me.size
     return bool(is_touching)
 
 

@@ -140,7 +140,8 @@ def _request(me: CharacterRow) -> None:
     is_new_journey = is_elsewhere or (is_new_intent and me.requested_s > REPLAN_AFTER_S)
     if is_new_journey or mode != me.travel_mode:
         me.nearest_m, me.stalled_s = 1e9, 0.0
-    if is_elsewhere or is_new_intent or mode != me.travel_mode:
+    has_new_stand = me.errand == APPROACHING and moved_m > REACHED_M and me.requested_s > REPLAN_AFTER_S / 2
+    if is_elsewhere or is_new_intent or has_new_stand or mode != me.travel_mode:
         me.request_serial += 1
         me.current_serial, me.requested_s, me.destination, me.travel_mode = me.request_serial, 0.0, kind, mode
         me.usable_serial = me.request_serial if is_elsewhere else me.usable_serial

@@ -63,6 +63,7 @@ from lodur.core.model.behaviours import (
 )
 from lodur.core.model.causes import is_thermal
 from lodur.core.model.clock import STEP_S
+from lodur.core.model.grips import HAULING
 from lodur.core.model.objectives import WANT_MOVE
 from lodur.core.model.parameters import Parameter, pose
 from lodur.core.model.targets import CLIMBING, FOLLOWING, LIFTING, RUNNING, WALKING
@@ -147,7 +148,9 @@ def should_back_away(me: CharacterRow, params: SpeciesRow) -> bool:
 def take_steps(me: CharacterRow, params: SpeciesRow) -> None:
     _follow_ground(me)
     pace, is_going = ZERO, can_stand(me) and IS_STEPPING[me.chosen]
-    if me.stoop > 0.0:  # it straightens up first
+    if me.chosen == DRAG and (me.setting_down_s > 0.0 or me.errand != HAULING):
+        is_going = False
+    elif me.stoop > 0.0:  # it straightens up first
         is_going = is_going and me.stoop < (HAUL_STOOP + 0.15 if me.chosen == DRAG else 0.1)
     wants_run = bool(is_going and leg_count(me) == 2 and not me.is_steep and _needs_quick_feet(me, params))
     if not is_going:

@@ -5,6 +5,7 @@ from lodur.core.model.parameters import Parameter, pose
 # An errand is an objective that a hand carries out: a `Reach`, a `Take` or a `Drag`.
 NO_ERRAND, APPROACHING, LINING_UP, REACHING, RISING, HAULING, DONE = range(7)
 TOUCH_M = 0.105  # a thing this near the middle of the palm is within the fingers, on the reference body
+BODY_TOUCH_M = 0.16  # another character is also held by its clothes
 TWO_HANDED_SHARE = 0.09  # of its own weight, from which it lifts a thing with both hands
 UNCHANGED_STAND_M = 0.15  # a thing that has moved less is taken from the same spot
 
@@ -69,6 +70,7 @@ BEHAVIOUR_DETAIL = [
     ("haul_world", "f8", (3,)),
     ("is_past_haul_goal", "i8"),
     ("stalled_haul_s", "f8"),
+    ("setting_down_s", "f8"),  # at the end of a haul. One that let go at once would fall backward
     ("step_velocity_world", "f8", (2,)),  # with the next, what lining up or hauling asks of the feet
     ("step_facing_rad", "f8"),
     ("stoop_trim", "f8"),

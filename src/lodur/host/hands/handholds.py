@@ -44,8 +44,8 @@ THICKEST_ROD_M = 0.06  # half its thickness
 DROP_M, FORESIGHT_S, CATCH_WITHIN_M, LEAN_WITHIN_M, LEAN_SPEED = 1.9, 0.33, 1.15, 0.85, 0.25
 LEDGE_WITHIN_M = 1.5  # it falls toward one
 SQUARELY = 6.0  # how much it prefers to meet a heavy thing's side, and not its corner
-TOWARD_GOAL = 2.5  # how much it prefers a spot from which it need not haul in a curve
-LEG_COST = 1.5  # it would rather drag by a wrist
+TOWARD_GOAL = 1.8  # how much it prefers a spot from which it need not haul in a curve
+LEG_COST = 2.5  # it would rather drag by a wrist
 
 
 @kernel
@@ -93,12 +93,18 @@ def _set_stand(me: CharacterRow, spot: Vector, target: Vector) -> None:
 
 @kernel
 def offer_stand(
-    world: Geometry, meshes: Meshes, shapes: ShapeRecords, level: Array, scratch: Array, me: CharacterRow
-) -> None:
+    world: Geometry, meshes: Meshes, shapes: ShapeRecords, level: Array, scratch: Array, characters: Characters,
+    slots: Array, me: CharacterRow,
+) -> None:  # fmt: skip
     target = load(me.reach_world)
     if _needs_stand(me, target):
+        lying, least_m = me, 1.2
+        for slot in slots:
+            away_m = length(subtract(centre_world(characters[slot], PELVIS), target))
+            if not characters[slot].upright and away_m < least_m:
+                lying, least_m = characters[slot], away_m
         rows = scratch[: gather_near(world, shapes, level, target, ROOM_WITHIN_M * me.size, scratch)]
-        _set_stand(me, find_stand(world, meshes, rows, me, target, 0.0, me, ZERO)[0], target)
+        _set_stand(me, find_stand(world, meshes, rows, me, target, 0.0, lying, ZERO)[0], target)
 
 
 @kernel

@@ -19,7 +19,7 @@ from lodur.host.shapes import nearest_approach
 from lodur.jit import Array, entry, kernel
 from lodur.jit.signatures import Ints1, Ints2
 
-PRESSING_M = 0.09  # from the palm to the skin; from twice that it does not press at all
+PRESSING_M = 0.11  # from the palm to the skin; from twice that it does not press at all
 TRUNK_RADIUS_M, LIMB_RADIUS_M = 0.12, 0.06
 
 
@@ -74,7 +74,7 @@ def _serve_errand(
         if max(offered[0], offered[1]) != NO_ROW:
             _mark(world, shapes, movers, max(offered[0], offered[1]), False)
     elif me.errand in (APPROACHING, LINING_UP):
-        offer_stand(world, meshes, shapes, level, scratch, me)
+        offer_stand(world, meshes, shapes, level, scratch, characters, slots, me)
 
 
 @kernel

@@ -26,7 +26,7 @@ from lodur.core.maths.vectors import (
     unrotate,
 )
 from lodur.core.model.anatomy import ARM_L, ARM_R, CENTRE_IN_REGION, HAND_L, LIMB_ROOT, REFERENCE_MASS_KG
-from lodur.core.model.grips import TOUCH_M
+from lodur.core.model.grips import BODY_TOUCH_M, TOUCH_M
 from lodur.core.state.rows import CharacterRow, Characters
 from lodur.host.engine import NOBODY, Geometry
 from lodur.host.hands.handholds import is_rod, loose_kilograms, thing_origin
@@ -137,7 +137,7 @@ def _try_grip(
     # A ledge is held only by its edge, and the box round a mesh is not its surface.
     is_exact = not is_rod(world, row) and (is_rescue or (world.shape_kind[row] == MESH and kilograms == 0.0))
     point = load(me.handhold_world[arm]) if is_exact else add(palm, toward_row(world, row, palm))
-    if length(subtract(point, palm)) > TOUCH_M * me.size:
+    if length(subtract(point, palm)) > (BODY_TOUCH_M if is_body else TOUCH_M) * me.size:
         return
     shape_turn, hand_turn = quaternion_of(world.shape_axes[row]), load_quaternion(me.rotation_world[hand])
     kilograms = 0.0 if is_rescue else me.handhold_kg

@@ -208,6 +208,8 @@ def _find_neighbours(characters: Characters, slots: Array, own: int) -> None:
             found[0], found[1] = other.position_world[PELVIS, 0], other.position_world[PELVIS, 1]
             found[2], found[3], _ = subtract(load(other.velocity_world), load(me.ground_velocity_world))
             found[4] = (BODY_RADIUS_M if other.upright else LYING_RADIUS_M) * other.size
+            if me.errand == APPROACHING and not other.upright:  # it must come close to one that it tends
+                found[4] = BODY_RADIUS_M * other.size
             x, y, _ = subtract(load(other.way_world), load(other.position_world[PELVIS]))
             is_bound = other.destination != NO_DESTINATION and IS_STEPPING[other.chosen]
             found[5], found[6], _ = unit((x, y, 0.0)) if is_bound else ZERO

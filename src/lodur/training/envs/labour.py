@@ -49,6 +49,11 @@ FIELDS = [
     ("lifted_goal_n", "f8"),
     ("left_share", "f8"),  # of the load
     ("haul_n", "f8"),  # the level force at which the hauled load slides; 0 in an episode of lifting
+    ("haul_goal_n", "f8"),  # which that drifts to, as a body straightens out, rolls and snags
+    ("haul_skew", "f8"),  # the sideways force over the level one
+    ("haul_skew_goal", "f8"),
+    ("haul_drift_s", "f8"),
+    ("haul_damping", "f8"),
     ("haul_slope", "f8"),  # the downward force over the level one
     ("give_m", "f8"),  # by which the arms and the load stretch before it slides
     ("tether_m", "f8"),  # from the pelvis to the load, when the arms are just taut
@@ -61,7 +66,7 @@ FIELDS = [
     ("haul_lift_n", "f8"),  # the weight of the limb that it holds, which it bears even with no pull
     ("is_hauling", "i8"),  # it has been going for long enough to be under way
 ]
-HAUL_SHARE, HEAVIEST_LIFT_N, HARDEST_HAUL_N = 0.62, 240.0, 440.0
+HAUL_SHARE, HEAVIEST_LIFT_N, HARDEST_HAUL_N = 0.7, 240.0, 420.0
 HAND_KG = 0.445
 LOADING_N_S, HAUL_DAMPING, UNDER_WAY_S, SLIDE_LAG_S, HARDEST_PRESS_N = 700.0, 150.0, 3.5, 0.8, 110.0
 
@@ -71,8 +76,10 @@ def sample_labour(env: Record) -> None:
     has_both = env.present[HAND_L] > 0.5 and env.present[HAND_R] > 0.5
     env.is_steered = is_carrier(env) and (env.has_terrain or chance(env, 0.7))
     is_haul = has_both and not is_carrier(env) and chance(env, HAUL_SHARE)
-    env.haul_n = (0.45 + 0.55 * env.terrain_level) * uniform(env, 0.5, 1.0) * HARDEST_HAUL_N * is_haul
-    env.haul_slope, env.give_m = uniform(env, 0.3, 0.9), uniform(env, 0.1, 0.35)
+    env.haul_n = env.haul_goal_n = uniform(env, 0.03, 0.7) * HARDEST_HAUL_N * is_haul
+    env.haul_skew = env.haul_skew_goal = 0.0
+    env.haul_drift_s, env.haul_damping = uniform(env, 0.2, 1.2), uniform(env, 0.0, HAUL_DAMPING) * chance(env, 0.5)
+    env.haul_slope, env.give_m = uniform(env, 0.3, 0.9), uniform(env, 0.08, 0.6)
     env.tether_m, env.load_bearing_rad, env.slide_speed = uniform(env, 0.6, 1.15), 0.0, 0.0
     env.haul_lift_n, env.is_hauling = uniform(env, 0.0, 220.0) * is_haul, 0
     env.haul_stoop, env.lean_share = uniform(env, 0.25, 0.6), uniform(env, 0.8, 1.15)
@@ -163,11 +170,18 @@ def advance_labour(env: Record) -> None:
         slid_m = max(stretch_m - env.give_m, 0.0) * env.size
         store(env.hauled_world, add_scaled(load(env.hauled_world), way, -slid_m))
         env.slide_speed = ease(env.slide_speed, min(slid_m / sqrt(env.size) / STEP_S, 1.5), SLIDE_LAG_S)
-        level_n = env.haul_n - HAUL_DAMPING * (dot(load(env.speed), way) / sqrt(env.size) + 0.4)
+        if chance(env, STEP_S / env.haul_drift_s):
+            least = 0.03 if env.going_s < UNDER_WAY_S or chance(env, 0.25) else 0.45
+            env.haul_goal_n = (0.45 + 0.55 * env.terrain_level) * uniform(env, least, 1.0) * HARDEST_HAUL_N
+            env.haul_skew_goal = uniform(env, -0.4, 0.4)
+        env.haul_n = ease(env.haul_n, env.haul_goal_n, env.haul_drift_s)
+        env.haul_skew = ease(env.haul_skew, env.haul_skew_goal, 0.3)
+        level_n = env.haul_n - env.haul_damping * (dot(load(env.speed), way) / sqrt(env.size) + 0.4)
         level_n = max(level_n, 0.0) * ramp(stretch_m, 0.0, env.give_m)
         force = add_scaled(
             scale(way, level_n), (0.0, 0.0, -1.0), env.haul_slope * level_n + env.haul_lift_n * (1.0 - env.stoop)
         )
+        force = add_scaled(force, (-way[1], way[0], 0.0), env.haul_skew * (level_n + 0.5 * env.haul_lift_n))
         heading = heading_of(load_quaternion(env.pose[ROTATION:]))
         ahead, aside, _ = along(heading, way)
         env.load_bearing_rad = atan2(aside, ahead)

@@ -5,24 +5,14 @@ import numpy as np
 
 import lodur
 from lodur.content.behaviours import Explodes
-from lodur_harness.inspector.commands import limb_of
 from lodur_harness.sandbox.objects import fire, water
-from lodur_harness.sandbox.objects.queries import objects_near, objects_with, puppets_near, sound
+from lodur_harness.sandbox.objects.queries import objects_near, objects_with, puppets_near
 from lodur_harness.sandbox.physics.state import Floats, SandboxObject, vector
 from lodur_harness.sandbox.physics.world import PhysicsWorld
 
 CHAIN_S = 0.15  # so that a chain of blasts can be seen as one after another
-PUPPET_M2_PER_KG = 0.0095  # the side that a body shows to a blast
-MAX_ADDED_SPEED = 14.0  # m/s that a blast adds
-LIFT = 0.5  # the ground throws part of a blast upward
-THROW_S = 0.05
-HEARD_REACHES = 6.0
-# In N s on each square metre, where the blast arrives
-LIGHTS_FROM = 250.0
-WOUNDS_FROM = 330.0
-SEVERS_FROM = 560.0
-FLASH_CELSIUS = 400.0
-FLASH_S = 0.1
+BODY_M2 = 0.69  # the side that a body shows to a blast
+LIGHTS_FROM = 250.0  # N s on each square metre, where the blast arrives
 
 
 def act(physics: PhysicsWorld) -> None:
@@ -48,43 +38,23 @@ def _explode(physics: PhysicsWorld, bomb: SandboxObject, explodes: Explodes) -> 
     physics.remove_object(bomb)
     physics.add_effect("blast", centre, explodes.reach)
     physics.log(bomb.name, "exploded", "explodes")
-    sound(physics, "explosion", centre, HEARD_REACHES * explodes.reach, bomb.name)
-
-    model = physics.model
-    for puppet in puppets_near(physics, centre, explodes.reach):
-        regions = physics.regions(puppet)
-        felt = {each: _throw(physics, body, centre, explodes) for each, body in regions.items()}
-        _wound(physics, puppet, felt, centre, bomb.name)
-    for body in [
-        *physics.movers.values(),
-        *(body for limb in physics.loose_limbs().values() for body in limb.values()),
-    ]:
-        _throw(physics, body, centre, explodes)
+    cuts = {each.name: _cuts(each) for each in puppets_near(physics, centre, explodes.reach)}
+    physics.stage.blast(vector(centre), explodes.impulse * BODY_M2, explodes.reach, source=bomb.name)
+    for name, before in cuts.items():
+        for region, depth in _cuts(physics.crowd[name]).items():
+            if depth > before.get(region, 0.0) and region in physics.regions(physics.crowd[name]):
+                physics.add_effect("blood", physics.data.xipos[physics.find(name, region)], 0.3 * depth)
     for obj in objects_near(physics, centre, explodes.reach):
-        body, (x, y, z) = physics.body(obj), physics.props.template(obj.prop).half
-        side_m2 = 4 * (x * y + y * z + z * x) / 3
-        strength = _throw(physics, body, centre, explodes, side_m2 / model.body_mass[body])
-        if strength > LIGHTS_FROM:
+        offset = physics.data.xipos[physics.body(obj)] - centre
+        strength = explodes.impulse * (1 - np.linalg.norm(offset) / explodes.reach)
+        if strength > LIGHTS_FROM and not _is_sheltered(physics, centre, offset):
             fire.ignite(physics, obj)
             set_off(physics, obj)
             water.burst(physics, obj)
 
 
-def _throw(
-    physics: PhysicsWorld, body: int, centre: Floats, explodes: Explodes, m2_per_kg: float = PUPPET_M2_PER_KG
-) -> float:
-    """Pushes a body away from a blast, and returns the blast's strength there."""
-    offset = physics.data.xipos[body] - centre
-    distance = float(np.linalg.norm(offset)) + 1e-9
-    if distance >= explodes.reach or _is_sheltered(physics, centre, offset):
-        return 0.0
-    strength = explodes.impulse * (1 - distance / explodes.reach)
-    direction = offset / distance + (0, 0, LIFT)
-    speed = min(strength * m2_per_kg, MAX_ADDED_SPEED)
-    impulse = direction / np.linalg.norm(direction) * speed * physics.model.body_mass[body]
-    # The push acts a little below the centre of mass, so that bodies tumble.
-    physics.push(body, impulse, physics.data.xipos[body] - (0, 0, 0.01), THROW_S)
-    return strength
+def _cuts(puppet: lodur.Character) -> dict[str, float]:
+    return {region: wound.cut for region, wound in puppet.wounds.items()}
 
 
 def _is_sheltered(physics: PhysicsWorld, centre: Floats, offset: Floats) -> bool:
@@ -94,20 +64,3 @@ def _is_sheltered(physics: PhysicsWorld, centre: Floats, offset: Floats) -> bool
         physics.model, physics.data, centre, offset, np.array([1, 1, 1, 0, 0, 0], np.uint8), True, -1, geom
     )
     return bool(0 <= share < 1 and physics.model.body_weldid[physics.model.geom_bodyid[geom[0]]] == 0)
-
-
-def _wound(physics: PhysicsWorld, puppet: lodur.Character, felt: dict[str, float], centre: Floats, source: str) -> None:
-    worst = sorted(felt, key=felt.__getitem__, reverse=True)
-    for region in worst[:3]:
-        body = physics.find(puppet.name, region)
-        strength = felt[region]
-        toward = vector(centre - physics.data.xipos[body])
-        if strength > 0:
-            puppet.feel(lodur.Impact(region, strength * 0.04, direction=toward, source=source))
-        if strength > WOUNDS_FROM:
-            severity = min((strength - WOUNDS_FROM) / WOUNDS_FROM + 0.15, 1.0)
-            puppet.cut(region, severity, direction=toward, source=source)
-            puppet.feel(lodur.Heat(region, FLASH_CELSIUS, direction=toward, source=source), FLASH_S)
-            physics.add_effect("blood", physics.data.xipos[body], 0.3 * severity)
-    if felt[worst[0]] > SEVERS_FROM and (limb := limb_of(worst[0])):
-        puppet.sever(limb, source=source)

@@ -5,15 +5,14 @@ from math import cos, dist
 import lodur
 from lodur.content.behaviours import Shoots
 from lodur_harness.sandbox.objects import blast, water
-from lodur_harness.sandbox.objects.queries import is_due, objects_near, sound
+from lodur_harness.sandbox.objects.queries import is_due, objects_near
 from lodur_harness.sandbox.physics.holding import held_objects
 from lodur_harness.sandbox.physics.links import world_point
 from lodur_harness.sandbox.physics.state import Attachment, SandboxObject, vector
 from lodur_harness.sandbox.physics.world import PhysicsWorld
 
 ON_TARGET_RAD = 0.1
-HEARD_M = 20.0
-BULLET_NS, BULLET_S, RECOIL_NS = 8.0, 0.03, 2.0
+RECOIL_NS, RECOIL_S = 2.0, 0.03
 
 
 def act(physics: PhysicsWorld) -> None:
@@ -47,14 +46,11 @@ def _aim(physics: PhysicsWorld, puppet: lodur.Character, hand: str, gun: Sandbox
 def _fire(physics: PhysicsWorld, holder: lodur.Character, gun: SandboxObject, shoots: Shoots) -> None:
     body = physics.body(gun)
     muzzle, barrel = world_point(physics.data, Attachment(body, shoots.muzzle)), physics.data.xmat[body, ::3].copy()
-    hit = physics.stage.ray(vector(muzzle), vector(barrel), shoots.reach)
+    hit = physics.stage.shoot(vector(muzzle), vector(barrel), shoots.severity, by=holder, source=gun.name)
     metres = hit.distance if hit else shoots.reach
     physics.add_effect("shot", point := muzzle + metres * barrel, metres, barrel)
-    physics.push(body, -RECOIL_NS * barrel, muzzle, BULLET_S)
-    sound(physics, "gunshot", muzzle, HEARD_M, gun.name, expected_by=holder)
-    if hit and hit.character and hit.region:
-        hit.character.shoot(hit.region, shoots.severity, direction=vector(-barrel), source=gun.name)
-        physics.push(physics.find(hit.character.name, hit.region), BULLET_NS * barrel, point, BULLET_S)
+    physics.push(body, -RECOIL_NS * barrel, muzzle, RECOIL_S)
+    if hit and hit.character:
         physics.add_effect("blood", point, 0.15 + 0.3 * shoots.severity, barrel)
     elif hit and (near := objects_near(physics, point, 0.0)):
         obj = min(near, key=lambda each: dist(physics.centre(each), point))

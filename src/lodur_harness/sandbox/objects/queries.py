@@ -74,15 +74,8 @@ def is_within(physics: PhysicsWorld, geoms: list[int], obj: SandboxObject, gap: 
     )
 
 
-def sound(
-    physics: PhysicsWorld,
-    stimulus: str,
-    at: Floats,
-    reach: float,
-    source: str,
-    expected_by: lodur.Character | None = None,
-) -> None:
-    for puppet in (each for each in physics.crowd if each is not expected_by):
+def sound(physics: PhysicsWorld, stimulus: str, at: Floats, reach: float, source: str) -> None:
+    for puppet in physics.crowd:
         toward = at - physics.data.xipos[physics.bodies(puppet)[_HEAD]]
         loudness = 1 - (float(np.linalg.norm(toward)) / reach) ** 2
         if loudness > 0:

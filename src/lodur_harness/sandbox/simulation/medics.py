@@ -15,7 +15,7 @@ NOTICED_M, PULL = 20.0, 0.9
 WORTH_TENDING_ML_S = 0.3
 NEAR_HEAT_M, HOT_CELSIUS, DRAGGED_M = 0.8, 100.0, 3.0
 MOVED_M = 0.04
-TRUNK, TRUNK_M, LIMB_M = ("head", "chest", "abdomen", "pelvis"), 0.17, 0.12  # from a region's middle to the palm's
+TRUNK, TRUNK_M, LIMB_M = ("head", "chest", "abdomen", "pelvis"), 0.16, 0.1  # from a region's middle to the palm's
 
 
 def act(physics: PhysicsWorld) -> None:
