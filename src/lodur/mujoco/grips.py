@@ -25,6 +25,7 @@ def reserve_grips(spec: mujoco.MjSpec, prefixes: list[str]) -> None:
 class GripWelds:
     def __init__(self, model: mujoco.MjModel, data: mujoco.MjData, puppet_bodies: np.ndarray) -> None:
         self._model, self._hands = model, np.ascontiguousarray(puppet_bodies[:, (HAND_L, HAND_R)]).ravel()
+        self._puppet_bodies = puppet_bodies
         self.first = model.neq - len(self._hands)
         pelvises = np.repeat(puppet_bodies.min(axis=1), 2)
         others = model.exclude_signature.tolist()
@@ -49,7 +50,10 @@ class GripWelds:
 
     def _exclude(self) -> None:
         hands, things = self._hands[self._passing > 0], self._passing[self._passing > 0]
-        pairs = sorted(self._other_pairs + _signatures(np.r_[hands, hands - 1], np.r_[things, things]))
+        # A hand at a wrist or an ankle must pass through the hand or the foot beyond it. Else the forearm does too.
+        is_limb = np.isin(things, self._puppet_bodies)
+        own, others = np.r_[hands, hands - ~is_limb], np.r_[things, things + is_limb]
+        pairs = sorted(self._other_pairs + _signatures(own, others))
         self._model.exclude_signature[:] = pairs + [NO_PAIR] * (self._model.nexclude - len(pairs))
 
 
