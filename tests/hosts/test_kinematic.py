@@ -165,7 +165,8 @@ def test_a_kinematic_casualty_is_given_a_body_to_be_dragged_by(host):
     world = host(capacity=3, simulated=2)
     ann, joe, _ = guards = posed(world, 3)
     ann.kill()
-    world.play(4)
+    world.stage.place(ann, at=(0, 0, 0), posture="supine")
+    world.play(2)
     world.stage.simulate(joe), world.stage.simulate(guards[2])
     assert not world.stage.is_simulated(ann)
     joe.want(lodur.Drag(ann.name, to=(5, 0, 0)))
@@ -193,3 +194,14 @@ def test_a_character_that_is_hit_on_a_clip_passes_to_the_physics_and_back_with_n
     runs = [measure(seed) for seed in range(1, 9)]
     assert all(each["passed_back"] for each in runs) and any(each["fell"] for each in runs)
     assert max(each["jump_m"] for each in runs) < 0.03
+
+
+@each_host()
+def test_one_that_is_placed_and_then_hit_keeps_its_body_when_it_is_next_posed(host):
+    world = host(simulated=1)
+    (joe,) = posed(world, 1)
+    world.stage.place(joe, at=(0, 3, 0))
+    world.play(0.1)
+    assert shoot(world, 1).character is joe
+    world.stage.set_pose(joe, standing(0, 3))
+    assert world.stage.is_simulated(joe)

@@ -139,3 +139,28 @@ def test_a_hundred_kills_during_a_save_lose_no_earlier_save(tmp_path):
         os.kill(child, signal.SIGKILL)
         assert os.WIFSIGNALED(os.waitpid(child, 0)[1])
         assert reader.stage.load(file) == [] and len(reader.crowd) == 4
+
+
+@each_host()
+def test_one_that_hangs_from_a_rail_with_no_name_goes_on_hanging(host, tmp_path):
+    things = Thing("deck", (1, 1, 0.1), (-1, 0, 3.9)), Thing("", (0.02, 2, 0.02), (0.5, 0, 5.7))
+    world, later = host(*things), host(*things)
+    world.spawn("joe", at=(-0.8, 0, 4)).want(lodur.Move((0.8, 0)))
+    world.play(5)
+    world.stage.save(file := tmp_path / "hanging.cc")
+    assert later.stage.load(file) == [] and world.crowd["joe"].behaviour == "hang"
+    assert not {"gripped", "released"} & {each.kind for each in later.play(3)}
+    assert later.crowd["joe"].behaviour == "hang"
+
+
+@each_host()
+def test_a_haul_goes_on(host, tmp_path):
+    world, later = host(), host()
+    world.spawn("ann", posture="supine").kill()
+    joe = world.spawn("joe", at=(-2, 1, 0), resolve=0.9)
+    joe.want(lodur.Drag("ann", to=(-9, 0, 0)))
+    next(time for time in world.frames(12) if joe.behaviour == "drag")
+    world.play(2)
+    world.stage.save(file := tmp_path / "hauling.cc")
+    later.stage.load(file)
+    assert "released" not in [each.kind for each in later.play(2)] and later.crowd["joe"].behaviour == "drag"

@@ -16,7 +16,7 @@ from playing import frames, stage_with
 import lodur
 from lodur.motion import Clip, Pose, Recorder
 
-SECONDS, AROUND = 22, 3
+SECONDS, HEALED_AT_S, AROUND = 22, 5, 3
 
 
 @cache
@@ -52,6 +52,8 @@ def measure(seed):
         stage.set_pose(joe, turned(clip.pose_at(3 + time), heading, origin))
         if "recovered" in now:
             stage.resume(joe)
+        if time > HEALED_AT_S and joe.pain > 0.3:  # or one that a blast has felled would lie and writhe
+            joe.heal()
         if hit_at < time:
             bearing, hit_at = random.uniform(0, tau), np.inf
             way = np.array([cos(bearing), sin(bearing), 0])

@@ -130,3 +130,30 @@ def test_wrong_calls_are_refused_and_change_nothing():
         with pytest.raises(ValueError):
             call()
     assert crowd.snapshot() == before
+
+
+TIN = '<body name="tin" pos="2 0 {}"><freejoint/><geom type="box" size=".05 .05 .05" mass="5"/></body>'
+
+
+@pytest.mark.parametrize("why", ["too high", "no arm", "another has it"])
+def test_a_thing_that_it_cannot_take_gives_blocked(why):
+    z = 2.6 if why == "too high" else 0.0
+    stage = stage_with(f'<geom type="box" size=".5 .5 .02" pos="2 0 {z - 0.02}"/>' + TIN.format(z + 0.05))
+    joe, ann = stage.spawn("joe", without=["arm_r"] * (why == "no arm")), stage.spawn("ann", at=(2, 2, 0))
+    if why == "another has it":
+        stage.attach(ann, "hand_l", "tin")
+    joe.want(lodur.Take("hand_r", "tin"))
+    assert [each.cause for each in of_kind(play(stage, 25), "blocked")] == ["take"] and joe.holding == {}
+
+
+def test_a_thing_is_handed_on_with_no_slip_and_a_name_that_is_no_thing_is_refused():
+    stage = stage_with(TIN.format(0.05) + '<geom size=".1" pos="5 5 0"/>')
+    joe, _ = stage.spawn("joe"), stage.spawn("ann", at=(0, 2, 0))
+    stage.attach(joe, "hand_r", "tin")
+    play(stage, 0.5)
+    stage.attach("ann", "hand_r", "tin")
+    assert [each.cause for each in of_kind(play(stage, 0.5), "released")] == [None]
+    joe.want(lodur.Drag("ann", to=(0, 0, 0)))
+    for name in ("ann", "world"):
+        with pytest.raises(ValueError, match="Unknown thing"):
+            joe.want(lodur.Take("hand_r", name))

@@ -196,7 +196,7 @@ class Character(Readings):
 
     @property
     def holding(self) -> dict[str, str]:
-        """By hand, the name of the thing or the character that it grips. A thing with no name is ""."""
+        """By hand, the name of the thing or the character that it grips. That is the `source` of its events, or ""."""
         me, texts = self._me, self._tables.labels.texts
         mask, lost = int(me["holding_mask"] & ~me["releasing_mask"]), me["missing"][LIMB_ROOT]
         held = ((hand, arm) for arm, hand in enumerate(HANDS) if mask >> arm & 1 and not lost[arm])
@@ -212,7 +212,8 @@ class Character(Readings):
     def _number_of_name(self, objective: Objective) -> int:
         tables, me = self._tables, self._me
         if isinstance(objective, objectives.Take):
-            if tables.name_thing and tables.labels.texts[me["objective_source"]] != objective.thing:
+            is_named = me["objective"] == objectives.WANT_TAKE
+            if tables.name_thing and not (is_named and tables.labels.texts[me["objective_source"]] == objective.thing):
                 tables.name_thing(objective.thing)
             return tables.labels.keep(objective.thing)
         used = tables.characters[: tables.slots_used]

@@ -466,6 +466,9 @@ class Crowd:
         for name in (*(field[0] for field in FIELDS_BY_WRITER["behaviour"]), *_SENSED_MOTION, "route_request_serial"):
             me[name] = 0
 
+    def _character_in(self, slot: int) -> Character:
+        return self._by_name[str(self._tables.labels.texts[self._tables.characters["label"][slot]])]
+
     def _lose_body(self, slot: int) -> None:
         """The game moves it from now on, so it neither falls nor senses the ground."""
         me = self._tables.characters[slot]

@@ -17,7 +17,7 @@ from lodur.content.checksums import with_checksum
 from lodur.content.documents import KINDS, Document
 from lodur.content.saved_game import GameDocument
 
-STORED_KINDS = KINDS | {BeingDocument.KIND: BeingDocument, GameDocument.KIND: GameDocument}
+STORED_KINDS: dict[str, type[Document]] = {**KINDS, BeingDocument.KIND: BeingDocument, GameDocument.KIND: GameDocument}
 """A being and a saved game have files of their own, and are not in the content store."""
 
 MIGRATIONS: dict[tuple[str, int], Callable[[list[Any]], list[Any]]] = {}

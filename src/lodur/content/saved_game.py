@@ -34,7 +34,7 @@ class SavedMotion(Struct, frozen=True):
 
 class SavedGrip(Struct, frozen=True):
     hand: str
-    name: Label  # of the thing or the character
+    name: str  # of the thing or the character
     region: str | None  # of a character
     shape: Annotated[int, Meta(ge=0)]  # of a thing, counted from 0
     kilograms: Annotated[float, Meta(ge=0, le=1e6)]  # 0 if it is fixed
@@ -43,6 +43,7 @@ class SavedGrip(Struct, frozen=True):
     shape_in_hand: Quaternion
     is_seated: bool = False  # the fingers keep it turned as it is
     is_caught: bool = False  # by reflex, in a fall
+    shape_at: Triple | None = None  # of a fixed shape, which need have no name
 
     def __post_init__(self) -> None:
         known("hand", [self.hand], ("hand_l", "hand_r"))
@@ -81,6 +82,7 @@ class SavedCharacter(Struct, frozen=True):
     is_simulated: bool = True
     is_posed: bool = False  # the game has given it poses
     is_following: bool = False  # those, as a kinematic character
+    stoop: Share = 0.0
 
     def __post_init__(self) -> None:
         known("limb", self.lost_limbs + self.tourniquets, lodur.LIMBS)

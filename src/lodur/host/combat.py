@@ -61,7 +61,7 @@ class Combat:
                 distance, row, slot, region, normal = found_m, NOBODY, found_slot, found_region, _vector(outward)
         if distance == np.inf:
             return None, NOBODY
-        character = self._character_in(slot) if slot != NOBODY else None
+        character = self._crowd._character_in(slot) if slot != NOBODY else None
         return RayHit(
             character, REGIONS[region] if character else None, _vector(start + distance * way), normal, distance
         ), row
@@ -121,7 +121,7 @@ class Combat:
         self, slot: int, point: Array, newton_seconds: float, radius: float, source: str | None
     ) -> list[tuple[int, Array]]:
         """Wounds it, and returns the impulse on each region."""
-        me, character = self._characters[slot], self._character_in(slot)
+        me, character = self._characters[slot], self._crowd._character_in(slot)
         segments = rig_of(character.height, character.weight).segments
         centres = me["position_world"] + _rotated(
             me["rotation_world"], np.array([each.centre_of_mass for each in segments])
@@ -177,9 +177,6 @@ class Combat:
         loudness = 1 - (toward * toward).sum(axis=1) / heard_m**2
         hears = (loudness > 0) & (slots != expected_by)
         self._crowd.report_named(name, slots[hears], loudness[hears], toward[hears], source=source)
-
-    def _character_in(self, slot: int) -> Character:
-        return self._crowd[str(self._crowd._tables.labels.texts[self._characters["label"][slot]])]
 
 
 def _vector(values: Array) -> Vector:

@@ -43,7 +43,7 @@ class Saving:
                 names.get(owner),
                 rig.height,
                 rig.weight,
-                _motion(*self._engine.get_state(key), _hinges(limb)),
+                _motion(self._engine.get_state(key), _hinges(limb)),
             )
             for key, (owner, rig, limb) in self._pool.loose_limbs.items()
         )
@@ -56,7 +56,7 @@ class Saving:
         state = (self._handover.pose(slot), figure["speed"]) if is_kinematic else self._engine.get_state(slot)
         return SavedCharacter(
             character.name,
-            _motion(*state, MUSCLES),
+            _motion(state, MUSCLES),
             character.species.name,
             differences(character.species, Species.named("human")),
             character.resolve,
@@ -77,6 +77,7 @@ class Saving:
             not is_kinematic,
             bool(figure["is_posed"]),
             bool(figure["is_following"]),
+            float(me["stoop"]),
         )
 
     def _saved_grips(self, character: Character) -> Iterator[SavedGrip]:
@@ -84,12 +85,22 @@ class Saving:
         for hand, name in character.holding.items():
             arm = HANDS.index(hand)
             grip, hold = hands.grips[2 * character.slot + arm], hands.holds[2 * character.slot + arm]
-            is_body = world.shape_slot[grip["row"]] != NOBODY
-            if name and hold["is_firm"] and (is_body or grip["row"] in (rows := self._rows_of(name))):
-                place = (REGIONS[world.shape_region[grip["row"]]], 0) if is_body else (None, rows.index(grip["row"]))
-                spring = (_plain(grip[each]) for each in ("anchor_in_hand", "anchor_in_shape", "shape_in_hand"))
-                flags = bool(hold["is_seated"]), bool(character._me["grasping_mask"] >> arm & 1)
-                yield SavedGrip(hand, name, *place, float(hold["kilograms"]), *spring, *flags)  # type: ignore[call-arg]
+            row = int(grip["row"])
+            region = REGIONS[world.shape_region[row]] if world.shape_slot[row] != NOBODY else None
+            rows = [] if region else self._rows_of(name)
+            yield SavedGrip(
+                hand,
+                name,
+                region,
+                rows.index(row) if row in rows else 0,
+                float(hold["kilograms"]),
+                _plain(grip["anchor_in_hand"]),
+                _plain(grip["anchor_in_shape"]),
+                _plain(grip["shape_in_hand"]),
+                bool(hold["is_seated"]),
+                bool(character._me["grasping_mask"] >> arm & 1),
+                None if region or row in rows else _plain(world.shape_position[row]),
+            )
 
     def _rows_of(self, name: str) -> list[int]:
         try:
@@ -188,9 +199,15 @@ class Saving:
                 yield f"{saved.name!r} no longer holds {grip.name!r}."
             else:
                 self._sensors.hands.regrip(
-                    character.slot, HANDS.index(grip.hand), row, self._crowd.source_id(grip.name), grip
+                    character.slot,
+                    HANDS.index(grip.hand),
+                    row,
+                    self._crowd.source_id(grip.name) if grip.name else 0,
+                    grip,
                 )
-        if not (objective and saved.objective) or (saved.objective.is_done and isinstance(objective, Take | Drag)):
+        if not (objective and saved.objective) or (
+            saved.objective.is_done and isinstance(objective, GoTo | Take | Drag)
+        ):
             return
         try:
             character.want(objective, saved.objective.pull)
@@ -200,6 +217,10 @@ class Saving:
             yield f"{saved.name!r} has lost its objective. {error}"
 
     def _row_for(self, grip: SavedGrip) -> int | None:
+        if grip.shape_at:
+            level = self._sensors.level_rows
+            is_there = np.abs(self._sensors.survey().shape_position[level] - grip.shape_at).max(axis=1) < 1e-3
+            return int(level[is_there][0]) if is_there.any() and self._engine.can_grip else None
         if grip.region is None:
             rows = self._rows_of(grip.name)
             return rows[grip.shape] if grip.shape < len(rows) else None
@@ -223,7 +244,7 @@ def _revive(crowd: Crowd, saved: SavedCharacter) -> tuple[Character, Objective |
         character.block_airway()
     debug.set_condition(character, saved.condition or debug.condition(character), saved.cause_of_death)
     me = character._me
-    me["fear_world"] = saved.feared
+    me["fear_world"], me["stoop"], me["lifting"] = saved.feared, saved.stoop, saved.stoop > 0
     for region, level in saved.flames.items():
         me["flames"][REGIONS.index(region)] = level
         me["flame_mask"] |= (level > 0) << REGIONS.index(region)
@@ -253,7 +274,8 @@ def _hinges(limb: int) -> Sequence[str]:
     return MUSCLES[LIMB_MUSCLE[limb] + HINGE :][:LOOSE_HINGES]
 
 
-def _motion(pose: Array, speed: Array, muscles: Sequence[str]) -> SavedMotion:
+def _motion(state: tuple[Array, Array], muscles: Sequence[str]) -> SavedMotion:
+    pose, speed = state
     joints = (dict(zip(muscles, each.tolist(), strict=True)) for each in (pose[7:], speed[6:]))
     return SavedMotion(_plain(pose[:3]), _plain(pose[3:7]), _plain(speed[:3]), _plain(speed[3:6]), *joints)
 

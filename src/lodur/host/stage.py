@@ -183,12 +183,12 @@ class Stage:
         standing_rad = np.array(character.species.values["stand_rad"])
         if self._handover.is_kinematic(slot):
             self._handover.put(slot, resting_pose(at, posture, facing, standing_rad), at[2])
-            self._handover.figures["is_posed"][slot] = 0
             return
+        names = list(character.holding.values())
         carried = [
             (hand, name)
             for hand, name in character.holding.items()
-            if self._hands.holds["is_seated"][2 * slot + HANDS.index(hand)]
+            if names.count(name) == 1 and name not in self.crowd and character._me["held_kg"][HANDS.index(hand)]
         ]
         before, rig = self._engine.get_state(slot), self._pool.rigs[slot]
         self._hands.forget_puppet(slot)
@@ -324,7 +324,7 @@ class Stage:
         """
         start, way = _checked_ray(origin, direction)
         severity, shooter = checks.number("severity", severity, 0, 1), None if by is None else self.crowd[by]
-        source = shooter and shooter.name if source is None else checks.name("source", source)
+        source = checks.name("source", source) if source is not None else shooter.name if shooter else None
         self._catch_up()
         return self._combat.shoot(start, way, severity, shooter.slot if shooter else NOBODY, source)
 

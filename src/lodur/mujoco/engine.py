@@ -187,7 +187,7 @@ class MujocoEngine(Engine):
         if body <= 0 and geom < 0:
             names = (
                 *(alone.body(each).name for each in range(1, alone.nbody)),
-                *(each.name for each in self._level.shapes),
+                *(alone.geom(each).name for each in range(alone.ngeom)),
             )
             checks.index_of("thing", name, dict.fromkeys(filter(None, names)))
         if body <= 0 and alone.body_treeid[alone.geom_bodyid[geom]] >= 0:

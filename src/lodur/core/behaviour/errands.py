@@ -66,11 +66,20 @@ def update_errand(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
         _begin(me)
     if me.errand == DONE or not me.conscious:
         return
+    if me.intent != WANT_REACH and me.errand_mask == me.errand_mask & _lost_arms(me):
+        _enter(me, NO_ERRAND)
+        _say_blocked(me, log)
+        return
     if me.intent == WANT_REACH or not _follow_grip(me, params, log):
         if me.intent != WANT_REACH:
             _watch_thing(me, log)
         if me.has_reach_goal:
             _get_within_reach(me, log)
+
+
+@kernel
+def _lost_arms(me: CharacterRow) -> int:
+    return int(me.missing[LIMB_ROOT[ARM_L]] << ARM_L | me.missing[LIMB_ROOT[ARM_R]] << ARM_R)
 
 
 @kernel
@@ -183,6 +192,7 @@ def _get_within_reach(me: CharacterRow, log: LogRow) -> None:
     stand_world = _stand_world(me, goal_world, height_m)
     x, y, z = subtract(stand_world, feet_world(me))
     off_m = sqrt(x * x + y * y) / me.size
+    is_below = off_m < 2.0 and abs(z) >= 0.45 * me.size and me.way_left_m < 0.5  # a spot that it cannot get onto
     store(me.intent_world, stand_world)
 
     if me.errand == NO_ERRAND:
@@ -190,6 +200,8 @@ def _get_within_reach(me: CharacterRow, log: LogRow) -> None:
         _enter(me, REACHING if is_handy or (is_placed and me.errand_mask != BOTH_ARMS) else APPROACHING)
     if me.errand == APPROACHING and off_m < LINE_UP_WITHIN_M and abs(z) < 0.45 * me.size:
         _enter(me, LINING_UP)
+    elif me.errand == APPROACHING and is_below and me.errand_s > LONGEST_LINE_UP_S:
+        _try_again(me, log)
     if me.errand == LINING_UP:
         turn_rad = _line_up(me, arm, stand_world, goal_world)
         slack = 1.0 + me.errand_s * (0.8 if is_ahead and gap_m < EASY_REACH_M + 0.07 else 0.2)

@@ -91,6 +91,12 @@ def _is_touching(me: CharacterRow) -> bool:
 def _keeps_hold(me: CharacterRow, arm: int) -> bool:
     bit, is_errand = 1 << arm, me.errand != NO_ERRAND and me.intent != WANT_REACH
     is_named = is_errand and me.held_source[arm] == me.intent_source
+    if (
+        me.objective == WANT_DRAG
+        and me.held_source[arm] == me.objective_source
+        and me.errand_serial != me.objective_serial
+    ):
+        return True  # it is about to go on with the haul, as after a load
     if me.held_kg[arm] == 0.0:
         return bool(me.grasping_mask & bit or (is_named and me.intent == WANT_TAKE))
     if is_errand and not is_named and me.errand == REACHING and me.errand_mask & bit:

@@ -2,6 +2,7 @@
 
 from math import inf
 
+from lodur.core.behaviour.errands import held_for_errand
 from lodur.core.behaviour.reach import feet_world
 from lodur.core.entries.grips import offer_handhold
 from lodur.core.maths.frames import centre_world
@@ -120,7 +121,7 @@ def offer_thing(
             is_fixed = world.body_tree[world.shape_body[each]] < 0
             gap_m = length(toward_row(world, each, feet_world(me) if is_fixed else thing_origin(world, shapes, each)))
             row, least_m = (each, gap_m) if gap_m < least_m else (row, least_m)
-    if row < 0:
+    if row < 0 or (shapes[row].is_held and not held_for_errand(me)):  # it does not wrest a thing from another
         return
     kilograms, arm = loose_kilograms(world, row), PART_OF[me.intent_region]
     centre, radius_m, face = load(world.shape_position[row]), 0.0, ZERO
@@ -182,6 +183,7 @@ def offer_limb(
         if other.label != me.intent_source or other.serial == me.serial or (other.upright and other.conscious):
             continue
         if me.errand == HAULING:
+            me.stand_serial = me.stand_request_serial
             store(me.stand_target_world, load(other.position_world[max(me.stand_region - 1, 0)]))
             continue
         is_lost = me.stand_region == NOWHERE or other.missing[me.stand_region]

@@ -47,6 +47,8 @@ def read_hands(
                     hand = LIMB_ROOT[arm] + 2
                     toward = direction_in_world(me, hand, (0.0, 0.0, -1.0))
                     add_heat(reports, slot, hand, hold.source, shapes[grip.row].celsius, 1.0, toward)
+    for slot in slots:
+        me = characters[slot]
         if is_unsteady(me):
             offer_rescue(world, meshes, shapes, level, scratch, me, offered[slot])
         if me.errand != NO_ERRAND or me.intent in (WANT_TAKE, WANT_DRAG):

@@ -8,7 +8,7 @@ import numpy as np
 from lodur.api.crowd import Crowd
 from lodur.common import checks
 from lodur.core.entries.grips import take_grip
-from lodur.core.model.anatomy import REGION_COUNT
+from lodur.core.model.anatomy import REGION_COUNT, REGIONS
 from lodur.core.reflex.grasp import HOLD_ON_S
 from lodur.core.state.ranges import HUGE, check_within
 from lodur.host.engine import NOBODY, Engine, Geometry, LevelShape
@@ -57,9 +57,6 @@ class GripTable:
     def read(self, slots: Array, dt: float) -> None:
         self.is_busy = self._read(self.is_busy, slots, dt)
 
-    def held_rows(self) -> Array:
-        return self.grips["row"][self.grips["row"] != NO_ROW]
-
     def drive(self, slots: Array, dt: float) -> None:
         """Call this while it `is_busy`, once the core has set its targets."""
         if self._engine.can_grip:
@@ -96,6 +93,10 @@ class GripTable:
             saved.anchor_in_shape,
         )
         hold["seat_in_hand"] = saved.shape_in_hand if saved.is_seated else (1.0, 0.0, 0.0, 0.0)
+        characters["noticed_holding_mask"][slot] |= 1 << arm
+        characters["noticed_source"][slot, arm] = source
+        if saved.region:
+            characters["stand_region"][slot] = REGIONS.index(saved.region)
         if saved.is_caught:
             characters["grasping_mask"][slot] |= 1 << arm
             characters["grasp_left_s"][slot] = HOLD_ON_S
@@ -116,6 +117,7 @@ class GripTable:
     def drop(self, index: int) -> None:
         slot, arm = divmod(index, 2)
         if self._tables.characters["serial"][slot] == self.holds["serial"][index]:
+            self._tables.characters["grip"][slot, arm] = 0.0  # or it would count as a slip
             take_grip(self._tables.characters, self._tables.species, slot, arm, 0, 0, 0.0, 0.0, 0.0, 0.0)
         self.grips[index], self.holds[index] = 0, 0
         self.grips["row"][index] = NO_ROW

@@ -71,12 +71,16 @@ class Handover:
         self._waiting_pushes.pop(slot, None)
 
     def put(self, slot: int, pose: Array, ground_z: float | None = None) -> None:
-        """Makes a character that has no puppet keep this pose, with its lowest point at that height."""
+        """Gives a character that has no puppet this pose until the game's next, with its lowest point at `ground_z`."""
         figure, self.is_busy = self.figures[slot], True
         if not figure["is_kinematic"]:
             self._become_kinematic(slot)
         figure["shown"], figure["speed"], figure["steady_s"] = pose, 0.0, needs.STEADY_S
-        figure["is_fresh"] = figure["is_continuous"] = figure["is_following"] = figure["fade_left_s"] = 0
+        figure["is_fresh"] = figure["is_continuous"] = figure["fade_left_s"] = 0
+        figure["given"], figure["is_following"] = (
+            pose,
+            figure["is_posed"] and self._tables.characters["conscious"][slot],
+        )
         posing.pose_fresh(self.figures[slot : slot + 1], self._tables.characters[slot : slot + 1])
         if ground_z is not None:
             pose[2] += ground_z - senses.lowest_of(self.figures, self._tables.characters, slot)
@@ -92,7 +96,7 @@ class Handover:
         return int(bad)
 
     def _follow_from_now(self, slot: int) -> None:
-        """One that is down, or has been hit, has a body of its own to follow the poses with."""
+        """The unconscious follow no poses until they are resumed."""
         figure, me = self.figures[slot], self._tables.characters[slot]
         figure["is_posed"] = 1
         if me["conscious"]:
@@ -173,7 +177,7 @@ class Handover:
             self.give_up_body(int(lenders[weights.argmin()]))
         figure, me, pool = self.figures[slot], self._tables.characters[slot], self._pool
         posing.find_start(self.figures, slot, self._frame_s)
-        character = self._crowd[str(self._tables.labels.texts[me["label"]])]
+        character = self._crowd._character_in(slot)
         pool.bind(slot, int(me["serial"]), rig := rig_of(character.height, character.weight), figure["missing"])
         self._sensors.add_puppet(character)
         self._engine.set_state(slot, figure["shown"].copy(), figure["speed"].copy())

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
@@ -20,7 +19,7 @@ from lodur.host import engine_checks
 from lodur.host.engine import Contacts, Engine, Geometry
 from lodur.host.hands.handholds import gap_to_origin
 from lodur.host.hands.table import GripTable
-from lodur.host.meshes import MeshBuilder
+from lodur.host.meshes import MeshBuilder, Meshes
 from lodur.host.navigation.planner import Planner
 from lodur.host.pool import PuppetPool
 from lodur.host.sensing.contacts import read_contacts
@@ -34,7 +33,7 @@ from lodur.host.sensing.reports import Reports
 from lodur.host.sensing.surroundings import read_surroundings
 from lodur.host.settings import FASTEST_PUPPET
 from lodur.host.torque import find_efforts
-from lodur.jit import bind
+from lodur.jit import Array, bind
 
 MOST_NAMED = MOST_KEPT // 2  # of a level's things; the rest of a crowd's names are left to the game
 LOOSE_LIMB = "severed limb"
@@ -97,7 +96,7 @@ class Sensors:
         """Of a named thing's shapes, the one that a hand at its origin holds."""
         return min(rows, key=lambda row: gap_to_origin(self._world, self._shapes, row))
 
-    def level_for_figures(self) -> tuple[Any, ...]:
+    def level_for_figures(self) -> tuple[Geometry, Meshes, Array, Array, Array, Array]:
         """The level, as the senses of kinematic characters take it."""
         return self.survey(), self._hierarchies, self._shapes, self.level_rows, self._heated, self._movers
 
@@ -105,7 +104,7 @@ class Sensors:
         """For each point, whether a fixed part of the level stands between it and `start`."""
         world, found = self.survey(), np.zeros(len(points), np.int64)
         find_sheltered(world, self._hierarchies, self._fixed, start, np.ascontiguousarray(points), found)
-        return found != 0
+        return found.astype(bool)
 
     def read(self, dt: float) -> None:
         """Report the `dt` seconds that have just been stepped."""

@@ -5,7 +5,7 @@ from lodur.content.behaviours import Fits
 from lodur_harness.sandbox.physics.state import SandboxObject
 from lodur_harness.sandbox.physics.world import PhysicsWorld
 
-HANDS = ("hand_r", "hand_l")
+HANDS_BY_PREFERENCE = ("hand_r", "hand_l")
 
 
 def held_objects(physics: PhysicsWorld, puppet: lodur.Character) -> dict[str, SandboxObject]:
@@ -18,7 +18,7 @@ def held_objects(physics: PhysicsWorld, puppet: lodur.Character) -> dict[str, Sa
 
 def free_hand(puppet: lodur.Character, preferred: str | None = None) -> str:
     """An empty hand if it has one, and else one whose load it will drop."""
-    hands = [hand for hand in HANDS if f"arm{hand[-2:]}" not in puppet.lost_limbs]
+    hands = [hand for hand in HANDS_BY_PREFERENCE if f"arm{hand[-2:]}" not in puppet.lost_limbs]
     if not hands:
         raise ValueError(f"{puppet.name} has no hand.")
     return min(hands, key=lambda hand: (hand != preferred, hand in puppet.holding))
