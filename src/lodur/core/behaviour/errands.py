@@ -53,7 +53,7 @@ LONGEST_LINE_UP_S, LONGEST_REACH_S, LONGEST_UNSEEN_S, MOST_TRIES = 5.0, 4.0, 1.0
 LOWEST_UNSTOOPED_M, NEAR_ENOUGH_M = 0.75, 0.16
 TRAILING_M, PAST_WITHIN_M, STALLED_HAUL_S, SETTING_DOWN_S = 1.85, 0.8, 3.0, 2.0
 TURN_TO_AIM_RAD, TURN_TO_LOOK_RAD, TURNED_RAD = 1.0, 1.9, 0.25
-GRAVITY = 9.81
+STEERING_GAIN, PASSED_WITHIN_M, GRAVITY = 1.6, 1.6, 9.81
 
 
 @kernel
@@ -253,9 +253,11 @@ def _haul(me: CharacterRow, params: SpeciesRow, log: LogRow) -> bool:
     x, y, _ = subtract(load(me.haul_world), here)
     me.is_past_haul_goal |= x * x + y * y < (PAST_WITHIN_M * me.size) ** 2 or (me.is_halted and me.errand_s > 0.5)
     trailing_m = x * cos(load_rad) + y * sin(load_rad)
+    me.is_past_haul_goal |= trailing_m > 0.0 and x * x + y * y < PASSED_WITHIN_M**2 and me.errand_s > 3.0
     x, y, _ = subtract(here, load(me.way_world if me.errand_s > 0.0 else me.haul_world))
     turn_rad = 0.0 if me.is_past_haul_goal else wrapped(atan2(y, x) - load_rad)
-    me.step_facing_rad = load_rad + clamp(turn_rad, -WIDEST_HAUL_RAD, WIDEST_HAUL_RAD)
+    me.haul_steer_rad = clamp(STEERING_GAIN * turn_rad, -WIDEST_HAUL_RAD, WIDEST_HAUL_RAD)
+    me.step_facing_rad = load_rad + me.haul_steer_rad
     me.step_velocity_world[0] = -params.haul_speed * cos(me.step_facing_rad)
     me.step_velocity_world[1] = -params.haul_speed * sin(me.step_facing_rad)
     is_stalled = me.chosen == DRAG and dot(velocity_over_ground(me), heading_world(me)) > -0.1

@@ -200,7 +200,7 @@ def _as_errand_asks(me: CharacterRow, params: SpeciesRow, is_running: bool) -> V
     ahead, aside = _in_heading_frame(me, x, y)
     turn_rad, top_speed = _turn_toward(me, me.step_facing_rad), _fastest(me, params, is_running)
     if me.chosen == DRAG:
-        return haul_pace(sqrt(x * x + y * y), turn_rad)
+        return haul_pace(sqrt(x * x + y * y), wrapped(turn_rad - me.haul_steer_rad), me.haul_steer_rad)
     if is_running:
         return steered_run(me, ahead, aside, turn_rad, top_speed, velocity_over_ground(me))
     if leg_count(me) == 2:

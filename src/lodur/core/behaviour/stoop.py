@@ -18,7 +18,7 @@ STOOP_PER_S, LEAN_LAG_S, LONGEST_LEAN_M = 0.9, 0.25, 0.45
 FULL_TILT_RAD = radians(45.0)
 FULL_PITCH_RAD = FULL_TILT_RAD + radians(68.0)  # of the chest
 HAUL_STOOP, HAUL_LEAN_M = 0.4, 0.06  # the second is over what balances the load, and sets it moving
-WIDEST_HAUL_RAD = 0.55  # between the way that it faces and its load, as it steers
+WIDEST_HAUL_RAD = 0.65  # between the way that it backs and the line of its load, as it steers
 _SPINE_RAD = np.array(pose("", "", waist_bend=42, chest_bend=26, neck_bend=-30).default)
 _KNEES_RAD = np.array(pose("", "", hip_flex=69, knee=86, ankle_flex=17).default)
 
@@ -41,10 +41,8 @@ def lean_against(ahead: float, down: float) -> float:
 
 
 @kernel
-def haul_pace(speed: float, turn_rad: float) -> Vector:
-    """The pace at which it backs away from the direction that is `turn_rad` to its left, and turns to face that."""
-    return (
-        -speed * max(cos(turn_rad), 0.4),
-        clamp(-speed * sin(turn_rad), -0.15, 0.15),
-        clamp(1.2 * turn_rad, -0.5, 0.5),
-    )
+def haul_pace(speed: float, load_rad: float, steer_rad: float) -> Vector:
+    """It faces a load that is `load_rad` to its left, and backs away from a point `steer_rad` left of that."""
+    away_rad = load_rad + steer_rad
+    aside = clamp(-speed * sin(away_rad), -0.3, 0.3)
+    return -speed * max(cos(away_rad), 0.4), aside, clamp(1.2 * (load_rad + 0.4 * steer_rad), -0.5, 0.5)

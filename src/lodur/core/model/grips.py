@@ -69,6 +69,7 @@ BEHAVIOUR_DETAIL = [
     ("reach_world", "f8", (3,)),
     ("haul_world", "f8", (3,)),
     ("is_past_haul_goal", "i8"),
+    ("haul_steer_rad", "f8"),
     ("stalled_haul_s", "f8"),
     ("setting_down_s", "f8"),  # at the end of a haul. One that let go at once would fall backward
     ("step_velocity_world", "f8", (2,)),  # with the next, what lining up or hauling asks of the feet
@@ -104,7 +105,7 @@ BEHAVIOUR_PARAMETERS = [
     Parameter("hang_score", 1.8, 0, 2, "Score of hanging on"),
     Parameter("catch_strength", 0.9, 0, 1, "Strength of an arm that takes up a fall"),
     Parameter("catch_arm_m", 0.3, 0.2, 0.63, "Length, from the shoulder to the palm, toward which that arm pulls"),
-    Parameter("haul_speed", 0.55, 0.1, 0.7, "In m/s, dragging another"),
+    Parameter("haul_speed", 0.62, 0.1, 0.7, "In m/s, dragging another"),
     Parameter("aim_lead_s", 0.07, 0, 0.5, "How far ahead it aims, to make up for the arm's lag"),
     Parameter("aim_trim_s", 0.2, 0.05, 60, "Time constant of correcting its aim"),
     Parameter("aim_damping_s", 0.05, 0, 0.5, "Feedback on the rate of its error, with 2 kg or more in the hand"),

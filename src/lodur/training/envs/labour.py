@@ -61,12 +61,13 @@ FIELDS = [
     ("haul_steer_rad", "f8"),  # from the load to the way that it is told to face
     ("load_bearing_rad", "f8"),
     ("slide_speed", "f8"),  # of the load, lagged
+    ("circling_speed", "f8"),  # of the pelvis, to the left of the line to the load, lagged
     ("hauled_world", "f8", (3,)),
     ("haul_stoop", "f8"),
     ("haul_lift_n", "f8"),  # the weight of the limb that it holds, which it bears even with no pull
     ("is_hauling", "i8"),  # it has been going for long enough to be under way
 ]
-HAUL_SHARE, HEAVIEST_LIFT_N, HARDEST_HAUL_N = 0.7, 240.0, 420.0
+HAUL_SHARE, HEAVIEST_LIFT_N, HARDEST_HAUL_N = 0.66, 240.0, 420.0
 HAND_KG = 0.445
 LOADING_N_S, HAUL_DAMPING, UNDER_WAY_S, SLIDE_LAG_S, HARDEST_PRESS_N = 700.0, 150.0, 3.5, 0.8, 110.0
 
@@ -77,7 +78,7 @@ def sample_labour(env: Record) -> None:
     env.is_steered = is_carrier(env) and (env.has_terrain or chance(env, 0.7))
     is_haul = has_both and not is_carrier(env) and chance(env, HAUL_SHARE)
     env.haul_n = env.haul_goal_n = uniform(env, 0.03, 0.7) * HARDEST_HAUL_N * is_haul
-    env.haul_skew = env.haul_skew_goal = 0.0
+    env.haul_skew = env.haul_skew_goal = env.circling_speed = 0.0
     env.haul_drift_s, env.haul_damping = uniform(env, 0.2, 1.2), uniform(env, 0.0, HAUL_DAMPING) * chance(env, 0.5)
     env.haul_slope, env.give_m = uniform(env, 0.3, 0.9), uniform(env, 0.08, 0.6)
     env.tether_m, env.load_bearing_rad, env.slide_speed = uniform(env, 0.6, 1.15), 0.0, 0.0
@@ -127,11 +128,11 @@ def sample_labour_command(env: Record) -> None:
     if env.haul_n > 0.0:
         env.stoop_goal = env.haul_stoop if env.is_going else uniform(env, 0.0, 0.7)
         env.command_left_s = uniform(env, 2.0, 5.0) if env.is_going else uniform(env, 0.7, 2.0)
-        env.haul_speed = uniform(env, 0.35, 0.65)
-        env.haul_steer_rad = clamp(uniform(env, -0.9, 0.9), -stoop.WIDEST_HAUL_RAD, stoop.WIDEST_HAUL_RAD) * chance(
-            env, 0.6
+        env.haul_speed, steer_rad = uniform(env, 0.45, 0.68), uniform(env, -1.1, 1.1) * chance(env, 0.8)
+        env.haul_steer_rad = clamp(uniform(env, -1.1, 1.1), -stoop.WIDEST_HAUL_RAD, stoop.WIDEST_HAUL_RAD) * chance(
+            env, 0.8
         )
-        store(env.command, stoop.haul_pace(env.haul_speed, env.haul_steer_rad))
+        store(env.command, stoop.haul_pace(env.haul_speed, 0.0, env.haul_steer_rad))
     else:
         env.stoop_goal = 1.0 if kind < 0.4 else 0.0 if kind < 0.65 else uniform(env, 0.0, 1.0)
         env.command_left_s = uniform(env, 0.8, 2.8)
@@ -169,6 +170,8 @@ def advance_labour(env: Record) -> None:
         stretch_m, way = length(toward) / env.size - env.tether_m, unit(toward)
         slid_m = max(stretch_m - env.give_m, 0.0) * env.size
         store(env.hauled_world, add_scaled(load(env.hauled_world), way, -slid_m))
+        circling = (env.speed[1] * way[0] - env.speed[0] * way[1]) / sqrt(env.size)
+        env.circling_speed = ease(env.circling_speed, circling, 0.5)
         env.slide_speed = ease(env.slide_speed, min(slid_m / sqrt(env.size) / STEP_S, 1.5), SLIDE_LAG_S)
         if chance(env, STEP_S / env.haul_drift_s):
             least = 0.03 if env.going_s < UNDER_WAY_S or chance(env, 0.25) else 0.45
@@ -185,7 +188,7 @@ def advance_labour(env: Record) -> None:
         heading = heading_of(load_quaternion(env.pose[ROTATION:]))
         ahead, aside, _ = along(heading, way)
         env.load_bearing_rad = atan2(aside, ahead)
-        store(env.command, stoop.haul_pace(env.haul_speed, env.load_bearing_rad + env.haul_steer_rad))
+        store(env.command, stoop.haul_pace(env.haul_speed, env.load_bearing_rad, env.haul_steer_rad))
     store(env.left_hand_pull_n, scale(force, env.left_share * env.mass_scale))
     store(env.hand_pull_n, scale(force, (1.0 - env.left_share) * env.mass_scale))
     lean_m = 0.0

@@ -1,6 +1,6 @@
 """The task for walking and for hopping: follow the targets, at the pace that they imply, and stay up."""
 
-from math import exp, sqrt
+from math import exp, sin, sqrt
 
 from lodur.body.tracking.observation import UPRIGHT_LAYOUT, observe
 from lodur.body.tracking.record import ANGLES, ANGULAR_VELOCITY, HOP, ROTATION, SEEN_UPRIGHT, SPEEDS
@@ -188,7 +188,9 @@ def _reward(env: Record, clips: Array) -> float:
             # It is the load that must move, or circling it would do.
             tracking += 0.5 * (1.0 - min(abs(env.pace_error[0] / env.pace[0]), 1.2)) - 0.4
             tracking += 0.9 * min(env.slide_speed / -env.pace[0], 0.9)
-            tracking -= 0.5 * max(abs(env.load_bearing_rad + env.haul_steer_rad) - 0.2, 0.0)
+            wanted_speed = -0.8 * env.haul_speed * sin(env.haul_steer_rad)
+            tracking += 0.55 - 0.9 * min(abs(env.circling_speed - wanted_speed) / 0.35, 1.3)
+            tracking -= 0.4 * max(abs(env.load_bearing_rad + 0.4 * env.haul_steer_rad) - 0.25, 0.0)
     elif env.gait == FOLLOWING:
         tracking += 0.35 * (1.0 - min(head_error / 0.25, 1.0)) + 0.3 * (1.0 - min(sqrt(foot_error) / 0.45, 1.0))
         tracking += 0.2 * (1.0 - lag_share(env)) - 0.35

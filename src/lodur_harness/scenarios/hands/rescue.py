@@ -26,7 +26,7 @@ class Rescue(OnFootRun):
     def set_up(self) -> None:
         random = np.random.default_rng([self.seed, 22])
         self.extent, self.seconds, height = (-4.0, -4.0, 8.5, 4.0), self.settings["seconds"], random.uniform(1.5, 2.0)
-        self._safety = (DRAGGED_M + 0.5, 0.0, 0.0)
+        self._safety = (DRAGGED_M + 1.0, 0.0, 0.0)
         self.build(flag(*self._safety))
         bearing, metres = random.uniform(0, tau), random.uniform(2.0, 3.0)
         joe = self.spawn(
@@ -57,9 +57,7 @@ class Rescue(OnFootRun):
 
     def observe(self) -> None:
         super().observe()
-        self._dragged_m = max(
-            self._dragged_m, float(np.linalg.norm(self.centre(self.ann, "pelvis")[:2] - self._ann_from))
-        )
+        self._dragged_m = max(self._dragged_m, float(self.centre(self.ann, "pelvis")[0] - self._ann_from[0]))
         if self._far_enough_at is None and self._dragged_m >= DRAGGED_M:
             self._far_enough_at = self.time - GO_AT_S
         self._least_bleeding = min(self._least_bleeding, self.ann.bleeding if self.time > GO_AT_S else np.inf)
@@ -68,6 +66,7 @@ class Rescue(OnFootRun):
         return {"dragged_m": self._dragged_m}
 
     def measures(self) -> dict[str, float]:
+        """Only the way that it has made toward the flag counts as dragged."""
         found = {"took": float(self.first("gripped") is not None), "dragged_m": self._dragged_m}
         found |= {
             "in_time": float((self._far_enough_at or np.inf) <= WITHIN_S),
