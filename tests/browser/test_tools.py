@@ -135,3 +135,17 @@ def test_a_hand_that_is_dragged_onto_a_hot_table_leaves_it_and_the_puppet_stays_
     expect(player.events).to_contain_text("right hand")
     assert dist(hand, player.where(plate)) > 0.45
     assert chest[2] > 1.1
+
+
+def test_a_puppet_is_given_a_torch_and_sent_to_fetch_a_ball(player):
+    joe, ball = player.place("Ordinary", (0, 0, 0)), player.place("Ball", (1.2, 0.8, 0))
+    player.button("Torch").press("Enter")
+    player.click_at(player.where(joe))
+    player.until_done("Place Torch 1")
+    player.use("Goal", joe)
+    player.page.get_by_label("Wants to").select_option("fetch")
+    player.click_at(player.where(ball))
+    player.until_done(f"Send {joe} for {ball}")
+    player.play()
+    player.until("(name) => sandbox.locate(name)[2] > 0.7", ball)
+    assert player.where("Torch 1")[2] > 0.7

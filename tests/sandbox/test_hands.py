@@ -41,7 +41,7 @@ def test_a_pistol_is_aimed_at_the_nearest_and_fires_only_when_it_is_used(player)
     pistol = give(player, "Pistol", ada)
     player.wait(3)
     assert player.where(pistol)[2] > 1.1 and not near.wounds
-    player.do(Use(pistol))
+    player.do(Use(ada.name))
     player.wait(1)
     assert near.bleeding > 0 and not far.wounds and not ada.wounds
     player.do(Delete(pistol))

@@ -84,7 +84,8 @@ function helpFor(using: ToolName | Placing): string {
   if (using === "goal" && goalKind.value === "fetch" && chosenPuppet.value !== null)
     return `Now click what ${chosenPuppet.value} should pick up, or whom it should drag back.`;
   const needsPoint = vocabulary.value?.objectives.find(({ name }) => name === goalKind.value)?.has_point;
-  if (using !== "goal" || goalKind.value === "fetch" || (needsPoint && chosenPuppet.value === null)) return TOOLS[using].help;
+  if (using !== "goal" || goalKind.value === "fetch" || (needsPoint && chosenPuppet.value === null))
+    return TOOLS[using].help;
   return needsPoint ? `Now click the place that ${chosenPuppet.value} should want.` : "Click a part of a puppet.";
 }
 

@@ -39,7 +39,7 @@ WHARF = LevelDocument(
     "The wharf",
     "A ledge with a rail, things to hold, and a medic.",
     hint="Shove Max over the edge. Use the pistol, and watch Ida. With the Goal tool, send someone for the pan.",
-    camera=Camera((-0.6, 1.5, 1.9), 10.5, 100.0, -12.0),
+    camera=Camera((-0.9, 1.5, 2.5), 12.5, 100.0, -12.0),
     scenery=(*_ledge(), *_quay()),
     puppets=(
         PlacedPuppet("Max", "Ordinary", (EDGE_X - 0.3, 3.0, DECK_M)),

@@ -129,9 +129,7 @@ def sample_labour_command(env: Record) -> None:
         env.stoop_goal = env.haul_stoop if env.is_going else uniform(env, 0.0, 0.7)
         env.command_left_s = uniform(env, 2.0, 5.0) if env.is_going else uniform(env, 0.7, 2.0)
         env.haul_speed, steer_rad = uniform(env, 0.45, 0.68), uniform(env, -1.1, 1.1) * chance(env, 0.8)
-        env.haul_steer_rad = clamp(uniform(env, -1.1, 1.1), -stoop.WIDEST_HAUL_RAD, stoop.WIDEST_HAUL_RAD) * chance(
-            env, 0.8
-        )
+        env.haul_steer_rad = clamp(steer_rad, -stoop.WIDEST_HAUL_RAD, stoop.WIDEST_HAUL_RAD)
         store(env.command, stoop.haul_pace(env.haul_speed, 0.0, env.haul_steer_rad))
     else:
         env.stoop_goal = 1.0 if kind < 0.4 else 0.0 if kind < 0.65 else uniform(env, 0.0, 1.0)

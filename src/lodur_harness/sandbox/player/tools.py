@@ -12,7 +12,7 @@ from lodur_harness.sandbox.objects import fire
 from lodur_harness.sandbox.objects.contact import give_remedy
 from lodur_harness.sandbox.objects.queries import is_wet
 from lodur_harness.sandbox.physics.forces import clamp_length
-from lodur_harness.sandbox.physics.holding import free_hand, give
+from lodur_harness.sandbox.physics.holding import free_hand, give, held_objects
 from lodur_harness.sandbox.physics.links import attachment_at, world_point
 from lodur_harness.sandbox.physics.spawning import add_object, add_puppet, ground_under, is_switched, move_clear, turn
 from lodur_harness.sandbox.physics.state import Attachment
@@ -154,6 +154,8 @@ def delete(physics: PhysicsWorld, name: str) -> str:
 def use(physics: PhysicsWorld, name: str) -> str:
     physics.find(name)
     obj = physics.state.objects.get(name)
+    if name in physics.crowd:  # what it holds is small, and hard to click
+        obj = next(iter(held_objects(physics, physics.crowd[name]).values()), None)
     if obj is None or not (is_switched(obj.kind) or obj.does(Burns)):
         raise ValueError(f"{name} has nothing to switch on or light.")
     if is_switched(obj.kind):
@@ -165,7 +167,7 @@ def use(physics: PhysicsWorld, name: str) -> str:
         raise ValueError(f"{name} is too wet to light.")
     else:
         fire.ignite(physics, obj)
-    return f"Use {name}"
+    return f"Use {obj.name}"
 
 
 def _movable_attachment(physics: PhysicsWorld, spot: Spot) -> Attachment:

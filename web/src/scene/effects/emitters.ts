@@ -16,7 +16,8 @@ export function drawEmitters(sprites: Sprites, time: number, state: ObjectState,
   const does = (behaviour: string) => state.on && kind.behaviours.includes(behaviour);
 
   if (state.fire > 0) {
-    sprites.addFlat("glow", base, radius + 0.55 + 0.05 * Math.sin(time * 11 + seed), TINTS.orange, 0.5 * state.fire);
+    const glow = kind.behaviours.includes("fits") ? 0 : 0.5 * state.fire; // it is drawn on the ground
+    sprites.addFlat("glow", base, radius + 0.55 + 0.05 * Math.sin(time * 11 + seed), TINTS.orange, glow);
     drawFire(sprites, time, centre.clone().lerp(top, 0.5), Math.min(radius, 0.6), state.fire, seed);
   }
   if (does("heats") && !state.wet) drawHeat(sprites, time, top, radius, seed);
