@@ -45,7 +45,7 @@ THICKEST_ROD_M = 0.06  # half its thickness
 DROP_M, FORESIGHT_S, CATCH_WITHIN_M, LEAN_WITHIN_M, LEAN_SPEED = 1.9, 0.33, 1.15, 0.85, 0.25
 LEDGE_WITHIN_M = 1.5  # it falls toward one
 SQUARELY = 6.0  # how much it prefers to meet a heavy thing's side, and not its corner
-TOWARD_GOAL = 1.8  # how much it prefers a spot from which it need not haul in a curve
+TOWARD_GOAL = 2.3  # how much it prefers a spot from which it need not haul in a curve
 LEG_COST = 2.5  # it would rather drag by a wrist
 
 

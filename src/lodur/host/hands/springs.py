@@ -136,8 +136,9 @@ def _try_grip(
     is_rescue = me.grasping_mask & (1 << arm) != 0
     # A ledge is held only by its edge, and the box round a mesh is not its surface.
     is_exact = not is_rod(world, row) and (is_rescue or (world.shape_kind[row] == MESH and kilograms == 0.0))
+    is_exact |= is_body  # with one hand farther along a limb, that one would bear it all and turn the hauler
     point = load(me.handhold_world[arm]) if is_exact else add(palm, toward_row(world, row, palm))
-    if length(subtract(point, palm)) > (BODY_TOUCH_M if is_body else TOUCH_M) * me.size:
+    if length(subtract(point, palm)) > (2.0 * BODY_TOUCH_M if is_body else TOUCH_M) * me.size:
         return
     shape_turn, hand_turn = quaternion_of(world.shape_axes[row]), load_quaternion(me.rotation_world[hand])
     kilograms = 0.0 if is_rescue else me.handhold_kg
