@@ -73,7 +73,7 @@ def test_the_command_that_a_damaged_store_offers_mends_it(lodur, tmp_path):
 def test_the_schema_names_each_slot_with_its_limits_and_version(lodur):
     schemas = json.loads(lodur("schema").out)
     slots = {slot["title"]: slot for slot in schemas["puppet"]["$defs"]["PuppetDocument"]["prefixItems"]}
-    assert list(schemas) == ["species", "puppet", "object", "level", "avatar", "being"]
+    assert list(schemas) == ["species", "puppet", "object", "level", "avatar", "being", "game"]
     assert (schemas["puppet"]["$id"], slots["resolve"]["maximum"]) == ("lodur.puppet.v1", 1)
     assert json.loads(lodur("schema puppet").out) == schemas["puppet"]
 

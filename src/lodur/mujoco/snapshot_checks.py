@@ -9,6 +9,7 @@ import numpy as np
 from lodur.common import checks
 from lodur.common.envelope import refusing_damage
 from lodur.core.state.ranges import HUGE, check_within
+from lodur.host.containment import is_sound
 from lodur.host.limbs import spare_count
 from lodur.mujoco.level import Level
 from lodur.mujoco.reserve import Reserve
@@ -33,7 +34,7 @@ def check_snapshot(
             raise ValueError("it does not say which bodies are supported")
         checks.whole_number("is_sweeping", state["is_sweeping"], 0, 1)
         model = reserve.model if slots == reserve.slots else level.compile(slots)
-        _check_physics(np.frombuffer(state["physics"]), model)
+        _check_physics(np.frombuffer(state["physics"]), model, level.alone)
         _check_sleepers(state["asleep"], model.ntree)
 
 
@@ -43,12 +44,15 @@ def _check_table(what: str, table: list[list[float]], rows: int, columns: int) -
         raise ValueError(f"{what} is missing")
 
 
-def _check_physics(state: np.ndarray, model: mujoco.MjModel) -> None:
+def _check_physics(state: np.ndarray, model: mujoco.MjModel, level: mujoco.MjModel) -> None:
     if len(state) != mujoco.mj_stateSize(model, mujoco.mjtState.mjSTATE_INTEGRATION):
         raise ValueError("its physics is of another size")
     games_own = model.nuserdata + model.npluginstate + model.nplastic  # these come last, and may hold anything
     check_within("a number of the physics", state[: len(state) - games_own], -HUGE, HUGE)
     check_within("a position or a speed", state[: 1 + model.nq + model.nv], -mujoco.mjMAXVAL, mujoco.mjMAXVAL)
+    positions, speeds = np.split(state[1 : 1 + model.nq + model.nv].copy(), [model.nq])
+    if not is_sound(positions[level.nq :], speeds[level.nv :]):
+        raise ValueError("a puppet in it has blown up")
 
 
 def _check_sleepers(asleep: list[int], trees: int) -> None:
