@@ -51,7 +51,7 @@ from lodur.jit.signatures import Ints1, Ints2
 
 STIFFNESS, DAMPING_S = 8000.0, 0.015  # for the reference weight: hanging by both hands, each gives 4.5 cm
 SEATED_TURN, LEVELLING_TURN, LOOSE_TURN = 500.0, 25.0, 4.0  # N m per radian: on a light thing, a heavy one, or a rail
-SLIPPED_M = 0.22
+SLIPPED_M = 0.26  # the stretch also stands for the fingers and the shoulder girdle, which the rig lacks
 MARGIN = 0.96  # for a load that grows within the frame
 SPEED_GAINS = 1.5  # frames from the middle of the last, whose mean speed is known, to the end of the next
 LENGTHWISE_LOSS = 0.4  # of its strength, when it is pulled along a rail (Young and others, 2009)
