@@ -62,6 +62,7 @@ LodurStatus lodur_spawn(LodurCrowd *crowd, const char *name, const LodurTraits *
     kernel_draw_quirks(characters_of(crowd), place, now->seed, ROWS(name, (int64_t)length));
     kernel_start_character(characters_of(crowd), species_of(crowd), place, traits->without);
     fit_body(crowd, place, rig);
+    start_figure(crowd, place, rig);
     *slot = place;
     return LODUR_OK;
 }
@@ -69,6 +70,7 @@ LodurStatus lodur_spawn(LodurCrowd *crowd, const char *name, const LodurTraits *
 LodurStatus lodur_remove(LodurCrowd *crowd, int32_t slot) {
     REQUIRE_CHARACTER();
     memset(&crowd->characters[slot], 0, sizeof(Character));
+    memset(&crowd->figures[slot], 0, sizeof(Figure));
     fit_body(crowd, slot, lodur_reference_rig());
     return LODUR_OK;
 }

@@ -18,6 +18,9 @@ static size_t lay_out(LodurCrowd *crowd, const LodurConfig *config, char *memory
     crowd->bodies = take(memory, &used, slots, sizeof(Tracked));
     crowd->poses = take(memory, &used, slots, sizeof(Pose));
     crowd->speeds = take(memory, &used, slots, sizeof(Speed));
+    crowd->figures = take(memory, &used, slots, sizeof(Figure));
+    crowd->simulated_slots = take(memory, &used, slots, sizeof(int64_t));
+    crowd->needy_slots = take(memory, &used, slots, sizeof(int64_t));
     for (int skill = 0; skill < LODUR_SKILL_COUNT; skill++) {
         crowd->observations[skill] = take(memory, &used, slots, OBSERVATION_COUNTS[skill] * sizeof(float));
         crowd->actions[skill] = take(memory, &used, slots, ACTION_COUNTS[skill] * sizeof(float));
@@ -49,6 +52,8 @@ LodurStatus lodur_create(const LodurConfig *config, void *memory, size_t bytes, 
     crowd->error = "";
     crowd->steps_to_act = -1;
     crowd->now.seed = config->seed;
+    crowd->now.most_simulated = LODUR_MOST_CHARACTERS;
+    crowd->now.frame_s = STEP_S;
     crowd->now.species_count = SHIPPED_SPECIES;
     memcpy(crowd->species, SHIPPED_SPECIES_WORDS, SHIPPED_SPECIES * sizeof(Species));
     memcpy(crowd->now.meanings, SHIPPED_MEANINGS, (LODUR_CAUSE_OWN - FIRST_NAMED_CAUSE) * sizeof(Meaning));
@@ -67,12 +72,15 @@ static LodurStatus advance(LodurCrowd *crowd, double seconds) {
     Split split = kernel_whole_steps(now->carry_s + seconds, STEP_S);
     now->reported_s += seconds;
     now->carry_s = split.left_s;
+    bool has_kinematic = now->has_kinematic && seconds > 0;
+    if (has_kinematic) sense_figures(crowd);
     if (split.steps) {
         kernel_tick(characters_of(crowd), species_of(crowd), logs_of(crowd), now->steps, split.steps,
                     now->reported_s > 0 ? now->reported_s : STEP_S);
         now->steps += split.steps;
         now->reported_s = 0;
     }
+    if (has_kinematic) hand_over(crowd, seconds);
     return LODUR_OK;
 }
 

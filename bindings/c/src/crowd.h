@@ -16,6 +16,7 @@
 #include "kernels.h"
 
 #define MEANING_COUNT (LODUR_CAUSE_OWN + LODUR_MOST_OWN_CAUSES - FIRST_NAMED_CAUSE)
+#define SHORTEST_FRAME_S 1e-9
 #define SOURCE_COUNT (INT64_C(1) << 31)
 
 /* A body as the tracker takes it in. */
@@ -37,6 +38,10 @@ typedef struct {
     int64_t observed_step; /* the last that the tracker saw */
     double carry_s;        /* frame time that is not yet a whole step */
     double reported_s;     /* frame time that the waiting reports cover */
+    int64_t most_simulated;
+    int64_t has_kinematic; /* now or earlier; until then a tick skips all that they need */
+    int64_t has_new_poses; /* to which their regions have not yet been moved */
+    double frame_s;        /* the last frame's length, over which the game's poses give speeds */
     Meaning meanings[MEANING_COUNT];
 } Counters;
 
@@ -53,6 +58,8 @@ struct LodurCrowd {
     Tracked *bodies;
     Pose *poses;
     Speed *speeds;
+    Figure *figures;
+    int64_t *simulated_slots, *needy_slots; /* scratch */
     float *observations[LODUR_SKILL_COUNT], *actions[LODUR_SKILL_COUNT];
 };
 
@@ -113,11 +120,16 @@ static inline int arm_of(LodurRegion hand) { return hand == LODUR_REGION_HAND_R;
 static inline Array characters_of(const LodurCrowd *crowd) { return ROWS(crowd->characters, crowd->now.slots_used); }
 static inline Array species_of(const LodurCrowd *crowd) { return ROWS(crowd->species, crowd->now.species_count); }
 static inline Array logs_of(const LodurCrowd *crowd) { return ROWS(crowd->logs, crowd->now.slots_used); }
+static inline Array figures_of(const LodurCrowd *crowd) { return ROWS(crowd->figures, crowd->now.slots_used); }
 
 LodurStatus read_stimulus(LodurCrowd *crowd, const LodurStimulus *stimulus, Stimulus *row);
 bool is_rig(const LodurRig *rig);
 void fit_body(LodurCrowd *crowd, int32_t slot, const LodurRig *rig);
 void take_joints(const LodurPose *given, Pose *pose, Speed *speed);
+void start_figure(LodurCrowd *crowd, int32_t slot, const LodurRig *rig);
+void put_figure(LodurCrowd *crowd, int32_t slot, const Pose *pose);
+void sense_figures(LodurCrowd *crowd);
+void hand_over(LodurCrowd *crowd, double dt);
 bool is_bounded(const void *record, const Bound *bounds);
 uint64_t checksum_of(const void *bytes, size_t count);
 

@@ -76,6 +76,10 @@ LodurStatus lodur_watch(LodurCrowd *crowd, LodurThing *thing, double dt) {
     COPY(thing->last_centre, record.position);
     COPY(thing->velocity, record.velocity);
     thing->speed = record.speed;
+    record.source = thing->source;
+    if (crowd->now.has_kinematic && thing->is_solid && thing->is_tracked)
+        kernel_meet_box(figures_of(crowd), characters_of(crowd), species_of(crowd), ROWS(&record, 1),
+                        ALL_OF(thing->half_sizes));
     if (!is_seen || !thing->is_tracked) return LODUR_OK;
 
     LodurMover mover = {.source = thing->source};

@@ -8,12 +8,16 @@ LodurStatus lodur_report_pose(LodurCrowd *crowd, int32_t slot, const LodurPose *
     REQUIRE_FINITE(pose->spin, "The spin");
     REQUIRE_FINITE(pose->angles, "The angles");
     REQUIRE_FINITE(pose->speeds, "The speeds");
+    const Figure *figure = &crowd->figures[slot];
+    REQUIRE(!(figure->is_kinematic && figure->is_posed), LODUR_OUT_OF_TURN,
+            "A character that follows lodur_set_pose has no body to report. See lodur_body_mode.");
     int64_t bad = kernel_take_poses(characters_of(crowd), species_of(crowd), crowd->now.carry_s, ONE(int64_t, slot),
                                     array_of(pose->positions, sizeof(double), 1, LODUR_REGION_COUNT, 3),
                                     array_of(pose->rotations, sizeof(double), 1, LODUR_REGION_COUNT, 4),
                                     TABLE(pose->efforts, 1, LODUR_MUSCLE_COUNT));
     REQUIRE(bad == ALL_GOOD, LODUR_BAD_NUMBER, "A pose needs finite positions and efforts, and unit quaternions.");
     take_joints(pose, &crowd->poses[slot], &crowd->speeds[slot]);
+    if (figure->is_kinematic) put_figure(crowd, slot, &crowd->poses[slot]);
     return LODUR_OK;
 }
 

@@ -2,7 +2,7 @@
 #include "crowd.h"
 
 #define SNAPSHOT_TAG "LDRNATV1"
-#define SLOT_BYTES (sizeof(Character) + sizeof(Log) + sizeof(Tracked) + sizeof(Pose) + sizeof(Speed))
+#define SLOT_BYTES (sizeof(Character) + sizeof(Log) + sizeof(Tracked) + sizeof(Pose) + sizeof(Speed) + sizeof(Figure))
 
 /* Against accidents only. Each step can be undone, so a change to any one word changes the sum. */
 uint64_t checksum_of(const void *bytes, size_t count) {
@@ -48,12 +48,12 @@ static void get(const char **at, void *to, size_t bytes) {
     *at += bytes;
 }
 
-#define MOVE_SLOT(move, at, character, log, body, pose, speed)                                                         \
+#define MOVE_SLOT(move, at, character, log, body, pose, speed, figure)                                                 \
     (move(at, character, sizeof(Character)), move(at, log, sizeof(Log)), move(at, body, sizeof(Tracked)),              \
-     move(at, pose, sizeof(Pose)), move(at, speed, sizeof(Speed)))
+     move(at, pose, sizeof(Pose)), move(at, speed, sizeof(Speed)), move(at, figure, sizeof(Figure)))
 #define MOVE_SLOT_OF_CROWD(move, at, slot)                                                                             \
     MOVE_SLOT(move, at, crowd->characters + slot, crowd->logs + slot, crowd->bodies + slot, crowd->poses + slot,       \
-              crowd->speeds + slot)
+              crowd->speeds + slot, crowd->figures + slot)
 
 LodurStatus lodur_snapshot(LodurCrowd *crowd, void *snapshot, size_t bytes) {
     REQUIRE_CROWD();
@@ -74,7 +74,9 @@ static bool is_counted(int64_t value) { return 0 <= value && value <= MOST_COUNT
 static bool are_counters(const Counters *then) {
     bool is_good = then->seed >= 0 && is_counted(then->last_serial) && is_counted(then->last_id) &&
                    is_counted(then->steps) && 0 <= then->observed_step && then->observed_step <= then->steps &&
-                   within(then->carry_s, 0, STEP_S) && within(then->reported_s, 0, HUGE_NUMBER);
+                   within(then->carry_s, 0, STEP_S) && within(then->reported_s, 0, HUGE_NUMBER) &&
+                   within((double)then->most_simulated, 1, LODUR_MOST_CHARACTERS) &&
+                   within(then->frame_s, SHORTEST_FRAME_S, LONGEST_RUN_S);
     for (int index = 0; index < 3 * MEANING_COUNT; index++)
         is_good &= within(then->meanings[index / 3].amounts[index % 3], 0, 1);
     return is_good;
@@ -101,6 +103,11 @@ static bool is_log(const Log *log) {
     return is_good;
 }
 
+static bool is_figure(const Figure *figure, const Character *me) {
+    return is_bounded(figure, FIGURE_BOUNDS) && figure->serial == me->serial && (me->serial || !figure->is_kinematic) &&
+           within(figure->fade_left_s, 0, figure->fade_s);
+}
+
 /* A right checksum does not make the contents so, and the kernels trust every index. */
 static bool are_rows(const char *at, const Counters *then) {
     bool is_good = true;
@@ -110,9 +117,11 @@ static bool are_rows(const char *at, const Counters *then) {
         Character me;
         Log log;
         Tracked body;
+        Figure figure;
         double pose[sizeof(Pose) / sizeof(double)], speed[sizeof(Speed) / sizeof(double)];
-        MOVE_SLOT(get, &at, &me, &log, &body, pose, speed);
+        MOVE_SLOT(get, &at, &me, &log, &body, pose, speed, &figure);
         is_good = is_character(&me, then) && is_log(&log) && is_bounded(&body, TRACKED_BOUNDS) &&
+                  is_figure(&figure, &me) &&
                   all_within(pose, sizeof pose / sizeof *pose, HUGE_NUMBER) &&
                   all_within(speed, sizeof speed / sizeof *speed, HUGE_NUMBER);
     }
@@ -144,6 +153,7 @@ LodurStatus lodur_restore(LodurCrowd *crowd, const void *snapshot, size_t bytes)
     for (int64_t slot = then.slots_used; slot < crowd->now.slots_used; slot++) {
         memset(crowd->characters + slot, 0, sizeof(Character));
         memset(crowd->logs + slot, 0, sizeof(Log));
+        memset(crowd->figures + slot, 0, sizeof(Figure));
     }
     get(&at, crowd->species, (size_t)then.species_count * sizeof(Species));
     for (int64_t slot = 0; slot < then.slots_used; slot++) MOVE_SLOT_OF_CROWD(get, &at, slot);

@@ -58,6 +58,6 @@ extern const ObjectiveRule OBJECTIVE_RULES[];
 extern const int32_t LIMB_ROOTS[], OBSERVATION_COUNTS[], ACTION_COUNTS[];
 extern const float *const POLICY_INPUTS[]; /* for each skill, three rows: the observations, their least, their most */
 extern const WordList WORD_LISTS[];
-extern const Bound CHARACTER_BOUNDS[], SPECIES_BOUNDS[], TRACKED_BOUNDS[];
+extern const Bound CHARACTER_BOUNDS[], SPECIES_BOUNDS[], TRACKED_BOUNDS[], FIGURE_BOUNDS[];
 
 #endif

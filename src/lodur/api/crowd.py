@@ -33,17 +33,6 @@ from lodur.jit import bind, load_entries
 MOST_MEANINGS = 1024
 MOST_THREADS = 256
 _STEPS_A_CALL = 500_000  # over all characters; Ctrl-C is heard between calls
-_SENSED_MOTION = (
-    "has_body",
-    "velocity_world",
-    "airborne_s",
-    "has_teleported",
-    "reported_mask",
-    "mover_s",
-    "has_ground",
-    "stand_serial",
-    "ground_velocity_world",
-)
 _A_PLACE = f"a slot that holds a character, a region from 0 to {REGION_COUNT - 1}"
 _A_CONTACT = f"{_A_PLACE}, a finite impulse, a speed of 0 or more and a known source"
 EVENT_ROW = np.dtype([("time", "f8"), *((name, "i8") for name in ("slot", "who", "kind", "region", "cause", "source"))])
@@ -463,17 +452,12 @@ class Crowd:
     def _restart_body(self, slot: int) -> None:
         """The host has put a body back as it was spawned. Its next pose is its first, and behaviour begins from it."""
         me = self._tables.characters[slot]
-        for name in (*(field[0] for field in FIELDS_BY_WRITER["behaviour"]), *_SENSED_MOTION, "route_request_serial"):
+        for name in (*(field[0] for field in FIELDS_BY_WRITER["behaviour"]), "route_request_serial"):
             me[name] = 0
+        reports.restart_motion(self._tables.characters, slot)
 
     def _character_in(self, slot: int) -> Character:
         return self._by_name[str(self._tables.labels.texts[self._tables.characters["label"][slot]])]
-
-    def _lose_body(self, slot: int) -> None:
-        """The game moves it from now on, so it neither falls nor senses the ground."""
-        me = self._tables.characters[slot]
-        for name in (*_SENSED_MOTION, "has_surroundings", "neighbour_count", "witnessed", "effort"):
-            me[name] = 0
 
     def _adopt(self, old: Character | None, new: Character) -> None:
         """Points a handle that a game still has at the character that has replaced its own."""

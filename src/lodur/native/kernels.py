@@ -14,6 +14,7 @@ from lodur.jit import COMPILED, load_entries
 from lodur.motion.avatars import mapper
 from lodur.native.entries import pose_in_world, whole_steps
 from lodur.native.hosting import HOSTING_ENTRIES
+from lodur.native.kinematic import KINEMATIC_ENTRIES
 from lodur.native.platforms import Platform
 
 SYMBOL_PREFIX = "lodur_kernel_"
@@ -36,6 +37,7 @@ def compiled_kernels() -> dict[str, Any]:
         *(fitting.fit_tracked, fitting.steps_behind),
         *(mapper.to_transforms, mapper.to_pose),
         *HOSTING_ENTRIES,
+        *KINEMATIC_ENTRIES,
     ]
     return {each.__name__: each.overloads[each.signatures[0]] for each in entries}
 

@@ -21,6 +21,8 @@ from lodur.core.perception.fields import STIMULUS
 from lodur.core.state import ranges
 from lodur.core.state.event_log import EVENT, LOG
 from lodur.core.state.records import CHARACTER, SPECIES
+from lodur.host.kinematic.needs import STEADY_S
+from lodur.host.kinematic.records import FIGURE
 from lodur.host.sensing.records import SHAPE
 from lodur.motion.avatars import mapper, tables
 from lodur.motion.gltf.scene import MAX_BONES
@@ -30,7 +32,7 @@ from lodur.native.hosting import HOSTING_CONSTANTS
 from lodur.native.kernels import SYMBOL_PREFIX, compiled_kernels, parameter_count
 
 _RECORDS = {"Stimulus": STIMULUS, "Event": EVENT, "Log": LOG, "Character": CHARACTER, "Species": SPECIES}
-_RECORDS |= {"Tracked": TRACKED, "ShapeRecord": SHAPE}
+_RECORDS |= {"Tracked": TRACKED, "ShapeRecord": SHAPE, "Figure": FIGURE}
 _RECORDS |= {"Fit": tables.FIT, "BoneRow": tables.BONE, "DrivenRow": tables.DRIVEN}
 _FIELD_TYPES = {"f8": "double", "i8": "int64_t", "i4": "int32_t", "i2": "int16_t"}
 _SCALAR_TYPES = {types.float64: "double", types.int64: "int64_t", types.boolean: "uint8_t"}
@@ -47,6 +49,7 @@ _CONSTANTS = {
     **{"STIMULUS_KIND_COUNT": len(STIMULUS_TABLE), "OBJECTIVE_KIND_COUNT": len(OBJECTIVE_TABLE) + 1},
     "LONGEST_LAYOUT": LONGEST_LAYOUT,
     **HOSTING_CONSTANTS,
+    "STEADY_S": STEADY_S,
     **dict(zip(("LEAST_GOAL_SPEED", "MOST_GOAL_SPEED"), NUMBER_RANGES["speed"], strict=True)),
     **{"MOST_BONES": MAX_BONES, "BONE_NAME_BYTES": BONE_NAME_BYTES, "FRAME_COUNT": tables.FRAME_COUNT},
     **{"FIXED_WORK_ROWS": mapper.work_rows(0, 0), "HIDDEN_SCALE": mapper.HIDDEN_SCALE},

@@ -16,6 +16,7 @@ from lodur.core.model.objectives import OBJECTIVE_TABLE, region_masks
 from lodur.core.model.stimuli import SHIPPED_MEANINGS, STIMULUS_TABLE, StimulusKind
 from lodur.core.state import ranges
 from lodur.core.state.records import PARAMETERS, SPECIES
+from lodur.host.kinematic.records import FIGURE, largest_of
 from lodur.native.api import ENUMS
 from lodur.native.api.words import NAMED_ENUMS, STATUSES
 from lodur.native.files import rig_file
@@ -51,6 +52,7 @@ def tables_source(observation_limits: Sequence[NDArray[np.float32]]) -> str:
         "WordList WORD_LISTS[]": _list(map(_word_list, NAMED_ENUMS)),
         "Bound CHARACTER_BOUNDS[]": _runs(_character_bounds()),
         "Bound SPECIES_BOUNDS[]": _runs(_species_bounds()),
+        "Bound FIGURE_BOUNDS[]": _runs(_figure_bounds()),
         "Bound TRACKED_BOUNDS[]": _runs(_tracked_bounds()),
     }
     return '#include "tables.h"\n' + "".join(f"const {name} = {values};\n" for name, values in tables.items())
@@ -108,6 +110,10 @@ def _species_bounds() -> Iterator[Bound]:
     for name in SPECIES.names or ():
         low, high = (PARAMETERS[name].low, PARAMETERS[name].high) if name in PARAMETERS else _ANY
         yield from [(False, low, high)] * prod(SPECIES[name].shape)
+
+
+def _figure_bounds() -> Iterator[Bound]:
+    return ((is_whole, -largest_of(name), largest_of(name)) for name, is_whole in ranges.words(FIGURE))
 
 
 def _tracked_bounds() -> Iterator[Bound]:

@@ -138,6 +138,51 @@ sealed class AvatarChecks : Scene
         That(World.All<MeshRenderer>().Count() == 3 && !joe.Character.IsRemoved);
     }
 
+    public void A_humanoid_s_animation_is_read_back_as_the_pose_that_it_shows()
+    {
+        foreach (var figure in Figures)
+            foreach (var isOwn in new[] { true, false })
+            {
+                var mapper = SkeletonMapper.Load(File.ReadAllBytes(isOwn ? figure.File : "avatars/reference.avatar"));
+                var skin = new Skin(new HumanoidModel(AddModel(figure).Model), mapper, isOwn, Child);
+                foreach (var each in figure.Cases.Where(each => each.Limb < 0 && each.Without == 0))
+                {
+                    var (pose, back) = (PoseOf(each), new BodyPose());
+                    skin.Show(pose, Limbs.None);
+                    skin.Read(ref back);
+                    Near((back.Positions[Region.Pelvis] - pose.Positions[Region.Pelvis]).Length, 0, 2e-3);
+                    for (var muscle = 0; muscle < Constants.MuscleCount; muscle++)
+                        Near(back.Angles[muscle], pose.Angles[muscle], 0.035);
+                }
+            }
+    }
+
+    public void A_character_that_follows_its_animator_has_a_body_only_from_a_hit_until_it_resumes()
+    {
+        var (stage, joe) = (AddStage(), AddCharacter());
+        (joe.model, joe.followAnimator) = (AddModel(Figures[0]).Model, true);
+        var (root, hand) = (joe.model.transform, joe.model.Bones[HumanBodyBones.RightHand]);
+        var held = hand.position.N;
+        Play(0.1);
+        That(joe.Character.BodyMode == BodyMode.Posed && Bodies().Count == 0 && hand.position.N == held);
+        Throws<InvalidOperationException>(() => joe.BodyOf(Region.Head), "kinematic");
+
+        var chest = joe.Character.Pose.Positions[Region.Chest].ToUnity();
+        var hit = stage.Ray(new(chest.x - 3, chest.y + 0.1f, chest.z), new(1, 0, 0)).Value;
+        That(hit.Character == joe.Character && hit.Distance is > 2.3f and < 3, hit.Distance);
+        That(stage.Ray(new(chest.x - 3, chest.y + 0.1f, chest.z), new(1, 0, 0), reach: 2) == null);
+        joe.Character.Shoot(Region.Chest, 0.3);
+        Play(0.5, until: () => Bodies().Count > 0);
+        That(Bodies().Count == 33 && HasHappened(EventKind.Simulated, Cause.None, null), Story());
+        Near((joe.BodyOf(Region.Chest).transform.position.N - chest.N).Length(), 0, 0.3);
+        That(root.position.N == new N.Vector3(-2, 1, 5));
+
+        joe.Character.Heal();
+        joe.Resume();
+        Play(0.02);
+        That(joe.Character.BodyMode == BodyMode.Fading && Bodies().Count == 0);
+    }
+
     public void A_model_that_cannot_be_driven_says_how_to_import_it_and_spawns_nobody()
     {
         var (stage, joe) = (AddStage(), AddCharacter());

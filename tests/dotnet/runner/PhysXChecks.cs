@@ -60,6 +60,30 @@ sealed class PhysXChecks : Scene
         Near(Bodies().Sum(each => each.mass), 73, 1e-3);
     }
 
+    public void One_that_glides_on_the_game_s_poses_keeps_its_speed_when_a_brick_hits_it_and_then_recovers()
+    {
+        var joe = AddJoe();
+        var pose = joe.Character.Pose;
+        var brick = AddBox("brick", new(4, 1.3f, 0.3f), new(0.15f, 0.15f, 0.15f)).gameObject;
+        brick.AddComponent<LodurThing>();
+        brick.AddComponent<ArticulationBody>().linearVelocity = new(-8, 2.4f, 0);
+        var isGliding = true;
+        bool Animate(EventKind until)
+        {
+            isGliding &= joe.Character.BodyMode != BodyMode.Simulated || Events.Count == 0;
+            if (isGliding) pose.Positions[Region.Pelvis] += new Vec3(0.5 * Time.fixedDeltaTime, 0, 0);
+            joe.Character.SetPose(pose);
+            return Events.Any(each => each.Kind == until);
+        }
+        Play(1, until: () => Animate(EventKind.Simulated));
+        Near(joe.BodyOf(Region.Pelvis).linearVelocity.z, 0.5, 0.15);
+        Play(12, until: () => Animate(EventKind.Recovered));
+        That(HasHappened(EventKind.Felt, Cause.Impact, "brick") && Animate(EventKind.Recovered), Story());
+        joe.Resume();
+        Play(4, until: () => Animate(EventKind.Died) || joe.Character.BodyMode == BodyMode.Posed);
+        That(joe.Character.BodyMode == BodyMode.Posed && Bodies().Count == 1, Story());
+    }
+
     protected override void Simulate() => _physics.Step();
 
     LodurCharacter AddJoe(float yaw = 0)

@@ -4,6 +4,23 @@ using UnityEngine;
 /// <summary>The package's scripts in a scene where nothing moves.</summary>
 sealed class StageChecks : Scene
 {
+    public void Characters_share_the_stage_s_bodies_and_a_limb_that_was_lost_stays_lost()
+    {
+        AddStage().simulated = 1;
+        var (joe, ann) = (AddCharacter(), AddCharacter(new(3, 0, 0)));
+        joe.without = Limbs.ArmL;
+        Play(0.05);
+        var maimed = Bodies().Sum(each => each.mass);
+        That(ann.Character.BodyMode == BodyMode.Still && Bodies().Count == 33 && maimed < 72);
+        ann.Character.Simulate();
+        Play(0.01);
+        That(joe.Character.BodyMode == BodyMode.Still && Bodies().Count == 33);
+        Near(ann.BodyOf(Region.Pelvis).transform.position.x, 3, 0.01);
+        joe.Character.Simulate();
+        Play(0.01);
+        Near(Bodies().Sum(each => each.mass), maimed, 1e-4);
+    }
+
     public void The_crowd_keeps_up_with_any_fixed_step()
     {
         var stage = AddStage();

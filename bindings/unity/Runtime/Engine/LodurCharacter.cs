@@ -37,6 +37,9 @@ namespace Lodur.Unity
         [Tooltip("A prefab of that model with no scripts or colliders. A copy of it shows each severed limb.")]
         public Animator limbModel;
 
+        [Tooltip("Leave the model to its Animator and your scripts, and use physics only while it must react.")]
+        public bool followAnimator;
+
         [Tooltip("Draw its capsules and boxes, where no model is drawn.")]
         public bool showShapes = true;
 
@@ -45,13 +48,25 @@ namespace Lodur.Unity
 
         Puppet _puppet;
         Skins _skins;
+        bool _isResuming;
 
         public Character Character => Puppet.Character;
 
         Puppet Puppet => _puppet ??= Spawn();
 
-        /// <summary>A region's body: push it, or hang something on its transform.</summary>
-        public ArticulationBody BodyOf(Region region) => ((Articulation)Puppet.Body).BodyOf(region);
+        /// <summary>A region's body: push it, or hang something on its transform. It lasts while the character is
+        /// simulated.</summary>
+        public ArticulationBody BodyOf(Region region)
+        {
+            Puppet.MatchMode();
+            return Puppet.Body is Articulation body
+                ? body.BodyOf(region)
+                : throw new InvalidOperationException($"{name} is kinematic, so it has no body. Call Simulate first.");
+        }
+
+        /// <summary>With followAnimator: fade back to the animation, from where this frame leaves the model's object.
+        /// </summary>
+        public void Resume() => _isResuming = true;
 
         IArticulation IEngine.Build(string title, BodyPlan plan, BodyState state, Puppet puppet) =>
             new Articulation(this, title, plan, state, puppet);
@@ -61,9 +76,19 @@ namespace Lodur.Unity
         // After the Animator, so that the game's animation keeps only what the puppet lacks, such as the fingers.
         void LateUpdate()
         {
-            if (_skins == null || _puppet == null) return;
-            if (_puppet.Character.IsRemoved) _skins.Dispose();
-            else _skins.Show(_puppet);
+            if (_puppet == null) return;
+            if (_puppet.Character.IsRemoved)
+            {
+                _skins?.Dispose();
+                return;
+            }
+            if (followAnimator) _skins?.Follow(_puppet);
+            if (_isResuming)
+            {
+                _isResuming = false;
+                _puppet.Character.Resume();
+            }
+            _skins?.Show(_puppet);
         }
 
         void OnDestroy()
@@ -80,6 +105,7 @@ namespace Lodur.Unity
             var rig = rigFile ? Rig.Load(rigFile.bytes) : Rig.Reference;
             var kind = speciesFile ? stage.SpeciesOf(speciesFile) : species;
             if (model) _skins = NewSkins(rig);
+            else if (followAnimator) throw new InvalidOperationException($"{name} has no model to follow.");
             // The inspector's "Everything" sets every bit, and 0.01f is just under 0.01.
             var lost = without & (Limbs)((1 << Constants.LimbCount) - 1);
             var character = stage.Crowd.Spawn(

@@ -13,6 +13,9 @@ namespace Lodur.Unity
         [Tooltip("How many characters it has room for.")]
         public int capacity = 64;
 
+        [Tooltip("How many of them may have physics at once. With 0, all may.")]
+        public int simulated;
+
         public int seed;
 
         [Tooltip("Balance, walk and get up with the learned policies. Without them, characters are active ragdolls.")]
@@ -33,15 +36,19 @@ namespace Lodur.Unity
         public Crowd Crowd => Stage.Crowd;
 
         /// <summary>Made on first use, so that the order in which scripts start does not matter.</summary>
-        internal Stage Stage =>
-            _stage ??= new Stage(new Crowd(capacity, seed), track ? new InferencePolicies(capacity) : null, Warn);
+        internal Stage Stage => _stage ??= NewStage();
 
         /// <summary>The first solid thing that a ray enters, or null. A collider that it starts inside is ignored.
         /// </summary>
         public RayHit? Ray(Vector3 origin, Vector3 direction, float reach = float.PositiveInfinity)
         {
             _stage?.RemoveUnbound();
-            return _rays.First(origin, direction, reach, isLevelOnly: false);
+            _stage?.MatchModes();
+            var solid = _rays.First(origin, direction, reach, isLevelOnly: false);
+            if (_stage?.Crowd.CastRay(origin.ToLodur(), direction.ToLodur()) is not { } hit) return solid;
+            if (hit.Distance > (solid?.Distance ?? reach)) return solid;
+            var point = origin.ToLodur() + direction.ToLodur() * (hit.Distance / direction.ToLodur().Length);
+            return new RayHit(hit.Character, hit.Region, point.ToUnity(), hit.Normal.ToUnity(), (float)hit.Distance);
         }
 
         /// <summary>The y of the first solid surface straight below a point, or null. Puppets and severed limbs do
@@ -66,6 +73,13 @@ namespace Lodur.Unity
         {
             if (_names.Count == MostNames) _names.Clear();
             return _names.TryGetValue(collider, out var known) ? known : _names[collider] = collider.name;
+        }
+
+        Stage NewStage()
+        {
+            var crowd = new Crowd(capacity, seed);
+            if (simulated != 0) crowd.LimitSimulated(simulated);
+            return new Stage(crowd, track ? new InferencePolicies(capacity) : null, Warn);
         }
 
         void Start()

@@ -12,6 +12,9 @@ namespace Lodur.Unity
         public readonly Vector3 Point, Normal;
         public readonly float Distance;
 
+        internal RayHit(Character character, Region region, Vector3 point, Vector3 normal, float distance) =>
+            (Character, Region, Point, Normal, Distance) = (character, region, point, normal, distance);
+
         internal RayHit(RaycastHit hit)
         {
             Character = hit.collider.TryGetComponent(out LodurPart part) ? part.Character : null;

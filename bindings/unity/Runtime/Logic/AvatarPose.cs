@@ -23,21 +23,37 @@ namespace Lodur.Unity
 
         public Quat RotationOf(int bone) => Axes.ToUnity(_world[bone].Rotation);
 
+        /// <summary>Turn a bone in the world, and move it if a position is given. Call this on parents first.</summary>
+        public void Set(int bone, Quat rotation, Vec3? position)
+        {
+            var (local, (above, turned, metres)) = (Local[bone], ParentOf(bone));
+            var size = Math.Cbrt(local.Scale.X * local.Scale.Y * local.Scale.Z);
+            local.Rotation = Axes.Normalised(turned.Inverse * Axes.ToLodur(rotation) * Flip(local.Scale * size).Inverse);
+            if (position is Vec3 at) local.Translation = turned.Inverse * (Axes.ToLodur(at) - above) * (1 / metres);
+            Local[bone] = local;
+            Update(bone);
+        }
+
         /// <summary>Take in a change to <see cref="Local"/>.</summary>
         public void Update()
         {
-            for (var bone = 0; bone < Local.Length; bone++)
-            {
-                var (local, parent) = (Local[bone], _mapper.Bones[bone].Parent);
-                var (position, rotation, metres) =
-                    parent < 0 ? (default, FileToLodur, _mapper.MetresPerUnit) : _world[parent];
-                var size = Math.Cbrt(local.Scale.X * local.Scale.Y * local.Scale.Z);
-                _world[bone] = (
-                    position + rotation * (local.Translation * metres),
-                    rotation * local.Rotation * Flip(local.Scale * size),
-                    metres * size);
-            }
+            for (var bone = 0; bone < Local.Length; bone++) Update(bone);
         }
+
+        public void Update(int bone)
+        {
+            var (local, (position, rotation, metres)) = (Local[bone], ParentOf(bone));
+            var size = Math.Cbrt(local.Scale.X * local.Scale.Y * local.Scale.Z);
+            _world[bone] = (
+                position + rotation * (local.Translation * metres),
+                rotation * local.Rotation * Flip(local.Scale * size),
+                metres * size);
+        }
+
+        (Vec3 Position, Quat Rotation, double Metres) ParentOf(int bone) =>
+            _mapper.Bones[bone].Parent is var parent and >= 0
+                ? _world[parent]
+                : (default, FileToLodur, _mapper.MetresPerUnit);
 
         /// <summary>A scale that is negative on two axes is half a turn about the third.</summary>
         static Quat Flip(Vec3 scale) =>

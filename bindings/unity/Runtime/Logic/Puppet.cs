@@ -9,8 +9,8 @@ namespace Lodur.Unity
     {
         public readonly Character Character;
         public readonly Skeleton Skeleton;
-        public readonly IArticulation Body;
         public readonly Severing Severing;
+        readonly IEngine _engine;
         readonly BodyState _state;
         Drives _drives;
         double _limpSeconds;
@@ -19,14 +19,38 @@ namespace Lodur.Unity
         public Puppet(IEngine engine, Character character, Rig rig, Vec3 spot, Vec3 forward)
         {
             var lost = character.State.LostLimbs;
-            (Character, Skeleton) = (character, new Skeleton(rig));
+            (_engine, Character, Skeleton) = (engine, character, new Skeleton(rig));
             Skeleton.Stand(spot, forward, character.Targets.Angles, lost);
             character.ReportPose(Skeleton.Pose);
-            _state = Skeleton.StateOf(Skeleton.Plan);
-            Body = engine.Build(character.Name, Skeleton.Plan, _state, this);
-            Severing = new Severing(engine, Skeleton, Body, lost);
+            (_state, Severing) = (new BodyState(Skeleton.Plan), new Severing(engine, Skeleton, lost));
+            MatchMode();
+        }
+
+        /// <summary>Null while the character is kinematic.</summary>
+        public IArticulation? Body { get; private set; }
+
+        /// <summary>Build the body or take it away, if the character has passed to the physics or from them.</summary>
+        public void MatchMode()
+        {
+            if (Character.BodyMode == BodyMode.Simulated == (Body != null)) return;
+            Skeleton.Pose = Character.Pose;
+            if (Body != null)
+            {
+                Body.Dispose();
+                Body = null;
+                return;
+            }
+            Body = _engine.Build(Character.Name, Skeleton.Plan, Skeleton.WholeState(), this);
+            Severing.HideLost(Body);
             Wake();
-            Drive(character.RagdollDrives, 0);
+            Drive(Character.RagdollDrives, 0);
+        }
+
+        /// <summary>Bring the skeleton to a kinematic character's pose of now.</summary>
+        public void FollowGame()
+        {
+            MatchMode();
+            if (Body == null) Skeleton.Pose = Character.Pose;
         }
 
         /// <summary>
@@ -34,6 +58,8 @@ namespace Lodur.Unity
         /// </summary>
         public bool Sense()
         {
+            FollowGame();
+            if (Body == null) return true;
             Body.Read(_state);
             var isSound = Skeleton.Take(_state);
             if (!isSound)
@@ -49,14 +75,15 @@ namespace Lodur.Unity
         public void MatchLimbs()
         {
             var lost = Character.State.LostLimbs;
-            if (lost == Severing.Lost) return;
-            Severing.Match(lost);
+            if (Body == null || lost == Severing.Lost) return;
+            Severing.Match(Body, lost);
             Wake();
         }
 
         /// <summary>Write the drives for a frame of this length.</summary>
         public void Drive(in Drives drives, double dt)
         {
+            if (Body == null) return;
             _drives = drives;
             var maySleep = Hosting.UpdateSleep(drives, dt, ref _limpSeconds);
             if (maySleep && _maySleep) return; // nothing has changed, and a write would wake it
@@ -68,13 +95,13 @@ namespace Lodur.Unity
         public void Dispose()
         {
             Severing.Dispose();
-            Body.Dispose();
+            Body?.Dispose();
         }
 
         void Wake()
         {
             (_limpSeconds, _maySleep) = (0, false);
-            Body.Wake(sleepThreshold: 0);
+            Body!.Wake(sleepThreshold: 0);
         }
     }
 }

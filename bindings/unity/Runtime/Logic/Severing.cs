@@ -12,14 +12,10 @@ namespace Lodur.Unity
         const double GhostShare = 1e-3;
         readonly IEngine _engine;
         readonly Skeleton _skeleton;
-        readonly IArticulation _body;
         readonly Dictionary<Region, (IArticulation Body, BodyPlan Plan, BodyState State)> _loose = new();
 
-        public Severing(IEngine engine, Skeleton skeleton, IArticulation body, Limbs lostLongAgo)
-        {
-            (_engine, _skeleton, _body) = (engine, skeleton, body);
-            SetGhosts(lostLongAgo);
-        }
+        public Severing(IEngine engine, Skeleton skeleton, Limbs lostLongAgo) =>
+            (_engine, _skeleton, Lost) = (engine, skeleton, lostLongAgo);
 
         public Limbs Lost { get; private set; }
 
@@ -31,15 +27,19 @@ namespace Lodur.Unity
             return false;
         }
 
+        /// <summary>For a body that has just been built.</summary>
+        public void HideLost(IArticulation body) => SetGhosts(body, Limbs.None, Lost);
+
         /// <summary>Cut off what has been lost, and put back what has been healed.</summary>
-        public void Match(Limbs lost)
+        public void Match(IArticulation body, Limbs lost)
         {
             for (var limb = 0; limb < Shared.LimbTops.Length; limb++)
             {
-                if (Has(lost & ~Lost, limb)) Cut(Shared.LimbTops[limb]);
+                if (Has(lost & ~Lost, limb)) Cut(body, Shared.LimbTops[limb]);
                 else if (!Has(lost, limb) && _loose.Remove(Shared.LimbTops[limb], out var loose)) loose.Body.Dispose();
             }
-            SetGhosts(lost);
+            SetGhosts(body, Lost, lost);
+            Lost = lost;
         }
 
         /// <summary>Write a loose limb's top region and angles into a pose. False if it is not there, or has blown up.
@@ -67,24 +67,23 @@ namespace Lodur.Unity
 
         static bool Has(Limbs limbs, int limb) => ((int)limbs & 1 << limb) != 0;
 
-        void Cut(Region top)
+        void Cut(IArticulation body, Region top)
         {
             var plan = new BodyPlan(_skeleton.Rig, top);
             var state = _skeleton.StateOf(plan);
-            (state.Velocity, state.AngularVelocity) = _body.MotionOf(_skeleton.Plan.LinkOf(top));
+            (state.Velocity, state.AngularVelocity) = body.MotionOf(_skeleton.Plan.LinkOf(top));
             _loose[top] = (_engine.Build(Shared.LooseLimb, plan, state, null), plan, state);
         }
 
-        void SetGhosts(Limbs lost)
+        void SetGhosts(IArticulation body, Limbs before, Limbs lost)
         {
             var (rig, links) = (_skeleton.Rig, _skeleton.Plan.Links);
             for (var link = 0; link < links.Count; link++)
             {
                 var isGhost = IsLost(rig, links[link].Region, lost);
-                if (isGhost != IsLost(rig, links[link].Region, Lost))
-                    _body.Weigh(link, isGhost ? GhostShare : 1, !isGhost);
+                if (isGhost != IsLost(rig, links[link].Region, before))
+                    body.Weigh(link, isGhost ? GhostShare : 1, !isGhost);
             }
-            Lost = lost;
         }
     }
 }

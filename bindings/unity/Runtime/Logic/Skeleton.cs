@@ -65,6 +65,16 @@ namespace Lodur.Unity
             return state;
         }
 
+        /// <summary>This pose for the whole plan, with all its speeds.</summary>
+        public BodyState WholeState()
+        {
+            var (state, rotation) = (StateOf(Plan), Pose.Rotations[Region.Pelvis]);
+            var centre = Rig.Segments[(int)Region.Pelvis].CentreOfMass;
+            state.Velocity = Axes.ToUnity(Pose.Velocity + rotation * Vec3.Cross(Pose.Spin, centre));
+            state.AngularVelocity = Axes.TurningToUnity(rotation * Pose.Spin);
+            return state;
+        }
+
         Vec3 PositionOf(Region region) => Axes.ToUnity(Pose.Positions[region]);
 
         Quat RotationOf(Region region) => Axes.ToUnity(Pose.Rotations[region]);

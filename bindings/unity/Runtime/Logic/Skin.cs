@@ -14,7 +14,7 @@ namespace Lodur.Unity
         readonly SkeletonMapper _mapper;
         readonly Rig _rig;
         readonly bool _isOwnAvatar;
-        readonly AvatarPose _pose;
+        readonly AvatarPose _pose, _animated;
         readonly int[] _indexOf = new int[Constants.RegionCount];
         readonly IBone?[] _bones; // the model's, for each of the avatar's
         readonly Quat[] _offsets;
@@ -34,6 +34,8 @@ namespace Lodur.Unity
             standing.Rotations[Region.Pelvis] = Quat.Identity;
             mapper.Map(rig, standing, _pose.Local);
             _pose.Update();
+            _animated = new AvatarPose(mapper);
+            _pose.Local.CopyTo(_animated.Local, 0);
             var (rest, pelvis) = (new AvatarPose(mapper), _indexOf[(int)Region.Pelvis]);
             // A file may face any way, or have z up.
             var toModel = model.Root.Rotation * _pose.RotationOf(pelvis) * rest.RotationOf(pelvis).Inverse;
@@ -50,7 +52,30 @@ namespace Lodur.Unity
             _hipsFromThighs = (toModel * rest.RotationOf(pelvis)).Inverse * (this[Region.Pelvis].Position - thighs);
         }
 
+        /// <summary>False if the game moves the model's object.</summary>
+        public bool MovesRoot { get; set; } = true;
+
         IBone this[Region region] => _bones[_indexOf[(int)region]]!;
+
+        /// <summary>The pelvis and the angles of the pose in which the game's animation has left the model.</summary>
+        public void Read(ref BodyPose pose)
+        {
+            var pelvis = _indexOf[(int)Region.Pelvis];
+            for (var index = 0; index < _bones.Length; index++)
+            {
+                if (!(_bones[index] is IBone bone))
+                {
+                    _animated.Update(index);
+                    continue;
+                }
+                var rotation = bone.Rotation * _offsets[index].Inverse;
+                var hips = bone.Position - (_isOwnAvatar ? default : rotation * _hipsFromThighs * _size);
+                // Some files hang the feet from the root.
+                var isPlaced = index == pelvis || (_isOwnAvatar && _mapper.Bones[index].Region >= Region.ThighL);
+                _animated.Set(index, rotation, isPlaced ? hips : (Vec3?)null);
+            }
+            _mapper.Unmap(_animated.Local, ref pose);
+        }
 
         public void Show(in BodyPose pose, Limbs lost)
         {
@@ -73,7 +98,8 @@ namespace Lodur.Unity
             _pose.Update();
             var pelvis = _indexOf[(int)Region.Pelvis];
             var hips = _pose.PositionOf(pelvis);
-            Model.Root.Position = hips - new Vec3(0, _hipsHeight, 0); // or a renderer's bounds might stay behind
+            if (MovesRoot) // or a renderer's bounds might stay behind
+                Model.Root.Position = hips - new Vec3(0, _hipsHeight, 0);
             this[Region.Pelvis].Scale(size);
             for (var index = 0; index < _bones.Length; index++)
             {

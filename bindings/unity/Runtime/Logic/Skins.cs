@@ -8,7 +8,7 @@ namespace Lodur.Unity
         readonly Skin _body;
         readonly Func<Skin>? _newLimb;
         readonly Skin?[] _limbs = new Skin?[Constants.LimbCount];
-        BodyPose _limbPose;
+        BodyPose _limbPose, _animated;
 
         /// <param name="newLimbModel">Null if loose limbs are not skinned.</param>
         public Skins(IModel body, Func<IModel>? newLimbModel, SkeletonMapper mapper, bool isOwnAvatar, Rig rig)
@@ -17,9 +17,20 @@ namespace Lodur.Unity
             if (newLimbModel != null) _newLimb = () => new Skin(newLimbModel(), mapper, isOwnAvatar, rig);
         }
 
+        /// <summary>Give the character the pose that the game's animation has left the model in.</summary>
+        public void Follow(Puppet puppet)
+        {
+            if (_body.Model.IsGone) return;
+            _body.MovesRoot = false;
+            _body.Read(ref _animated);
+            puppet.Character.SetPose(_animated);
+        }
+
         public void Show(Puppet puppet)
         {
-            if (!_body.Model.IsGone) _body.Show(puppet.Skeleton.Pose, puppet.Severing.Lost);
+            puppet.FollowGame();
+            var isTheGames = !_body.MovesRoot && puppet.Character.BodyMode == BodyMode.Posed;
+            if (!_body.Model.IsGone && !isTheGames) _body.Show(puppet.Skeleton.Pose, puppet.Severing.Lost);
             for (var limb = 0; limb < _limbs.Length && _newLimb != null; limb++)
             {
                 if (!puppet.Severing.ReadLoose(Shared.LimbTops[limb], ref _limbPose)) Remove(limb);

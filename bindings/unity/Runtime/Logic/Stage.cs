@@ -40,7 +40,14 @@ namespace Lodur.Unity
             var dt = Hosting.TakeFrame(ref _waitingSeconds);
             _waitingSeconds += stepSeconds;
             if (dt > 0) Frame(dt);
+            else MatchModes();
             return dt > 0;
+        }
+
+        /// <summary>A game's call on one character can take the body of another.</summary>
+        public void MatchModes()
+        {
+            foreach (var puppet in _puppets) puppet.MatchMode();
         }
 
         public void RemoveUnbound()
@@ -48,7 +55,7 @@ namespace Lodur.Unity
             for (var index = _puppets.Count - 1; index >= 0; index--)
             {
                 var puppet = _puppets[index];
-                if (puppet.Body.IsGone && !puppet.Character.IsRemoved) Crowd.Remove(puppet.Character);
+                if (puppet.Body is { IsGone: true } && !puppet.Character.IsRemoved) Crowd.Remove(puppet.Character);
                 if (!puppet.Character.IsRemoved) continue;
                 puppet.Dispose();
                 _puppets.RemoveAt(index);
@@ -76,6 +83,8 @@ namespace Lodur.Unity
             if (_policies != null) Crowd.Track(_policies);
             foreach (var puppet in _puppets)
             {
+                puppet.MatchMode();
+                if (puppet.Body == null) continue;
                 puppet.MatchLimbs();
                 puppet.Drive(_policies == null ? puppet.Character.RagdollDrives : puppet.Character.Drives, dt);
             }

@@ -384,7 +384,7 @@ def _turn_toward(me: CharacterRow, bearing_rad: float) -> float:
 @kernel
 def _fastest(me: CharacterRow, params: SpeciesRow, is_running: bool) -> float:
     """A character that is lame, weak, tired or crouching cannot run. A runner slows for steps ahead."""
-    hindrance = 3.0 * (abs(me.limp) + me.lameness + me.sag) + me.crouch + ramp(me.fatigue, 0.02, 0.12)
+    hindrance = 3.0 * (abs(me.limp) + me.lameness + me.sag) + me.crouch + ramp(me.fatigue, 0.1, 0.35)
     speed = FASTEST + (1.0 - min(hindrance, 1.0)) * is_running * (params.run_speed - FASTEST)
     if me.has_ground and me.running > 0.0:
         speed = min(speed, speed_before_steps(me))

@@ -1,12 +1,17 @@
 """The beat: the one clock of the organs."""
 
+from math import sqrt
+
 from lodur.core.drive.consciousness import update_reserve
 from lodur.core.drive.stages import adjust_rate, breathe, check_terminal, consume, digest, measure_deficit, pump
 from lodur.core.drive.wounds import heal_wounds
-from lodur.core.maths.vectors import ease
+from lodur.core.maths.vectors import ease, length
 from lodur.core.model.clock import STEP_S
+from lodur.core.perception.motion import velocity_over_ground
 from lodur.core.state.rows import CharacterRow, LogRow, SpeciesRow
 from lodur.jit import kernel
+
+FLAT_OUT_SPEED = 5.0
 
 
 @kernel
@@ -43,7 +48,11 @@ def _muscle_demand(me: CharacterRow, params: SpeciesRow) -> float:
     above_rest: float = me.effort - params.effort_rest
     if above_rest <= 0.0 or not me.conscious:
         return 0.0
-    return above_rest / max(params.effort_flat_out - params.effort_rest, above_rest)
+    demand: float = above_rest / max(params.effort_flat_out - params.effort_rest, above_rest)
+    if me.running > 0.0:  # a run's cost rises with its speed, and torque alone understates it
+        speed = me.running * length(velocity_over_ground(me)) / sqrt(me.size)
+        demand = max(demand, min(speed / FLAT_OUT_SPEED, 1.0))
+    return demand
 
 
 @kernel

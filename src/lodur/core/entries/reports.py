@@ -25,7 +25,7 @@ from lodur.core.model.anatomy import (
 from lodur.core.model.stimuli import HOTTEST_CELSIUS as HOTTEST_CELSIUS
 from lodur.core.model.stimuli import ZERO_CELSIUS_K
 from lodur.core.perception.contacts import receive_contact, receive_heat
-from lodur.core.perception.motion import sense_velocity
+from lodur.core.perception.motion import forget_motion, sense_velocity
 from lodur.core.perception.perceive import sense_posture
 from lodur.core.perception.proximity import watch_mover
 from lodur.core.state.rows import Characters, SpeciesRows
@@ -53,6 +53,11 @@ def start_character(characters: Characters, species: SpeciesRows, slot: int, los
     if lost_mask:
         start_without(me, params, lost_mask)
     start_behaviour(me, params)
+
+
+@entry
+def restart_motion(characters: Characters, slot: int) -> None:
+    forget_motion(characters[slot])
 
 
 @entry

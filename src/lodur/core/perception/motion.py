@@ -1,7 +1,7 @@
 """Estimates the body's velocity from one reported pose to the next."""
 
 from lodur.core.maths.frames import centre_world
-from lodur.core.maths.vectors import ZERO, Vector, add, add_scaled, length, load, scale, store, subtract
+from lodur.core.maths.vectors import ZERO, Vector, add, add_scaled, clear, length, load, scale, store, subtract
 from lodur.core.model.anatomy import ABDOMEN, CHEST, PELVIS
 from lodur.core.model.clock import LONGEST_FRAME_S, STEP_S
 from lodur.core.state.rows import CharacterRow, SpeciesRow
@@ -22,6 +22,16 @@ def sense_velocity(me: CharacterRow, params: SpeciesRow, carry_s: float) -> None
         me.has_teleported = has_teleported
     store(me.trunk_world, trunk_world)
     me.pose_age_s = -carry_s
+
+
+@kernel
+def forget_motion(me: CharacterRow) -> None:
+    """Its next pose is its first."""
+    me.has_body = me.has_teleported = me.reported_mask = me.has_ground = me.stand_serial = 0
+    me.has_surroundings = me.neighbour_count = 0
+    me.airborne_s = me.mover_s = me.witnessed = me.effort = 0.0
+    store(me.velocity_world, ZERO)
+    clear(me.ground_velocity_world)
 
 
 @kernel

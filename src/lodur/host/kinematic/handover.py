@@ -9,22 +9,18 @@ from lodur.api.character import Character
 from lodur.api.crowd import Crowd
 from lodur.body import Body, Rig
 from lodur.common import checks
-from lodur.core.entries.notices import take_notice
 from lodur.core.model.anatomy import REGION_COUNT
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.events import SIMULATED
 from lodur.core.state.ranges import HUGE, check_within
 from lodur.host.engine import Engine
-from lodur.host.kinematic import needs, posing, senses
-from lodur.host.kinematic.records import FIGURE, NO_NEED, URGENT_NEED
+from lodur.host.kinematic import needs, passing, posing, senses
+from lodur.host.kinematic.records import FIGURE, URGENT_NEED, largest_of
 from lodur.host.pool import PuppetPool
 from lodur.host.sensing.sensors import Sensors
 from lodur.host.shapes import BOX, CAPSULE, KINDS
 from lodur.jit import Array, bind
 
-SHORTEST_FADE_S, LONGEST_FADE_S, FADING_SPEED = 0.45, 4.0, 1.0
-SHORTEST_LOAN_S, LONGEST_WAITING_PUSH_S = 0.5, 1.0
-MOST_MILD_A_FRAME = 2  # a bang startles everyone at once, and each hand-over costs time
+LONGEST_WAITING_PUSH_S = 1.0
 _SHAPE_FIELDS = ("shape_kind", "shape_size", "shape_centre", "is_along_y")
 
 
@@ -48,7 +44,7 @@ class Handover:
         self._frame_s = STEP_S
         self._waiting_pushes: dict[int, tuple[float, list[tuple[int, Array]]]] = {}  # by slot: when, and each region's
         self._places, self._slots = np.zeros((crowd.capacity, 3)), np.zeros((3, crowd.capacity), np.int64)
-        self._take_poses = bind(posing.take_poses, self.figures, self._tables.characters)
+        self._take_poses = bind(posing.take_game_poses, self.figures, self._tables.characters)
 
     def has_room(self) -> bool:
         return len(self._pool.rigs) < self._most
@@ -74,7 +70,7 @@ class Handover:
         """Gives a character that has no puppet this pose until the game's next, with its lowest point at `ground_z`."""
         figure, self.is_busy = self.figures[slot], True
         if not figure["is_kinematic"]:
-            self._become_kinematic(slot)
+            passing.become_kinematic(self.figures, self._tables.characters, slot)
         figure["shown"], figure["speed"], figure["steady_s"] = pose, 0.0, needs.STEADY_S
         figure["is_fresh"] = figure["is_continuous"] = figure["fade_left_s"] = 0
         figure["given"], figure["is_following"] = (
@@ -137,44 +133,36 @@ class Handover:
     def hand_over(self, dt: float) -> None:
         """Call this once the core has ticked."""
         figures, tables, needy, self._frame_s = self._used(), self._tables, self._slots[2], dt
-        if count := needs.assess(figures, tables.characters, tables.logs, self._pool.active_slots, needy, dt):
-            slots, mild = needy[:count], 0
-            for slot in slots[np.argsort(-figures["need"][slots], kind="stable")].tolist():
-                is_urgent = figures["need"][slot] == URGENT_NEED
-                mild += not is_urgent
-                if mild > MOST_MILD_A_FRAME or not self._lend(slot, np.inf if is_urgent else needs.SPARE_BELOW):
-                    break
+        count = needs.assess(figures, tables.characters, tables.logs, self._pool.active_slots, needy, dt)
+        for slot in needy[:count].tolist():
+            if not self._lend(slot):
+                break
         posing.show_poses(figures, tables.characters, dt)
 
     # Passing to the physics
 
     def simulate(self, slot: int) -> None:
         if self.is_kinematic(slot):
-            self._lend(slot, np.inf, shortest_loan_s=0.0)
+            self._lend(slot, is_forced=True)
 
     def strike(self, slot: int) -> bool:
         """Returns whether a character that has been hit has a body. If not, it has the next that comes free."""
         if self.is_kinematic(slot):
             self.figures["need"][slot] = URGENT_NEED
-            return self._lend(slot, np.inf)
+            return self._lend(slot)
         self.figures["steady_s"][slot], self.figures["has_recovered"][slot] = 0.0, 0
-        self.figures["importance"][slot] = max(self.figures["importance"][slot], 4.0)
+        self.figures["importance"][slot] = max(self.figures["importance"][slot], passing.JUST_HIT_IMPORTANCE)
         return True
 
     def push_later(self, slot: int, pushes: list[tuple[int, Array]]) -> None:
         self._waiting_pushes[slot] = self._crowd.time, self._waiting_pushes.get(slot, (0.0, []))[1] + pushes
 
-    def _lend(self, slot: int, below: float, shortest_loan_s: float = SHORTEST_LOAN_S) -> bool:
-        """Takes a body from the least important, if none is free and that one's importance is under `below`."""
+    def _lend(self, slot: int, is_forced: bool = False) -> bool:
+        """Takes a body from a less important character, if none is free."""
         if not self.has_room():
-            lenders = self._pool.active_slots
-            lenders = lenders[
-                self.figures["simulated_s"][lenders]
-                >= shortest_loan_s * (self.figures["importance"][lenders] >= needs.SPARE_BELOW)
-            ]
-            if not len(lenders) or (weights := self.figures["importance"][lenders]).min() >= below:
+            if (lender := passing.choose_lender(self.figures, self._pool.active_slots, slot, is_forced)) < 0:
                 return False
-            self.give_up_body(int(lenders[weights.argmin()]))
+            self.give_up_body(lender)
         figure, me, pool = self.figures[slot], self._tables.characters[slot], self._pool
         posing.find_start(self.figures, slot, self._frame_s)
         character = self._crowd._character_in(slot)
@@ -183,12 +171,8 @@ class Handover:
         self._engine.set_state(slot, figure["shown"].copy(), figure["speed"].copy())
         self._body.fit(slot, rig)
         self._sensors.report_poses(np.array([slot]))
-        me["velocity_world"], me["airborne_s"] = figure["speed"][:3], 0.0
-        figure["is_kinematic"] = figure["is_following"] = figure["has_recovered"] = figure["struck_source"] = 0
-        figure["need"], figure["importance"] = NO_NEED, 4.0
-        figure["simulated_s"] = figure["steady_s"] = figure["fade_left_s"] = 0.0
+        passing.become_simulated(self.figures, self._tables.characters, self._tables.logs, slot, self._tables.steps)
         pool.match_limbs()
-        take_notice(self._tables.logs, slot, self._tables.steps, SIMULATED)
         time, pushes = self._waiting_pushes.pop(slot, (-np.inf, []))
         if self._crowd.time - time <= LONGEST_WAITING_PUSH_S:
             rows = self._sensors.survey().puppet_shapes[slot, [region for region, _ in pushes]]
@@ -199,42 +183,19 @@ class Handover:
     # Passing back
 
     def give_up_body(self, slot: int) -> None:
-        """One that is on its feet goes back to the game's poses, and any other stays as it is."""
-        figure, me = self.figures[slot], self._tables.characters[slot]
-        if figure["is_posed"] and me["conscious"] and me["upright"] and me["fall_s"] == 0.0:
-            self.resume(slot)
-        else:
-            self._take_body(slot)
-            figure["speed"] = 0.0
+        self._take_body(slot)
+        passing.settle_lender(self.figures, self._tables.characters, slot)
 
     def resume(self, slot: int) -> None:
-        figure = self.figures[slot]
-        if not figure["is_kinematic"]:
+        if not self._is_kinematic[slot]:
             self._take_body(slot)
-        if not figure["is_following"]:
-            shown, given = figure["shown"], figure["given"]
-            turn_rad = 2 * np.arccos(min(abs(shown[3:7] @ given[3:7]), 1.0))
-            farthest_m = (
-                np.linalg.norm(shown[:3] - given[:3]) + 0.7 * turn_rad + 0.4 * np.abs(shown[7:] - given[7:]).max()
-            )
-            figure["fade_s"] = figure["fade_left_s"] = np.clip(
-                farthest_m / FADING_SPEED, SHORTEST_FADE_S, LONGEST_FADE_S
-            )
-            figure["faded"], figure["faded_speed"] = shown, figure["speed"]
-            figure["is_following"], figure["is_continuous"], figure["need"] = 1, 1, NO_NEED
+        passing.fade_to_game(self.figures, slot)
 
     def _take_body(self, slot: int) -> None:
-        figure = self.figures[slot]
+        figure, self.is_busy = self.figures[slot], True
         figure["shown"], figure["speed"] = self._engine.get_state(slot)
         self._pool.remove(slot)
-        self._become_kinematic(slot)
-
-    def _become_kinematic(self, slot: int) -> None:
-        figure, me = self.figures[slot], self._tables.characters[slot]
-        figure["is_kinematic"], figure["is_following"], figure["is_continuous"], figure["need"] = 1, 0, 1, NO_NEED
-        figure["missing"], figure["seen_pain"], figure["seen_conscious"] = me["missing"], me["pain"], me["conscious"]
-        self._crowd._lose_body(slot)
-        self.is_busy = True
+        passing.become_kinematic(self.figures, self._tables.characters, slot)
 
     # Snapshots
 
@@ -256,8 +217,7 @@ class Handover:
         ):
             raise ValueError("it has the wrong kinematic characters")
         for name in FIGURE.names or ():
-            largest = HUGE if name in ("serial", "simulated_s", "steady_s") else checks.LARGEST
-            check_within(f"a character's {name}", figures[name], -largest, largest)
+            check_within(f"a character's {name}", figures[name], -largest_of(name), largest_of(name))
         if (
             not np.isin(figures["shape_kind"], (0, BOX, CAPSULE)).all()
             or (figures["fade_left_s"] > figures["fade_s"]).any()

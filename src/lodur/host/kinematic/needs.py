@@ -16,13 +16,14 @@ from lodur.jit import entry, kernel
 from lodur.jit.signatures import Ints1
 
 NEW_PAIN, STEADY_S, RESTING_SPEED = 0.08, 0.5, 0.08
+MOST_MILD_A_FRAME = 2  # a bang startles everyone at once, and each hand-over costs time
 SPARE_BELOW = 1.0  # the importance under which a body is given up to a mild need
 _STARTLE, _BRACE, _WITHDRAWAL, _FLAMES = (1 << bit for bit in range(4))
 
 
 @entry
 def assess(figures: Figures, characters: Characters, logs: Logs, simulated: Ints1, needy: Ints1, dt: float) -> int:
-    """Fills `needy` with the slots that need a body, and returns how many there are."""
+    """Fills `needy` with the slots to give a body to, the urgent first, and returns how many there are."""
     for slot in simulated:
         figures[slot].is_dragged = 0
     for slot in simulated:
@@ -31,18 +32,31 @@ def assess(figures: Figures, characters: Characters, logs: Logs, simulated: Ints
             if characters[other].label == me.intent_source and is_in_use(figures[other], characters[other]):
                 figures[other].is_dragged = 1
                 figures[other].need = URGENT_NEED if figures[other].is_kinematic else NO_NEED
-    count = 0
+    count = mild_count = 0
     for slot in range(len(figures)):
         figure, me = figures[slot], characters[slot]
         if not is_in_use(figure, me):
             continue
         if not figure.is_kinematic:
             _weigh(figure, me, logs[slot], dt)
-        elif _find_need(figure, me):
+        elif _find_need(figure, me) == URGENT_NEED:
             needy[count] = slot
             count += 1
+        else:
+            mild_count += figure.need == MILD_NEED
         figure.seen_pain = min(figure.seen_pain, me.pain) if figure.is_kinematic else me.pain
         figure.seen_conscious, figure.seen_reflexes = me.conscious, _reflexes(me)
+    wanted = count + min(mild_count, MOST_MILD_A_FRAME)
+    for slot in range(len(figures)):
+        if count == wanted:
+            break
+        if (
+            figures[slot].need == MILD_NEED
+            and figures[slot].is_kinematic
+            and is_in_use(figures[slot], characters[slot])
+        ):
+            needy[count] = slot
+            count += 1
     return count
 
 
@@ -63,7 +77,7 @@ def _has_errand(me: CharacterRow) -> bool:
 
 
 @kernel
-def _find_need(figure: FigureRow, me: CharacterRow) -> bool:
+def _find_need(figure: FigureRow, me: CharacterRow) -> int:
     new_reflexes = _reflexes(me) & ~figure.seen_reflexes
     is_hit = (
         new_reflexes >= _WITHDRAWAL or me.pain > figure.seen_pain + NEW_PAIN or me.conscious != figure.seen_conscious
@@ -79,7 +93,7 @@ def _find_need(figure: FigureRow, me: CharacterRow) -> bool:
         figure.need = MILD_NEED if new_reflexes or is_suffering else NO_NEED
     else:
         figure.need = MILD_NEED if new_reflexes or _has_errand(me) or not (_is_calm(me) and me.upright) else NO_NEED
-    return bool(figure.need != NO_NEED)
+    return int(figure.need)
 
 
 @kernel

@@ -44,7 +44,7 @@ _AXES = np.array([muscle.axis for muscle in MUSCLE_TABLE], float)
 
 
 @entry
-def take_poses(
+def take_game_poses(
     figures: Figures, characters: Characters, slots: Ints1, angles: Floats2, positions: Floats2, rotations: Floats2
 ) -> int:
     """Returns the first bad row, and then takes none."""

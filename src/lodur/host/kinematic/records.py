@@ -4,7 +4,9 @@ from typing import TypeAlias
 
 import numpy as np
 
+from lodur.common.checks import LARGEST
 from lodur.core.model.anatomy import MUSCLE_COUNT, REGION_COUNT
+from lodur.core.state.ranges import HUGE
 from lodur.jit import Row, Rows
 
 POSE_COUNT, SPEED_COUNT = 7 + MUSCLE_COUNT, 6 + MUSCLE_COUNT
@@ -47,6 +49,11 @@ FIGURE = np.dtype(
         ],
     )
 )
+
+
+def largest_of(field: str) -> float:
+    """In a snapshot that can be restored."""
+    return HUGE if field in ("serial", "struck_source", "simulated_s", "steady_s") else 2 * LARGEST
 
 
 class FigureRow(Row):

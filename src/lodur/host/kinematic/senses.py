@@ -27,16 +27,16 @@ from lodur.host.kinematic.records import URGENT_NEED, FigureRow, Figures
 from lodur.host.meshes import Meshes
 from lodur.host.sensing.radiation import PLANE_DISC_M2, disc_of, exposure, least_view_of, reach_of
 from lodur.host.sensing.rays import is_hidden
-from lodur.host.sensing.records import ShapeRecords, is_solid
+from lodur.host.sensing.records import ShapeRecords, ShapeRow, is_solid
 from lodur.host.shapes import BOX, PLANE, PUPPET_RADIUS_M, enter_shape, half_sizes, nearest_approach, toward_shape
-from lodur.jit import entry, kernel
+from lodur.jit import Array, entry, kernel
 from lodur.jit.signatures import Floats1, Floats2, Ints1
 
 HARD_SPEED, HARD_NS, FORESIGHT_S, MARGIN_M = 1.0, 0.5, 0.05, 0.04
 THROWN_BODY_SPEED, BODY_RADIUS_M = 2.5, 0.25
 FELT_VIEWS = 10.0  # times the least that a simulated body feels; below that no skin warms enough to matter
 NEIGHBOUR_M = 4.0
-_NO_BOUNDS = np.zeros(6)
+NO_BOUNDS = np.zeros(6)
 
 
 @kernel
@@ -82,7 +82,7 @@ def first_figure_hit(
             start, local = unrotate(turn, subtract(load(origin), scale(add(a, b), 0.5))), unrotate(turn, load(way))
             is_swapped = figure.is_along_y[region] != 0
             start, local = _swapped(start, is_swapped), _swapped(local, is_swapped)
-            distance, outward = enter_shape(figure.shape_kind[region], size, _NO_BOUNDS, start, local)
+            distance, outward = enter_shape(figure.shape_kind[region], size, NO_BOUNDS, start, local)
             if 0.0 <= distance < nearest:
                 nearest, hit_slot, hit_region = distance, slot, region
                 store(normal, rotate(turn, _swapped(outward, is_swapped)))
@@ -121,13 +121,14 @@ def sense_figures(
     for row in movers:
         thing, kilograms = shapes[row], world.body_mass[world.shape_body[row]]
         speed = length(load(thing.velocity))
-        if speed < HARD_SPEED or 0.0 < speed * kilograms < HARD_NS or thing.is_held or not is_solid(world, row):
+        if not is_hard(speed, kilograms) or thing.is_held or not is_solid(world, row):
             continue
+        shape = world.shape_kind[row], world.shape_size[row], world.shape_bounds[row], world.shape_axes[row]
         for index in range(count):
             reach_m = PUPPET_RADIUS_M + world.shape_radius[row] + speed * FORESIGHT_S
             if length(subtract(load(places[index]), load(thing.position))) < reach_m:
                 figure, me = figures[slots[index]], characters[slots[index]]
-                _meet_thing(figure, me, species[me.species], world, shapes, row)
+                meet_thing(figure, me, species[me.species], thing, shape, kilograms)
     for index in range(count):
         is_near = False
         for slot in simulated:
@@ -137,7 +138,7 @@ def sense_figures(
             nearby[near_count] = slots[index]
             near_count += 1
             for slot in simulated:
-                _meet_body(figures[slots[index]], characters[slots[index]], characters[slot])
+                meet_body(figures[slots[index]], characters[slots[index]], characters[slot])
     return near_count
 
 
@@ -158,20 +159,25 @@ def _warm(
 
 
 @kernel
-def _meet_thing(
-    figure: FigureRow, me: CharacterRow, params: SpeciesRow, world: Geometry, shapes: ShapeRecords, row: int
-) -> None:
+def is_hard(speed: float, kilograms: float) -> bool:
+    """Whether a thing would be a hit. One that the game moves has no mass."""
+    return speed >= HARD_SPEED and not 0.0 < speed * kilograms < HARD_NS
+
+
+@kernel
+def meet_thing(
+    figure: FigureRow, me: CharacterRow, params: SpeciesRow, thing: ShapeRow, shape: tuple[int, Array, Array, Array],
+    kilograms: float,
+) -> None:  # fmt: skip
     """It asks for a body just before the hit, so that the physics makes it. With none, it still feels it."""
-    thing, kind, size, bounds = shapes[row], world.shape_kind[row], world.shape_size[row], world.shape_bounds[row]
+    kind, size, bounds, axes = shape
     closing, girth_m = subtract(load(thing.velocity), load(me.velocity_world)), min(half_sizes(kind, size, bounds))
     if length(closing) < HARD_SPEED:  # it rides on the thing
         return
     here, ahead = load(thing.position), add_scaled(load(thing.position), closing, FORESIGHT_S)
     for region in range(REGION_COUNT):
         a, b, radius = capsule_of(figure, me, region)
-        toward = toward_shape(
-            scale(add(a, b), 0.5), kind, size, bounds, world.shape_position[row], world.shape_axes[row]
-        )
+        toward = toward_shape(scale(add(a, b), 0.5), kind, size, bounds, thing.position, axes)
         closing_m = max(-dot(toward, closing), 0.0) / (length(toward) + 1e-9) * FORESIGHT_S
         is_sweeping = closing_m > HARD_SPEED * FORESIGHT_S and length(toward) < radius + MARGIN_M + min(
             closing_m, girth_m
@@ -182,17 +188,22 @@ def _meet_thing(
             continue
         is_unserved, figure.need = figure.need == URGENT_NEED, URGENT_NEED
         if is_unserved and figure.struck_source != thing.source + 1:
-            figure.struck_source, kilograms = thing.source + 1, world.body_mass[world.shape_body[row]]
+            figure.struck_source = thing.source + 1
             impulse = scale(closing, min(kilograms, 0.1 * me.mass_kg) if kilograms > 0.0 else 0.1 * me.mass_kg)
             receive_contact(me, params, region, impulse, length(closing), thing.source)
         return
 
 
 @kernel
-def _meet_body(figure: FigureRow, me: CharacterRow, other: CharacterRow) -> None:
-    """Only one that is thrown or falling is a hit. One that runs steers round it."""
+def is_thrown(me: CharacterRow) -> bool:
+    """Or falling. One that runs steers round the others."""
+    return bool(length(load(me.velocity_world)) > THROWN_BODY_SPEED and (me.fall_s > 0.0 or not me.conscious))
+
+
+@kernel
+def meet_body(figure: FigureRow, me: CharacterRow, other: CharacterRow) -> None:
     start, velocity = load(other.position_world[PELVIS]), load(other.velocity_world)
-    if length(velocity) > THROWN_BODY_SPEED and (other.fall_s > 0.0 or not other.conscious):
+    if is_thrown(other):
         trunk = load(me.position_world[PELVIS]), load(me.position_world[HEAD])
         if (
             nearest_approach(start, add_scaled(start, velocity, 3.0 * FORESIGHT_S), trunk[0], trunk[1])[0]

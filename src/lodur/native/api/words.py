@@ -41,7 +41,7 @@ STATUSES = {
     "bad_choice": "A kind, region, limb, cause or species is not one of those allowed.",
     "full": "There is no room for more.",
     "damaged": "A file or a snapshot is damaged.",
-    "out_of_turn": "lodur_act needs a lodur_observe before it.",
+    "out_of_turn": "The call must follow another, as lodur_act must follow lodur_observe.",
 }
 CAUSES = ("none", *WORDS[1:], *SHIPPED_MEANINGS, "own")
 CARES = (
@@ -65,6 +65,12 @@ _ENUMS = (
     Enum("StimulusKind", "feel", "What a character can feel.", tuple(each.name for each in STIMULUS_TABLE)),
     Enum("CareKind", "care", "What can be done to a body.", CARES),
     Enum("Shape", "shape", "A segment's solid. A capsule lies along y or z.", ("box", "capsule_y", "capsule_z")),
+    Enum(
+        "BodyMode",
+        "body",
+        "What moves a character: the physics, the game's poses, a fade to those, or nothing.",
+        ("simulated", "posed", "fading", "still"),
+    ),
     Enum("Words", "words", "The enumerations that lodur_name knows.", NAMED_ENUMS),
 )
 ENUMS = {each.name: each for each in _ENUMS}
