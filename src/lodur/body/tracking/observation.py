@@ -61,12 +61,13 @@ from lodur.core.model.anatomy import (
     REGION_COUNT,
     REGIONS,
 )
-from lodur.core.model.ground import FIRST_FOOT_SAMPLE, FOOT_SAMPLES_M, PROFILE_COUNT, PROFILE_PER_LANE
+from lodur.core.model.ground import FIRST_FOOT_SAMPLE, FIRST_RISING_SAMPLE, FOOT_SAMPLES_M, PROFILE_PER_LANE, PROPS
 from lodur.core.model.targets import GAITS
 from lodur.jit import Array, kernel
 
 TRAVEL_LAG_S = 0.12
 TYPICAL_STEP_M, TYPICAL_TILT = 0.2, 0.15
+TYPICAL_SLOPE, TYPICAL_EDGE_M = 0.25, 0.04
 _FEET, _ENDS = (FOOT_L, FOOT_R), (HEAD, HAND_L, HAND_R, FOOT_L, FOOT_R)
 
 
@@ -100,6 +101,8 @@ RISING_LAYOUT = (
     *(f"height.{region}" for region in REGIONS),
     *(f"{limb}_power_{side}" for limb in ("arm", "leg") for side in "lr"),
     *(name for what in ("angle", "speed", "lead") for name in _each(what, WORKED_RISING)),
+    *_vectors("slope"),
+    *(f"step.{prop}" for prop in PROPS),
 )
 LAYOUTS = (UPRIGHT_LAYOUT, RISING_LAYOUT, UPRIGHT_LAYOUT)
 LONGEST_LAYOUT = max(map(len, LAYOUTS))
@@ -162,7 +165,7 @@ def _observe_upright(me: TrackedRow, row: Array, at: int, centre: Vector) -> Non
     at = _put(row, at + 4 * count + len(WORKED_UPRIGHT), (ahead / root_size, left / root_size, turn * root_size))
     row[at] = me.has_target_velocity
     _observe_ground(me, row, at + 1)
-    at += 1 + PROFILE_COUNT
+    at += 1 + FIRST_RISING_SAMPLE
     row[at], row[at + 1] = me.target_tilt[0] / TYPICAL_TILT, me.target_tilt[1] / TYPICAL_TILT
     walking = 1.0
     for gait in range(len(me.gait_weights)):
@@ -207,6 +210,10 @@ def _observe_rising(me: TrackedRow, row: Array, at: int, centre: Vector) -> None
         row[at + index] = angle * there
         row[at + count + index] = me.speed[SPEEDS + muscle] * root_size * there
         row[at + 2 * count + index] = (me.target_rad[muscle] + me.correction_rad[muscle] - angle) * there
+    ground = me.ground_profile[FIRST_RISING_SAMPLE:]
+    at = _put(row, at + 3 * count, unrotate(pelvis, (ground[0] / TYPICAL_SLOPE, ground[1] / TYPICAL_SLOPE, 0.0)))
+    for prop in range(len(ground) - 2):
+        row[at + prop] = ground[2 + prop] / TYPICAL_EDGE_M
 
 
 @kernel

@@ -6,14 +6,17 @@ from lodur.core.behaviour.fall import is_falling
 from lodur.core.behaviour.grips import overlay_grasp, overlay_loads, write_grips
 from lodur.core.behaviour.hands import place_hand, release_hand, steer_hand
 from lodur.core.behaviour.stoop import FULL_PITCH_RAD
-from lodur.core.maths.vectors import ZERO, add_scaled, approach, load
+from lodur.core.maths.frames import centre_world
+from lodur.core.maths.vectors import ZERO, add_scaled, approach, dot, length, load, ramp, subtract
 from lodur.core.model.anatomy import ARM_L, ARM_R, FLEX, HINGE, LIMB_MUSCLE, LIMB_ROOT
 from lodur.core.model.behaviours import USES_HANDS
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.grips import DONE, REACHING
-from lodur.core.model.objectives import WANT_HOLD, WANT_REACH
+from lodur.core.model.grips import BOTH_ARMS, DONE, REACHING
+from lodur.core.model.objectives import WANT_HOLD, WANT_REACH, WANT_TAKE
 from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import kernel, large_kernel
+
+WIDE_M = 0.16
 
 
 @kernel
@@ -53,7 +56,11 @@ def _work(me: CharacterRow, params: SpeciesRow, arm: int) -> None:
         steer_hand(me, params, arm, load(me.reach_world))
     elif is_at_work and (is_taking or is_fixed) and me.stepping < 0.5:
         normal_world = load(me.handhold_normal_world[arm])
-        steer_hand(me, params, arm, add_scaled(load(me.handhold_world[arm]), normal_world, 0.02 * me.size))
+        point_world, wide_m = load(me.handhold_world[arm]), 0.0
+        if me.intent == WANT_TAKE and me.errand_mask == BOTH_ARMS:  # or the hands would strike its near face
+            gap = subtract(centre_world(me, LIMB_ROOT[arm] + 2), point_world)
+            wide_m = WIDE_M * ramp(length(add_scaled(gap, normal_world, -dot(gap, normal_world))), 0.1, 0.25)
+        steer_hand(me, params, arm, add_scaled(point_world, normal_world, (0.02 + wide_m) * me.size))
     elif is_falling(me):
         me.arm_weight[arm] = approach(me.arm_weight[arm], 0.0, STEP_S / params.fall_blend_s)
     else:

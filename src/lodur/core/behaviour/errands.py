@@ -1,6 +1,6 @@
 """Carries out a `Reach`, a `Take` or a `Drag`: walk up, line up, stoop and grip, and then rise or haul."""
 
-from math import atan2, cos, sin, sqrt
+from math import atan2, cos, pi, sin, sqrt
 
 from lodur.core.behaviour.avoidance import room_along
 from lodur.core.behaviour.reach import (
@@ -40,18 +40,18 @@ from lodur.core.model.behaviours import DRAG, LINE_UP, REACH, TAKE, USES_HANDS
 from lodur.core.model.causes import FIRST_BEHAVIOUR_WORD
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.events import ARRIVED
-from lodur.core.model.grips import APPROACHING, DONE, HAULING, LINING_UP, NO_ERRAND, REACHING, RISING
+from lodur.core.model.grips import APPROACHING, BOTH_ARMS, DONE, HAULING, LINING_UP, NO_ERRAND, REACHING, RISING
 from lodur.core.model.objectives import WANT_DRAG, WANT_MOVE, WANT_REACH, WANT_TAKE
 from lodur.core.perception.motion import velocity_over_ground
 from lodur.core.state.event_log import log_event
 from lodur.core.state.rows import CharacterRow, LogRow, SpeciesRow
 from lodur.jit import kernel
 
-BOTH_ARMS = 3
 LINE_UP_WITHIN_M, LINED_UP_M, LINED_UP_RAD, LINE_UP_SPEED, LINE_UP_PER_S = 0.9, 0.08, 0.2, 0.6, 1.8
 LONGEST_LINE_UP_S, LONGEST_REACH_S, LONGEST_UNSEEN_S, MOST_TRIES = 5.0, 4.0, 1.0, 3.0
 LOWEST_UNSTOOPED_M, NEAR_ENOUGH_M = 0.75, 0.16
 TRAILING_M, PAST_WITHIN_M, STALLED_HAUL_S, SETTING_DOWN_S = 1.45, 0.8, 3.0, 2.0
+SHELF_M, BACKING_S, BACKING_SPEED = 0.35, 2.0, 0.45
 TURN_TO_AIM_RAD, TURN_TO_LOOK_RAD, TURNED_RAD = 1.0, 1.9, 0.25
 STEERING_GAIN, PASSED_WITHIN_M, GRAVITY = 1.6, 1.6, 9.81
 
@@ -130,13 +130,27 @@ def _follow_grip(me: CharacterRow, params: SpeciesRow, log: LogRow) -> bool:
         _enter(me, HAULING if me.intent == WANT_DRAG else RISING)
         me.is_past_haul_goal, me.stalled_haul_s, me.setting_down_s = 0, 0.0, 0.0
         store(me.intent_world, load(me.haul_world))
+        is_shelved = (
+            me.errand == RISING and held == BOTH_ARMS and from_feet(me, ARM_L, load(me.reach_world))[2] > SHELF_M
+        )
+        me.backing_left_s, me.step_facing_rad = BACKING_S if is_shelved else 0.0, me.facing_rad
     is_fixed = me.held_kg[_main_arm(me)] == 0.0
-    if _haul(me, params, log) if me.errand == HAULING else me.stoop == 0.0 or is_fixed:
+    if _haul(me, params, log) if me.errand == HAULING else is_fixed or (me.stoop == 0.0 and _back_off(me)):
         cause = FIRST_BEHAVIOUR_WORD + (DRAG if me.errand == HAULING else TAKE)
         me.arrived = 1
         _enter(me, DONE)
         log_event(log, ARRIVED, me.intent_region, cause, me.intent_source)
     return True
+
+
+@kernel
+def _back_off(me: CharacterRow) -> bool:
+    """True at the end."""
+    has_room = can_stand(me) and room_along(me, me.facing_rad + pi) > 0.7 * me.size
+    me.backing_left_s = max(me.backing_left_s - STEP_S, 0.0) if has_room else 0.0
+    me.step_velocity_world[0] = -BACKING_SPEED * cos(me.step_facing_rad)
+    me.step_velocity_world[1] = -BACKING_SPEED * sin(me.step_facing_rad)
+    return bool(me.backing_left_s == 0.0)
 
 
 @kernel
@@ -262,7 +276,7 @@ def _haul(me: CharacterRow, params: SpeciesRow, log: LogRow) -> bool:
     me.step_velocity_world[1] = -params.haul_speed * sin(me.step_facing_rad)
     is_stalled = me.chosen == DRAG and dot(velocity_over_ground(me), heading_world(me)) > -0.1
     me.stalled_haul_s = max(me.stalled_haul_s + (STEP_S if is_stalled else -STEP_S), 0.0)
-    is_cornered = room_along(me, me.step_facing_rad + 3.14) < 0.6 * me.size
+    is_cornered = room_along(me, me.step_facing_rad + pi) < 0.6 * me.size
     if is_cornered:
         me.step_velocity_world[0] = me.step_velocity_world[1] = 0.0
     if me.is_halted and me.is_past_haul_goal and me.way_left_m < length(subtract(load(me.haul_world), here)) - 2.0:
@@ -277,7 +291,8 @@ def _haul(me: CharacterRow, params: SpeciesRow, log: LogRow) -> bool:
 @kernel
 def score_errand(me: CharacterRow, pursuit: float) -> bool:
     """Scores all but the walk there. Returns whether it has."""
-    if me.errand == LINING_UP and can_stand(me):
+    is_backing = me.errand == RISING and me.stoop == 0.0 and me.backing_left_s > 0.0
+    if (me.errand == LINING_UP or is_backing) and can_stand(me):
         me.score[LINE_UP] = pursuit
     elif me.errand == HAULING and can_stand(me):
         me.score[DRAG] = pursuit

@@ -16,6 +16,7 @@ from lodur.core.model.ground import (
     FAR_POINTS,
     FAR_SPACING_M,
     FIRST_FOOT_SAMPLE,
+    FIRST_RISING_SAMPLE,
     FIRST_SAMPLE_M,
     FOOT_SAMPLES_M,
     GROUND_POINT_COUNT,
@@ -44,7 +45,11 @@ STATE = [
     ("sensed_tread_m", "f8"),  # of the stairs nearby, along its way
     ("terrain_speed", "f8"),  # the fastest pace that the ground nearby allows
     ("walkable_heights", "f8", (GROUND_POINT_COUNT,)),  # the samples, with walls and drops levelled
-    ("ground_profile", "f8", (PROFILE_COUNT,)),  # along each lane over the base level, then round each foot
+    (
+        "ground_profile",
+        "f8",
+        (PROFILE_COUNT,),
+    ),  # along each lane over the base level, round each foot, and for getting up
 ]
 _HEEL_M, _TOE_M = -0.07, 0.19  # from the ankle
 LEVEL_WITHIN_M = 0.004
@@ -107,7 +112,7 @@ def forget_footholds(me: CharacterRow) -> None:
     me.uphill = me.sensed_tread_m = 0.0
     clear(me.foot_shift)
     clear(me.foot_pitch_rad)
-    clear(me.ground_profile)
+    clear(me.ground_profile[:FIRST_RISING_SAMPLE])
 
 
 @kernel

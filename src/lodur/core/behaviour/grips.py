@@ -47,17 +47,17 @@ from lodur.core.model.anatomy import (
 )
 from lodur.core.model.behaviours import DRAG, HANG
 from lodur.core.model.clock import STEP_S
-from lodur.core.model.grips import BODY_TOUCH_M, DONE, HAULING, NO_ERRAND, REACHING, RISING, TOUCH_M
+from lodur.core.model.grips import BODY_TOUCH_M, BOTH_ARMS, DONE, HAULING, NO_ERRAND, REACHING, RISING, TOUCH_M
 from lodur.core.model.objectives import WANT_DRAG, WANT_REACH, WANT_TAKE
 from lodur.core.reflex.grasp import HOLD_ON_S
 from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import kernel
 
-BOTH_ARMS = 3
 CARRYING_S, GRASPING_S = 0.5, 0.05
 CARRY_STRENGTH, HAUL_STRENGTH = 0.85, 0.06  # stiff arms on one wrist would only fight each other
 LIGHT_SHARE, HEAVY_SHARE = 0.055, 0.07  # of its weight in one hand, between which the arm straightens
 STRANDED_S, OVERREACH_M, ARM_LAG_S, LEDGE_LEAD_S = 0.5, 0.22, 0.02, 0.08
+SAG_M = 0.45  # by which the arms would give under the whole of its weight
 HANGING_M, HAULING_M = 0.58, 0.62  # from the shoulder to the palm
 
 
@@ -175,7 +175,10 @@ def _draft_shared_load(me: CharacterRow, params: SpeciesRow, arm: int) -> None:
     shoulder_z = (me.position_world[LIMB_ROOT[ARM_L], 2] + me.position_world[LIMB_ROOT[ARM_R], 2]) / 2
     hips = load(me.position_world[PELVIS])
     x, y, _ = add_scaled(hips, subtract(feet_world(me), hips), min(1.3 * me.stoop, 1.0))
-    middle = add_scaled((x, y, shoulder_z - 0.36 * me.size), ahead, 0.8 * half_m + 0.2 * me.size)
+    z = shoulder_z - 0.36 * me.size
+    if me.errand == RISING and me.backing_left_s > 0.0:  # it lifts the thing clear of its shelf
+        z = max(z, me.reach_world[2] + 0.03)
+    middle = add_scaled((x, y, z + SAG_M * min(me.load_share, 0.3) * me.size), ahead, 0.8 * half_m + 0.2 * me.size)
     left = cross(UP, ahead)
     solve_limb(me.draft_rad, arm, point_in_limb(me, arm, add_scaled(middle, left, LIMB_SIDE[arm] * half_m)), 0.5)
     turn_palm(me, arm, scale(left, LIMB_SIDE[arm]), 0.0)

@@ -38,7 +38,7 @@ SPEED_LAG_S, LONGEST_FRAME_S = 0.03, 0.1
 # A root that moves or turns more at once has looped, or has been cut to another clip.
 FASTEST_ROOT, LONGEST_JUMP_M, WIDEST_JUMP_RAD = 10.0, 0.1, 0.8
 LONGEST_LAG_M = 0.8  # a character that is held back does not make up more than this
-CATCH_UP_PER_S, FASTEST_CATCH_UP, TURN_BACK_PER_S, FASTEST_TURN_BACK = 1.3, 0.5, 2.5, 1.2
+CATCH_UP_PER_S, FASTEST_CATCH_UP, TURN_BACK_PER_S, FASTEST_TURN_BACK = 1.6, 0.8, 2.5, 1.2
 
 
 @kernel

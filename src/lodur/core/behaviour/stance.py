@@ -4,8 +4,9 @@ from math import sqrt
 
 from lodur.core.behaviour.fall import is_falling
 from lodur.core.behaviour.intent import is_travelling
+from lodur.core.behaviour.rising_ground import describe_ground
 from lodur.core.maths.frames import direction_in_world
-from lodur.core.maths.vectors import UP, approach, length, ramp
+from lodur.core.maths.vectors import UP, approach, clear, length, ramp
 from lodur.core.model.anatomy import (
     ANKLE_FLEX,
     ANKLE_HEIGHT_M,
@@ -22,6 +23,7 @@ from lodur.core.model.anatomy import (
 )
 from lodur.core.model.behaviours import CRAWL, GET_UP
 from lodur.core.model.clock import STEP_S
+from lodur.core.model.ground import FIRST_RISING_SAMPLE
 from lodur.core.model.objectives import WANT_GO_TO
 from lodur.core.model.parameters import Parameter, pose
 from lodur.core.perception.motion import velocity_over_ground
@@ -99,6 +101,10 @@ def sense_fitness(me: CharacterRow, params: SpeciesRow) -> None:
 @kernel
 def advance_rise(me: CharacterRow, params: SpeciesRow) -> None:
     me.rise_wait_s = max(me.rise_wait_s - STEP_S, 0.0)
+    if me.has_rising_points and me.chosen == GET_UP:
+        describe_ground(me.rising_points_world, me.size, me.ground_profile)
+    elif me.rising_s > 0.0 or me.steady_s > 0.0:
+        clear(me.ground_profile[FIRST_RISING_SAMPLE:])
     if me.chosen == CRAWL and me.intent_crawling:
         me.keeps_feet = 0
     if me.chosen != GET_UP or is_falling(me):

@@ -23,6 +23,8 @@ from lodur.core.maths.vectors import (
 from lodur.core.model.anatomy import (
     ANKLE_HEIGHT_M,
     ANKLE_ROLL,
+    ARM_L,
+    ARM_R,
     HIGHEST_RAD,
     HINGE,
     LEG_L,
@@ -30,7 +32,7 @@ from lodur.core.model.anatomy import (
     LIMB_MUSCLE,
     LOWEST_RAD,
     MUSCLE_COUNT,
-    MUSCLE_PART,
+    MUSCLES_PER_LIMB,
     SHIN_M,
     THIGH_M,
 )
@@ -38,7 +40,7 @@ from lodur.core.model.behaviours import HANG, STRUGGLE
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.targets import FEET_SUPPORT, LIFTING, NO_SUPPORT, SLACK_ANKLE
 from lodur.core.state.rows import CharacterRow, SpeciesRow
-from lodur.jit import kernel
+from lodur.jit import inline_kernel, kernel
 
 GRASP_HASTE = 3.0
 
@@ -61,13 +63,21 @@ def write_targets(me: CharacterRow, params: SpeciesRow) -> None:
             me.blend_strength[muscle] = min(me.blend_strength[muscle], SLACK_ANKLE)
     most_rad = params.target_speed * (1.0 + me.following * (CLIP_HASTE - 1.0)) * STEP_S
     most_strength = params.strength_speed * STEP_S
-    for muscle in range(MUSCLE_COUNT):
-        target = clamp(me.blend_rad[muscle], LOWEST_RAD[muscle], HIGHEST_RAD[muscle])
-        haste = GRASP_HASTE if me.grasping_mask & (1 << MUSCLE_PART[muscle]) else 1.0
-        me.target_rad[muscle] = approach(me.target_rad[muscle], target, haste * most_rad)
-        strength = clamp(me.blend_strength[muscle], 0.0, 1.0) * me.available[muscle]
-        me.strength[muscle] = min(approach(me.strength[muscle], strength, haste * most_strength), me.available[muscle])
+    _approach_blend(me, 0, MUSCLE_COUNT, most_rad, most_strength)
+    for arm in (ARM_L, ARM_R):
+        if me.grasping_mask & (1 << arm):
+            first, more = LIMB_MUSCLE[arm], GRASP_HASTE - 1.0
+            _approach_blend(me, first, first + MUSCLES_PER_LIMB, more * most_rad, more * most_strength)
     _write_pelvis_targets(me)
+
+
+@inline_kernel
+def _approach_blend(me: CharacterRow, first: int, end: int, most_rad: float, most_strength: float) -> None:
+    for muscle in range(first, end):
+        target = clamp(me.blend_rad[muscle], LOWEST_RAD[muscle], HIGHEST_RAD[muscle])
+        me.target_rad[muscle] = approach(me.target_rad[muscle], target, most_rad)
+        strength = clamp(me.blend_strength[muscle], 0.0, 1.0) * me.available[muscle]
+        me.strength[muscle] = min(approach(me.strength[muscle], strength, most_strength), me.available[muscle])
 
 
 @kernel

@@ -3,6 +3,7 @@
 from lodur.core.model.parameters import Parameter, pose
 
 # An errand is an objective that a hand carries out: a `Reach`, a `Take` or a `Drag`.
+BOTH_ARMS = 3  # as a mask
 NO_ERRAND, APPROACHING, LINING_UP, REACHING, RISING, HAULING, DONE = range(7)
 TOUCH_M = 0.105  # a thing this near the middle of the palm is within the fingers, on the reference body
 BODY_TOUCH_M = 0.16  # another character is also held by its clothes
@@ -71,6 +72,7 @@ BEHAVIOUR_DETAIL = [
     ("is_past_haul_goal", "i8"),
     ("haul_steer_rad", "f8"),
     ("stalled_haul_s", "f8"),
+    ("backing_left_s", "f8"),  # away from a shelf, so that it has room to turn with a load in both hands
     ("setting_down_s", "f8"),  # at the end of a haul. One that let go at once would fall backward
     ("step_velocity_world", "f8", (2,)),  # with the next, what lining up or hauling asks of the feet
     ("step_facing_rad", "f8"),

@@ -24,4 +24,11 @@ PROFILE_PER_LANE = (SAMPLES_PER_LANE + 1) // 2  # a policy sees every other samp
 # It also sees the ground at these distances ahead of each ankle, which show where an edge lies under the foot.
 FOOT_SAMPLES_M = np.array([-0.14, -0.07, 0.02, 0.11, 0.19, 0.26, 0.33, 0.42])
 FIRST_FOOT_SAMPLE = 2 * PROFILE_PER_LANE
-PROFILE_COUNT = FIRST_FOOT_SAMPLE + 2 * len(FOOT_SAMPLES_M)
+FIRST_RISING_SAMPLE = FIRST_FOOT_SAMPLE + 2 * len(FOOT_SAMPLES_M)
+# One that is getting up samples a ring round its pelvis, and the ground under these points of its regions.
+RING_COUNT = 8
+_PROPS = {"hand": ("hand", (0.0, 0.0, -0.06)), "knee": ("shin", (0.0, 0.0, 0.0))}
+_PROPS |= {"heel": ("foot", (-0.06, 0, -0.05)), "arch": ("foot", (0.06, 0, -0.05)), "toe": ("foot", (0.18, 0, -0.05))}
+PROPS = {f"{name}_{side}": (f"{region}_{side}", at) for name, (region, at) in _PROPS.items() for side in "lr"}
+RISING_POINT_COUNT = 1 + RING_COUNT + len(PROPS)
+PROFILE_COUNT = FIRST_RISING_SAMPLE + 2 + len(PROPS)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lodur.core.model.anatomy import REGION_COUNT
-from lodur.core.model.ground import FAR_POINTS, GROUND_POINT_COUNT
+from lodur.core.model.ground import FAR_POINTS, GROUND_POINT_COUNT, RISING_POINT_COUNT
 from lodur.core.model.parameters import Parameter, per_region
 from lodur.core.model.stimuli import MOST_QUANTITIES
 
@@ -60,6 +60,8 @@ STATE = [
     ("has_ground", "i8"),
     ("ground_heights", "f8", (GROUND_POINT_COUNT,)),  # in the world, at `GROUND_POINTS`
     ("far_heights", "f8", (len(FAR_POINTS),)),  # likewise, while it runs
+    ("has_rising_points", "i8"),
+    ("rising_points_world", "f8", (RISING_POINT_COUNT, 3)),  # on the ground, while it gets up
     ("ground_velocity_world", "f8", (4,)),  # of what it stands on, and that thing's turn about z in rad/s
     # The strongest sudden thing in this step
     ("surprise", "f8"),  # 0..1

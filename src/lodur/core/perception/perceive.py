@@ -28,6 +28,7 @@ from lodur.core.state.rows import CharacterRow, LogRow, SpeciesRow
 from lodur.jit import kernel, large_kernel
 
 _ALL_REGIONS = (1 << REGION_COUNT) - 1
+SEATED_SHARE = 0.25  # of the hips' standing height. A hauler that has sat down may still hang from its load
 WITNESS_THREAT = 0.45  # of another's worst distress: enough to look, and not to back away
 
 
@@ -54,7 +55,8 @@ def perceive(me: CharacterRow, params: SpeciesRow, log: LogRow, report_share: fl
 def sense_posture(me: CharacterRow, params: SpeciesRow) -> None:
     lowest_foot = min(me.position_world[FOOT_L, 2], me.position_world[FOOT_R, 2])
     hip_share = (me.position_world[PELVIS, 2] - lowest_foot) / ((HIP_HEIGHT_M - ANKLE_HEIGHT_M) * me.size)
-    if (me.is_animated or me.stoop > 0.0) and me.upright and not me.supporting_mask & ~FEET_MASK:
+    may_squat = me.is_animated or (me.stoop > 0.0 and hip_share > SEATED_SHARE)
+    if may_squat and me.upright and not me.supporting_mask & ~FEET_MASK:
         hip_share = 1.0  # it may squat, and an animation may tuck up both legs in a leap
     uprightness = min(hip_share, direction_in_world(me, PELVIS, UP)[2])
     # Getting back up takes more than staying up, so a body on the line does not flicker.

@@ -75,7 +75,9 @@ FIELDS_BY_WRITER: dict[str, list[Any]] = {
     ],
     "perception": [*perception.STATE, *flames.STATE, *surroundings.STATE, *grips.PERCEPTION_STATE],
 }
-CHARACTER = np.dtype((np.record, [field for fields in FIELDS_BY_WRITER.values() for field in fields]))
+_FIELDS = [field for fields in FIELDS_BY_WRITER.values() for field in fields]
+# Every step reads most of the small fields and few of the large, so in this order it misses the cache less.
+CHARACTER = np.dtype((np.record, sorted(_FIELDS, key=lambda field: np.dtype([field]).itemsize)))
 
 PARAMETERS_BY_LAYER = {
     "perception": [*perception.PARAMETERS, *flames.PARAMETERS],

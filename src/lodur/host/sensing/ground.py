@@ -5,6 +5,7 @@ from math import inf
 import numpy as np
 
 from lodur.body.tracking.skeleton import heading_of
+from lodur.core.behaviour.rising_ground import POINT_REGIONS, ray_start
 from lodur.core.maths.vectors import (
     UP,
     ZERO,
@@ -69,6 +70,10 @@ def read_ground(
             me.ground_heights[index] = pelvis[2] - DEEPEST_M * me.size
         for index in range(len(FAR_POINTS)):
             me.far_heights[index] = pelvis[2] - DEEPEST_M * me.size
+        me.has_rising_points = me.rising_s > 0.0
+        for index in range(len(POINT_REGIONS) if me.has_rising_points else 0):
+            x, y, _ = _rising_ray(me, index)
+            store(me.rising_points_world[index], (x, y, pelvis[2] - DEEPEST_M * me.size))
         base = _lowest_point(me)
         floor = -1
         gap = STANDING_WITHIN_M * me.size
@@ -89,11 +94,20 @@ def read_ground(
                     continue
             if me.has_ground:
                 _sample(world, meshes, row, me, GROUND_POINTS, me.ground_heights)
+            for point in range(len(POINT_REGIONS) if me.has_rising_points else 0):
+                start, z = _rising_ray(me, point), me.rising_points_world[point, 2]
+                me.rising_points_world[point, 2] = max(z, start[2] - _depth(world, meshes, row, start, start[2] - z))
             depth = _depth(world, meshes, row, base, gap)
             if depth < gap:
                 floor, gap = row, depth
         if floor >= 0:  # in the air, it keeps the velocity of what it left
             _take_velocity(world, shapes, floor, me)
+
+
+@kernel
+def _rising_ray(me: CharacterRow, index: int) -> Vector:
+    region = POINT_REGIONS[index]
+    return ray_start(index, load(me.position_world[region]), load_quaternion(me.rotation_world[region]), me.size)
 
 
 @kernel

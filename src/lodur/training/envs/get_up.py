@@ -6,6 +6,7 @@ from lodur.body.tracking.muscles import take_targets
 from lodur.body.tracking.observation import RISING_LAYOUT, observe
 from lodur.body.tracking.record import ANGLES, ROTATION, SPEEDS, WORKED_RISING
 from lodur.body.tracking.skeleton import axis_of, centre_of_mass, middle_of, pose_regions
+from lodur.core.behaviour.rising_ground import POINT_REGIONS, describe_ground, ray_start
 from lodur.core.maths.vectors import (
     FORWARD,
     LEFTWARD,
@@ -65,7 +66,7 @@ EPISODE_S, STANDING_S = 7.0, 1.2
 NECK_HEIGHT_M = 1.49
 FIRST_STAGE_STEPS = 8_000_000
 PROPPING_M = (0.0, 0.0, -0.52)  # from the shoulder to a hand that bears weight
-TERRAIN_SHARE, STEEPEST_RAMP, HIGHEST_RISER_M = 0.7, 0.42, 0.2
+TERRAIN_SHARE, STEEPEST_RAMP, HIGHEST_RISER_M = 0.8, 0.42, 0.22
 FLESH_M = 0.1  # round the middle of a segment
 PRIVILEGED = ("load.foot_l", "load.foot_r", "load.head")
 
@@ -82,6 +83,7 @@ def evaluate_all(envs: Array, states: Array, observations: Array, rewards: Array
         dones[index], rewards[index] = TERMINATED, 0.0
         if env.age_s > 0.0 and length(load(env.speed)) < 10.0:
             env.episode_left_s, env.unseen_s = env.episode_left_s - DECISION_S, DECISION_S
+            _sense_ground(env)
             observe(env, observations[index])
             rewards[index] = _reward(env)
             dones[index] = TRUNCATED if env.episode_left_s <= 0.0 or env.stood_s > STANDING_S else RUNNING
@@ -90,10 +92,21 @@ def evaluate_all(envs: Array, states: Array, observations: Array, rewards: Array
                 env.terrain_level = clamp(env.terrain_level + (0.15 if env.stood_s > STANDING_S else -0.1), 0.0, 1.0)
             env.success_rate += 0.3 * ((env.stood_s > STANDING_S) - env.success_rate)
             _reset(env, states)
+            _sense_ground(env)
             observe(env, observations[index])
         env.age_s += DECISION_S
         for column, region in enumerate((FOOT_L, FOOT_R, HEAD)):
             observations[index, len(RISING_LAYOUT) + column] = min(env.touch_n[region] / weight_n(env), 2.0)
+
+
+@kernel
+def _sense_ground(env: Record) -> None:
+    pose_regions(env, load_quaternion(env.pose[ROTATION:]), env.pose[ANGLES:], 0)
+    for index, region in enumerate(POINT_REGIONS):
+        joint_world = add_scaled(load(env.pose), load(env.positions[region]), env.size)
+        x, y, z = ray_start(index, joint_world, load_quaternion(env.rotations[region]), env.size)
+        store(env.rising_points_world[index], (x, y, min(ground_m(env, x, y), z)))
+    describe_ground(env.rising_points_world, env.size, env.ground_profile)
 
 
 @kernel
@@ -196,14 +209,15 @@ def _reset(env: Record, states: Array) -> None:
 
 @kernel
 def _sample_ground(env: Record) -> None:
-    """Level ground, a ramp, a kerb or stairs. The policy does not see it, and knows it only by how the body lies."""
-    kind, share = uniform(env, 0.0, 1.0), (0.3 + 0.7 * env.terrain_level) * uniform(env, 0.4, 1.0)
-    env.is_ramp, env.step_count = kind < 0.5, 1.0 if kind > 0.92 else MOST_STEPS
-    env.tread_m = env.size * (1.0 if env.is_ramp or env.step_count == 1.0 else uniform(env, 0.27, 0.38))
+    """Level ground, a ramp, a kerb or stairs."""
+    kind, share = uniform(env, 0.0, 1.0), (0.3 + 0.7 * env.terrain_level) * uniform(env, 0.55, 1.0)
+    env.is_ramp, env.step_count = kind < 0.25, 1.0 if kind > 0.94 else MOST_STEPS
+    env.tread_m = env.size * (1.0 if env.is_ramp or env.step_count == 1.0 else uniform(env, 0.24, 0.38))
     env.riser_m = share * (STEEPEST_RAMP * env.tread_m if env.is_ramp else HIGHEST_RISER_M * env.size)
     env.riser_m *= env.policy_steps >= FIRST_STAGE_STEPS and chance(env, TERRAIN_SHARE)
     env.hill_m = env.step_count * env.tread_m + 2.0
 
 
 _FIELDS = [("stood_s", "f8"), ("success_rate", "f8"), ("terrain_level", "f8")]
-TASK = Task(env_dtype(*_FIELDS), PRIVILEGED, False, advance_commands_all, evaluate_all)
+_FIELDS_OF_GROUND = [("rising_points_world", "f8", (len(POINT_REGIONS), 3))]
+TASK = Task(env_dtype(*_FIELDS, *_FIELDS_OF_GROUND), PRIVILEGED, False, advance_commands_all, evaluate_all)

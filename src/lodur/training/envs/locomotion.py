@@ -193,7 +193,7 @@ def _reward(env: Record, clips: Array) -> float:
             tracking -= 0.4 * max(abs(env.load_bearing_rad + 0.4 * env.haul_steer_rad) - 0.25, 0.0)
     elif env.gait == FOLLOWING:
         tracking += 0.35 * (1.0 - min(head_error / 0.25, 1.0)) + 0.3 * (1.0 - min(sqrt(foot_error) / 0.45, 1.0))
-        tracking += 0.2 * (1.0 - lag_share(env)) - 0.35
+        tracking += 0.45 * (1.0 - lag_share(env)) - 0.5
     elif env.running and 0.0 < env.going_s < STARTING_S:  # a player sees the answer to the stick in the hips
         way = load(env.command)[0], load(env.command)[1], 0.0
         tracking += 0.8 * ramp(dot(load(env.speed), way) / (length(way) + 0.01), -0.1, 0.35)

@@ -20,6 +20,7 @@ FIELDS = [
     ("terrain_level", "f8"),  # of steps and of speed, 0..1: it rises with each episode survived, and drops after a fall
 ]
 TERRAIN_SHARE, LADEN_TERRAIN_SHARE = 0.95, 0.55
+MIDWAY_SHARE = 0.3
 LEVEL_GAIN, LEVEL_LOSS = 0.08, 0.1
 HIGHEST_KERB_M, HIGHEST_RISER_M, STEEPEST_RAMP, HIGHEST_BUMP_M = 0.29, 0.23, 0.42, 0.085
 
@@ -34,7 +35,7 @@ def sample_terrain(env: Record) -> None:
         env.bump_m = uniform(env, 0.0, 0.025) * env.size
     if not env.has_terrain:
         return
-    kind, share = uniform(env, 0.0, 1.0), (0.3 + 0.7 * env.terrain_level) * uniform(env, 0.5, 1.0)
+    kind, share = uniform(env, 0.0, 1.0), (0.3 + 0.7 * env.terrain_level) * uniform(env, 0.55, 1.0)
     env.tread_m, env.bump_m = uniform(env, 0.21, 0.41) * env.size, 0.0
     if kind < (0.4 if env.gait == LIFTING else 0.1):
         env.riser_m, env.step_count = share * HIGHEST_KERB_M * env.size, 1.0
@@ -50,9 +51,11 @@ def sample_terrain(env: Record) -> None:
 
 @kernel
 def sample_start(env: Record) -> tuple[float, float, float]:
-    """x, y and the heading: on level ground, and mostly facing the hill's steps from below or above."""
+    """x, y and the heading: mostly on level ground, and facing the hill's steps from below or above."""
     if env.step_count == 0.0:
         return uniform(env, -2.0, 2.0), uniform(env, -2.0, 2.0), uniform(env, 0.0, tau)
+    if env.gait == CLIMBING and env.stepping == 0.0 and chance(env, MIDWAY_SHARE):  # as after getting up there
+        return env.hill_m - uniform(env, 0.2, 0.8) * env.step_count * env.tread_m, 0.0, uniform(env, 0.0, tau)
     x = env.hill_m + uniform(env, 0.55, 1.4) * env.size if chance(env, 0.55) else uniform(env, -0.2, 0.2) * env.size
     aside = 1.4 if env.is_ramp and chance(env, 0.4) else 0.8 if chance(env, 0.6) else 0.2
     return x, uniform(env, -2.0, 2.0), pi + uniform(env, -aside, aside)
