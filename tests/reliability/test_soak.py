@@ -5,6 +5,8 @@ import json
 import mujoco
 import numpy as np
 import pytest
+from hosts.suite import HOSTS
+from reliability.random_game import RandomGame
 
 from lodur.content import ContentStore
 from lodur_harness.cli import main
@@ -79,3 +81,10 @@ def test_memory_that_creeps_up_is_a_leak_and_memory_that_settles_or_spikes_is_no
 def test_a_length_that_makes_no_sense_is_refused(minutes, capsys):
     assert main(["soak", "--minutes", minutes]) == 2
     assert "--minutes must be" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("host", [each for each in HOSTS if each.has_contacts], ids=lambda each: each.name)
+def test_a_game_that_makes_every_call_at_random_has_no_fault_and_no_blow_up(host, tmp_path):
+    game = RandomGame(host, 1, tmp_path).play(180 if host.is_quick else 20)
+    assert game.blow_ups == []
+    assert game.made["event simulated"] > 5

@@ -148,13 +148,16 @@ def _score_suffering(me: CharacterRow, params: SpeciesRow) -> None:
 
 @kernel
 def choose_behaviour(me: CharacterRow, params: SpeciesRow, log: LogRow) -> None:
-    best = me.chosen
-    for behaviour in range(BEHAVIOUR_COUNT):
-        if me.score[behaviour] > me.score[best]:
-            best = behaviour
-    if me.score[best] <= me.score[me.chosen] + params.hysteresis:
+    bar, challengers = me.score[me.chosen] + params.hysteresis, 0
+    for behaviour in range(BEHAVIOUR_COUNT):  # a count is several times quicker than a search, and is mostly 0
+        challengers += me.score[behaviour] > bar
+    if challengers == 0:
         me.challenged_s = 0.0
     else:
+        best = me.chosen
+        for behaviour in range(BEHAVIOUR_COUNT):
+            if me.score[behaviour] > me.score[best]:
+                best = behaviour
         me.challenged_s += STEP_S
         if _needs_no_reaction(me, best) or me.challenged_s >= params.reaction_s:
             me.chosen, me.challenged_s = best, 0.0

@@ -149,7 +149,7 @@ def yawed(v: Vector, angle: float) -> Vector:
 
 @kernel
 def wrapped(angle: float) -> float:
-    return (angle + pi) % tau - pi
+    return angle if -pi <= angle < pi else (angle + pi) % tau - pi
 
 
 @kernel

@@ -103,7 +103,10 @@ class GripTable:
         self.is_busy = True
 
     def forget_puppet(self, slot: int) -> None:
-        """Ends its grips, and those on it."""
+        """Ends its grips and those on it, and withdraws the offers of either."""
+        if self.is_busy and self._world:
+            self._offered[slot] = NO_ROW
+            self._offered[self._world.shape_slot[self._offered] == slot] = NO_ROW
         for index in self._in_use():
             if index // 2 == slot or (self._world and self._world.shape_slot[self.grips["row"][index]] == slot):
                 self.drop(index)
