@@ -33,7 +33,12 @@ def beside_physics() -> list[Figure]:
 
 
 def on_the_course() -> list[Figure]:
-    return row("climbing", BUSY, time_frames(course_stage(BUSY), *FRAMES_AND_PLAYS[BUSY]))
+    """All the puppets set off at once, so their searches for a route fill the first frames, which are timed apart."""
+    stage = course_stage(BUSY)
+    searching, routed = (time_frames(stage, *FRAMES_AND_PLAYS[BUSY]) for _ in range(2))
+    ratio = float(searching.whole.max() / np.median(routed.whole))
+    meaning = f"The slowest frame while {BUSY} search for routes, over an ordinary one"
+    return [*row("climbing", BUSY, routed), Figure("search_ratio", meaning, ratio, "×", at_most=2)]
 
 
 def corpses() -> list[Figure]:

@@ -1,7 +1,7 @@
 """One step of all that the hands do, laid over the behaviours' pose."""
 
 from lodur.core.behaviour.aim import overlay_aim, overlay_look, overlay_regions
-from lodur.core.behaviour.errands import held_for_errand
+from lodur.core.behaviour.errands import held_for_errand, is_leaning_on
 from lodur.core.behaviour.fall import is_falling
 from lodur.core.behaviour.grips import overlay_grasp, overlay_loads, write_grips
 from lodur.core.behaviour.hands import place_hand, release_hand, steer_hand
@@ -16,7 +16,7 @@ from lodur.core.model.objectives import WANT_HOLD, WANT_REACH, WANT_TAKE
 from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import kernel, large_kernel
 
-WIDE_M = 0.16
+WIDE_M, LEANING_STRENGTH = 0.16, 0.15
 
 
 @kernel
@@ -66,4 +66,5 @@ def _work(me: CharacterRow, params: SpeciesRow, arm: int) -> None:
     else:
         release_hand(me, params, arm)
     if me.arm_weight[arm] > 0.0:
-        place_hand(me, params, arm, normal_world)
+        strength = LEANING_STRENGTH if is_leaning_on(me, arm) else params.reach_strength
+        place_hand(me, params, arm, normal_world, strength)

@@ -29,6 +29,7 @@ from lodur.core.maths.vectors import (
     ease,
     length,
     load,
+    ramp,
     scale,
     store,
     subtract,
@@ -51,6 +52,7 @@ LINE_UP_WITHIN_M, LINED_UP_M, LINED_UP_RAD, LINE_UP_SPEED, LINE_UP_PER_S = 0.9, 
 LONGEST_LINE_UP_S, LONGEST_REACH_S, LONGEST_UNSEEN_S, MOST_TRIES = 5.0, 4.0, 1.0, 3.0
 LOWEST_UNSTOOPED_M, NEAR_ENOUGH_M = 0.75, 0.16
 TRAILING_M, PAST_WITHIN_M, STALLED_HAUL_S, SETTING_DOWN_S = 1.45, 0.8, 3.0, 2.0
+LYING_BERTH_M = (0.26, 0.55)
 SHELF_M, BACKING_S, BACKING_SPEED = 0.35, 2.0, 0.45
 TURN_TO_AIM_RAD, TURN_TO_LOOK_RAD, TURNED_RAD = 1.0, 1.9, 0.25
 STEERING_GAIN, PASSED_WITHIN_M, GRAVITY = 1.6, 1.6, 9.81
@@ -212,7 +214,8 @@ def _get_within_reach(me: CharacterRow, log: LogRow) -> None:
     if me.errand == NO_ERRAND:
         is_placed = is_ahead and gap_m < (FULL_REACH_M if me.intent == WANT_REACH else EASY_REACH_M)
         _enter(me, REACHING if is_handy or (is_placed and me.errand_mask != BOTH_ARMS) else APPROACHING)
-    if me.errand == APPROACHING and off_m < LINE_UP_WITHIN_M and abs(z) < 0.45 * me.size:
+    within_m = LINE_UP_WITHIN_M * (1.8 if _is_by_lying(me) else 1.0)
+    if me.errand == APPROACHING and off_m < within_m and abs(z) < 0.45 * me.size:
         _enter(me, LINING_UP)
     elif me.errand == APPROACHING and is_below and me.errand_s > LONGEST_LINE_UP_S:
         _try_again(me, log)
@@ -250,11 +253,30 @@ def _line_up(me: CharacterRow, arm: int, stand_world: Vector, goal_world: Vector
     """Asks the feet for the last steps, and returns how far it has still to turn."""
     here = scale(add(feet_world(me), load(me.position_world[PELVIS])), 0.5)
     x, y, _ = subtract(stand_world, here)
-    x, y, _ = at_most((LINE_UP_PER_S * x, LINE_UP_PER_S * y, 0.0), LINE_UP_SPEED)
+    x, y, _ = _round_lying(me, at_most((LINE_UP_PER_S * x, LINE_UP_PER_S * y, 0.0), LINE_UP_SPEED))
     me.step_velocity_world[0], me.step_velocity_world[1] = x, y
     x, y, _ = subtract(goal_world, scale(add(here, stand_world), 0.5))
     me.step_facing_rad = atan2(y, x) - (0.0 if me.errand_mask == BOTH_ARMS else LIMB_SIDE[arm] * SIDE_TURN_RAD)
     return wrapped(me.step_facing_rad - me.facing_rad)
+
+
+@kernel
+def _is_by_lying(me: CharacterRow) -> bool:
+    x, y, gap_m = load(me.from_lying_world)
+    return bool((x != 0.0 or y != 0.0) and gap_m < LYING_BERTH_M[1] * me.size)
+
+
+@kernel
+def _round_lying(me: CharacterRow, velocity: Vector) -> Vector:
+    """Turns what would take it onto a body on the ground into a step along that."""
+    if not _is_by_lying(me):
+        return velocity
+    x, y, gap_m = load(me.from_lying_world)
+    inward = max(-dot(velocity, (x, y, 0.0)), 0.0) * (1.0 - ramp(gap_m / me.size, LYING_BERTH_M[0], LYING_BERTH_M[1]))
+    side = 1.0 if dot(velocity, (-y, x, 0.0)) >= 0.0 else -1.0
+    sliding = side * inward * ramp(length(velocity), 0.3, LINE_UP_SPEED)
+    outward = inward + 0.3 * (1.0 - ramp(gap_m / me.size, 0.1, LYING_BERTH_M[0]))
+    return at_most(add(velocity, (outward * x - sliding * y, outward * y + sliding * x, 0.0)), LINE_UP_SPEED)
 
 
 @kernel
@@ -343,12 +365,22 @@ def advance_stoop(me: CharacterRow) -> None:
 
 
 @kernel
+def is_leaning_on(me: CharacterRow, arm: int) -> bool:
+    """Whether a stoop has brought its hand against what it reaches for. More force would only push it off its feet."""
+    hand = LIMB_ROOT[arm] + 2
+    is_near = length(subtract(load(me.reach_world), centre_world(me, hand))) < 1.5 * NEAR_ENOUGH_M * me.size
+    return bool(me.intent == WANT_REACH and me.stoop > 0.0 and me.touch_quiet_s[hand] > 0.0 and is_near)
+
+
+@kernel
 def _stoop_to_reach(me: CharacterRow) -> float:
     arm = _main_arm(me)
     goal_world = load(me.reach_world) if me.intent == WANT_REACH else load(me.handhold_world[arm])
     from_shoulder = scale(subtract(goal_world, load(me.position_world[LIMB_ROOT[arm]])), 1.0 / me.size)
     if me.stoop == 0.0 and length(from_shoulder) < (FULL_REACH_M if me.intent == WANT_REACH else EASY_REACH_M):
         return 0.0
+    if is_leaning_on(me, arm):
+        return float(me.stoop)
     ahead_m, outward_m, height_m = from_feet(me, arm, goal_world)
     depth, gap_m = stoop_for(ahead_m, outward_m, height_m)
     if gap_m > FULL_REACH_M + 0.3:

@@ -65,7 +65,7 @@ def release_hand(me: CharacterRow, params: SpeciesRow, arm: int) -> None:
 
 
 @kernel
-def place_hand(me: CharacterRow, params: SpeciesRow, arm: int, normal_world: Vector) -> None:
+def place_hand(me: CharacterRow, params: SpeciesRow, arm: int, normal_world: Vector, strength: float) -> None:
     """Blend an arm from the behaviours' pose toward its goal, with the palm down or to a surface of this normal."""
     goal_world = add(load(me.hand_goal_world[arm]), load(me.hand_trim_world[arm]))
     first = LIMB_MUSCLE[arm]
@@ -74,7 +74,7 @@ def place_hand(me: CharacterRow, params: SpeciesRow, arm: int, normal_world: Vec
     me.draft_rad[first + HINGE + 2] = 0.0
     if normal_world != ZERO:
         turn_palm(me, arm, normal_world, 0.4)
-    blend_arm(me, arm, smooth(me.arm_weight[arm]), params.reach_strength)
+    blend_arm(me, arm, smooth(me.arm_weight[arm]), strength)
 
 
 @kernel

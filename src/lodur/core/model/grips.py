@@ -44,6 +44,7 @@ PERCEPTION_STATE = [
     ("stand_serial", "i8"),  # the request that it answers
     ("stand_world", "f8", (3,)),
     ("stand_target_world", "f8", (3,)),  # while it hauls, where the held limb joins the trunk
+    ("from_lying_world", "f8", (3,)),  # x and y of the way out from the nearest body on the ground, and its distance
     ("stand_region", "i8"),  # of a character that is to be dragged
 ]
 REFLEX_STATE = [("grasp_wait_s", "f8"), ("grasp_left_s", "f8"), ("grasping_mask", "i8")]

@@ -12,6 +12,7 @@ from lodur.host.engine import Geometry
 from lodur.host.hands.handholds import offer_limb, offer_rescue, offer_stand, offer_thing
 from lodur.host.hands.records import NO_ROW, Grips, Holds
 from lodur.host.hands.springs import measure_grip
+from lodur.host.hands.standing_room import sense_lying
 from lodur.host.meshes import Meshes
 from lodur.host.sensing.records import ShapeRecords
 from lodur.host.sensing.reports import Reports, add_heat
@@ -69,6 +70,8 @@ def _serve_errand(
 ) -> None:  # fmt: skip
     if me.errand_serial != me.intent_serial or me.errand > HAULING or not me.conscious:
         return
+    if me.errand in (APPROACHING, LINING_UP):
+        sense_lying(characters, slots, me)
     if me.intent == WANT_DRAG:
         offer_limb(world, meshes, shapes, level, scratch, characters, slots, me, offered)
     elif me.intent == WANT_TAKE:

@@ -1,13 +1,13 @@
 """Finds where a character should stand to reach a point."""
 
-from math import inf, sqrt
+from math import exp, inf, sqrt
 
 from lodur.core.behaviour.reach import EASY_REACH_M, SHOULDER_ASIDE_M, feet_world, stand_off_m, stoop_for
 from lodur.core.maths.frames import centre_world
-from lodur.core.maths.vectors import UP, ZERO, Vector, add_scaled, dot, length, load, subtract, unit
-from lodur.core.model.anatomy import CHEST, REGION_COUNT
+from lodur.core.maths.vectors import UP, ZERO, Vector, add_scaled, dot, length, load, store, subtract, unit
+from lodur.core.model.anatomy import PELVIS, REGION_COUNT
 from lodur.core.model.surroundings import BEARING_COUNT, BEARINGS
-from lodur.core.state.rows import CharacterRow
+from lodur.core.state.rows import CharacterRow, Characters
 from lodur.host.engine import Geometry
 from lodur.host.hands.probes import DOWN, first_along
 from lodur.host.meshes import Meshes
@@ -91,15 +91,39 @@ def _crowding(
 
 
 @kernel
+def sense_lying(characters: Characters, slots: Array, me: CharacterRow) -> None:
+    """The way out is a mean over near bones, so that it leads round a body and not into the crook of an arm."""
+    feet, away, least_m = feet_world(me), ZERO, inf
+    for slot in slots:
+        other = characters[slot]
+        if other.upright or length(subtract(load(other.position_world[PELVIS]), feet)) > 2.0 * other.size:
+            continue
+        for region in range(REGION_COUNT):
+            if not other.missing[region]:
+                start, end, girth_m = _bone_in_plan(other, region, feet[2])
+                gap_m, along = nearest_approach(start, end, feet, feet)
+                outward = unit(subtract(feet, add_scaled(start, subtract(end, start), along)))
+                away, least_m = add_scaled(away, outward, exp((girth_m - gap_m) / 0.1)), min(least_m, gap_m - girth_m)
+    x, y, _ = unit(away)
+    store(me.from_lying_world, (x, y, least_m) if least_m < inf else ZERO)
+
+
+@kernel
+def _bone_in_plan(lying: CharacterRow, region: int, z: float) -> tuple[Vector, Vector, float]:
+    """Its ends, and by how much it is thicker than a limb."""
+    x, y, _ = joint = load(lying.position_world[region])
+    end_x, end_y, _ = add_scaled(joint, subtract(centre_world(lying, region), joint), 2.0)
+    return (x, y, z), (end_x, end_y, z), 0.12 if region <= PELVIS else 0.0
+
+
+@kernel
 def _treading(lying: CharacterRow, start: Vector, spot: Vector, size: float) -> float:
     """The cost of standing on a body, and of having to go round it."""
     cost = 0.0
     for region in range(REGION_COUNT):
         if lying.missing[region]:
             continue
-        x, y, _ = joint = load(lying.position_world[region])
-        end_x, end_y, _ = add_scaled(joint, subtract(centre_world(lying, region), joint), 2.0)
-        bone, girth_m = ((x, y, spot[2]), (end_x, end_y, spot[2])), 0.12 if region <= CHEST + 2 else 0.0
-        cost += 10.0 * max(BODY_BERTH_M * size + girth_m - nearest_approach(spot, spot, bone[0], bone[1])[0], 0.0)
-        cost += 0.3 * (nearest_approach((start[0], start[1], spot[2]), spot, bone[0], bone[1])[0] < 0.2 * size)
+        top, end, girth_m = _bone_in_plan(lying, region, spot[2])
+        cost += 10.0 * max(BODY_BERTH_M * size + girth_m - nearest_approach(spot, spot, top, end)[0], 0.0)
+        cost += 0.3 * (nearest_approach((start[0], start[1], spot[2]), spot, top, end)[0] < 0.2 * size)
     return cost

@@ -28,7 +28,7 @@ from lodur.host.engine import Geometry
 from lodur.host.meshes import Meshes
 from lodur.host.sensing.rays import shape_distance
 from lodur.host.sensing.records import ShapeRecords, is_solid, velocity_at
-from lodur.host.shapes import PLANE, toward_shape
+from lodur.host.shapes import BOX, PLANE, toward_shape
 from lodur.jit import Array, Row, Rows, entry, inline_kernel, kernel
 from lodur.jit.signatures import Ints1
 
@@ -151,12 +151,26 @@ def _sample(world: Geometry, meshes: Meshes, row: int, me: CharacterRow, points:
             heights[index] = max(heights[index], min(world.shape_position[row, 2], z))
         return
     cosine, sine = heading_of(load_quaternion(me.rotation_world[PELVIS]))
+    is_step = world.shape_kind[row] == BOX and world.shape_axes[row, 8] == 1.0  # most of a level, and far quicker
+    (middle_x, middle_y, middle_z), (half_x, half_y, half_z) = (
+        load(world.shape_position[row]),
+        load(world.shape_size[row]),
+    )
+    along_x, along_y = world.shape_axes[row, 0], world.shape_axes[row, 3]
     for index in range(len(points)):
         ahead, left = points[index, 0] * me.size, points[index, 1] * me.size
         # Near the feet a ray starts at the knee, so that it passes under a table. Farther off it must clear stairs.
         top = z + min(0.8 * abs(ahead) - 0.42 * me.size, 0.1 * me.size)
         start = (x + ahead * cosine - left * sine, y + ahead * sine + left * cosine, top)
-        heights[index] = max(heights[index], top - _depth(world, meshes, row, start, top - heights[index]))
+        if is_step:
+            off_x, off_y = start[0] - middle_x, start[1] - middle_y
+            is_over = (
+                abs(off_x * along_x + off_y * along_y) <= half_x and abs(off_y * along_x - off_x * along_y) <= half_y
+            )
+            if is_over and top > middle_z - half_z:
+                heights[index] = max(heights[index], min(middle_z + half_z, top))
+        else:
+            heights[index] = max(heights[index], top - _depth(world, meshes, row, start, top - heights[index]))
 
 
 @inline_kernel

@@ -23,7 +23,7 @@ from lodur.host.engine import Geometry
 from lodur.host.meshes import Meshes
 from lodur.host.sensing.ground import MOST_NEAR, SMALLEST_GROUND_M, NearRow
 from lodur.host.sensing.radiation import heat_harm
-from lodur.host.sensing.rays import is_hidden, ray_distance
+from lodur.host.sensing.rays import is_hidden, shape_distance
 from lodur.host.sensing.records import ShapeRecords, is_solid
 from lodur.host.shapes import PLANE, half_sizes
 from lodur.jit import Array, Rows, entry, inline_kernel, kernel
@@ -107,7 +107,7 @@ def _bound(world: Geometry, rows: Array, boxes: Array) -> None:
 def _sweep(
     world: Geometry, meshes: Meshes, shapes: ShapeRecords, heated: Array, rows: Array, boxes: Array, me: CharacterRow
 ) -> None:
-    """Measures every bearing at first, and then two in turn and the two beside the way that it goes."""
+    """Measures every bearing at first, and then two in turn and one of the two beside the way that it goes."""
     x, y, z = load(me.position_world[PELVIS])
     for foot in (FOOT_L, FOOT_R):
         z = min(z, me.position_world[foot, 2]) if me.upright and not me.missing[foot] else z
@@ -115,9 +115,11 @@ def _sweep(
     depth = _nearest(world, meshes, rows, boxes, top, _DOWN, me.size)
     here = (x, y, top[2] - depth if depth < me.size else z)
     is_bare = len(rows) == 1 and world.shape_kind[rows[0]] == PLANE and depth < me.size and len(heated) == 0
-    going = floor(atan2(me.velocity_world[1], me.velocity_world[0]) / BEARING_RAD)
+    going = (
+        floor(atan2(me.velocity_world[1], me.velocity_world[0]) / BEARING_RAD) + me.swept_bearing % 2
+    ) % BEARING_COUNT
     for bearing in range(BEARING_COUNT):
-        is_due = bearing % (BEARING_COUNT // 2) == me.swept_bearing or (bearing - going) % BEARING_COUNT < 2
+        is_due = bearing % (BEARING_COUNT // 2) == me.swept_bearing or bearing == going
         if is_bare:
             me.free_m[bearing], me.cool_m[bearing], me.drop_mask = (
                 FARTHEST_FREE_M * me.size,
@@ -168,7 +170,10 @@ def _nearest(
             is_near &= min(start[axis], end[axis]) <= boxes[index, 3 + axis]
             is_near &= max(start[axis], end[axis]) >= boxes[index, axis]
         if is_near:
-            nearest = min(nearest, ray_distance(world, meshes, rows[index], start, way, reach))
+            row = rows[index]
+            size, bounds, axes = world.shape_size[row], world.shape_bounds[row], world.shape_axes[row]
+            offset, kind = subtract(start, load(world.shape_position[row])), world.shape_kind[row]
+            nearest = min(nearest, shape_distance(meshes, row, kind, size, bounds, axes, offset, way, reach))
             end = add_scaled(start, way, min(nearest, reach))
     return nearest
 
