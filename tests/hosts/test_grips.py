@@ -160,3 +160,14 @@ def test_an_engine_with_no_grips_says_so():
     world = ToyWorld()
     with pytest.raises(ValueError, match="has no grips"):
         world.spawn("joe").want(lodur.Take("hand_r", "floor"))
+
+
+@each_host()
+def test_a_snapshot_that_is_taken_as_a_fetcher_is_removed_can_be_restored(host):
+    world = host(Thing("ball", 0.05, (2, 0, 0.05), kilograms=1))
+    joe = world.spawn("joe")
+    joe.want(lodur.Take("hand_r", "ball"))
+    world.play(1)
+    world.crowd.remove(joe)
+    world.stage.restore(world.stage.snapshot())
+    assert len(world.crowd) == 0

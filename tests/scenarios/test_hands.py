@@ -42,6 +42,13 @@ def test_it_hangs_from_a_rail_for_longer_with_a_strong_will_and_for_less_when_hu
     assert hung_s(faint_at=5) < hung_s(wound=0.5) < usual
 
 
+def test_it_backs_away_from_a_shelf_with_a_crate_that_it_takes_at_the_first_try():
+    for seed in (3, 13, 17):
+        run = start("carry", seed, {"kilograms": 15, "place": "shelf", "seconds": 12}).play()
+        story = [each.cause for each in run.events if each.kind == "behaviour"]
+        assert story[-3:] == ["take", "line_up", "walk"] and story.count("take") == 1
+
+
 def test_it_drags_a_friend_of_its_own_weight_and_then_presses_on_the_wound():
     found = measured("rescue", 5)
     assert found["in_time"].sum() >= 4 and np.median(found["bleeding_share"]) < 0.5

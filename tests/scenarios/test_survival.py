@@ -197,3 +197,13 @@ def test_on_fire_on_a_roof_it_rolls_and_stays_on_the_roof():
         return stage.body(joe, "pelvis").xpos[2]
 
     assert sum(height_after_burning(facing) > 4 for facing in range(6)) >= 5
+
+
+def test_shocks_to_a_sole_drive_it_off_the_spot():
+    stage = stage_with()
+    joe = stage.spawn("joe")
+    for _ in range(3):
+        play(stage, 1)
+        joe.feel(lodur.Named("electric_shock", region="foot_l"))
+        play(stage, 2)
+    assert np.linalg.norm(stage.body(joe, "pelvis").xpos[:2]) > 0.7

@@ -37,7 +37,7 @@ from lodur.core.model.anatomy import (
     TRUNK_PART,
 )
 from lodur.core.model.behaviours import ESCAPE, FLAIL, REEL, ROLL_AWAY
-from lodur.core.model.causes import FIRE, IMPACT, is_named
+from lodur.core.model.causes import FIRE, IMPACT, is_named, is_thermal
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.parameters import Parameter, pose
 from lodur.core.state.rows import CharacterRow, SpeciesRow
@@ -91,6 +91,7 @@ PARAMETERS = [
     ),
     Parameter("roll_strength", 0.9, 0, 1, "Strength when rolling along the ground"),
 ]  # fmt: skip
+LYING_HASTE = 3.0
 ARM_PATIENCE, LONGEST_ESCAPE_S, TURN_LAG_S = 6.0, 12.0, 0.5
 ROLL_REVIEW_S, LEAST_ROLL_M, ROLL_ROOM_M, SMOTHERING_M = 0.9, 0.22, 0.7, 1.0
 ROLL_BRAKING_M = 0.9
@@ -145,6 +146,8 @@ def _hurts(me: CharacterRow, params: SpeciesRow) -> tuple[float, Vector]:
         # A wound or a blow is felt for a moment after it is over.
         is_brief = is_named(cause) or cause == IMPACT
         rate = max(rate, 1.0 / ARM_PATIENCE if is_brief or (is_arm and me.upright) else 1.0)
+        if is_thermal(cause) and not (me.upright or is_arm):  # a lifted leg would only come down on it again
+            rate = LYING_HASTE
         away = add_scaled(add_scaled(away, toward_world, -urge), subtract(here, centre_world(me, region)), 2.0 * urge)
         total += urge
     return rate, (away[0] / (total + 1e-9), away[1] / (total + 1e-9), 0.0)

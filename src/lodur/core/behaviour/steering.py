@@ -61,7 +61,7 @@ from lodur.core.model.behaviours import (
     STAND,
     STEP_OFF,
 )
-from lodur.core.model.causes import is_thermal
+from lodur.core.model.causes import IMPACT
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.grips import HAULING
 from lodur.core.model.objectives import WANT_MOVE
@@ -93,8 +93,8 @@ PARAMETERS = [
     Parameter("limp_from_hurt", 0.08, 0, 1, "Pain or damage in a leg at which it starts to limp"),
     Parameter("limp_full_hurt", 0.5, 0, 1, "Pain or damage at which it limps in full"),
     Parameter("limp_slowing", 0.55, 0, 0.9, "Share of its speed that a full limp costs"),
-    Parameter("step_off_score", 1.0, 0, 2, "Score of getting off a floor that burns"),
-    Parameter("step_off_s", 0.7, 0.1, 10, "Time for which it carries on after the last burning step"),
+    Parameter("step_off_score", 1.0, 0, 2, "Score of getting off a floor that burns or shocks"),
+    Parameter("step_off_s", 0.7, 0.1, 10, "Time for which it carries on after the last painful step"),
     Parameter("back_away_threat", 0.65, 0, 2, "Threat from which it backs away"),
     Parameter("back_away_score", 0.45, 0, 2, "Score that a full threat adds to backing away"),
     Parameter("stagger_speed", 0.35, 0.05, 5, "Speed, in m/s, that it did not mean to have and that unbalances it"),
@@ -129,7 +129,7 @@ def sense_footing(me: CharacterRow, params: SpeciesRow) -> None:
     is_off = is_at_ease and unintended_speed > me.carried_speed + params.stagger_speed
     me.unbalance = 1.0 if is_off else max(me.unbalance - STEP_S / params.stagger_s, 0.0)
 
-    is_left, is_right = _is_burning(me, params, FOOT_L), _is_burning(me, params, FOOT_R)
+    is_left, is_right = _is_sole_hurt(me, params, FOOT_L), _is_sole_hurt(me, params, FOOT_R)
     if (is_left or is_right) and me.step_off_left_s == 0.0:
         # The character cannot see where the floor is cool, so it heads for the side of the unhurt foot.
         me.flight_rad = me.facing_rad + (0.0 if is_left and is_right else -0.6 if is_left else 0.6)
@@ -450,9 +450,9 @@ def _hurt_in(me: CharacterRow, params: SpeciesRow, leg: int) -> float:
 
 
 @kernel
-def _is_burning(me: CharacterRow, params: SpeciesRow, foot: int) -> bool:
+def _is_sole_hurt(me: CharacterRow, params: SpeciesRow, foot: int) -> bool:
     is_urgent = me.urge[foot] * me.withdrawal_gain[foot] > params.withdrawal_threshold
-    return bool(is_urgent and is_thermal(me.urge_cause[foot]) and me.supporting_mask & (1 << foot))
+    return bool(is_urgent and me.urge_cause[foot] != IMPACT and me.supporting_mask & (1 << foot))
 
 
 @kernel

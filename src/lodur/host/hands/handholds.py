@@ -15,9 +15,11 @@ from lodur.core.maths.vectors import (
     at_most,
     clamp,
     cross,
+    dot,
     length,
     load,
     load_quaternion,
+    ramp,
     rotate,
     scale,
     store,
@@ -47,6 +49,7 @@ LEDGE_WITHIN_M = 1.5  # it falls toward one
 SQUARELY = 6.0  # how much it prefers to meet a heavy thing's side, and not its corner
 TOWARD_GOAL = 2.3  # how much it prefers a spot from which it need not haul in a curve
 LEG_COST = 2.5  # it would rather drag by a wrist
+U_TURN_COST = 6.0  # in metres of walking
 
 
 @kernel
@@ -219,6 +222,8 @@ def _choose_limb(
         if not other.missing[region]:
             spot, cost = find_stand(world, meshes, rows, me, _hold_on(other, region), 0.0, other, bound)
             cost += LEG_COST * (limb > ARM_R) + 100.0 * (region == 0) - 0.5 * (region == me.stand_region)
+            x, y, _ = subtract(spot, middle)
+            cost += U_TURN_COST * ramp(-dot(unit((x, y, 0.0)), unit(bound)), -0.5, 0.8)  # a haul turns only slowly
             if cost < least:
                 best, best_region, least = spot, region, cost
     me.stand_region = best_region

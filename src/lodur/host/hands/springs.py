@@ -54,6 +54,7 @@ SEATED_TURN, LEVELLING_TURN, LOOSE_TURN = 500.0, 25.0, 4.0  # N m per radian: on
 SLIPPED_M = 0.26  # the stretch also stands for the fingers and the shoulder girdle, which the rig lacks
 MARGIN = 0.96  # for a load that grows within the frame
 SPEED_GAINS = 1.5  # frames from the middle of the last, whose mean speed is known, to the end of the next
+SNATCH_SPEED = 2.0  # of a hand that is thrown at a rail, beyond the body's own
 LENGTHWISE_LOSS = 0.4  # of its strength, when it is pulled along a rail (Young and others, 2009)
 SEATED_SHARE = 0.0625  # of its weight; a heavier thing hangs as it likes
 SEAT_AFTER_S, SEAT_RAD_S, SEAT_SPEED, DRAW_SPEED = 0.35, 1.6, 0.25, 0.4
@@ -148,6 +149,7 @@ def _try_grip(
     store(grip.anchor_in_shape, to_local(world.shape_axes[row], subtract(point, load(world.shape_position[row]))))
     store_quaternion(grip.shape_in_hand, compose(inverse(hand_turn), shape_turn))
     store(hold.gap_velocity_world, scale(load(me.velocity_world), -1.0) if is_rescue else ZERO)
+    hold.speed_gain = SNATCH_SPEED if is_rescue else 0.0
     hold.is_seated = grip.passes_through and not is_body and kilograms < SEATED_SHARE * me.mass_kg
     if hold.is_seated and is_rod(world, row):
         origin = subtract(thing_origin(world, shapes, row), load(world.shape_position[row]))
