@@ -1,8 +1,9 @@
-"""Makes the README's film and the manual's picture, by playing the real sandbox a few frames at a time.
+"""Makes the README's film and the manual's picture, by playing the real sandbox and the example game.
 
 Build the page first, and then from the repository's root: PYTHONPATH=tests python -m browser.film
 """
 
+import runpy
 import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,8 +13,12 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
+import lodur.motion
 from browser.player import Player, Point
 from browser.serving import BROWSER_FLAGS, HOW_TO_GET_ONE, Server, find_chromium
+from lodur_harness.film import Recording, Take
+from lodur_harness.film.editing import Still, rendered
+from lodur_harness.scenarios import Shot
 
 PICTURES = Path(__file__).parents[2] / "docs" / "pictures"
 LEVEL = "The yard"
@@ -76,6 +81,32 @@ def play_and_film(player: FilmingPlayer, frames_folder: Path) -> None:
     player.film(2.4, frames_folder)
 
 
+def film_raid(frames_folder: Path) -> None:
+    """A guard who is on the game's own animation is shot, and another drags him to cover."""
+    play = runpy.run_path(str(PICTURES.parents[1] / "examples" / "raid.py"))["play"]
+    step, recordings = play.__globals__["step"], []
+    with TemporaryDirectory() as folder:
+        still = lodur.motion.Clip(np.zeros((2, len(lodur.MUSCLES))), [[0, 0, 0.92]] * 2, [[1, 0, 0, 0]] * 2)
+        lodur.motion.write_gltf(still, file := Path(folder) / "mannequin.glb")
+        mannequin = lodur.motion.read_avatar(file)
+
+    def step_and_record(stage):
+        step(stage)
+        if "Abe" in stage.crowd and not recordings:
+            take = Take(stage, lambda: Shot((*stage.pose_of("Abe").root_position[:2], 0.8), 4.6, 125, -14), "raid.py")
+            recordings.append(Recording(take, mannequin))
+        for each in recordings:
+            each.record()
+
+    play.__globals__["step"] = step_and_record
+    events, (recording,) = play()[1], recordings
+    shot_s = next(each.time for each in events if each.who == "Abe" and each.kind == "simulated")
+    drag_s = next(each.time for each in events if each.cause == "drag")
+    times = [*np.arange(shot_s - 0.6, shot_s + 1.4, 1 / FILM_FPS), *np.arange(drag_s + 2, drag_s + 4, 1 / FILM_FPS)]
+    for image in rendered([Still(recording, recording.nearest(time)) for time in times], lambda *_: None):
+        image.save(frames_folder / f"{len(list(frames_folder.iterdir())):03}.png")
+
+
 def encode(frames_folder: Path, film: Path) -> None:
     """A pixel that drifts is held until it rests, and none is dithered, so most cost nothing from frame to frame."""
     shown = last = np.zeros((FILM_SIZE[1], FILM_SIZE[0], 3), int)
@@ -100,6 +131,7 @@ def main() -> None:
             page = browser.new_page(viewport={"width": 1280, "height": 720})
             page.goto(server.url)
             play_and_film(FilmingPlayer(page), Path(frames_folder))
+        film_raid(Path(frames_folder))
         encode(Path(frames_folder), PICTURES / "sandbox.gif")
 
 

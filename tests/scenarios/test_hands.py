@@ -50,5 +50,5 @@ def test_it_backs_away_from_a_shelf_with_a_crate_that_it_takes_at_the_first_try(
 
 
 def test_it_drags_a_friend_of_its_own_weight_and_then_presses_on_the_wound():
-    found = measured("rescue", 5)
-    assert found["in_time"].sum() >= 4 and np.median(found["bleeding_share"]) < 0.5
+    found = measured("rescue", 20)
+    assert found["in_time"].mean() >= 0.8 and np.median(found["bleeding_share"]) < 0.5
