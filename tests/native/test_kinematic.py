@@ -155,3 +155,17 @@ def test_bad_calls_are_refused_and_change_nothing(crowd, library):
     crowd.call("limit_simulated", 2)
     crowd.call("simulate", 1)
     assert crowd.status("limit_simulated", 1) == "full"
+
+
+def test_a_fade_through_half_a_turn_keeps_to_one_way_round(crowd, library):
+    pose, hands = pose_at(library, 0.0), []
+    crowd.call("set_pose", 0, pose)
+    crowd.call("simulate", 0)
+    for frame in range(150):
+        half_rad = (3.0 + 0.003 * frame) / 2
+        pose["rotations"][PELVIS] = np.cos(half_rad), 0, 0, np.sin(half_rad)
+        crowd.call("set_pose", 0, pose)
+        crowd.call("resume", 0)
+        crowd.call("tick", FRAME_S)
+        hands.append(pose_of(crowd, 0)["positions"][lodur.REGIONS.index("hand_r")])
+    assert np.linalg.norm(np.diff(hands, axis=0), axis=1).max() < 0.02

@@ -40,14 +40,14 @@ STAGES = (
     _stage("walk-1", 20e6, None, WALK_CLIPS),
     _stage("walk-2", 12e6, "walk-1", WALK_CLIPS, noise=(0.35, 0.08), **_WITH_MUJOCO),
     _stage("walk-3", 3e6, "walk-2", WALK_CLIPS, noise=(0.15, 0.08), target_kl=(0.025, 0.008), **_WITH_MUJOCO),
-    _stage("climb-1", 55e6, "walk-3"),
+    _stage("climb-1", 95e6, "walk-3"),
     _stage("lift-1", 100e6, "climb-1"),
     _stage("run-1", 50e6, "walk-3"),
-    _stage("clip-1", 60e6, "walk-3", WALK_CLIPS + MORE_CLIPS + LOOPS),
+    _stage("clip-1", 105e6, "walk-3", WALK_CLIPS + MORE_CLIPS + LOOPS),
     _stage("hop-1", 7e6, "walk-1"),
     _stage("rise-1", 8e6),
     _stage("rise-2", 8e6, "rise-1"),
-    _stage("rise-3", 30e6, "rise-2", noise=(0.5, 0.3)),
+    _stage("rise-3", 75e6, "rise-2", noise=(0.5, 0.3)),
 )
 
 

@@ -76,6 +76,8 @@ def _start_fade(figure: FigureRow) -> None:
         widest_rad = max(widest_rad, abs(shown[index] - given[index]) if index >= 7 else 0.0)
     for index in range(SPEED_COUNT):
         figure.faded_speed[index] = figure.speed[index]
+    for index in range(4):
+        figure.fade_end[index] = shown[3 + index]
     turn_rad = 2.0 * acos(min(abs(cosine), 1.0))
     farthest_m = length(subtract(load(shown), load(given))) + 0.7 * turn_rad + 0.4 * widest_rad
     figure.fade_s = figure.fade_left_s = clamp(farthest_m / FADING_SPEED, SHORTEST_FADE_S, LONGEST_FADE_S)

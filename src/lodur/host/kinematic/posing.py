@@ -166,14 +166,26 @@ def _fade(figure: FigureRow, dt: float) -> None:
     share, given = smooth(1.0 - figure.fade_left_s / figure.fade_s), figure.given
     for index in range(POSE_COUNT):
         figure.mixed[index] = faded[index] + share * (given[index] - faded[index])
-    store_quaternion(figure.mixed[3:], _between(load_quaternion(faded[3:]), load_quaternion(given[3:]), share))
+    # Near half a turn, the shorter way round can change from one frame to the next.
+    start, end = (
+        load_quaternion(faded[3:]),
+        _signed_like(load_quaternion(given[3:]), load_quaternion(figure.fade_end), 0.0),
+    )
+    end = _signed_like(end, start, -0.9)
+    store_quaternion(figure.fade_end, end)
+    store_quaternion(figure.mixed[3:], _between(start, end, share))
     _move_to(figure, figure.mixed, dt)
 
 
 @kernel
+def _signed_like(turn: Quaternion, other: Quaternion, least_dot: float) -> Quaternion:
+    w, x, y, z = turn
+    return turn if w * other[0] + x * other[1] + y * other[2] + z * other[3] >= least_dot else (-w, -x, -y, -z)
+
+
+@kernel
 def _between(start: Quaternion, end: Quaternion, share: float) -> Quaternion:
-    sign = 1.0 if start[0] * end[0] + start[1] * end[1] + start[2] * end[2] + start[3] * end[3] >= 0.0 else -1.0
-    own, other = 1.0 - share, sign * share
+    own, other = 1.0 - share, share
     w, x = own * start[0] + other * end[0], own * start[1] + other * end[1]
     return normalised((w, x, own * start[2] + other * end[2], own * start[3] + other * end[3]))
 

@@ -40,6 +40,7 @@ FIGURE = np.dtype(
             ("missing", "i8", (REGION_COUNT,)),  # as its last simulated body was
             ("faded", "f8", (POSE_COUNT,)),  # what it fades from, which coasts to a stop
             ("faded_speed", "f8", (SPEED_COUNT,)),
+            ("fade_end", "f8", (4,)),  # the rotation that it last faded toward, whose sign says which way round
             ("mixed", "f8", (POSE_COUNT,)),
             # Each region's shape, in the region's frame
             ("shape_kind", "i8", (REGION_COUNT,)),
