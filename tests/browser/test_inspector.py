@@ -80,7 +80,7 @@ def test_a_scenario_plays_to_an_audience_with_a_heartbeat_and_captions(player):
     player.page.get_by_role("region", name="Scenarios").get_by_role("button", name="Gunshot").click()
     player.button("Launch").click()
     player.events.get_by_role("button", name="is startled").first.press("Enter")  # which goes back to it
-    player.press(*["."] * 30, "p")
+    player.press(*["."] * 10, "p")  # before one of them flees
 
     expect(player.page.get_by_role("log", name="Captions")).to_contain_text("is startled by a gunshot")
     expect(player.page.get_by_role("figure", name="Heartbeat")).to_contain_text(re.compile(r"[1-9]\d"))

@@ -117,7 +117,7 @@ def test_a_hand_that_is_dragged_onto_a_hot_table_leaves_it_and_the_puppet_stays_
     player.until_still()
     joe = player.place("Ordinary", (0, 0, 0))
     player.play_for(0.5)
-    _, y, _ = hand = player.where(joe, "hand_r")
+    _, y, _ = hand = player.where(joe, "hand_l")  # it faces the camera, so this one is nearer the table
     plate = player.place("Hot plate", (0.95, y, TABLE_M))
     player.play_for(0.5)
     mouse = player.page.mouse
@@ -129,10 +129,10 @@ def test_a_hand_that_is_dragged_onto_a_hot_table_leaves_it_and_the_puppet_stays_
         mouse.move(*player.pixel_of((x, y, z)), steps=2)
         player.until("(end) => sandbox.time() >= end", player.time() + seconds)
     player.pause()
-    hand, chest = player.where(joe, "hand_r"), player.where(joe)
+    hand, chest = player.where(joe, "hand_l"), player.where(joe)
     mouse.up()
 
-    expect(player.events).to_contain_text("right hand")
+    expect(player.events).to_contain_text("left hand")
     assert dist(hand, player.where(plate)) > 0.45
     assert chest[2] > 1.1
 
