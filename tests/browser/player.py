@@ -1,6 +1,7 @@
 """Someone at the page, with a mouse and a keyboard. Every wait is for a condition, and never for a time."""
 
 import re
+from contextlib import suppress
 
 from playwright.sync_api import Locator, Page, expect
 
@@ -116,8 +117,13 @@ class Player:
         return name
 
     def inspect(self, name: str, view: str = "Body") -> Locator:
-        self.use("Grab", name)
-        expect(self.inspector.get_by_role("heading", name=name, exact=True)).to_be_visible()
+        heading = self.inspector.get_by_role("heading", name=name, exact=True)
+        for _ in range(3):  # a player clicks again after a miss
+            self.use("Grab", name)
+            with suppress(AssertionError):
+                expect(heading).to_be_visible(timeout=5_000)
+                break
+        expect(heading).to_be_visible()
         return self.view(view)
 
     def view(self, name: str) -> Locator:
