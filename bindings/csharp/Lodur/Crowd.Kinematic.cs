@@ -12,6 +12,7 @@ namespace Lodur
         {
             HitRecord hit;
             Check(Native.CastRay(Handle, (double*)&origin, (double*)&direction, ignored?.Slot ?? -1, &hit));
+            if (hit.Slot < 0) return null;
             foreach (var each in this)
                 if (each.Slot == hit.Slot) return (each, hit.Region, hit.Distance, hit.Normal);
             return null;

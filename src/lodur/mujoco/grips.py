@@ -3,9 +3,19 @@
 import mujoco
 import numpy as np
 
-from lodur.core.maths.vectors import add, clamp, compose, load, load_quaternion, rotate, store
+from lodur.core.maths.vectors import (
+    add,
+    clamp,
+    compose,
+    inverse,
+    load,
+    load_quaternion,
+    rotate,
+    store,
+    store_quaternion,
+)
 from lodur.core.model.anatomy import HAND_L, HAND_R, HANDS
-from lodur.host.hands.records import NO_ROW, Grips, inverse, store_quaternion
+from lodur.host.hands.records import NO_ROW, Grips
 from lodur.jit import bind, entry
 from lodur.jit.signatures import Floats2, Int32s1, Ints1, UBytes1
 

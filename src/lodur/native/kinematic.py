@@ -39,11 +39,6 @@ def meet_bodies(figures: Figures, characters: Characters, simulated: Ints1) -> N
 
 
 @entry
-def shows_given_pose(figures: Figures, slot: int) -> bool:
-    return posing.shows_given(figures[slot])
-
-
-@entry
 def cast_at_figures(
     figures: Figures, characters: Characters, origin: Floats1, way: Floats1, ignored: int, normal: Floats1, hit: Ints1
 ) -> float:
@@ -52,7 +47,7 @@ def cast_at_figures(
 
 
 KINEMATIC_ENTRIES = (
-    *(meet_box, meet_bodies, shows_given_pose, cast_at_figures, needs.assess),
+    *(meet_box, meet_bodies, posing.shows_given_pose, cast_at_figures, needs.assess),
     *(posing.take_game_poses, posing.pose_fresh, posing.advance_poses, posing.show_poses, posing.find_start),
     *(passing.choose_lender, passing.become_simulated, passing.become_kinematic),
     *(passing.settle_lender, passing.fade_to_game),

@@ -150,9 +150,14 @@ def _back_off(me: CharacterRow) -> bool:
     """True at the end."""
     has_room = can_stand(me) and room_along(me, me.facing_rad + pi) > 0.7 * me.size
     me.backing_left_s = max(me.backing_left_s - STEP_S, 0.0) if has_room else 0.0
-    me.step_velocity_world[0] = -BACKING_SPEED * cos(me.step_facing_rad)
-    me.step_velocity_world[1] = -BACKING_SPEED * sin(me.step_facing_rad)
+    _step_backward(me, BACKING_SPEED)
     return bool(me.backing_left_s == 0.0)
+
+
+@kernel
+def _step_backward(me: CharacterRow, speed: float) -> None:
+    me.step_velocity_world[0] = -speed * cos(me.step_facing_rad)
+    me.step_velocity_world[1] = -speed * sin(me.step_facing_rad)
 
 
 @kernel
@@ -294,8 +299,7 @@ def _haul(me: CharacterRow, params: SpeciesRow, log: LogRow) -> bool:
     turn_rad = 0.0 if me.is_past_haul_goal else wrapped(atan2(y, x) - load_rad)
     me.haul_steer_rad = clamp(STEERING_GAIN * turn_rad, -WIDEST_HAUL_RAD, WIDEST_HAUL_RAD)
     me.step_facing_rad = load_rad + me.haul_steer_rad
-    me.step_velocity_world[0] = -params.haul_speed * cos(me.step_facing_rad)
-    me.step_velocity_world[1] = -params.haul_speed * sin(me.step_facing_rad)
+    _step_backward(me, params.haul_speed)
     is_stalled = me.chosen == DRAG and dot(velocity_over_ground(me), heading_world(me)) > -0.1
     me.stalled_haul_s = max(me.stalled_haul_s + (STEP_S if is_stalled else -STEP_S), 0.0)
     is_cornered = room_along(me, me.step_facing_rad + pi) < 0.6 * me.size
@@ -368,8 +372,9 @@ def advance_stoop(me: CharacterRow) -> None:
 def is_leaning_on(me: CharacterRow, arm: int) -> bool:
     """Whether a stoop has brought its hand against what it reaches for. More force would only push it off its feet."""
     hand = LIMB_ROOT[arm] + 2
-    is_near = length(subtract(load(me.reach_world), centre_world(me, hand))) < 1.5 * NEAR_ENOUGH_M * me.size
-    return bool(me.intent == WANT_REACH and me.stoop > 0.0 and me.touch_quiet_s[hand] > 0.0 and is_near)
+    if not (me.intent == WANT_REACH and me.stoop > 0.0 and me.touch_quiet_s[hand] > 0.0):
+        return False
+    return bool(length(subtract(load(me.reach_world), centre_world(me, hand))) < 1.5 * NEAR_ENOUGH_M * me.size)
 
 
 @kernel

@@ -58,6 +58,13 @@ def clear(row: Array) -> None:
 
 
 @kernel
+def copy_into(row: Array, source: Array) -> None:
+    """Fills `row` from the start of `source`."""
+    for index in range(len(row)):
+        row[index] = source[index]
+
+
+@kernel
 def load(row: Array) -> Vector:
     return row[0], row[1], row[2]
 
@@ -155,3 +162,19 @@ def wrapped(angle: float) -> float:
 @kernel
 def unrotate(q: Quaternion, v: Vector) -> Vector:
     return rotate((-q[0], q[1], q[2], q[3]), v)
+
+
+@kernel
+def normalised(q: Quaternion) -> Quaternion:
+    size = (q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]) ** 0.5
+    return q[0] / size, q[1] / size, q[2] / size, q[3] / size
+
+
+@kernel
+def inverse(q: Quaternion) -> Quaternion:
+    return q[0], -q[1], -q[2], -q[3]
+
+
+@kernel
+def store_quaternion(row: Array, q: Quaternion) -> None:
+    row[0], row[1], row[2], row[3] = q

@@ -4,7 +4,17 @@ from typing import TypeAlias
 
 import numpy as np
 
-from lodur.core.maths.vectors import Quaternion, Vector, add, load, load_quaternion, rotate, subtract, unrotate
+from lodur.core.maths.vectors import (
+    Quaternion,
+    Vector,
+    add,
+    load,
+    load_quaternion,
+    normalised,
+    rotate,
+    subtract,
+    unrotate,
+)
 from lodur.core.state.rows import CharacterRow
 from lodur.jit import Array, Row, Rows, kernel
 
@@ -70,22 +80,6 @@ def quaternion_of(axes: Array) -> Quaternion:
     else:
         turn = (axes[3] - axes[1], axes[2] + axes[6], axes[5] + axes[7], 1.0 - xx - yy + zz)
     return normalised(turn)
-
-
-@kernel
-def normalised(q: Quaternion) -> Quaternion:
-    size = (q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]) ** 0.5
-    return q[0] / size, q[1] / size, q[2] / size, q[3] / size
-
-
-@kernel
-def inverse(q: Quaternion) -> Quaternion:
-    return q[0], -q[1], -q[2], -q[3]
-
-
-@kernel
-def store_quaternion(row: Array, q: Quaternion) -> None:
-    row[0], row[1], row[2], row[3] = q
 
 
 @kernel

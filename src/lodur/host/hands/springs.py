@@ -14,12 +14,15 @@ from lodur.core.maths.vectors import (
     at_most,
     compose,
     dot,
+    inverse,
     length,
     load,
     load_quaternion,
+    normalised,
     rotate,
     scale,
     store,
+    store_quaternion,
     subtract,
     turn_about,
     unit,
@@ -37,12 +40,9 @@ from lodur.host.hands.records import (
     Grips,
     HoldRow,
     Holds,
-    inverse,
-    normalised,
     point_in_region,
     point_in_world,
     quaternion_of,
-    store_quaternion,
 )
 from lodur.host.sensing.records import ShapeRecords, is_solid
 from lodur.host.shapes import MESH, column, half_sizes, to_local

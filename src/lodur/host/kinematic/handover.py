@@ -26,14 +26,8 @@ _SHAPE_FIELDS = ("shape_kind", "shape_size", "shape_centre", "is_along_y")
 
 class Handover:
     def __init__(self, engine: Engine, crowd: Crowd, pool: PuppetPool, sensors: Sensors, body: Body, most: int) -> None:
-        self._engine, self._crowd, self._pool, self._sensors, self._body, self._most = (
-            engine,
-            crowd,
-            pool,
-            sensors,
-            body,
-            most,
-        )
+        self._engine, self._crowd, self._pool = engine, crowd, pool
+        self._sensors, self._body, self._most = sensors, body, most
         self._tables, self.is_shared = crowd._tables, most < crowd.capacity
         self.figures = np.zeros(crowd.capacity, FIGURE)
         self._is_kinematic, self._serials, self._is_posed = (
@@ -45,6 +39,7 @@ class Handover:
         self._waiting_pushes: dict[int, tuple[float, list[tuple[int, Array]]]] = {}  # by slot: when, and each region's
         self._places, self._slots = np.zeros((crowd.capacity, 3)), np.zeros((3, crowd.capacity), np.int64)
         self._take_poses = bind(posing.take_game_poses, self.figures, self._tables.characters)
+        self._shows_given = bind(posing.shows_given_pose, self.figures)
 
     def has_room(self) -> bool:
         return len(self._pool.rigs) < self._most
@@ -73,10 +68,8 @@ class Handover:
             passing.become_kinematic(self.figures, self._tables.characters, slot)
         figure["shown"], figure["speed"], figure["steady_s"] = pose, 0.0, needs.STEADY_S
         figure["is_fresh"] = figure["is_continuous"] = figure["fade_left_s"] = 0
-        figure["given"], figure["is_following"] = (
-            pose,
-            figure["is_posed"] and self._tables.characters["conscious"][slot],
-        )
+        figure["given"] = pose
+        figure["is_following"] = figure["is_posed"] and self._tables.characters["conscious"][slot]
         posing.pose_fresh(self.figures[slot : slot + 1], self._tables.characters[slot : slot + 1])
         if ground_z is not None:
             pose[2] += ground_z - senses.lowest_of(self.figures, self._tables.characters, slot)
@@ -101,9 +94,7 @@ class Handover:
             figure["is_following"], figure["is_continuous"] = 1, 0
 
     def pose(self, slot: int) -> Array:
-        figure = self.figures[slot]
-        is_given = figure["is_fresh"] and figure["is_following"] and not figure["fade_left_s"]
-        return figure["given" if is_given else "shown"].copy()
+        return self.figures["given" if self._shows_given(slot) else "shown"][slot].copy()
 
     def refresh(self) -> None:
         if self._is_stale:

@@ -2,7 +2,18 @@
 
 from math import acos, inf
 
-from lodur.core.maths.vectors import clamp, clear, length, load, store, subtract
+from lodur.core.maths.vectors import (
+    clamp,
+    clear,
+    compose,
+    copy_into,
+    inverse,
+    length,
+    load,
+    load_quaternion,
+    store,
+    subtract,
+)
 from lodur.core.model.anatomy import NOWHERE, REGION_COUNT
 from lodur.core.model.causes import UNNAMED
 from lodur.core.model.events import SIMULATED
@@ -10,7 +21,7 @@ from lodur.core.perception.motion import forget_motion
 from lodur.core.state.event_log import log_event
 from lodur.core.state.rows import Characters, Logs
 from lodur.host.kinematic.needs import SPARE_BELOW
-from lodur.host.kinematic.records import NO_NEED, POSE_COUNT, SPEED_COUNT, URGENT_NEED, FigureRow, Figures
+from lodur.host.kinematic.records import NO_NEED, POSE_COUNT, URGENT_NEED, FigureRow, Figures
 from lodur.jit import entry, kernel
 from lodur.jit.signatures import Ints1
 
@@ -69,15 +80,13 @@ def fade_to_game(figures: Figures, slot: int) -> None:
 
 @kernel
 def _start_fade(figure: FigureRow) -> None:
-    shown, given, cosine, widest_rad = figure.shown, figure.given, 0.0, 0.0
-    for index in range(POSE_COUNT):
-        figure.faded[index] = shown[index]
-        cosine += shown[index] * given[index] if 3 <= index < 7 else 0.0
-        widest_rad = max(widest_rad, abs(shown[index] - given[index]) if index >= 7 else 0.0)
-    for index in range(SPEED_COUNT):
-        figure.faded_speed[index] = figure.speed[index]
-    for index in range(4):
-        figure.fade_end[index] = shown[3 + index]
+    shown, given, widest_rad = figure.shown, figure.given, 0.0
+    copy_into(figure.faded, shown)
+    copy_into(figure.faded_speed, figure.speed)
+    copy_into(figure.fade_end, shown[3:])
+    for index in range(7, POSE_COUNT):
+        widest_rad = max(widest_rad, abs(shown[index] - given[index]))
+    cosine = compose(inverse(load_quaternion(shown[3:])), load_quaternion(given[3:]))[0]
     turn_rad = 2.0 * acos(min(abs(cosine), 1.0))
     farthest_m = length(subtract(load(shown), load(given))) + 0.7 * turn_rad + 0.4 * widest_rad
     figure.fade_s = figure.fade_left_s = clamp(farthest_m / FADING_SPEED, SHORTEST_FADE_S, LONGEST_FADE_S)

@@ -10,13 +10,17 @@ from lodur.core.maths.vectors import (
     add,
     clamp,
     compose,
+    copy_into,
+    inverse,
     length,
     load,
     load_quaternion,
+    normalised,
     rotate,
     scale,
     smooth,
     store,
+    store_quaternion,
     subtract,
     turn_about,
     unit,
@@ -32,7 +36,6 @@ from lodur.core.model.anatomy import (
     PELVIS,
 )
 from lodur.core.state.rows import CharacterRow, Characters
-from lodur.host.hands.records import inverse, normalised, store_quaternion
 from lodur.host.kinematic.records import POSE_COUNT, SPEED_COUNT, FigureRow, Figures
 from lodur.jit import Array, entry, kernel
 from lodur.jit.signatures import Floats2, Ints1
@@ -89,17 +92,20 @@ def shows_given(figure: FigureRow) -> bool:
 
 
 @entry
+def shows_given_pose(figures: Figures, slot: int) -> bool:
+    return shows_given(figures[slot])
+
+
+@entry
 def advance_poses(figures: Figures, characters: Characters) -> None:
     """Tells the core of the poses that the game has given. `shown` is left for `show_poses`."""
     for slot in range(len(figures)):
         figure, me = figures[slot], characters[slot]
         if figure.is_fresh and is_in_use(figure, me):
             me.is_animated = me.has_animation_root = 1
-            for index in range(7):
-                me.animation_root[index] = figure.given[index]
-            for muscle in range(MUSCLE_COUNT):
-                me.animation_rad[muscle] = figure.given[7 + muscle]
-            if figure.is_kinematic and figure.is_following and figure.fade_left_s == 0.0:
+            copy_into(me.animation_root, figure.given)
+            copy_into(me.animation_rad, figure.given[7:])
+            if figure.is_kinematic and shows_given(figure):
                 pose_regions(me, figure.given)
 
 
@@ -123,13 +129,13 @@ def find_start(figures: Figures, slot: int, dt: float) -> None:
     """Leaves in `shown` and `speed` the state from which the physics takes over for the coming frame."""
     figure = figures[slot]
     if shows_given(figure) and not _find_speed(figure, figure.given, dt):
-        _copy(figure.shown, figure.given)
+        copy_into(figure.shown, figure.given)
 
 
 @kernel
 def _move_to(figure: FigureRow, pose: Array, dt: float) -> None:
     _find_speed(figure, pose, dt)
-    _copy(figure.shown, pose)
+    copy_into(figure.shown, pose)
     figure.is_continuous = 1
 
 
@@ -185,15 +191,9 @@ def _signed_like(turn: Quaternion, other: Quaternion, least_dot: float) -> Quate
 
 @kernel
 def _between(start: Quaternion, end: Quaternion, share: float) -> Quaternion:
-    own, other = 1.0 - share, share
-    w, x = own * start[0] + other * end[0], own * start[1] + other * end[1]
-    return normalised((w, x, own * start[2] + other * end[2], own * start[3] + other * end[3]))
-
-
-@kernel
-def _copy(into: Array, pose: Array) -> None:
-    for index in range(POSE_COUNT):
-        into[index] = pose[index]
+    own = 1.0 - share
+    w, x = own * start[0] + share * end[0], own * start[1] + share * end[1]
+    return normalised((w, x, own * start[2] + share * end[2], own * start[3] + share * end[3]))
 
 
 @kernel

@@ -54,7 +54,7 @@ FIGURE = np.dtype(
 
 def largest_of(field: str) -> float:
     """In a snapshot that can be restored."""
-    return HUGE if field in ("serial", "struck_source", "simulated_s", "steady_s") else 2 * LARGEST
+    return HUGE if field in ("serial", "struck_source", "simulated_s", "steady_s") else LARGEST
 
 
 class FigureRow(Row):

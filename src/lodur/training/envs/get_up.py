@@ -1,6 +1,7 @@
 """The task for getting up. The reward has stages: lie face down, rise to all fours, get the feet under, and stand."""
 
 from math import atan, exp, sqrt, tau
+from typing import Any
 
 from lodur.body.tracking.muscles import take_targets
 from lodur.body.tracking.observation import RISING_LAYOUT, observe
@@ -218,6 +219,10 @@ def _sample_ground(env: Record) -> None:
     env.hill_m = env.step_count * env.tread_m + 2.0
 
 
-_FIELDS = [("stood_s", "f8"), ("success_rate", "f8"), ("terrain_level", "f8")]
-_FIELDS_OF_GROUND = [("rising_points_world", "f8", (len(POINT_REGIONS), 3))]
-TASK = Task(env_dtype(*_FIELDS, *_FIELDS_OF_GROUND), PRIVILEGED, False, advance_commands_all, evaluate_all)
+_FIELDS: list[tuple[Any, ...]] = [
+    ("stood_s", "f8"),
+    ("success_rate", "f8"),
+    ("terrain_level", "f8"),
+    ("rising_points_world", "f8", (len(POINT_REGIONS), 3)),
+]
+TASK = Task(env_dtype(*_FIELDS), PRIVILEGED, False, advance_commands_all, evaluate_all)
