@@ -7,19 +7,22 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import llvmlite
 import numba
 import numpy as np
-from boltons.fileutils import atomic_save
 from numba.core.caching import NullCache
-from numba.core.compiler import CompileResult
+from numba.core.compiler import CompileResult, compile_result
+from numba.core.environment import Environment
 from numba.core.registry import cpu_target
-from numba.core.serialize import dumps
+from numba.core.serialize import NumbaPickler
 from platformdirs import user_cache_dir
 
+from lodur.jit.compiler import uncallable
+from lodur.jit.linking import KernelLibrary
 from lodur.jit.sources import source_digest
 
 _CHECKSUM_BYTES = 32
@@ -52,23 +55,60 @@ class KernelCache(NullCache):  # type: ignore[misc]
         return None
 
     def load_overload(self, signature: tuple[Any, ...], context: Any) -> Any:
-        if code := self.read(signature):
-            context.refresh()
-            return CompileResult._rebuild(context, *pickle.loads(code))
-        return None
+        if not (code := self.read(signature)):
+            return None
+        context.refresh()
+        is_entry, *parts = _Unpickler(code, signature).load()
+        return (CompileResult._rebuild if is_entry else _rebuild_kernel)(context, *parts)
 
     def save_overload(self, signature: tuple[Any, ...], result: Any) -> None:
         if self._digest is None or result.library.has_dynamic_globals:
             return
-        code, file = dumps(result._reduce()), self._file(signature)
+        is_entry, stream = not isinstance(result.library, KernelLibrary), BytesIO()
+        _Pickler(stream, signature).dump((is_entry, *(result._reduce() if is_entry else _reduce_kernel(result))))
+        code, file = stream.getvalue(), self._file(signature)
         with suppress(OSError):  # with a read-only or full disk, every start compiles
             file.parent.mkdir(parents=True, exist_ok=True)
             # Each process has its own part file, since several may compile one kernel at once.
-            with atomic_save(str(file), part_file=f"{file.stem}.{os.getpid()}", overwrite_part=True) as saved:
-                saved.write(hashlib.sha256(code).digest() + code)
+            part = file.with_suffix(f".{os.getpid()}")
+            part.write_bytes(hashlib.sha256(code).digest() + code)
+            part.replace(file)
 
     def _file(self, signature: tuple[Any, ...]) -> Path:
         return cache_folder() / f"{self.name}@{_digest_of(*signature)}.kernel"
+
+
+class _Pickler(NumbaPickler):  # type: ignore[misc]
+    """Leaves out the arguments' types, which the reader has. A character's record type is larger than most kernels."""
+
+    def __init__(self, stream: BytesIO, signature: tuple[Any, ...]) -> None:
+        super().__init__(stream)
+        self._indices = {id(each): index for index, each in enumerate(signature)}
+
+    def persistent_id(self, value: object) -> int | None:
+        return self._indices.get(id(value))
+
+
+class _Unpickler(pickle.Unpickler):
+    def __init__(self, code: bytes, signature: tuple[Any, ...]) -> None:
+        super().__init__(BytesIO(code))
+        self._signature = signature
+
+    def persistent_load(self, index: int) -> Any:
+        return self._signature[index]
+
+
+def _reduce_kernel(result: Any) -> tuple[Any, ...]:
+    result.fndesc.typemap = result.fndesc.calltypes = None
+    return result.library.modules, result.fndesc, result.signature
+
+
+def _rebuild_kernel(context: Any, modules: dict[str, bytes], description: Any, signature: Any) -> Any:
+    library = KernelLibrary(context.codegen(), description.qualname, modules)
+    key = uncallable(library, description, Environment.from_fndesc(description))
+    return compile_result(
+        library=library, fndesc=description, signature=signature, entry_point=key, objectmode=False, lifted=()
+    )
 
 
 @cache

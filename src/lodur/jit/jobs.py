@@ -5,25 +5,28 @@ import logging
 import secrets
 import signal
 import sys
-import warnings
 from collections.abc import Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 from numba.core.bytecode import FunctionIdentity
 from numba.core.dispatcher import Dispatcher
 
 from lodur.jit.cache import cache_folder, cached_names
+from lodur.jit.compiler import take_over_process
 from lodur.jit.progress import showing_progress
 from lodur.jit.signatures import signature_of
 
-MOST_WORKERS = 8  # each takes 300 MB, and more would only wait for the tick
-POLL_S = 0.2
+MOST_WORKERS = 8  # each takes up to 600 MB, and more would only wait for the tick
+POLL_S, SHOWING_S = 0.2, 0.5
 WORKER_IDLE_S = 60  # so that the workers of a process that was killed do not stay
+# loky would take the compiler's growth for a leak, and replace the worker.
+_WORKER_ENVIRONMENT = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e12"}
 
 _log = logging.getLogger("lodur")
 
@@ -63,7 +66,7 @@ class Job:
 def compile_jobs(entries: list[Job], large_kernels: list[Job]) -> None:
     kernels = set().union(*(job.kernels for job in entries))
     jobs = [job for job in large_kernels if job.dispatcher in kernels] + entries
-    _log.warning("Lodur is compiling its kernels. This happens once and takes up to a minute or two.")
+    _log.warning("Lodur is compiling its kernels. This happens once and takes about a minute.")
     with showing_progress() as show, closing(_compile(jobs, entries)) as steps:
         for _ in steps:
             names = cached_names()
@@ -106,11 +109,11 @@ def _compile_in_workers(jobs: list[Job]) -> Iterator[None]:
         return
     waiting = sorted(jobs, key=lambda job: _size(job.kernels), reverse=True)
     running: dict[Future[None], Job] = {}
-    pool = None
-    # loky replaces a worker that has grown, and takes the compiler's growth for a leak.
-    warnings.filterwarnings("ignore", "A worker was restarted", module="loky")
+    pool, show_at = None, 0.0
     try:
-        pool = loky.ProcessPoolExecutor(count, timeout=WORKER_IDLE_S, initializer=_start_worker)
+        pool = loky.ProcessPoolExecutor(
+            count, timeout=WORKER_IDLE_S, initializer=_start_worker, env=_WORKER_ENVIRONMENT
+        )
         while waiting or running:
             undone = {job.dispatcher for job in (*waiting, *running.values())}
             for job in [job for job in waiting if len(job.kernels & undone) == 1][: count - len(running)]:
@@ -119,7 +122,9 @@ def _compile_in_workers(jobs: list[Job]) -> Iterator[None]:
             for finished in wait(running, POLL_S, FIRST_COMPLETED).done:
                 del running[finished]
                 finished.result()
-            yield
+            if monotonic() > show_at:  # finding the progress takes a core from the workers
+                show_at = monotonic() + SHOWING_S
+                yield
     except Exception:  # such as no right to start a process; a fault in a kernel comes again in the caller
         _log.info("Lodur's workers could not compile its kernels.", exc_info=True)
     finally:
@@ -129,6 +134,7 @@ def _compile_in_workers(jobs: list[Job]) -> Iterator[None]:
 
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends it
+    take_over_process()
     # Numba tells functions of one name apart by this count, and the workers' code is linked together.
     FunctionIdentity._unique_ids = itertools.count(secrets.randbits(48))
 

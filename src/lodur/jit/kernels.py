@@ -12,6 +12,7 @@ from typing import Any, TypeVar, cast
 import numba
 
 from lodur.jit.cache import KernelCache
+from lodur.jit.compiler import Compiler
 from lodur.jit.jobs import Job, compile_jobs
 from lodur.jit.signatures import signature_of
 
@@ -83,7 +84,9 @@ def bind(function: Any, *leading: object) -> Callable[..., Any]:
 
 
 def _dispatcher(function: Callable[..., Any], **options: bool) -> Any:
-    dispatcher = numba.njit(error_model="numpy", _nrt=False, no_cfunc_wrapper=True, **options)(function)
+    dispatcher = numba.njit(error_model="numpy", _nrt=False, no_cfunc_wrapper=True, pipeline_class=Compiler, **options)(
+        function
+    )
     if COMPILED:
         dispatcher._cache = KernelCache(function)
     return dispatcher

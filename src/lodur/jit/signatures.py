@@ -4,6 +4,7 @@ The digit counts an array's dimensions. A view is only read, and may be strided.
 """
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from pkgutil import resolve_name
 from typing import Annotated, Any, ClassVar, Protocol, TypeAlias, TypeVar, get_args, get_origin, get_type_hints
 
@@ -69,6 +70,7 @@ def signature_of(function: Callable[..., Any]) -> tuple[Any, ...] | None:
     return None if None in types else types
 
 
+@cache
 def _type_of(hint: Any) -> Any:
     if get_origin(hint) is Annotated:
         return get_args(hint)[1]
