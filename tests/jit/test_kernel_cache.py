@@ -56,6 +56,7 @@ def test_the_scan_finds_every_import_that_the_parser_does():
         ("body/tracking/skeleton.py", {"body.tracking.skills", "training.envs.rollout", "native.entries"}),
         ("host/shapes.py", {"host.sensing.radiation", "host.sensing.ground"}),
         ("core/reflex/startle.py", {"core.tick"}),
+        ("jit/linking.py", {"core.model.clock", "core.maths.vectors"}),  # the first does not import it
     ],
 )
 def test_an_edit_changes_the_key_of_every_kernel_that_depends_on_it(edited, changed, tmp_path, monkeypatch):
@@ -72,8 +73,7 @@ def test_an_edit_changes_the_key_of_every_kernel_that_depends_on_it(edited, chan
             file.write("EDITED = 1\n")
         after = digests()
     assert digests() == before
-    assert {name for name in before if before[name] != after[name]} >= changed
-    assert before["core.maths.vectors"] == after["core.maths.vectors"]
+    assert {name for name in before if before[name] != after[name]} == changed
 
 
 @pytest.mark.parametrize("spoil", [lambda code: code[: len(code) // 2], lambda code: code[:-999] + bytes(999)])

@@ -15,8 +15,8 @@ _IMPORT = re.compile(r"^ *(?:from (lodur[\w.]*) import (\([^)]*\)|.*)|import (lo
 
 @cache
 def source_digest(module: str) -> str | None:
-    """A hash of a module and all of Lodur that it imports, however indirectly. None if its source is not on disk."""
-    found, waiting = {module}, [module]
+    """A hash of a module, all of Lodur that it imports, and the compiler. None if its source is not on disk."""
+    found, waiting = {module, "lodur.jit"}, [module, "lodur.jit"]
     while waiting:
         new = imports_of(waiting.pop()) - found
         found |= new
