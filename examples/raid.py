@@ -15,7 +15,7 @@ from lodur.mujoco import TIMESTEP_S, Stage
 
 FRAME_S, SECONDS, PATROL_SPEED, FLOOR_M = 1 / 60, 50, 1.1, 1.28
 COVER = (9.0, -4.5, 0.0)
-SIGHT_M, RELOAD_S = 9.0, 2.0
+SIGHT_M, RELOAD_S, DOWN_S = 9.0, 2.0, 3.0
 BEATS = {  # each guard walks to and fro between two points
     "Abe": ((6, -1, 0), (6, 2, 0)),
     "Bea": ((11, 0, 0), (11, -3, 0)),
@@ -62,6 +62,7 @@ class Guard:
         self.stage, self.beat, self.cycle = stage, list(BEATS[name]), cycle
         self.me = stage.spawn(name, at=self.beat[0], resolve=RESOLVES[name])
         self.at, self.heading, self.frame, self.fired_at = np.array(self.beat[0], float), 0.0, 0, 0.0
+        self.stood_at = 0.0
 
     def animate(self, target: np.ndarray | None) -> None:
         """Patrols, or stands and aims. While the physics has it, it is given a pose to come back to."""
@@ -82,6 +83,11 @@ class Guard:
             angles[[lodur.MUSCLES.index(each) for each in AIMING]] = list(AIMING.values())
         rotation = np.array([cos(self.heading / 2), 0, 0, sin(self.heading / 2)])
         self.stage.set_pose(self.me, Pose(angles, self.at + np.array([0, 0, 0.91]), rotation))
+
+    def is_down(self) -> bool:
+        if self.me.conscious and self.me.upright:
+            self.stood_at = self.stage.crowd.time
+        return bool(self.me.wounds) and self.stage.crowd.time > self.stood_at + DOWN_S
 
     def fire(self, target: np.ndarray, random: np.random.Generator) -> None:
         if not self.stage.is_simulated(self.me) and self.stage.crowd.time > self.fired_at + RELOAD_S:
@@ -110,7 +116,7 @@ def play(seed: int = 1) -> tuple[Stage, list[lodur.Event], Recorder]:
                 guard.fire(chest, random)
 
         # The raider shoots the nearest guard that stands in range, until one is down.
-        fallen = [each.me for each in guards if not each.me.conscious]
+        fallen = [each.me for each in guards if each.is_down()]
         nearest = min(guards, key=lambda each: dist(each.at, chest))
         is_fighting = not fallen and dist(nearest.at, chest) < SIGHT_M
         raider.want(lodur.Move(stick(time)))
@@ -121,7 +127,8 @@ def play(seed: int = 1) -> tuple[Stage, list[lodur.Event], Recorder]:
 
         # The bravest guard goes for the first to fall.
         if fallen and not is_ordered:
-            medic, is_ordered = max((each.me for each in guards if each.me.conscious), key=lambda me: me.resolve), True
+            medic = max((each.me for each in guards if each.me not in fallen), key=lambda me: me.resolve)
+            is_ordered = True
             stage.simulate(medic)
             medic.want(lodur.Drag(fallen[0].name, to=COVER))
 

@@ -36,4 +36,4 @@ def test_a_burnt_crawler_s_first_two_seconds():
     joe.feel(lodur.Heat("hand_r", celsius=200), seconds=0.3)
     events = play(stage, 2)
     assert {"withdrawal", "behaviour"} <= {each.kind for each in events}
-    assert digest(events, [positions(stage, joe)], 4) == "9e1a750d139204f2"
+    assert digest(events, [positions(stage, joe)], 4) == "cd2431a667995f10"

@@ -145,10 +145,11 @@ def test_every_link_leads_to_a_file_and_a_heading():
     assert broken == []
 
 
-def test_in_the_raid_guards_are_shot_flee_recover_and_drag_each_other():
+@pytest.mark.parametrize("seed", [1, 2])
+def test_in_the_raid_guards_are_shot_flee_recover_and_drag_each_other(seed):
     raid = REPOSITORY / "examples" / "raid.py"
     assert len(raid.read_text().splitlines()) < 200
-    stage, events, recorder = runpy.run_path(str(raid))["play"]()
+    stage, events, recorder = runpy.run_path(str(raid))["play"](seed)
     happened = {(each.who, each.cause if each.kind == "behaviour" else each.kind) for each in events}
     assert {("Abe", "simulated"), ("Abe", "wounded"), ("Cy", "flee"), ("Cy", "recovered"), ("Bea", "drag")} <= happened
     assert np.linalg.norm(np.diff(recorder.clip("Dot").root_position, axis=0), axis=1).max() < 0.1

@@ -43,7 +43,7 @@ def test_with_a_table_that_has_no_climbs_a_blocked_crawler_veers(file_without_cl
     stage = stage_with('<geom type="box" size="2 9 .1" pos="3.5 0 .1"/>')
     joe = stage.spawn("joe", posture="prone", species=lodur.Species("level"))
     joe.want(lodur.GoTo((4, 0, 0), crawling=True), 1.0)
-    play(stage, 20)
+    play(stage, 26)
     x, y, _ = positions(stage, joe)[lodur.REGIONS.index("pelvis")]
     assert x < 1.5
     assert abs(y) > 0.5

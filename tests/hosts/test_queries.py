@@ -69,6 +69,7 @@ def test_the_ground_is_the_level_s_first_solid_surface_below_a_point(host):
 def test_a_ray_finds_a_moving_thing_where_it_now_is(host):
     world = host(*LEVEL)
     world.play(0.5)
-    top = world.look(world.thing("ball")).centre[2] + 0.1
+    ball = world.look(world.thing("ball"))
+    top, step_m = ball.centre[2] + 0.1, -ball.velocity[2] * world.stage._engine.step_s()
     assert top < 8
-    assert world.stage.ground_height((0, 5, 20)) == pytest.approx(top, abs=0.03)  # MuJoCo's frames are a step old
+    assert top - 0.003 < world.stage.ground_height((0, 5, 20)) < top + step_m + 0.003  # MuJoCo's frames are a step old

@@ -25,7 +25,9 @@ def test_a_half_newton_second_poke_makes_it_jump_and_it_stays_up(host, heading, 
     before, direction = world.centres(joe), np.array([*heading, 0])
     launch(world, (0.03, 0, 1.36) - 0.4 * direction, 5 * direction)
     jump = max(np.linalg.norm(world.centres(joe) - before, axis=1)[[0, 6, 9]].max() for _ in world.frames(0.5, fps))
-    assert [event.source for event in of_kind(world.crowd.events(), "startle")] == ["ball"]
+    startles = of_kind(world.crowd.events(), "startle")
+    assert {event.source for event in startles} == {"ball"}
+    assert sum(event.time < 3.25 for event in startles) == 1  # later, the jumping arm may meet the ball again
     world.play(4, fps)
     assert jump > 0.03 and joe.upright and joe.pain == 0
 

@@ -75,8 +75,9 @@ def test_a_removed_puppet_leaves_the_world_and_its_slot_takes_another_build(host
 @each_host(fps=[30, 144, 1000], few=2, needs_contacts=False)
 def test_substeps_keep_the_physics_in_step_with_the_crowd(host, fps):
     world = host(Thing("clock", 0.1, (0, 0, 100), kilograms=1), gravity=1)
+    step_s = world.stage._engine.step_s()
     for time in world.frames(0.5, fps):
-        assert -world.look(world.thing("clock")).velocity[2] == pytest.approx(time, abs=1 / 180 + 1e-5)
+        assert -world.look(world.thing("clock")).velocity[2] == pytest.approx(time, abs=step_s + 1e-5)
 
 
 MISTAKES = {

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from sandbox.player import SMALL, TAB
 
+import lodur
 from lodur.content import LevelDocument
 from lodur.content.documents import Objective
 from lodur.content.values import Part
@@ -237,3 +238,12 @@ def test_a_mistaken_command_says_what_is_wrong_and_changes_nothing(player):
     ]:
         assert words in player.refusal(command)
     assert player.frame == before
+
+
+@pytest.mark.parametrize("region", lodur.REGIONS)
+@pytest.mark.parametrize("direction", [(-1.0, 0.0, 0.0), (0.6, 0.5, -0.4)])
+def test_a_shot_hits_the_region_that_was_clicked_and_no_other(player, region, direction):
+    joe = player.puppet()
+    player.wait(0.3)
+    player.do(Strike("shoot", player.spot(joe.name, region), direction, 0.1))
+    assert set(joe.wounds) == {region}

@@ -11,7 +11,7 @@ LOOPS = {
     "sees no step": lambda stage: None,
     "stepped twice": lambda stage: [mujoco.mj_step(stage.model, stage.data, stage.substeps) for _ in range(2)],
     "one step for each tick": lambda stage: mujoco.mj_step(stage.model, stage.data),
-    "steps where the ticks asked for": lambda stage: mujoco.mj_step(stage.model, stage.data, 8),
+    "steps where the ticks asked for": lambda stage: mujoco.mj_step(stage.model, stage.data, 7),
 }
 
 
@@ -38,7 +38,7 @@ def test_a_game_with_its_own_carry_over_pauses_settling_and_rewinds_is_not_warne
     for frame in range(300):
         stage.tick(dt := (0.0, 0.004, 0.021, 0.013)[frame % 4])
         steps, owed_s = divmod(owed_s + dt, 1 / 60)
-        for _ in range(3 * int(steps)):
+        for _ in range(round(1 / 60 / stage.model.opt.timestep) * int(steps)):
             mujoco.mj_step(stage.model, stage.data)
         if frame % 70 == 0:
             stage.restore(state)

@@ -91,6 +91,16 @@ def test_staggering_it_puts_a_hand_on_what_is_near(prop):
     assert touched >= 3 and joe.upright and joe.holding == {}
 
 
+@pytest.mark.parametrize("metres", [0.85, 1.0, 1.15])
+@pytest.mark.parametrize("newtons", [500, 600, 700])
+def test_shoved_against_a_wall_it_is_not_thrown_back_by_its_own_arms(metres, newtons):
+    stage = stage_with(f'<geom type="box" size=".1 2 1.2" pos="{metres} 0 1.2"/>')
+    joe = stage.spawn("joe")
+    play(stage, 1)
+    shove(stage, joe, (newtons, 0, 0))
+    assert "fall" not in {event.cause for event in play(stage, 3)}
+
+
 def test_strolling_into_a_gap_it_catches_a_waist_high_ledge_beyond():
     caught = 0
     for gap_m, rise_m, speed in product((0.8, 1.0), (1.0, 1.15), (0.75, 0.85)):

@@ -52,6 +52,7 @@ def test_a_crash_into_a_wall_hurts_and_names_the_wall():
 def test_a_faller_that_the_game_puts_on_the_floor_is_not_hurt_by_its_old_speed():
     stage = stage_with()
     joe = stage.spawn("joe", posture="supine")
+    play(stage, 0.5)
     lying = stage.data.qpos.copy()
     stage.data.qpos[2] += 50
     play(stage, 2)

@@ -76,6 +76,15 @@ def test_a_corpse_and_its_limb_fall_when(change):
     assert stage.loose_limbs()[0]["hand_l"].xpos[2] < -2.5
 
 
+@pytest.mark.parametrize("frames_later", range(6))
+def test_one_that_is_just_falling_asleep_falls_with_its_support(frames_later):
+    stage = asleep_on(SUPPORTS["mocap"])  # a mocap body wakes what it touches, which then counts down again
+    play(stage, frames_later / 60)
+    stage.data.mocap_pos[0, 0] = 8
+    play(stage, 2)
+    assert max(stage.body("joe", "pelvis").xpos[2], stage.loose_limbs()[0]["hand_l"].xpos[2]) < -2.5
+
+
 def test_a_change_of_gravity_reaches_it():
     stage = asleep_on(SUPPORTS["fixed"])
     stage.model.opt.gravity[2] = 5

@@ -61,7 +61,7 @@ def test_a_pulley_moves_as_it_does_alone():
     stage, alone = Stage(spec), spec.compile()
     stage.spawn("joe")
     play(stage, 0.5)
-    mujoco.mj_step(alone, twin := mujoco.MjData(alone), 90)
+    mujoco.mj_step(alone, twin := mujoco.MjData(alone), round(0.5 / alone.opt.timestep))
     assert twin.qpos[0] > 0.1
     assert stage.data.qpos[:2] == pytest.approx(twin.qpos, abs=1e-3)
 

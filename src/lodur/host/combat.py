@@ -6,12 +6,13 @@ import numpy as np
 
 from lodur.api.character import Character
 from lodur.api.crowd import Crowd
+from lodur.body import Rig
 from lodur.core.maths.vectors import Vector
-from lodur.core.model.anatomy import HEAD, LIMBS, PART_OF, PELVIS, REFERENCE_MASS_KG, REGION_COUNT, REGIONS
+from lodur.core.model.anatomy import HEAD, LIMBS, PART_OF, PELVIS, REFERENCE_MASS_KG, REGIONS
 from lodur.core.model.stimuli import Heat, Impact
 from lodur.host.engine import NOBODY, Engine
 from lodur.host.engine_checks import checked_hit
-from lodur.host.kinematic.handover import Handover, rig_of
+from lodur.host.kinematic.handover import Handover
 from lodur.host.sensing.sensors import Sensors
 from lodur.host.shapes import PUPPET_RADIUS_M
 from lodur.jit import Array
@@ -23,6 +24,8 @@ FASTEST_THROWN, LIFT = 14.0, 0.5  # the ground throws part of a blast upward
 # In N s on a whole body, where the blast arrives
 FELT_FROM_NS, WOUNDS_FROM_NS, SEVERS_FROM_NS = 8.0, 229.0, 388.0
 FLASH_CELSIUS, FLASH_S, BLOW_SHARE = 400.0, 0.1, 0.058
+_CENTRES = np.array([each.centre_of_mass for each in Rig().segments])
+_MASS_SHARES = np.array([each.mass_kg for each in Rig().segments]) / REFERENCE_MASS_KG
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,11 +49,10 @@ class Combat:
         world = self._sensors.survey()
         is_tested = np.ones(len(world.shape_kind), bool)
         if ignored != NOBODY:
-            held = self._sensors.hands.grips["row"][2 * ignored : 2 * ignored + 2]
+            gripped = self._sensors.hands.grips["row"][2 * ignored : 2 * ignored + 2]
+            carried = gripped[(gripped >= 0) & (self._characters["held_kg"][ignored] > 0)]
             roots = world.body_root[world.shape_body]
-            is_tested = (world.shape_slot != ignored) & ~np.isin(
-                roots, roots[held[held >= 0]][self._characters["held_kg"][ignored][held >= 0] > 0]
-            )
+            is_tested = (world.shape_slot != ignored) & ~np.isin(roots, roots[carried])
         distance, row, slot, region, normal = np.inf, NOBODY, NOBODY, NOBODY, (0.0, 0.0, 0.0)
         if (hit := self._engine.cast_ray(start, way, reach_m, np.flatnonzero(is_tested))) is not None:
             distance, row, normal = checked_hit(hit, len(world.shape_kind))
@@ -72,9 +74,7 @@ class Combat:
         impulse = BULLET_NS * severity
         if hit and hit.character and hit.region:
             slot, region = hit.character.slot, REGIONS.index(hit.region)
-            impulse = min(
-                impulse, FASTEST_SHOT_PART * rig_of(hit.character.height, hit.character.weight).segments[region].mass_kg
-            )
+            impulse = min(impulse, FASTEST_SHOT_PART * _MASS_SHARES[region] * hit.character.weight)
             has_body = self._handover.strike(slot)
             hit.character.shoot(hit.region, severity, direction=_vector(-way), source=source)
             if not has_body:
@@ -99,10 +99,13 @@ class Combat:
             for slot in slots[np.argsort(away_m)][: (away_m < radius + PUPPET_RADIUS_M).sum()].tolist()
             if self._handover.knows(slot)
         ]
+        centres = self._centres_of(near)
+        felt, ways = self._arrival(point, centres, newton_seconds, radius)
+        felt[self._characters["missing"][near] != 0] = 0.0
         thrown = {
-            slot: pushes
-            for slot in near
-            if (pushes := self._blast_character(slot, point, newton_seconds, radius, source))
+            slot: self._blast_character(slot, felt[index], ways[index], point - centres[index], source)
+            for index, slot in enumerate(near)
+            if felt[index].max() >= FELT_FROM_NS
         }
         rows, impulses, points = self._blast_things(point, newton_seconds, radius)
         world = self._sensors.survey()
@@ -117,23 +120,21 @@ class Combat:
         if rows:  # a little below the middle, so that things tumble
             self._engine.push(np.array(rows), np.array(impulses), np.array(points) - (0, 0, 0.01))
 
+    def _centres_of(self, slots: list[int]) -> Array:
+        """Of the mass of each region of each character."""
+        characters = self._characters
+        offsets = _CENTRES * characters["size"][slots, None, None]
+        return characters["position_world"][slots] + _rotated(characters["rotation_world"][slots], offsets)
+
     def _blast_character(
-        self, slot: int, point: Array, newton_seconds: float, radius: float, source: str | None
+        self, slot: int, felt: Array, ways: Array, to_blast: Array, source: str | None
     ) -> list[tuple[int, Array]]:
-        """Wounds it, and returns the impulse on each region."""
-        me, character = self._characters[slot], self._crowd._character_in(slot)
-        segments = rig_of(character.height, character.weight).segments
-        centres = me["position_world"] + _rotated(
-            me["rotation_world"], np.array([each.centre_of_mass for each in segments])
-        )
-        felt, ways = self._arrival(point, centres, newton_seconds, radius)
-        felt[me["missing"] != 0] = 0.0
-        if felt.max() < FELT_FROM_NS:
-            return []
+        """Takes a row for each region. Wounds the character, and returns the impulse on each region."""
+        character = self._crowd._character_in(slot)
         self._handover.strike(slot)
         worst = np.argsort(-felt, kind="stable")[:3].tolist()
         for region in (each for each in worst if felt[each] > 0):
-            name, toward = REGIONS[region], _vector(point - centres[region])
+            name, toward = REGIONS[region], _vector(to_blast[region])
             character.feel(Impact(name, min(BLOW_SHARE * felt[region], 1e4), direction=toward, source=source))
             if felt[region] > WOUNDS_FROM_NS:
                 character.cut(name, min(felt[region] / WOUNDS_FROM_NS - 0.85, 1.0), direction=toward, source=source)
@@ -141,9 +142,8 @@ class Combat:
         if felt[worst[0]] > SEVERS_FROM_NS and worst[0] > PELVIS:
             character.sever(LIMBS[PART_OF[worst[0]]], source=source)
         speeds = np.minimum(felt / REFERENCE_MASS_KG, FASTEST_THROWN)
-        return [
-            (each, ways[each] * speeds[each] * segments[each].mass_kg) for each in range(REGION_COUNT) if felt[each] > 0
-        ]
+        impulses = ways * (speeds * _MASS_SHARES * character.weight)[:, None]
+        return [(each, impulses[each]) for each in np.flatnonzero(felt).tolist()]
 
     def _blast_things(
         self, point: Array, newton_seconds: float, radius: float
@@ -166,10 +166,11 @@ class Combat:
     def _arrival(self, point: Array, places: Array, newton_seconds: float, radius: float) -> tuple[Array, Array]:
         """The strength of a blast at each place, and the way that it pushes there."""
         offsets = places - point
-        away_m = np.linalg.norm(offsets, axis=1) + 1e-9
-        ways = offsets / away_m[:, None] + (0, 0, LIFT)
-        felt = newton_seconds * np.maximum(1 - away_m / radius, 0.0) * ~self._sensors.are_sheltered(point, places)
-        return felt, ways / np.linalg.norm(ways, axis=1, keepdims=True)
+        away_m = np.linalg.norm(offsets, axis=-1) + 1e-9
+        ways = offsets / away_m[..., None] + (0, 0, LIFT)
+        is_exposed = ~self._sensors.are_sheltered(point, places.reshape(-1, 3)).reshape(away_m.shape)
+        felt = newton_seconds * np.maximum(1 - away_m / radius, 0.0) * is_exposed
+        return felt, ways / np.linalg.norm(ways, axis=-1, keepdims=True)
 
     def _sound(self, name: str, point: Array, heard_m: float, source: str | None, expected_by: int = NOBODY) -> None:
         slots = np.flatnonzero(self._crowd.serials)
@@ -185,5 +186,5 @@ def _vector(values: Array) -> Vector:
 
 
 def _rotated(rotations: Array, vectors: Array) -> Array:
-    axes = rotations[:, 1:]
-    return vectors + 2 * np.cross(axes, np.cross(axes, vectors) + rotations[:, :1] * vectors)
+    axes = rotations[..., 1:]
+    return vectors + 2 * np.cross(axes, np.cross(axes, vectors) + rotations[..., :1] * vectors)

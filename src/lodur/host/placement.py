@@ -9,7 +9,7 @@ from lodur.common import checks
 from lodur.common.errors import NoRoomError
 from lodur.core.maths.vectors import Vector
 from lodur.core.model.anatomy import MUSCLES
-from lodur.host.engine import Engine
+from lodur.host.engine import NOBODY, Engine
 from lodur.host.shapes import PRIMITIVES, lowest_point
 
 FARTHEST_SPAWN_M = 1e5
@@ -56,9 +56,18 @@ def place(
     if not np.isfinite(pose[2]):
         raise ValueError(f"{type(engine).__name__}'s geometry has no solid shape for the puppet in slot {slot}.")
     engine.set_state(slot, pose, np.zeros(len(pose) - 1))
-    if not engine.move_clear(slot, _offsets(facing)):
+    offsets = _offsets(facing)
+    if posture != "stand" and _is_on_another(engine, slot, pose[:3]):  # lifted on top, it would roll off
+        offsets = iter(sorted(offsets, key=lambda offset: offset[2] > 0))
+    if not engine.move_clear(slot, offsets):
         x, y, z = at
         raise NoRoomError(f"There is no room for {name!r} within {SEARCH_RADIUS_M:g} m of ({x:g}, {y:g}, {z:g}).")
+
+
+def _is_on_another(engine: Engine, slot: int, pelvis: np.ndarray) -> bool:
+    geometry = engine.geometry()
+    engine.update_geometry(others := np.flatnonzero((geometry.shape_slot != NOBODY) & (geometry.shape_slot != slot)))
+    return bool((np.linalg.norm(geometry.shape_position[others] - pelvis, axis=1) < HIGHEST_STEP_M).any())
 
 
 def _offsets(facing: float) -> Iterator[Vector]:

@@ -15,6 +15,7 @@ from lodur.host.limbs import limb_of, spare_count
 from lodur.host.settings import ALLOWED_OVERLAP_M, DEFAULT_CAPACITY
 from lodur.mujoco.contacts import ContactReader
 from lodur.mujoco.containment import WHOLE_STATE, Containment
+from lodur.mujoco.integrator import Integrator
 from lodur.mujoco.joints import Joints
 from lodur.mujoco.level import Level, carry_over
 from lodur.mujoco.level_edits import LevelEdits
@@ -73,7 +74,7 @@ class MujocoEngine(Engine):
         mujoco.mj_kinematics(self.model, self.data)
 
     def drive(self, drives: JointDrives, may_sleep: np.ndarray, dt: float) -> None:
-        self._sleep.update(may_sleep, self._joints.write_motors(*drives))
+        self._sleep.update(may_sleep, self._joints.write_motors(self._integrator.choose(), *drives))
         self._reserve.grips.switch()
         if dt:
             self._speed_limits.apply(dt)
@@ -89,9 +90,11 @@ class MujocoEngine(Engine):
         self._containment.keep()
 
     def push(self, rows: np.ndarray, impulses: np.ndarray, points: np.ndarray) -> None:
-        model, data = self.model, self.data
+        model, data, armatures = self.model, self.data, self.model.dof_armature.copy()
+        self._reserve.reset_armatures()  # a blow is over before a muscle's damper can act
         for update in (mujoco.mj_kinematics, mujoco.mj_comPos, mujoco.mj_makeM, mujoco.mj_factorM):
             update(model, data)
+        model.dof_armature[:] = armatures
         momentum, change = np.zeros((2, 1, model.nv))
         for body, impulse, point in zip(model.geom_bodyid[rows].tolist(), impulses, points, strict=True):
             mujoco.mj_applyFT(model, data, impulse, np.zeros(3), point, body, momentum[0])
@@ -321,6 +324,7 @@ class MujocoEngine(Engine):
     def _resize(self, slots: int) -> None:
         old, new = self._reserve, Reserve(self._level, slots)
         new.copy_use(old)
+        self._integrator.take_back()
         carry_over(old.model, old.data, new.model, new.data)
         self._use(new)
 
@@ -332,6 +336,7 @@ class MujocoEngine(Engine):
         self._sleep, self._containment = Sleep(reserve), Containment(reserve, self._set_physics)
         self._speed_limits = SpeedLimits(reserve, self._level.alone)
         self._edits = LevelEdits(reserve, self._level.alone)
+        self._integrator = Integrator(self.model, self.data, self._level.alone)
         self._marks = self.data.warning.lastinfo
         self._marks[_RESET_MARK] = 1
 

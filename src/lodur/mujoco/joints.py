@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lodur.core.maths.vectors import load, store
+from lodur.core.maths.vectors import TINY, clamp, load, store
 from lodur.core.model.anatomy import MUSCLE_COUNT, REGION_COUNT
 from lodur.jit import bind, entry
 from lodur.jit.signatures import Floats1, Floats2, Floats3, FloatView2, Ints1, Ints2
@@ -20,8 +20,9 @@ class Joints:
         actuators = data.ctrl, model.actuator_gainprm, model.actuator_biasprm, model.actuator_forcerange
         *motors, forces = (table[len(table) - slots * MUSCLE_COUNT :] for table in (*actuators, data.actuator_force))
         trees = np.array([puppet.id for puppet in reserve.puppets], np.int64)
-        self.write_motors = bind(_write_motors, trees, reserve.is_parked, *motors)
-        """Takes the fields of `JointDrives`. This is the only way in which Lodur moves a puppet."""
+        joints = starts, data.qpos, data.qvel, reserve.armatures, model.dof_armature
+        self.write_motors = bind(_write_motors, trees, reserve.is_parked, *motors, *joints)
+        """Takes `Integrator.choose()` and the fields of `JointDrives`. Lodur moves a puppet in no other way."""
 
         self._tables = [np.zeros((slots, *shape)) for shape in [(REGION_COUNT, 3), (REGION_COUNT, 4), (MUSCLE_COUNT,)]]
         self._filled = tuple(self._tables)
@@ -63,6 +64,7 @@ def _read_regions(
 @entry
 def _write_motors(
     trees: Ints1, is_parked: Ints1, controls: Floats1, gains: Floats2, biases: Floats2, ranges: Floats2,
+    starts: Ints2, qpos: Floats1, qvel: Floats1, own_armatures: Floats2, armatures: Floats1, armature_s: float,
     target_rad: FloatView2, stiffness: FloatView2, damping: FloatView2, least_nm: FloatView2, most_nm: FloatView2,
 ) -> bool:  # fmt: skip
     """Returns whether any puppet's first motor is off, as all of a limp one's are."""
@@ -77,4 +79,9 @@ def _write_motors(
             biases[motor, 1] = -gains[motor, 0]
             biases[motor, 2] = -damping[slot, muscle] * is_used
             ranges[motor, 0], ranges[motor, 1] = least_nm[slot, muscle], most_nm[slot, muscle]
+            dof, angle = starts[slot, 1] + 6 + muscle, qpos[starts[slot, 0] + 7 + muscle]
+            wanted_nm = gains[motor, 0] * (controls[motor] - angle) + biases[motor, 2] * qvel[dof]
+            # A muscle at its limit gives less than its damper asks for, and must resist no more by its armature.
+            share = clamp(wanted_nm, ranges[motor, 0], ranges[motor, 1]) / wanted_nm if abs(wanted_nm) > TINY else 1.0
+            armatures[dof] = own_armatures[slot, muscle] - armature_s * share * biases[motor, 2]
     return bool(is_any_off)

@@ -7,6 +7,7 @@ import mujoco
 import numpy as np
 
 from lodur.mujoco.reserve import Reserve
+from lodur.mujoco.trees import WIDE_AWAKE
 
 LARGEST_WATCHED_TERRAIN = 2**16  # points of height field; more would take too long to compare in every frame
 TOUCHING_M = 0.05
@@ -60,8 +61,9 @@ class LevelEdits:
     def _wake(self, changed: dict[str, np.ndarray], was_at: np.ndarray) -> None:
         model, data, trees = self._model, self._data, self._geom_trees
         # What is not solid is parked, and rests on nothing.
-        is_asleep = np.append(data.tree_asleep >= 0, False)[trees] & (model.geom_contype | model.geom_conaffinity != 0)
-        if not len(sleepers := np.flatnonzero(is_asleep)):
+        is_solid = model.geom_contype | model.geom_conaffinity != 0
+        # One that is counting down to sleep could get there in the very step in which it loses its support.
+        if not len(sleepers := np.flatnonzero(np.append(data.tree_asleep > WIDE_AWAKE, False)[trees] & is_solid)):
             return
         is_disturbed = np.full(len(sleepers), "gravity" in changed)
         for equality in {*changed.get("eq_active", ()), *changed.get("eq_data", ())}:
@@ -74,7 +76,10 @@ class LevelEdits:
             gaps = np.linalg.norm(data.geom_xpos[sleepers] - centre, axis=1) - model.geom_rbound[sleepers]
             is_disturbed |= gaps < radius + TOUCHING_M
         if is_disturbed.any():
-            data.qvel[model.tree_dofadr[trees[sleepers[is_disturbed]]]] = -0.0  # MuJoCo takes any set bit as a nudge
+            disturbed = trees[sleepers[is_disturbed]]
+            is_asleep = data.tree_asleep[disturbed] >= 0
+            data.qvel[model.tree_dofadr[disturbed[is_asleep]]] = -0.0  # MuJoCo takes any set bit as a nudge
+            data.tree_asleep[disturbed[~is_asleep]] = WIDE_AWAKE
             mujoco.mj_kinematics(model, data)
 
     def _changed_places(self, changed: dict[str, np.ndarray], was_at: np.ndarray) -> list[tuple[np.ndarray, float]]:

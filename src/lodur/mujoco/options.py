@@ -7,8 +7,9 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from lodur.host.settings import TIMESTEP_S
+from lodur.host import settings
 
+TIMESTEP_S = 1 / 120  # under Euler; an implicit integrator needs the finer step of the other hosts
 STEEPEST_GRAVITY_DEGREES = 7.0  # off straight down; the policies were trained on slopes up to this
 # MuJoCo's own defaults. With much less, a stiff chain on the ground does not converge, and shakes itself apart.
 LEAST_ITERATIONS, LEAST_LINE_SEARCHES, LOOSEST_TOLERANCE, LOOSEST_LINE_TOLERANCE = 100, 50, 1e-8, 0.01
@@ -31,16 +32,19 @@ def options_for(spec: mujoco.MjSpec, alone: mujoco.MjModel) -> dict[str, Any]:
     own = alone.opt
     _check(own)
     options = {
-        "timestep": min(own.timestep, TIMESTEP_S),
         "iterations": max(own.iterations, LEAST_ITERATIONS),
         "ls_iterations": max(own.ls_iterations, LEAST_LINE_SEARCHES),
         "tolerance": min(own.tolerance, LOOSEST_TOLERANCE),
         "ls_tolerance": min(own.ls_tolerance, LOOSEST_LINE_TOLERANCE),
         "disableflags": own.disableflags & ~_TURNED_ON,
     }
-    # Stiff muscles need their damping taken implicitly.
     is_explicit = own.integrator in (int(_Integrator.mjINT_EULER), int(_Integrator.mjINT_RK4))
     integrators = [_Integrator.mjINT_IMPLICITFAST, _Integrator.mjINT_DISCRETE] if is_explicit else [own.integrator]
+    options["timestep"] = min(own.timestep, settings.TIMESTEP_S)
+    if is_explicit and _suits_euler(alone):
+        integrators, options["timestep"] = [_Integrator.mjINT_EULER], min(own.timestep, TIMESTEP_S)
+        if not alone.nv:  # a puppet's flesh damps too little to need the second factorisation
+            options["disableflags"] |= int(_Disable.mjDSBL_EULERDAMP)
     # Unused slots sleep, and so cost next to nothing. MuJoCo fails as soon as a tendon equality is active beside sleep.
     may_sleep = not np.any(alone.eq_type == int(mujoco.mjtEq.mjEQ_TENDON))
     faults = []
@@ -56,6 +60,12 @@ def options_for(spec: mujoco.MjSpec, alone: mujoco.MjModel) -> dict[str, Any]:
 def set_options(spec: mujoco.MjSpec, options: dict[str, Any]) -> None:
     for name, value in options.items():
         setattr(spec.option, name, value)
+
+
+def _suits_euler(alone: mujoco.MjModel) -> bool:
+    """Whether the level has no force that only an implicit integrator keeps stable."""
+    is_in_fluid = alone.opt.density or alone.opt.viscosity
+    return not (alone.nu or alone.nflex or alone.nplugin or is_in_fluid or alone.tendon_damping.any())
 
 
 def _check(own: mujoco.MjOption) -> None:

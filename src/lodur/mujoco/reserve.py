@@ -38,6 +38,8 @@ class Reserve:
         self.rigs: dict[int, Rig] = {}  # by slot, of the puppets in use
         self.loose_limbs: dict[int, tuple[Rig, int]] = {}  # by spare, the build and the limb that it has become
         self.homes = np.array([model.qpos0[puppet.span.qpos] for puppet in self.puppets])  # where each was spawned
+        self._hinge_dofs = np.array([np.arange(model.nv)[puppet.span.dof][6:] for puppet in self.puppets])
+        self.armatures = model.dof_armature[self._hinge_dofs]  # each rig's own, to which the muscles' dampers add
         self._missing = np.zeros((slots, REGION_COUNT), np.int64)
         self.geom_slot = np.full(model.ngeom, NOBODY)
         self.geom_region = np.full(model.ngeom, NOBODY)
@@ -52,7 +54,7 @@ class Reserve:
         """Give a puppet this build, less the missing regions. Its pose and speed stay as they are."""
         source, puppet = pattern(rig, self._trimmed), self.puppets[slot]
         puppet.copy_numbers(source, Span.of(source, 1, REGION_COUNT), puppet.span)
-        self.rigs[slot], self._missing[slot] = rig, 0
+        self.rigs[slot], self._missing[slot], self.armatures[slot] = rig, 0, source.dof_armature[6:]
         self.geom_slot[self.at.geom[slot]] = slot
         self.set_missing(slot, missing)
 
@@ -94,6 +96,9 @@ class Reserve:
             self.set_home(slot, other.homes[slot])
         for spare, (rig, limb) in other.loose_limbs.items():
             self.use_spare(spare, rig, limb, None)
+
+    def reset_armatures(self) -> None:
+        self.model.dof_armature[self._hinge_dofs] = self.armatures
 
     def set_home(self, slot: int, qpos: np.ndarray) -> None:
         self.homes[slot] = qpos

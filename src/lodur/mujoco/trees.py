@@ -10,7 +10,7 @@ from lodur.core.model.anatomy import MUSCLES, REGIONS
 HIDDEN_GROUP = 5
 READY_TO_SLEEP = -1
 RESET_DRIFT, RESET_DRIFT_M_S = 0.1, 1.0  # the most that one frame's steps move a root; more is the game's doing
-_WIDE_AWAKE = -1 - mujoco.mjMINAWAKE
+WIDE_AWAKE = -1 - mujoco.mjMINAWAKE
 
 _NUMBERS = {
     "body": ("pos", "ipos", "mass", "subtreemass", "inertia", "invweight0", "contype", "conaffinity"),
@@ -88,7 +88,7 @@ class Tree:
         data = self.data
         data.qacc_warmstart[self.span.dof] = 0
         if data.tree_asleep[self.id] < 0:
-            data.tree_asleep[self.id] = _WIDE_AWAKE
+            data.tree_asleep[self.id] = WIDE_AWAKE
         elif not data.qvel[self.span.dof].any():
             data.qvel[self.span.dof.start] = -0.0  # MuJoCo takes any set bit as a nudge
 

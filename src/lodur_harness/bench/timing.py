@@ -57,9 +57,9 @@ def time_frames(stage: Stage, frames: int, plays: int) -> Timing:
 
 
 def _controls(model: mujoco.MjModel, data: mujoco.MjData) -> Controls:
-    """The tables that a tick writes. Muscles set their gains and limits as well as their targets."""
+    """The tables that a tick writes. Muscles set their gains, limits and armatures as well as their targets."""
     gains, biases = model.actuator_gainprm[:, 0], model.actuator_biasprm[:, 1:3]
-    return [data.ctrl, gains, biases, model.actuator_forcerange, model.tree_sleep_policy]
+    return [data.ctrl, gains, biases, model.actuator_forcerange, model.dof_armature, model.tree_sleep_policy]
 
 
 def _record(stage: Stage) -> Controls:

@@ -143,7 +143,8 @@ def advance_crawl(me: CharacterRow, params: SpeciesRow, is_starting: bool) -> No
         _veer(me, params, me.steer)
     if body == ONE_LEG and check_lunge(me, params):
         _veer(me, params, me.steer)
-    if me.climb_left_m > 0.0 or me.climb_weight > 0.0:
+    # Bringing its arms forward pushes it back, which is no sign that it is blocked.
+    if me.climb_left_m > 0.0 or me.climb_weight > 0.0 or me.crawled_s < params.crawl_spread_s:
         me.checkpoint_x, me.checkpoint_y, me.checkpoint_rad, me.checkpoint_cycles = here_x, here_y, heading, 0.0
     elif me.checkpoint_cycles >= params.stuck_cycles:
         _review_progress(me, params, here_x, here_y, heading, error)

@@ -57,6 +57,7 @@ CARRYING_S, GRASPING_S = 0.5, 0.05
 CARRY_STRENGTH, HAUL_STRENGTH = 0.85, 0.06  # stiff arms on one wrist would only fight each other
 LIGHT_SHARE, HEAVY_SHARE = 0.055, 0.07  # of its weight in one hand, between which the arm straightens
 STRANDED_S, OVERREACH_M, ARM_LAG_S, LEDGE_LEAD_S = 0.5, 0.22, 0.02, 0.08
+PROPPING_STRENGTH = 0.5  # a stiff arm on a wall would throw the body back off it
 SAG_M = 0.45  # by which the arms would give under the whole of its weight
 HANGING_M, HAULING_M = 0.58, 0.62  # from the shoulder to the palm
 
@@ -215,7 +216,7 @@ def overlay_grasp(me: CharacterRow, params: SpeciesRow) -> None:
             _draft_pull(me, params, arm, pulled_m)
             strength = params.catch_strength * (1.0 - 0.3 * tired)
         else:
-            strength, goal_world = 1.0, load(me.grasp_world[arm])
+            strength, goal_world = PROPPING_STRENGTH if me.is_handhold_flat else 1.0, load(me.grasp_world[arm])
             if me.is_handhold_flat:
                 goal_world = add_scaled(goal_world, load(me.handhold_normal_world[arm]), -0.03)
             elif me.handhold_normal_world[arm, 2] < 0.9:

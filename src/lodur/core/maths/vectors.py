@@ -1,6 +1,6 @@
 """Vectors and quaternions as tuples, which live in registers and so allocate nothing."""
 
-from math import cos, pi, sin, sqrt, tau
+from math import cos, factorial, pi, sin, sqrt, tau
 from typing import TypeAlias
 
 from lodur.core.model.clock import STEP_S
@@ -14,6 +14,10 @@ UP = (0.0, 0.0, 1.0)
 FORWARD = (1.0, 0.0, 0.0)
 LEFTWARD = (0.0, 1.0, 0.0)
 TINY = 1e-9
+# Taylor's coefficients, from the highest power down. They are good to 1e-15 up to the largest angle.
+_SINE_SERIES = tuple((-1) ** term / factorial(2 * term + 1) for term in reversed(range(9)))
+_COSINE_SERIES = tuple((-1) ** term / factorial(2 * term) for term in reversed(range(9)))
+_LARGEST_HALF_RAD = 1.1
 
 
 @kernel
@@ -143,8 +147,16 @@ def compose(outer: Quaternion, inner: Quaternion) -> Quaternion:
 
 @kernel
 def turn_about(axis: Vector, angle: float) -> Quaternion:
-    x, y, z = scale(axis, sin(angle / 2))
-    return cos(angle / 2), x, y, z
+    half = angle / 2
+    if abs(half) > _LARGEST_HALF_RAD:
+        sine, cosine = sin(half), cos(half)
+    else:  # a pose takes one for each muscle, and the series is quicker than the C library
+        sine = cosine = 0.0
+        for term in range(len(_SINE_SERIES)):
+            sine, cosine = sine * (half * half) + _SINE_SERIES[term], cosine * (half * half) + _COSINE_SERIES[term]
+        sine *= half
+    x, y, z = scale(axis, sine)
+    return cosine, x, y, z
 
 
 @kernel

@@ -54,6 +54,7 @@ SEATED_TURN, LEVELLING_TURN, LOOSE_TURN = 500.0, 25.0, 4.0  # N m per radian: on
 SLIPPED_M = 0.26  # the stretch also stands for the fingers and the shoulder girdle, which the rig lacks
 MARGIN = 0.96  # for a load that grows within the frame
 SPEED_GAINS = 1.5  # frames from the middle of the last, whose mean speed is known, to the end of the next
+STALE_S = 0.01  # an engine may report poses from before its last step
 SNATCH_SPEED = 2.0  # of a hand that is thrown at a rail, beyond the body's own
 LENGTHWISE_LOSS = 0.4  # of its strength, when it is pulled along a rail (Young and others, 2009)
 SEATED_SHARE = 0.0625  # of its weight; a heavier thing hangs as it likes
@@ -211,7 +212,7 @@ def _set_spring(world: Geometry, me: CharacterRow, arm: int, grip: GripRow, hold
     speed, falling = length(velocity) + SPEED_GAINS * hold.speed_gain, load(me.velocity_world)
     if me.grasping_mask & (1 << arm):
         speed = max(speed, length(falling) if length(gap) < 0.02 else -dot(falling, unit(gap)))
-    stretch_m = length(gap) + speed * (dt + DAMPING_S)
+    stretch_m = length(gap) + speed * (STALE_S + dt + DAMPING_S)
     grip.stiffness, grip.most_n = min(STIFFNESS * heft, MARGIN * most_n / (stretch_m + 1e-9)), most_n
     is_carried = grip.passes_through and world.shape_slot[grip.row] == NOBODY
     turning = SEATED_TURN if hold.is_seated else LEVELLING_TURN if is_carried else LOOSE_TURN

@@ -135,11 +135,12 @@ def _follow_impacts(
                 me.approach[region] = max(me.approach[region], _closing(me, 0, region))
                 # A touch can come and go between two readings, and leaves the segment close by.
                 gap_m = _lowest_m(world, me, 0, region, shape) - me.surface_m - me.surface_speed * me.age_s
-                _touch(me, 1, region, 1.0 - ramp(abs(gap_m), BOUNCED_M[0], BOUNCED_M[1]))
+                _touch(me, region, _closing(me, 1, region), 1.0 - ramp(abs(gap_m), BOUNCED_M[0], BOUNCED_M[1]))
         me.readings = min(me.readings + 1, 2)
         if me.age_s > 0.0:
             me.age_s += dt
-            me.is_over = me.age_s > (SHORTEST_S if _trunk_closing(me, 0) < IMPACT_SPEED else LONGEST_S)
+            has_stopped = _trunk_closing(me, 0) < IMPACT_SPEED * me.cushioning  # soft ground is slow to take the last
+            me.is_over = me.age_s > (SHORTEST_S if has_stopped else LONGEST_S)
             is_any_over |= me.is_over != 0
     return is_any_over
 
@@ -160,9 +161,9 @@ def _closing(me: LandingRow, reading: int, region: int) -> float:
 
 
 @kernel
-def _touch(me: LandingRow, reading_before: int, region: int, certainty: float) -> None:
+def _touch(me: LandingRow, region: int, closing: float, certainty: float) -> None:
     """A head that the neck has all but stopped takes little of its blow from the ground."""
-    share = min(_closing(me, reading_before, region) / (me.approach[region] + TINY), 1.0)
+    share = min(closing / (me.approach[region] + TINY), 1.0)
     me.touch[region] = max(me.touch[region], certainty * share)
 
 
@@ -202,7 +203,11 @@ def _is_impact(
             _begin(world, me, world.shape_slot[part], load(contact[0]), reading, dt)
     if me.age_s == 0.0 or dot(normal, load(me.normal_world)) < SAME_SURFACE:
         return False
-    _touch(me, 0, world.shape_region[part], 1.0)
+    # A segment that its neighbours were already slowing went on slowing until it touched.
+    region = world.shape_region[part]
+    closing, gap_m = _closing(me, 0, region), _lowest_m(world, me, 0, region, part) - me.surface_m
+    slowing = max(_closing(me, 1, region) - closing, 0.0) if me.readings > 1 else 0.0
+    _touch(me, region, closing - slowing * ramp(gap_m - me.surface_speed * me.age_s, 0.0, closing * dt), 1.0)
     return True
 
 

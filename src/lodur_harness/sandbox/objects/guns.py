@@ -2,13 +2,16 @@
 
 from math import cos, dist
 
+import numpy as np
+
 import lodur
 from lodur.content.behaviours import Shoots
+from lodur.host import RayHit
 from lodur_harness.sandbox.objects import blast, water
 from lodur_harness.sandbox.objects.queries import is_due, objects_near
 from lodur_harness.sandbox.physics.holding import held_objects
 from lodur_harness.sandbox.physics.links import world_point
-from lodur_harness.sandbox.physics.state import Attachment, SandboxObject, vector
+from lodur_harness.sandbox.physics.state import Attachment, Floats, SandboxObject, vector
 from lodur_harness.sandbox.physics.world import PhysicsWorld
 
 ON_TARGET_RAD = 0.1
@@ -46,13 +49,23 @@ def _aim(physics: PhysicsWorld, puppet: lodur.Character, hand: str, gun: Sandbox
 def _fire(physics: PhysicsWorld, holder: lodur.Character, gun: SandboxObject, shoots: Shoots) -> None:
     body = physics.body(gun)
     muzzle, barrel = world_point(physics.data, Attachment(body, shoots.muzzle)), physics.data.xmat[body, ::3].copy()
-    hit = physics.stage.shoot(vector(muzzle), vector(barrel), shoots.severity, by=holder, source=gun.name)
+    hit = shoot(physics, muzzle, barrel, shoots.severity, gun.name, holder)
     metres = hit.distance if hit else shoots.reach
-    physics.add_effect("shot", point := muzzle + metres * barrel, metres, barrel)
+    physics.add_effect("shot", muzzle + metres * barrel, metres, barrel)
     physics.push(body, -RECOIL_NS * barrel, muzzle, RECOIL_S)
-    if hit and hit.character:
-        physics.add_effect("blood", point, 0.15 + 0.3 * shoots.severity, barrel)
-    elif hit and (near := objects_near(physics, point, 0.0)):
+
+
+def shoot(
+    physics: PhysicsWorld, muzzle: Floats, way: Floats, severity: float, source: str, by: lodur.Character | None = None
+) -> RayHit | None:
+    """The stage's shot, with the blood that it draws and what it does to an object."""
+    if not (hit := physics.stage.shoot(vector(muzzle), vector(way), severity, by=by, source=source)):
+        return None
+    point = np.array(hit.point)
+    if hit.character:
+        physics.add_effect("blood", point, 0.15 + 0.3 * severity, way)
+    elif near := objects_near(physics, point, 0.0):
         obj = min(near, key=lambda each: dist(physics.centre(each), point))
         blast.set_off(physics, obj)
         water.burst(physics, obj)
+    return hit

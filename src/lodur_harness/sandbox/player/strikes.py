@@ -5,8 +5,7 @@ import numpy as np
 import lodur
 from lodur_harness.inspector.commands import limb_of
 from lodur_harness.inspector.stimuli import SOURCE
-from lodur_harness.sandbox.objects import blast, fire, water
-from lodur_harness.sandbox.objects.queries import sound
+from lodur_harness.sandbox.objects import fire, guns, water
 from lodur_harness.sandbox.physics.links import world_point
 from lodur_harness.sandbox.physics.state import Floats, SandboxObject, Vector, vector
 from lodur_harness.sandbox.physics.world import PhysicsWorld
@@ -14,10 +13,10 @@ from lodur_harness.sandbox.player.tools import attachment_of
 from lodur_harness.server.protocol.tools import Strike
 
 # At full strength: N s, the seconds over which they act, and the most m/s that they add to the whole thing
-PUSHES = {"poke": (4.0, 0.08, 1.5), "shove": (160.0, 0.15, 7.0), "shoot": (12.0, 0.03, 8.0)}
+PUSHES = {"poke": (4.0, 0.08, 1.5), "shove": (160.0, 0.15, 7.0)}
 MAX_NEWTONS_PER_KG = 300.0  # limits the force on a light part, which would move away before taking more
-GUN_M = 3.0
-GUN_HEARD_M = 20.0
+TRACER_M = 3.0
+MUZZLE_GAPS_M = (0.02, 0.06, 0.15, 0.4, 1.0)
 BURN_CELSIUS = (80.0, 400.0)
 BURN_S = 0.6
 # The cause and the words that the log gives a rope, by tool
@@ -44,21 +43,22 @@ def strike(physics: PhysicsWorld, command: Strike) -> str:
     if tool == "sever" and not (found and limb_of(found[1])):
         raise ValueError("Only an arm or a leg can be severed.")
 
+    label = f"{tool.capitalize()} {name or 'the scenery'}"
+    if tool == "shoot":
+        _shoot(physics, _muzzle_for(physics, end.body, point, direction), point, direction, command)
+        return label
     if tool in PUSHES:
         _push(physics, end.body, point, direction, command)
-    if tool == "shoot":
-        _fire_gun(physics, point, direction)
-    elif tool in ("poke", "shove"):
         physics.add_effect("poke", point, 0.1 if tool == "poke" else 0.3, direction)
     elif tool == "burn":
         physics.add_effect("spark", point, 0.2)
     if found:
         _hurt(*found, command, vector(-direction))
-        if tool in ("cut", "shoot", "sever"):
+        if tool in ("cut", "sever"):
             physics.add_effect("blood", point, 0.15 + 0.3 * command.strength, direction)
     elif obj := physics.object_at(end.body):
         _damage(physics, obj, tool)
-    return f"{tool.capitalize()} {name or 'the scenery'}"
+    return label
 
 
 def _part(physics: PhysicsWorld, link: str, command: Strike, direction: Floats) -> str:
@@ -66,7 +66,7 @@ def _part(physics: PhysicsWorld, link: str, command: Strike, direction: Floats) 
         raise ValueError("A rope or a pin cannot be pushed. Cut, burn or delete it.")
     point = np.array(command.spot.point)
     if command.tool == "shoot":
-        _fire_gun(physics, point, direction)
+        _shoot(physics, point, point, direction, command)
     elif command.tool == "burn":
         physics.add_effect("spark", point, 0.2)
     physics.remove_link(link)
@@ -74,9 +74,21 @@ def _part(physics: PhysicsWorld, link: str, command: Strike, direction: Floats) 
     return f"{command.tool.capitalize()} {link}"
 
 
-def _fire_gun(physics: PhysicsWorld, point: Floats, direction: Floats) -> None:
-    physics.add_effect("shot", point, GUN_M, direction)
-    sound(physics, "gunshot", point - GUN_M * direction, GUN_HEARD_M, SOURCE)
+def _muzzle_for(physics: PhysicsWorld, body: int, point: Floats, direction: Floats) -> Floats:
+    """Where a shot must start to hit what was clicked, which may have moved since the page drew it."""
+    wanted = physics.puppet_at(body) or (None, None)
+    for aim in (point, physics.data.xipos[body]) if body else (point,):
+        for gap_m in MUZZLE_GAPS_M:
+            muzzle = aim - gap_m * direction
+            hit = physics.stage.ray(vector(muzzle), vector(direction), 2 * gap_m)
+            if hit and (hit.character, hit.region) == wanted:
+                return muzzle
+    return point
+
+
+def _shoot(physics: PhysicsWorld, muzzle: Floats, point: Floats, direction: Floats, command: Strike) -> None:
+    physics.add_effect("shot", point, TRACER_M, direction)
+    guns.shoot(physics, muzzle, direction, 0.4 + 0.6 * command.strength, SOURCE)
 
 
 def _push(physics: PhysicsWorld, body: int, point: Floats, direction: Floats, command: Strike) -> None:
@@ -95,8 +107,6 @@ def _hurt(puppet: lodur.Character, region: str, command: Strike, toward: Vector)
             puppet.feel(lodur.Impact(region, 12.0 * strength, direction=toward, source=SOURCE))
         case "cut":
             puppet.cut(region, strength, direction=toward, source=SOURCE)
-        case "shoot":
-            puppet.shoot(region, 0.4 + 0.6 * strength, direction=toward, source=SOURCE)
         case "sever":
             puppet.sever(limb_of(region) or region, source=SOURCE)
         case "burn":
@@ -105,9 +115,7 @@ def _hurt(puppet: lodur.Character, region: str, command: Strike, toward: Vector)
 
 
 def _damage(physics: PhysicsWorld, obj: SandboxObject, tool: str) -> None:
-    if tool == "shoot":
-        blast.set_off(physics, obj)
     if tool == "burn":
         fire.ignite(physics, obj)
-    if tool in ("shoot", "cut", "burn"):
+    if tool in ("cut", "burn"):
         water.burst(physics, obj)

@@ -24,6 +24,7 @@ class PhysxHost(Host):
     def __init__(self, spec: mujoco.MjSpec, seed: int, capacity: int, policies: Path | None) -> None:
         super().__init__(spec, seed, capacity, None)
         self._model, self._data = self.stage.model, self.stage.data
+        self._model.opt.timestep = min(self._model.opt.timestep, lodur.physx.TIMESTEP_S)
         self._level = PhysxLevel(spec.copy().compile(), self._model.opt.timestep)
         self.physx = lodur.physx.Stage(self._level.scene, seed, capacity, policies)
         self.crowd = self.physx.crowd

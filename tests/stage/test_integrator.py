@@ -1,0 +1,83 @@
+"""Which integrator and step a level gets, and that muscles and the level's own things are stable under it."""
+
+import mujoco
+import numpy as np
+import pytest
+from playing import frames, level_with, play, stage_with
+
+import lodur
+import lodur.host
+from lodur.mujoco import TIMESTEP_S, Stage
+
+EULER, IMPLICIT_FAST = mujoco.mjtIntegrator.mjINT_EULER, mujoco.mjtIntegrator.mjINT_IMPLICITFAST
+ROD = '<body pos="3 0 40"><freejoint name="thing"/><geom type="box" size=".4 .02 .04"/></body>'
+BALL = '<body pos="3 0 .1"><freejoint name="thing"/><geom size=".1"/></body>'
+DOOR = '<body pos="3 0 1"><joint name="door" damping="500"/><geom type="box" size=".4 .02 .9" mass="1"/></body>'
+NEEDING_IMPLICIT = {
+    "a motor": '<actuator><position joint="door" kp="1e5" kv="1e4"/></actuator>',
+    "a damped tendon": '<tendon><fixed damping="1e4"><joint joint="door" coef="1"/></fixed></tendon>',
+    "a fluid": '<option viscosity="0.1"/>',
+    "its own choice": '<option integrator="implicitfast"/>',
+}
+
+
+@pytest.mark.parametrize("need", NEEDING_IMPLICIT)
+def test_a_level_that_needs_an_implicit_integrator_gets_it_and_the_finer_step(need):
+    stage = stage_with(DOOR, NEEDING_IMPLICIT[need])
+    joe = stage.spawn("joe")
+    stage.data.joint("door").qvel = 3
+    play(stage, 1)
+    assert (stage.model.opt.integrator, stage.model.opt.timestep) == (IMPLICIT_FAST, lodur.host.TIMESTEP_S)
+    assert joe.upright and abs(stage.data.joint("door").qvel[0]) < 0.1
+
+
+def test_any_other_takes_two_steps_a_frame_and_its_stiff_dampers_stay_stable():
+    stage = stage_with(DOOR)
+    stage.spawn("joe")
+    stage.data.joint("door").qvel = 3
+    play(stage, 1)
+    assert (stage.model.opt.integrator, stage.model.opt.timestep, stage.substeps) == (EULER, TIMESTEP_S, 2)
+    assert abs(stage.data.joint("door").qvel[0]) < 0.01
+
+
+def test_a_tumbling_thing_gains_no_speed_and_euler_returns_once_it_has_stopped():
+    stage = Stage(level_with(ROD))
+    joe, spin = stage.spawn("joe"), (36, 36, 32)
+    stage.data.joint("thing").qvel[3:] = spin
+    play(stage, 1)
+    stage.spawn("kit", at=(0, 2, 0))  # which recompiles
+    play(stage, 1)
+    assert np.linalg.norm(stage.data.joint("thing").qvel[3:]) < np.linalg.norm(spin)
+    assert stage.model.opt.integrator == IMPLICIT_FAST and joe.upright
+    stage.data.joint("thing").qvel[3:] = 0
+    play(stage, 1 / 60)
+    assert stage.model.opt.integrator == EULER
+
+
+def test_a_rolling_ball_is_no_tumbling_thing():
+    stage = stage_with(BALL)
+    stage.data.joint("thing").qvel[:] = 5, 0, 0, 0, 50, 0
+    assert all(stage.model.opt.integrator == EULER for _ in frames(stage, 1))
+
+
+def test_a_rewind_goes_on_bit_for_bit_across_a_change_of_integrator():
+    stage = stage_with(ROD.replace("3 0 40", "3 0 1"))
+    stage.spawn("joe").want(lodur.Move((0, 1)))
+    stage.data.joint("thing").qvel[3:] = 20, 20, 18
+    play(stage, 0.2)
+    state = stage.snapshot()
+    assert {stage.model.opt.integrator for _ in frames(stage, 3)} == {EULER, IMPLICIT_FAST}
+    end = stage.snapshot()
+    stage.restore(state)
+    list(frames(stage, 3))
+    assert stage.snapshot() == end
+
+
+@pytest.mark.parametrize("fps", [10, 30, 144])
+@pytest.mark.parametrize(("height", "weight"), [(1.0, 16), (1.75, 75), (2.2, 140)])
+def test_no_joint_chatters_once_a_flailing_puppet_has_come_to_rest(fps, height, weight):
+    stage = stage_with(body=lodur.body.PdRagdoll(2))
+    stage.spawn("joe", posture="supine", height=height, weight=weight, frozen=True)
+    stage.data.qvel[6:38] = np.random.default_rng(1).uniform(-15, 15, 32)
+    play(stage, 6, fps)
+    assert max(abs(stage.data.qacc[:38]).max() for _ in frames(stage, 0.5, fps)) * TIMESTEP_S < 0.3  # rad/s a step
