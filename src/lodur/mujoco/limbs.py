@@ -11,8 +11,8 @@ STUMP_RGBA = (0.55, 0.1, 0.1, 1.0)
 LOOSE_FRICTION = 0.18  # with more, a body that falls on its own leg stays stuck on it
 
 
-def limb_span(model: mujoco.MjModel, prefix: str, limb: int) -> Span:
-    return Span.of(model, model.body(prefix + REGIONS[LIMB_ROOT[limb]]).id, LIMB_BODIES)
+def limb_spans(model: mujoco.MjModel, prefix: str) -> list[Span]:
+    return [Span.of(model, model.body(prefix + REGIONS[root]).id, LIMB_BODIES) for root in LIMB_ROOT]
 
 
 def remove_limb(puppet: Tree, limb: Span) -> None:
@@ -32,8 +32,9 @@ def remove_limb(puppet: Tree, limb: Span) -> None:
     model.geom_pos[top, 2] = -0.3 * radius
 
 
-def shape_spare(spare: Tree, pattern: mujoco.MjModel, limb: int) -> None:
-    model, span, found = spare.model, spare.span, limb_span(pattern, "", limb)
+def shape_spare(spare: Tree, pattern: mujoco.MjModel, found: Span) -> None:
+    """Make a spare like the limb that is `found` in the pattern."""
+    model, span = spare.model, spare.span
     # The top bone hangs free; below it the two chains have the same three hinges.
     spare.copy_numbers(pattern, _lower_joints(found), _lower_joints(span))
     top = span.geom.start

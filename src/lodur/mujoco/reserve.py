@@ -31,6 +31,12 @@ class Reserve:
             Tree(model, data, f"{spare_prefix(index)}thigh_l", LIMB_BODIES) for index in range(spare_count(slots))
         ]
         self.trees = [*self.puppets, *self.spares]
+        self._limb_spans = [limbs.limb_spans(model, prefix) for prefix in prefixes]
+        any_pattern = pattern(Rig(), self._trimmed)  # every build has the same rows
+        self._pattern_span, self._pattern_limbs = (
+            Span.of(any_pattern, 1, REGION_COUNT),
+            limbs.limb_spans(any_pattern, ""),
+        )
         self.grips = GripWelds(model, data, self.at.body)
         self.attachments = Attachments(model, data, self.at.body, level.unposed_equalities, self.grips.first)
         self.can_sleep = bool(model.opt.enableflags & SLEEP)
@@ -53,7 +59,7 @@ class Reserve:
     def use_puppet(self, slot: int, rig: Rig, missing: np.ndarray) -> None:
         """Give a puppet this build, less the missing regions. Its pose and speed stay as they are."""
         source, puppet = pattern(rig, self._trimmed), self.puppets[slot]
-        puppet.copy_numbers(source, Span.of(source, 1, REGION_COUNT), puppet.span)
+        puppet.copy_numbers(source, self._pattern_span, puppet.span)
         self.rigs[slot], self._missing[slot], self.armatures[slot] = rig, 0, source.dof_armature[6:]
         self.geom_slot[self.at.geom[slot]] = slot
         self.set_missing(slot, missing)
@@ -62,7 +68,7 @@ class Reserve:
         if (self._missing[slot] > missing).any():
             return self.use_puppet(slot, self.rigs[slot], missing)
         for limb in np.flatnonzero(missing[LIMB_ROOT] > self._missing[slot, LIMB_ROOT]).tolist():
-            limbs.remove_limb(self.puppets[slot], limbs.limb_span(self.model, puppet_prefix(slot), limb))
+            limbs.remove_limb(self.puppets[slot], self._limb_spans[slot][limb])
         self._missing[slot] = missing
         self.puppets[slot].wake()
         self._recount()
@@ -79,9 +85,9 @@ class Reserve:
             for update in (mujoco.mj_kinematics, mujoco.mj_comPos, mujoco.mj_comVel):
                 update(self.model, self.data)
         self.loose_limbs[spare] = rig, limb
-        limbs.shape_spare(self.spares[spare], pattern(rig, self._trimmed), limb)
+        limbs.shape_spare(self.spares[spare], pattern(rig, self._trimmed), self._pattern_limbs[limb])
         if slot is not None:
-            limbs.launch_spare(self.spares[spare], limbs.limb_span(self.model, puppet_prefix(slot), limb))
+            limbs.launch_spare(self.spares[spare], self._limb_spans[slot][limb])
         self._recount()
 
     def park_spare(self, spare: int) -> None:

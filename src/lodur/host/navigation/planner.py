@@ -17,8 +17,8 @@ from lodur.host.navigation.search import MOST_TILES, Level, Request, Route, Sear
 from lodur.jit import Array, bind, entry
 from lodur.jit.signatures import Ints1
 
-MOST_SEARCHES = 4  # at once; other characters wait their turn
-MOST_OPEN_ROUTES = 8  # in one frame
+MOST_SEARCHES = 3  # at once; other characters wait their turn
+MOST_OPEN_ROUTES = 4  # in one frame
 HURRY_AFTER = 20  # tiles, from which a search takes two in each frame
 REVIEW_S = 0.5  # between looks for a change in the level
 HIGHEST_STEP_M = (0.28, 0.08, 0.26)  # by travel mode
