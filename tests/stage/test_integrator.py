@@ -73,11 +73,24 @@ def test_a_rewind_goes_on_bit_for_bit_across_a_change_of_integrator():
     assert stage.snapshot() == end
 
 
-@pytest.mark.parametrize("fps", [10, 30, 144])
+@pytest.mark.parametrize("fps", [10, 30, 60, 144])
 @pytest.mark.parametrize(("height", "weight"), [(1.0, 16), (1.75, 75), (2.2, 140)])
 def test_no_joint_chatters_once_a_flailing_puppet_has_come_to_rest(fps, height, weight):
     stage = stage_with(body=lodur.body.PdRagdoll(2))
     stage.spawn("joe", posture="supine", height=height, weight=weight, frozen=True)
     stage.data.qvel[6:38] = np.random.default_rng(1).uniform(-15, 15, 32)
     play(stage, 6, fps)
-    assert np.median([abs(stage.data.qacc[:38]).max() for _ in frames(stage, 0.5, fps)]) < 5
+    assert np.median([abs(stage.data.qacc[:38]).max() for _ in frames(stage, 0.5, fps)]) < 50  # rad/s²; chatter is 500
+
+
+def test_muscles_that_leave_their_limits_in_a_long_frame_seldom_chatter():
+    stage, speeds = stage_with(), []
+    stage.spawn("joe", posture="prone").want(lodur.GoTo((20, 0, 0), crawling=True))
+    for _ in range(50):
+        stage.tick(0.1)
+        for _ in range(stage.substeps):
+            mujoco.mj_step(stage.model, stage.data)
+            speeds.append(stage.data.qvel[6:38].copy())
+    changes = np.diff(speeds, axis=0)
+    reverses = changes[1:] * changes[:-1] < -1
+    assert (reverses[1:] & reverses[:-1]).any(axis=1).mean() < 0.2

@@ -74,7 +74,7 @@ class MujocoEngine(Engine):
         mujoco.mj_kinematics(self.model, self.data)
 
     def drive(self, drives: JointDrives, may_sleep: np.ndarray, dt: float) -> None:
-        self._sleep.update(may_sleep, self._joints.write_motors(self._integrator.choose(), *drives))
+        self._sleep.update(may_sleep, self._joints.write_motors(*self._integrator.choose(dt), *drives))
         self._reserve.grips.switch()
         if dt:
             self._speed_limits.apply(dt)
@@ -246,6 +246,7 @@ class MujocoEngine(Engine):
             "asleep": self._sleep.describe(),
             "is_supported": self._sleep.is_supported.tolist(),
             "is_sweeping": int(self._speed_limits.is_sweeping),
+            "is_frame_long": int(self._integrator.is_frame_long),
         }
 
     def check_snapshot(self, state: dict[str, Any], articulations: list[int]) -> None:
@@ -263,6 +264,7 @@ class MujocoEngine(Engine):
                 reserve.set_home(slot, np.array(home))
         reserve.attachments.restore(state["attachments"])
         self._speed_limits.sweep(bool(state["is_sweeping"]))
+        self._integrator.is_frame_long = bool(state["is_frame_long"])
         self._edits.follow(wakes=False)
         self._set_physics(np.frombuffer(state["physics"]), state["asleep"])
         self._edits.follow(wakes=False)

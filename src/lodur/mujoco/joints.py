@@ -22,7 +22,7 @@ class Joints:
         trees = np.array([puppet.id for puppet in reserve.puppets], np.int64)
         joints = starts, data.qpos, data.qvel, reserve.armatures, model.dof_armature
         self.write_motors = bind(_write_motors, trees, reserve.is_parked, *motors, *joints)
-        """Takes `Integrator.choose()` and the fields of `JointDrives`. Lodur moves a puppet in no other way."""
+        """Takes what `Integrator.choose` gives, and the fields of `JointDrives`. Lodur moves a puppet in no other way."""
 
         self._tables = [np.zeros((slots, *shape)) for shape in [(REGION_COUNT, 3), (REGION_COUNT, 4), (MUSCLE_COUNT,)]]
         self._filled = tuple(self._tables)
@@ -65,7 +65,8 @@ def _read_regions(
 def _write_motors(
     trees: Ints1, is_parked: Ints1, controls: Floats1, gains: Floats2, biases: Floats2, ranges: Floats2,
     starts: Ints2, qpos: Floats1, qvel: Floats1, own_armatures: Floats2, armatures: Floats1, armature_s: float,
-    target_rad: FloatView2, stiffness: FloatView2, damping: FloatView2, least_nm: FloatView2, most_nm: FloatView2,
+    least_share: float, target_rad: FloatView2, stiffness: FloatView2, damping: FloatView2, least_nm: FloatView2,
+    most_nm: FloatView2,
 ) -> bool:  # fmt: skip
     """Returns whether any puppet's first motor is off, as all of a limp one's are."""
     is_any_off = False
@@ -83,5 +84,5 @@ def _write_motors(
             wanted_nm = gains[motor, 0] * (controls[motor] - angle) + biases[motor, 2] * qvel[dof]
             # A muscle at its limit gives less than its damper asks for, and must resist no more by its armature.
             share = clamp(wanted_nm, ranges[motor, 0], ranges[motor, 1]) / wanted_nm if abs(wanted_nm) > TINY else 1.0
-            armatures[dof] = own_armatures[slot, muscle] - armature_s * share * biases[motor, 2]
+            armatures[dof] = own_armatures[slot, muscle] - armature_s * max(share, least_share) * biases[motor, 2]
     return bool(is_any_off)

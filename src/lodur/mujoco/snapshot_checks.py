@@ -32,7 +32,8 @@ def check_snapshot(
         supported = [checks.whole_number("is_supported", each, 0, 1) for each in state["is_supported"]]
         if len(supported) != slots + spare_count(slots):
             raise ValueError("it does not say which bodies are supported")
-        checks.whole_number("is_sweeping", state["is_sweeping"], 0, 1)
+        for flag in ("is_sweeping", "is_frame_long"):
+            checks.whole_number(flag, state[flag], 0, 1)
         model = reserve.model if slots == reserve.slots else level.compile(slots)
         _check_physics(np.frombuffer(state["physics"]), model, level.alone)
         _check_sleepers(state["asleep"], model.ntree)
