@@ -1,6 +1,6 @@
 """The numbers that every host sets its physics by. The export writes them into the Unity package too."""
 
-TIMESTEP_S = 1 / 180  # the coarsest that costs no behaviour anything
+TIMESTEP_S = 1 / 180  # the coarsest at which a solver with implicit drives loses no behaviour
 FRICTION = 0.8  # of a puppet's skin
 FASTEST_PUPPET = 1e4  # m/s or rad/s; a puppet that is any faster has blown up
 ALLOWED_OVERLAP_M = 0.002  # of a new puppet with what is already there

@@ -22,7 +22,7 @@ class Joints:
         trees = np.array([puppet.id for puppet in reserve.puppets], np.int64)
         joints = starts, data.qpos, data.qvel, reserve.armatures, model.dof_armature
         self.write_motors = bind(_write_motors, trees, reserve.is_parked, *motors, *joints)
-        """Takes what `Integrator.choose` gives, and the fields of `JointDrives`. Lodur moves a puppet in no other way."""
+        """Takes the results of `Integrator.choose` and the fields of `JointDrives`. Nothing else moves a puppet."""
 
         self._tables = [np.zeros((slots, *shape)) for shape in [(REGION_COUNT, 3), (REGION_COUNT, 4), (MUSCLE_COUNT,)]]
         self._filled = tuple(self._tables)

@@ -11,7 +11,7 @@ from lodur.host.settings import FRICTION
 from lodur.host.shapes import SOLID
 
 # MuJoCo lets a rolling foot slide at a speed that goes with the contact's time constant. This mixes with a floor's
-# default to 0.011 s, which is two steps.
+# default to 0.011 s, and MuJoCo raises that to two steps.
 SOLE_SOLREF = (0.002, 1.4)
 SKIN_RGBA = (0.87, 0.72, 0.56, 1.0)
 CLOTH_RGBA = (0.20, 0.47, 0.62, 1.0)

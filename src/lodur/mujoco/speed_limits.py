@@ -14,7 +14,7 @@ from lodur.mujoco.rays import solid_hits
 from lodur.mujoco.reserve import Reserve
 from lodur.mujoco.softness import contact_time_s
 
-# The integrator gains energy on a rotating chain, and runs away past this turn in a step: 25 rad/s at 1/180 s.
+# The integrator gains energy on a rotating chain, and runs away past this turn in a step: 17 rad/s at 1/120 s.
 MOST_TURN_RAD = 0.14
 UNSWEPT_SPEED = 7.0  # any faster, and a limb can sink through a thin floor before its contact stops it
 _SPECULATIVE = int(mujoco.mjtEnableBit.mjENBL_SPECULATIVE)

@@ -20,7 +20,7 @@ Floats = NDArray[np.float64]
 LOST_BONES = {"intact": (), "one_arm": ("upper_arm_l",), "one_leg": ("thigh_l",), "no_legs": ("thigh_l", "thigh_r")}
 SYMMETRIC_BODIES = ("intact", "no_legs")
 FIXED_MUSCLES = ("neck_lean", "neck_twist", "wrist_twist", "ankle_roll")  # no search changes these
-TIMESTEP_S = 1 / 150  # coarser than in play, which makes the search quicker and its results no less robust
+TIMESTEP_S = 1 / 150  # between the steps that are used in play
 EASE_IN_S = 0.5
 # As a roll and a crawl start in play.
 _ARMS_BY_ITS_SIDES = {"ankle_flex": -0.8, "shoulder_out": 0.2}
