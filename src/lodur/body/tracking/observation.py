@@ -15,7 +15,6 @@ from lodur.body.tracking.record import (
 )
 from lodur.body.tracking.skeleton import (
     FIRST_LEG_MUSCLE,
-    LEVEL,
     along,
     axis_of,
     centre_of_mass,
@@ -27,6 +26,7 @@ from lodur.body.tracking.skeleton import (
 )
 from lodur.core.maths.vectors import (
     FORWARD,
+    IDENTITY,
     UP,
     ZERO,
     Vector,
@@ -219,7 +219,7 @@ def _observe_rising(me: TrackedRow, row: Array, at: int, centre: Vector) -> None
 @kernel
 def _read_targets(me: TrackedRow) -> None:
     """Works out `travel` from the angles alone: the foot that they put lower is planted, so its drift is the pace."""
-    pose_regions(me, LEVEL, me.target_rad, FIRST_LEG_MUSCLE)
+    pose_regions(me, IDENTITY, me.target_rad, FIRST_LEG_MUSCLE)
     on_left = ramp(sole_height(me, FOOT_R) - sole_height(me, FOOT_L), -0.015, 0.015)
     if not (has_limb(me, LEG_L) and has_limb(me, LEG_L + 1)):
         on_left = 1.0 if has_limb(me, LEG_L) else 0.0

@@ -21,6 +21,7 @@ from lodur.core.maths.vectors import (
     rotate,
     scale,
     store,
+    store_quaternion,
     turn_about,
 )
 from lodur.core.model.anatomy import (
@@ -36,9 +37,8 @@ from lodur.core.model.anatomy import (
     PELVIS,
     REGION_COUNT,
 )
-from lodur.jit import Array, kernel
+from lodur.jit import Array, inline_kernel, kernel
 
-LEVEL = (1.0, 0.0, 0.0, 0.0)
 FIRST_LEG_MUSCLE = int(LIMB_MUSCLE[2])
 HEEL_M, TOE_M = -0.071, 0.187
 _AXES = np.array([muscle.axis for muscle in MUSCLE_TABLE], float)
@@ -49,17 +49,31 @@ _CENTRES = np.array([segment.centre_of_mass for segment in Rig().segments], floa
 @kernel
 def pose_regions(me: TrackedRow, pelvis: Quaternion, angles: Array, first_muscle: int) -> None:
     """Fill in `positions` and `rotations` for the reference build: for the legs alone, or from 0 for all."""
-    store(me.positions[PELVIS], ZERO)
-    _store_quaternion(me.rotations[PELVIS], pelvis)
+    pose_skeleton(me.positions, me.rotations, ZERO, pelvis, angles, 1.0, first_muscle)
+
+
+@inline_kernel
+def pose_skeleton(
+    positions: Array,
+    rotations: Array,
+    origin: Vector,
+    pelvis: Quaternion,
+    angles: Array,
+    size: float,
+    first_muscle: int,
+) -> None:
+    """Forward kinematics, into a row for each region."""
+    store(positions[PELVIS], origin)
+    store_quaternion(rotations[PELVIS], pelvis)
     rotation, last = pelvis, PELVIS
     for muscle in range(first_muscle, MUSCLE_COUNT):
         region = MUSCLE_REGION[muscle]
         if region != last:
-            rotation, last = load_quaternion(me.rotations[PARENT[region]]), region
-            offset = rotate(rotation, load(JOINT_IN_PARENT[region]))
-            store(me.positions[region], add(load(me.positions[PARENT[region]]), offset))
+            rotation, last = load_quaternion(rotations[PARENT[region]]), region
+            offset = rotate(rotation, scale(load(JOINT_IN_PARENT[region]), size))
+            store(positions[region], add(load(positions[PARENT[region]]), offset))
         rotation = compose(rotation, turn_about(load(_AXES[muscle]), angles[muscle]))
-        _store_quaternion(me.rotations[region], rotation)
+        store_quaternion(rotations[region], rotation)
 
 
 @kernel
@@ -107,8 +121,3 @@ def heading_of(rotation: Quaternion) -> tuple[float, float]:
 def along(heading: tuple[float, float], v: Vector) -> Vector:
     """A world vector as ahead, left and up."""
     return heading[0] * v[0] + heading[1] * v[1], heading[0] * v[1] - heading[1] * v[0], v[2]
-
-
-@kernel
-def _store_quaternion(row: Array, q: Quaternion) -> None:
-    row[0], row[1], row[2], row[3] = q

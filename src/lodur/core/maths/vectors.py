@@ -11,8 +11,10 @@ Quaternion: TypeAlias = tuple[float, float, float, float]  # w, x, y, z
 
 ZERO = (0.0, 0.0, 0.0)
 UP = (0.0, 0.0, 1.0)
+DOWN = (0.0, 0.0, -1.0)
 FORWARD = (1.0, 0.0, 0.0)
 LEFTWARD = (0.0, 1.0, 0.0)
+IDENTITY = (1.0, 0.0, 0.0, 0.0)
 TINY = 1e-9
 # Taylor's coefficients, from the highest power down. They are good to 1e-15 up to the largest angle.
 _SINE_SERIES = tuple((-1) ** term / factorial(2 * term + 1) for term in reversed(range(9)))
@@ -179,7 +181,7 @@ def unrotate(q: Quaternion, v: Vector) -> Vector:
 @kernel
 def normalised(q: Quaternion) -> Quaternion:
     size = (q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]) ** 0.5
-    return q[0] / size, q[1] / size, q[2] / size, q[3] / size
+    return IDENTITY if size < TINY else (q[0] / size, q[1] / size, q[2] / size, q[3] / size)
 
 
 @kernel

@@ -7,6 +7,7 @@ from lodur.core.behaviour.reach import feet_world
 from lodur.core.entries.grips import offer_handhold
 from lodur.core.maths.frames import centre_world
 from lodur.core.maths.vectors import (
+    DOWN,
     UP,
     ZERO,
     Vector,
@@ -34,7 +35,7 @@ from lodur.core.model.surroundings import BEARING_COUNT, BEARINGS
 from lodur.core.perception.motion import velocity_over_ground
 from lodur.core.state.rows import CharacterRow, Characters
 from lodur.host.engine import Geometry
-from lodur.host.hands.probes import DOWN, first_along, gather_near, toward_row
+from lodur.host.hands.probes import first_along, gather_near, toward_row
 from lodur.host.hands.records import quaternion_of
 from lodur.host.hands.standing_room import find_stand
 from lodur.host.meshes import Meshes

@@ -10,8 +10,6 @@ from lodur.host.sensing.records import ShapeRecords, is_solid
 from lodur.host.shapes import toward_shape
 from lodur.jit import Array, kernel
 
-DOWN = (0.0, 0.0, -1.0)
-
 
 @kernel
 def gather_near(

@@ -4,12 +4,12 @@ from math import exp, inf, sqrt
 
 from lodur.core.behaviour.reach import EASY_REACH_M, SHOULDER_ASIDE_M, feet_world, stand_off_m, stoop_for
 from lodur.core.maths.frames import centre_world
-from lodur.core.maths.vectors import UP, ZERO, Vector, add_scaled, dot, length, load, store, subtract, unit
+from lodur.core.maths.vectors import DOWN, UP, ZERO, Vector, add_scaled, dot, length, load, store, subtract, unit
 from lodur.core.model.anatomy import PELVIS, REGION_COUNT
 from lodur.core.model.surroundings import BEARING_COUNT, BEARINGS
 from lodur.core.state.rows import CharacterRow, Characters
 from lodur.host.engine import Geometry
-from lodur.host.hands.probes import DOWN, first_along
+from lodur.host.hands.probes import first_along
 from lodur.host.meshes import Meshes
 from lodur.host.shapes import nearest_approach
 from lodur.jit import Array, kernel

@@ -2,9 +2,9 @@
 
 from math import sqrt
 
-import numpy as np
-
+from lodur.body.tracking.skeleton import pose_skeleton
 from lodur.common.checks import LARGEST
+from lodur.core.entries.reports import ALL_GOOD
 from lodur.core.maths.vectors import (
     Quaternion,
     add,
@@ -16,7 +16,6 @@ from lodur.core.maths.vectors import (
     load,
     load_quaternion,
     normalised,
-    rotate,
     scale,
     smooth,
     store,
@@ -27,23 +26,16 @@ from lodur.core.maths.vectors import (
 )
 from lodur.core.model.anatomy import (
     HIGHEST_RAD,
-    JOINT_IN_PARENT,
     LOWEST_RAD,
     MUSCLE_COUNT,
-    MUSCLE_REGION,
-    MUSCLE_TABLE,
-    PARENT,
-    PELVIS,
 )
 from lodur.core.state.rows import CharacterRow, Characters
 from lodur.host.kinematic.records import POSE_COUNT, SPEED_COUNT, FigureRow, Figures
 from lodur.jit import Array, entry, kernel
 from lodur.jit.signatures import Floats2, Ints1
 
-ALL_GOOD = -1
 FASTEST_M_S, FASTEST_RAD_S = 15.0, 30.0  # any faster, and the game has moved it or cut to another clip
 COASTING_S = 0.1
-_AXES = np.array([muscle.axis for muscle in MUSCLE_TABLE], float)
 
 
 @entry
@@ -198,14 +190,4 @@ def _between(start: Quaternion, end: Quaternion, share: float) -> Quaternion:
 
 @kernel
 def pose_regions(me: CharacterRow, pose: Array) -> None:
-    rotation, last = load_quaternion(pose[3:]), PELVIS
-    store(me.position_world[PELVIS], load(pose))
-    store_quaternion(me.rotation_world[PELVIS], rotation)
-    for muscle in range(MUSCLE_COUNT):
-        region = MUSCLE_REGION[muscle]
-        if region != last:
-            rotation, last = load_quaternion(me.rotation_world[PARENT[region]]), region
-            offset = rotate(rotation, scale(load(JOINT_IN_PARENT[region]), me.size))
-            store(me.position_world[region], add(load(me.position_world[PARENT[region]]), offset))
-        rotation = compose(rotation, turn_about(load(_AXES[muscle]), pose[7 + muscle]))
-        store_quaternion(me.rotation_world[region], rotation)
+    pose_skeleton(me.position_world, me.rotation_world, load(pose), load_quaternion(pose[3:]), pose[7:], me.size, 0)

@@ -4,7 +4,7 @@ from math import inf, sqrt
 
 import numpy as np
 
-from lodur.core.maths.vectors import UP, Vector, add_scaled, length, load, ramp, subtract, unit
+from lodur.core.maths.vectors import DOWN, UP, Vector, add_scaled, length, load, ramp, subtract, unit
 from lodur.core.model.surroundings import BEARINGS
 from lodur.host.meshes import Meshes
 from lodur.host.navigation.outlines import CLUTTER, FIXTURE, FLATTEST_FLOOR, GHOST, OutlineRow, Outlines
@@ -26,7 +26,6 @@ SEARCHED_M = 40.0  # above and below the route's height
 LEAST_ROOM_M, AMPLE_ROOM_M, FIRST_PROBE_M = 0.2, 0.6, 0.62
 BRINK_M = 0.3  # ground that falls away by more from one cell to the next
 HARMFUL_COST = 40.0  # a metre through heat that hurts, in metres of plain floor
-_DOWN = (0.0, 0.0, -1.0)
 
 
 def new_patch() -> tuple[Array, Array]:
@@ -85,14 +84,14 @@ def _find_floors(outlines: Outlines, meshes: Meshes, indices: Array, middle: Vec
         top = min(me.most[2] + 0.01, middle[2] + SEARCHED_M)
         # A mesh may hold many floors.
         for _ in range(4 * LAYERS if meshes.of_shape[me.row, 2] else 1):
-            depth = _distance(me, meshes, (x, y, top), _DOWN, 2.0 * SEARCHED_M)
+            depth = _distance(me, meshes, (x, y, top), DOWN, 2.0 * SEARCHED_M)
             if not 0.0 < depth < 2.0 * SEARCHED_M:
                 break
             # A slope is too steep if it is so on both sides, which the edge of a step is not.
             slope = 0.0
             for dx, dy in ((0.01, 0.0), (0.0, 0.01)):
-                ahead = _distance(me, meshes, (x + dx, y + dy, top), _DOWN, depth + 0.1)
-                behind = _distance(me, meshes, (x - dx, y - dy, top), _DOWN, depth + 0.1)
+                ahead = _distance(me, meshes, (x + dx, y + dy, top), DOWN, depth + 0.1)
+                behind = _distance(me, meshes, (x - dx, y - dy, top), DOWN, depth + 0.1)
                 slope += (min(abs(ahead - depth), abs(behind - depth)) / 0.01) ** 2
             if 1.0 / sqrt(1.0 + slope) > FLATTEST_FLOOR:
                 _add_floor(floors, top - depth, middle[2])

@@ -7,6 +7,7 @@ import numpy as np
 from lodur.body.tracking.skeleton import heading_of
 from lodur.core.behaviour.rising_ground import POINT_REGIONS, ray_start
 from lodur.core.maths.vectors import (
+    DOWN,
     UP,
     ZERO,
     Vector,
@@ -178,7 +179,7 @@ def _depth(world: Geometry, meshes: Meshes, row: int, point: Vector, reach: floa
     """How far under a point a shape lies. It is 0 from inside a box, which is then a wall."""
     size, bounds, axes = world.shape_size[row], world.shape_bounds[row], world.shape_axes[row]
     offset = subtract(point, load(world.shape_position[row]))
-    return shape_distance(meshes, row, world.shape_kind[row], size, bounds, axes, offset, (0.0, 0.0, -1.0), reach)
+    return shape_distance(meshes, row, world.shape_kind[row], size, bounds, axes, offset, DOWN, reach)
 
 
 @kernel

@@ -4,7 +4,7 @@ from math import atan2, floor, inf, sqrt
 
 from lodur.core.behaviour.route import has_game_route
 from lodur.core.maths.frames import centre_world
-from lodur.core.maths.vectors import UP, ZERO, Vector, add_scaled, dot, load, ramp, store, subtract, unit
+from lodur.core.maths.vectors import DOWN, UP, ZERO, Vector, add_scaled, dot, load, ramp, store, subtract, unit
 from lodur.core.model.anatomy import FOOT_L, FOOT_R, HEAD, PELVIS
 from lodur.core.model.behaviours import CRAWL, IS_STEPPING, LOOKS_AROUND
 from lodur.core.model.grips import APPROACHING
@@ -33,7 +33,6 @@ STRIDES = 8  # in which a bearing is walked
 HIGHEST_STEP_M, DEEPEST_STEP_M, CHEST_M = 0.42, 0.47, 1.25  # in one of those, which may hold two stairs
 SEEN_WITHIN_M, MUFFLING = 14.0, 0.4
 LYING_RADIUS_M = 0.7
-_DOWN = (0.0, 0.0, -1.0)
 
 
 @entry
@@ -112,7 +111,7 @@ def _sweep(
     for foot in (FOOT_L, FOOT_R):
         z = min(z, me.position_world[foot, 2]) if me.upright and not me.missing[foot] else z
     top = (x, y, z + 0.3 * me.size)
-    depth = _nearest(world, meshes, rows, boxes, top, _DOWN, me.size)
+    depth = _nearest(world, meshes, rows, boxes, top, DOWN, me.size)
     here = (x, y, top[2] - depth if depth < me.size else z)
     is_bare = len(rows) == 1 and world.shape_kind[rows[0]] == PLANE and depth < me.size and len(heated) == 0
     going = (
@@ -149,12 +148,12 @@ def _walk_bearing(
             me.free_m[bearing] = count * stride + wall_m
             return
         above = add_scaled(add_scaled(ground, way, stride), UP, step)
-        depth = _nearest(world, meshes, rows, boxes, above, _DOWN, step + DEEPEST_STEP_M * me.size)
+        depth = _nearest(world, meshes, rows, boxes, above, DOWN, step + DEEPEST_STEP_M * me.size)
         if depth > step + DEEPEST_STEP_M * me.size:
             me.free_m[bearing] = (count + 0.5) * stride
             me.drop_mask |= 1 << bearing
             return
-        ground = add_scaled(above, _DOWN, depth)
+        ground = add_scaled(above, DOWN, depth)
         if me.cool_m[bearing] > count * stride and _harm(world, shapes, heated, ground) > bearable:
             me.cool_m[bearing] = count * stride
 

@@ -10,6 +10,7 @@ from typing import Annotated, TypeAlias
 import numpy as np
 
 from lodur.core.maths.vectors import (
+    IDENTITY,
     ZERO,
     Quaternion,
     Vector,
@@ -17,9 +18,11 @@ from lodur.core.maths.vectors import (
     add_scaled,
     compose,
     dot,
+    inverse,
     length,
     load,
     load_quaternion,
+    normalised,
     rotate,
     scale,
     store,
@@ -65,13 +68,10 @@ from lodur.motion.avatars.posing import (
 )
 from lodur.motion.avatars.tables import BONE, DRIVEN, FIT, NO_ROW
 from lodur.motion.avatars.transform_rows import (
-    IDENTITY,
     angles_yxz,
     angles_zyx,
     arc,
     blend,
-    inverse,
-    normalised,
     position,
     rotation,
     set_position,

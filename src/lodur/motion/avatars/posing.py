@@ -10,6 +10,7 @@ import numpy as np
 
 from lodur.core.maths.vectors import (
     FORWARD,
+    IDENTITY,
     LEFTWARD,
     TINY,
     UP,
@@ -21,8 +22,10 @@ from lodur.core.maths.vectors import (
     at_most,
     clamp,
     compose,
+    inverse,
     length,
     load,
+    normalised,
     ramp,
     rotate,
     smooth,
@@ -53,18 +56,7 @@ from lodur.core.model.anatomy import (
 )
 from lodur.jit import Array, Record, kernel
 from lodur.motion.avatars.tables import COLLAR_FRAME, FRAME_COUNT, NO_ROW, TWISTED_FOREARM_FRAME
-from lodur.motion.avatars.transform_rows import (
-    IDENTITY,
-    arc,
-    blend,
-    inverse,
-    normalised,
-    position,
-    rotation,
-    set_position,
-    set_rotation,
-    up_in,
-)
+from lodur.motion.avatars.transform_rows import arc, blend, position, rotation, set_position, set_rotation, up_in
 
 FIX_COUNT = HEAD_PART + 1
 # Where each table starts in the working rows. Positions are from the hips, in the world's axes.

@@ -1,11 +1,9 @@
 """Kernels for rows of seven numbers, which are a position and then a quaternion, and for the quaternions."""
 
-from math import asin, atan2, sqrt
+from math import asin, atan2
 
-from lodur.core.maths.vectors import TINY, Quaternion, Vector, clamp, cross, dot, length
+from lodur.core.maths.vectors import Quaternion, Vector, clamp, cross, dot, length, normalised
 from lodur.jit import Array, kernel
-
-IDENTITY = (1.0, 0.0, 0.0, 0.0)
 
 
 @kernel
@@ -26,20 +24,6 @@ def set_position(rows: Array, row: int, v: Vector) -> None:
 @kernel
 def set_rotation(rows: Array, row: int, q: Quaternion) -> None:
     rows[row, 3], rows[row, 4], rows[row, 5], rows[row, 6] = q
-
-
-@kernel
-def inverse(q: Quaternion) -> Quaternion:
-    return q[0], -q[1], -q[2], -q[3]
-
-
-@kernel
-def normalised(q: Quaternion) -> Quaternion:
-    size = sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3])
-    if size < TINY:
-        return IDENTITY
-    per_size = 1.0 / size
-    return q[0] * per_size, q[1] * per_size, q[2] * per_size, q[3] * per_size
 
 
 @kernel

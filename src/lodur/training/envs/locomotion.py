@@ -7,7 +7,6 @@ from lodur.body.tracking.record import ANGLES, ANGULAR_VELOCITY, HOP, ROTATION, 
 from lodur.body.tracking.skeleton import (
     FIRST_LEG_MUSCLE,
     HEEL_M,
-    LEVEL,
     TOE_M,
     along,
     axis_of,
@@ -21,6 +20,7 @@ from lodur.core.behaviour.gait import FLIGHT_FROM, FLIGHT_FULL, stance_share
 from lodur.core.behaviour.stoop import FULL_TILT_RAD
 from lodur.core.maths.vectors import (
     FORWARD,
+    IDENTITY,
     LEFTWARD,
     UP,
     ZERO,
@@ -310,7 +310,7 @@ def _wanted_pace(env: Record, clips: Array) -> Vector:
 def _wanted_tilt(env: Record, clips: Array) -> Quaternion:
     if env.gait == LIFTING:
         return turn_about(LEFTWARD, env.stoop * FULL_TILT_RAD)
-    return load_quaternion(clips[env.frame].tilt) if env.frame != NO_CLIP and env.clip_weight > 0.5 else LEVEL
+    return load_quaternion(clips[env.frame].tilt) if env.frame != NO_CLIP and env.clip_weight > 0.5 else IDENTITY
 
 
 @kernel
