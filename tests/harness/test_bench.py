@@ -54,7 +54,7 @@ def test_frames_are_given_by_layer_in_a_table_as_json_and_in_a_plot(capsys, monk
     monkeypatch.setattr(plot, "LABELS", ["1", "2"])
     assert main(["bench", "--only", "frame", "--json", "--plot", str(tmp_path / "frames.png")]) == 0
     figures = json.loads(capsys.readouterr().out)
-    assert figures["frame_1_ratio"]["at_most"] == 1.5 and figures["physics_1_us"]["value"] > 0
+    assert figures["frame_1_ratio"]["at_most"] == 1.3 and figures["physics_1_us"]["value"] > 0
     assert all(figures[f"{layer}_2_walking_us"]["value"] > 0 for layer in ("sense", "core", "policy", "targets"))
     assert Image.open(tmp_path / "frames.png").width > 600
     assert main(["bench", "--only", "frame"]) == 0

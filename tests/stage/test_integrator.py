@@ -17,6 +17,8 @@ NEEDING_IMPLICIT = {
     "a motor": '<actuator><position joint="door" kp="1e5" kv="1e4"/></actuator>',
     "a damped tendon": '<tendon><fixed damping="1e4"><joint joint="door" coef="1"/></fixed></tendon>',
     "a fluid": '<option viscosity="0.1"/>',
+    "explicit dampers": '<option><flag eulerdamp="disable"/></option>',
+    "that step": f'<option timestep="{lodur.host.TIMESTEP_S}"/>',
     "its own choice": '<option integrator="implicitfast"/>',
 }
 
@@ -52,6 +54,37 @@ def test_a_tumbling_thing_gains_no_speed_and_euler_returns_once_it_has_stopped()
     stage.data.joint("thing").qvel[3:] = 0
     play(stage, 1 / 60)
     assert stage.model.opt.integrator == EULER
+
+
+THIN_THINGS = {
+    "knife": '<geom type="box" size=".12 .012 .003" mass=".1"/>',
+    "pen": '<geom type="capsule" size=".005 .07" euler="0 90 0" mass=".02"/>',
+    "book in a child body": '<body><geom type="box" size=".12 .08 .015" mass=".5"/></body>',
+    "hammer": '<geom type="box" size=".15 .012 .012"/><body pos=".15 0 0"><geom type="box" size=".02 .05 .02"/></body>',
+}
+
+
+@pytest.mark.parametrize("thing", THIN_THINGS)
+@pytest.mark.parametrize("is_mid_frame", [False, True])
+def test_a_blast_gives_a_thin_thing_no_more_speed_than_it_should(thing, is_mid_frame):
+    for x, y in np.random.default_rng(1).uniform(-1.5, 1.5, (6, 2)):
+        stage = stage_with(f'<body pos="0 0 .03"><freejoint/>{THIN_THINGS[thing]}</body>')
+        play(stage, 0.3)
+        if is_mid_frame:
+            stage.tick(1 / 60)
+        stage.blast((x, y, 0.2))
+        if is_mid_frame:
+            mujoco.mj_step(stage.model, stage.data, stage.substeps)
+        assert max(np.linalg.norm(stage.data.qvel[:3]) for _ in frames(stage, 3)) < 20
+
+
+def test_an_integrator_that_the_game_chooses_during_a_spin_is_kept():
+    stage = stage_with(ROD)
+    stage.data.joint("thing").qvel[3:] = 20
+    play(stage, 0.1)
+    stage.model.opt.integrator, stage.data.joint("thing").qvel[3:] = mujoco.mjtIntegrator.mjINT_IMPLICIT, 0
+    play(stage, 0.1)
+    assert stage.model.opt.integrator == mujoco.mjtIntegrator.mjINT_IMPLICIT
 
 
 def test_a_rolling_ball_is_no_tumbling_thing():

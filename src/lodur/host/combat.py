@@ -21,6 +21,7 @@ BULLET_NS, FASTEST_SHOT_PART = 12.0, 9.0  # at severity 1; and the m/s that it c
 GUNSHOT_HEARD_M, BLAST_HEARD_RADII = 20.0, 6.0
 BODY_M2 = 0.69  # the side that the reference body shows to a blast
 FASTEST_THROWN, LIFT = 14.0, 0.5  # the ground throws part of a blast upward
+TUMBLING_M, TUMBLING_SHARE = 0.01, 0.05  # how far off centre it pushes; and at most, of a shape's least half size
 # In N s on a whole body, where the blast arrives
 FELT_FROM_NS, WOUNDS_FROM_NS, SEVERS_FROM_NS = 8.0, 229.0, 388.0
 FLASH_CELSIUS, FLASH_S, BLOW_SHARE = 400.0, 0.1, 0.058
@@ -107,7 +108,7 @@ class Combat:
             for index, slot in enumerate(near)
             if felt[index].max() >= FELT_FROM_NS
         }
-        rows, impulses, points = self._blast_things(point, newton_seconds, radius)
+        rows, impulses = self._blast_things(point, newton_seconds, radius)
         world = self._sensors.survey()
         for slot, pushes in thrown.items():
             if self._handover.is_kinematic(slot):
@@ -116,9 +117,10 @@ class Combat:
             own = world.puppet_shapes[slot, [region for region, _ in pushes]]
             self._engine.update_geometry(own)
             rows, impulses = rows + own.tolist(), impulses + [each for _, each in pushes]
-            points += list(world.shape_position[own])
         if rows:  # a little below the middle, so that things tumble
-            self._engine.push(np.array(rows), np.array(impulses), np.array(points) - (0, 0, 0.01))
+            points, half_m = world.shape_position[rows], world.shape_bounds[rows, 3:].min(axis=1)
+            points[:, 2] -= np.minimum(TUMBLING_M, TUMBLING_SHARE * half_m)
+            self._engine.push(np.array(rows), np.array(impulses), points)
 
     def _centres_of(self, slots: list[int]) -> Array:
         """Of the mass of each region of each character."""
@@ -145,9 +147,7 @@ class Combat:
         impulses = ways * (speeds * _MASS_SHARES * character.weight)[:, None]
         return [(each, impulses[each]) for each in np.flatnonzero(felt).tolist()]
 
-    def _blast_things(
-        self, point: Array, newton_seconds: float, radius: float
-    ) -> tuple[list[int], list[Array], list[Array]]:
+    def _blast_things(self, point: Array, newton_seconds: float, radius: float) -> tuple[list[int], list[Array]]:
         """Each body that can move is pushed once, at its largest shape. Loose limbs are among them."""
         world = self._sensors.survey()
         rows = np.flatnonzero(world.shape_slot == NOBODY)
@@ -161,7 +161,7 @@ class Combat:
         side_m2 = np.maximum(4 * (x * y + y * z + z * x) / 3, world.shape_radius[rows] ** 2)
         sizes = np.minimum(felt * side_m2 / BODY_M2, FASTEST_THROWN * world.body_mass[world.shape_body[rows]])
         rows, impulses = rows[sizes > 0], (ways * sizes[:, None])[sizes > 0]
-        return rows.tolist(), list(impulses), list(world.shape_position[rows])
+        return rows.tolist(), list(impulses)
 
     def _arrival(self, point: Array, places: Array, newton_seconds: float, radius: float) -> tuple[Array, Array]:
         """The strength of a blast at each place, and the way that it pushes there."""

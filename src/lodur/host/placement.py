@@ -16,6 +16,7 @@ FARTHEST_SPAWN_M = 1e5
 PITCH_RAD = {"stand": 0.0, "supine": -pi / 2, "prone": pi / 2}
 SEARCH_RADIUS_M = 4.0
 SEARCH_STEP_M = 0.25
+TRUNK_M = 0.3  # another puppet's part that is this near to a pelvis overlaps the trunk
 HIGHEST_STEP_M = 0.3  # a spawn point this far inside the ground is lifted out, not moved aside
 
 # Flat, so that no hand or toe props the trunk up for it to drop.
@@ -67,7 +68,7 @@ def place(
 def _is_on_another(engine: Engine, slot: int, pelvis: np.ndarray) -> bool:
     geometry = engine.geometry()
     engine.update_geometry(others := np.flatnonzero((geometry.shape_slot != NOBODY) & (geometry.shape_slot != slot)))
-    return bool((np.linalg.norm(geometry.shape_position[others] - pelvis, axis=1) < HIGHEST_STEP_M).any())
+    return bool((np.linalg.norm(geometry.shape_position[others] - pelvis, axis=1) < TRUNK_M).any())
 
 
 def _offsets(facing: float) -> Iterator[Vector]:

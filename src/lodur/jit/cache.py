@@ -71,8 +71,11 @@ class KernelCache(NullCache):  # type: ignore[misc]
             file.parent.mkdir(parents=True, exist_ok=True)
             # Each process has its own part file, since several may compile one kernel at once.
             part = file.with_suffix(f".{os.getpid()}")
-            part.write_bytes(hashlib.sha256(code).digest() + code)
-            part.replace(file)
+            try:
+                part.write_bytes(hashlib.sha256(code).digest() + code)
+                part.replace(file)
+            finally:
+                part.unlink(missing_ok=True)
 
     def _file(self, signature: tuple[Any, ...]) -> Path:
         return cache_folder() / f"{self.name}@{_digest_of(*signature)}.kernel"

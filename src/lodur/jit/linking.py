@@ -4,7 +4,6 @@ Numba optimises every function together with all that it calls, and emits machin
 call graph is then compiled once for every caller above it. Here a kernel is only simplified, and kept as bitcode.
 """
 
-import hashlib
 from functools import cache
 from typing import Any
 
@@ -16,17 +15,19 @@ from numba.core.runtime import rtsys
 class KernelLibrary(CodeLibrary):  # type: ignore[misc]
     """A kernel's bitcode, and that of all that it calls."""
 
-    has_dynamic_globals = False
-
     def __init__(self, codegen: Any, name: str, modules: dict[str, bytes] | None = None) -> None:
         super().__init__(codegen, name)
         self.modules = modules or {}
 
     def add_ir_module(self, ir_module: Any) -> None:
-        self.modules[ir_module.name] = _simplified(ir_module, self.codegen).as_bitcode()
+        self.modules |= _by_symbols(_simplified(ir_module, self.codegen))
 
     def add_linking_library(self, library: Any) -> None:
         self.modules |= _modules_of(library)
+
+    @property
+    def has_dynamic_globals(self) -> bool:
+        return _holds_addresses(self.modules)
 
     def finalize(self) -> None:
         self._finalized = True
@@ -51,6 +52,10 @@ class EntryLibrary(JITCodeLibrary):  # type: ignore[misc]
     def add_linking_library(self, library: Any) -> None:
         self._callees |= _modules_of(library)
 
+    @property
+    def has_dynamic_globals(self) -> bool:
+        return bool(super().has_dynamic_globals or _holds_addresses(self._callees))
+
     def _optimize_final_module(self) -> None:
         whole = self._final_module
         own = {each.name for each in _definitions(whole)}
@@ -63,6 +68,11 @@ class EntryLibrary(JITCodeLibrary):  # type: ignore[misc]
         passes.run(whole, builder)
 
 
+def _holds_addresses(modules: dict[str, bytes]) -> bool:
+    """Numba refers to a large constant array by its address in this process, so such code must not be cached."""
+    return any("numba.dynamic.globals" in symbols for symbols in modules)
+
+
 def _definitions(module: Any) -> list[Any]:
     return [each for each in (*module.functions, *module.global_variables) if not each.is_declaration]
 
@@ -73,6 +83,7 @@ def _simplified(ir_module: Any, codegen: Any) -> Any:
     passes.add_sroa_pass()
     passes.add_instruction_combine_pass()
     passes.add_simplify_cfg_pass()
+    passes.add_global_dead_code_eliminate_pass()  # each callee leaves an unused address behind
     passes.run(module, builder)
     return module
 
@@ -90,5 +101,9 @@ def _modules_of_numba(library: Any) -> dict[str, bytes]:
     for each in module.functions:
         if each.linkage == llvm.Linkage.linkonce_odr:
             each.linkage = "weak_odr"  # or the linker drops it unless its caller came first
-    bitcode = module.as_bitcode()
-    return {hashlib.sha256(bitcode).hexdigest(): bitcode}
+    return _by_symbols(module)
+
+
+def _by_symbols(module: Any) -> dict[str, bytes]:
+    """A symbol has a function's module, name and types. The IR's own name can be the same for two functions."""
+    return {" ".join(each.name for each in _definitions(module)): module.as_bitcode()}

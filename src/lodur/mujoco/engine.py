@@ -101,6 +101,7 @@ class MujocoEngine(Engine):
         mujoco.mj_solveM(model, data, change, momentum)
         is_pushed = np.isin(model.dof_treeid, model.body_treeid[model.geom_bodyid[rows]])
         data.qvel[is_pushed] += change[0, is_pushed]
+        self._integrator.hand_over_if_needed()  # the frame's steps may come before the next tick
         self._containment.keep()
 
     def get_things(self) -> dict[str, list[float]]:

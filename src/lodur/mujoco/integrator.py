@@ -1,4 +1,4 @@
-"""Lets the Euler integrator step stiff muscles, and uses `implicitfast` while a thing tumbles or a fluid drags.
+"""Lets the Euler integrator step stiff muscles, and uses `implicitfast` while a thing spins or a fluid drags.
 
 An implicit damper is an explicit one plus an armature of its damping times the step. With that armature in the model,
 the contacts are solved against it. `implicitfast` adds it only afterwards, which makes a planted foot slide.
@@ -7,15 +7,15 @@ the contacts are solved against it. `implicitfast` adds it only afterwards, whic
 import mujoco
 import numpy as np
 
-from lodur.core.maths.vectors import TINY, cross, length, load, load_quaternion, unrotate
+from lodur.core.maths.vectors import TINY, length, load
 from lodur.jit import bind, entry
 from lodur.jit.signatures import Floats1, Floats2, Ints2
 
-# Of a free body's axis of spin, in a step. Under Euler its energy grows by the square of this, and at last runs away.
-MOST_WOBBLE_RAD = 0.04
+# A thing's turn in a step. Under Euler the energy of its spin grows by up to the square of this, and at last runs away.
+MOST_TURN_RAD = 0.08
 # A muscle at its limit has less armature, and may leave its limit before the next frame. It is stable only with over
-# half, so in a frame of more than two steps it keeps this share.
-STABLE_SHARE, SHORT_FRAME_STEPS = 0.6, 2.5
+# half, so in a frame of three steps or more it keeps this share.
+STABLE_SHARE, LONG_FRAME_STEPS = 0.6, 2.5
 _EULER, _IMPLICIT_FAST = int(mujoco.mjtIntegrator.mjINT_EULER), int(mujoco.mjtIntegrator.mjINT_IMPLICITFAST)
 
 
@@ -23,44 +23,51 @@ class Integrator:
     def __init__(self, model: mujoco.MjModel, data: mujoco.MjData, level: mujoco.MjModel) -> None:
         self._options, self._is_handed_over = model.opt, False
         self.is_frame_long = False
-        free = level.jnt_type == int(mujoco.mjtJoint.mjJNT_FREE)
-        things = np.c_[level.jnt_bodyid[free], level.jnt_dofadr[free]].astype(np.int64)
-        self._wobble_rad_s = bind(_fastest_wobble, things, model.body_inertia, model.body_iquat, data.qvel)
+        self._fastest_spin = bind(_fastest_spin, _spinners(level), model.body_inertia, data.qvel)
 
     def choose(self, dt: float) -> tuple[float, float]:
         """Call this before each frame's steps, or with a `dt` of 0 for the same frame again.
 
         Returns the armature that a muscle needs for each unit of damping, and the least share of that to keep.
         """
-        options = self._options
-        if not self._is_handed_over and options.integrator != _EULER:
-            return 0.0, 0.0
-        step_s: float = options.timestep
+        if self._is_handed_over:
+            self.take_back()
+        self.hand_over_if_needed()
+        step_s: float = self._options.timestep
         if dt:
-            self.is_frame_long = dt > SHORT_FRAME_STEPS * step_s
-        is_needed = bool(options.density or options.viscosity or self._wobble_rad_s() * step_s > MOST_WOBBLE_RAD)
-        if is_needed != self._is_handed_over:
-            self._hand_over(is_needed)
-        return 0.0 if is_needed else step_s, STABLE_SHARE * self.is_frame_long
+            self.is_frame_long = dt > LONG_FRAME_STEPS * step_s
+        return (step_s, STABLE_SHARE * self.is_frame_long) if self._options.integrator == _EULER else (0.0, 0.0)
+
+    def hand_over_if_needed(self) -> None:
+        options = self._options
+        if options.integrator == _EULER and (
+            options.density or options.viscosity or self._fastest_spin() * options.timestep > MOST_TURN_RAD
+        ):
+            options.integrator, self._is_handed_over = _IMPLICIT_FAST, True
 
     def take_back(self) -> None:
-        """Leave the model with the integrator that it was compiled with."""
-        if self._is_handed_over:
-            self._hand_over(False)
+        """Undo a hand-over, unless the game has since chosen yet another integrator."""
+        if self._is_handed_over and self._options.integrator == _IMPLICIT_FAST:
+            self._options.integrator = _EULER
+        self._is_handed_over = False
 
-    def _hand_over(self, is_implicit: bool) -> None:
-        self._is_handed_over, self._options.integrator = is_implicit, _IMPLICIT_FAST if is_implicit else _EULER
+
+def _spinners(level: mujoco.MjModel) -> np.ndarray:
+    """For each free or ball joint: its first angular dof, and its body if that alone gives the inertia, or else -1."""
+    is_free = level.jnt_type == int(mujoco.mjtJoint.mjJNT_FREE)
+    is_alone = is_free & ~np.isin(level.jnt_bodyid, level.body_parentid)
+    rows = np.c_[level.jnt_dofadr + 3 * is_free, np.where(is_alone, level.jnt_bodyid, -1)]
+    return rows[is_free | (level.jnt_type == int(mujoco.mjtJoint.mjJNT_BALL))].astype(np.int64)
 
 
 @entry
-def _fastest_wobble(things: Ints2, inertias: Floats2, inertial_frames: Floats2, qvel: Floats1) -> float:
-    """How fast the gyroscopic torque turns any thing's axis of spin. A rolling ball or wheel has none."""
+def _fastest_spin(spinners: Ints2, inertias: Floats2, qvel: Floats1) -> float:
+    """Each spin counts by how unequal its inertias are: a ball or a cube has no gyroscopic torque."""
     fastest = 0.0
-    for thing in range(len(things)):
-        body, dof = things[thing, 0], things[thing, 1]
-        spin = unrotate(load_quaternion(inertial_frames[body]), load(qvel[dof + 3 :]))
-        x, y, z = load(inertias[body])
-        torque = cross(spin, (x * spin[0], y * spin[1], z * spin[2]))
-        change = torque[0] / (x + TINY), torque[1] / (y + TINY), torque[2] / (z + TINY)
-        fastest = max(fastest, length(change) / (length(spin) + TINY))
+    for index in range(len(spinners)):
+        dof, body, inequality = spinners[index, 0], spinners[index, 1], 1.0
+        if body >= 0:
+            x, y, z = load(inertias[body])
+            inequality -= min(x, y, z) / (max(x, y, z) + TINY)
+        fastest = max(fastest, inequality * length(load(qvel[dof:])))
     return fastest

@@ -63,9 +63,11 @@ def set_options(spec: mujoco.MjSpec, options: dict[str, Any]) -> None:
 
 
 def _suits_euler(alone: mujoco.MjModel) -> bool:
-    """Whether the level has no force that only an implicit integrator keeps stable."""
-    is_in_fluid = alone.opt.density or alone.opt.viscosity
-    return not (alone.nu or alone.nflex or alone.nplugin or is_in_fluid or alone.tendon_damping.any())
+    """Whether the level asks for a coarse step, and has no force that only an implicit integrator keeps stable."""
+    own = alone.opt
+    has_explicit_dampers = own.disableflags & int(_Disable.mjDSBL_EULERDAMP) and alone.dof_damping.any()
+    is_stiff = alone.nu or alone.nflex or alone.nplugin or alone.tendon_damping.any() or has_explicit_dampers
+    return own.timestep > 1.01 * settings.TIMESTEP_S and not (is_stiff or own.density or own.viscosity)
 
 
 def _check(own: mujoco.MjOption) -> None:

@@ -14,6 +14,7 @@ PARTS: dict[str, Callable[[], list[Figure]]] = {
     "memory": core.allocation,
     "start": core.second_start,
     "frame": frames.beside_physics,
+    "integrator": frames.beside_implicit,
     "course": frames.on_the_course,
     "policy": policy.cost,
     "avatar": avatar.cost,

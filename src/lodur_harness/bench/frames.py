@@ -12,7 +12,7 @@ from lodur_harness.bench.scenes import ACTIVITIES, course_stage, empty_stage, fi
 from lodur_harness.bench.timing import LAYERS, Timing, time_frames
 
 FRAMES_AND_PLAYS = {1: (200, 9), 10: (100, 5), 20: (100, 3), 50: (100, 3), 200: (20, 3)}  # by how many puppets
-MOST_RATIO_BY_COUNT = {1: 1.5, 50: 1.15}
+MOST_RATIO_BY_COUNT = {1: 1.3, 50: 1.10}
 FEW, BUSY, MANY = 20, 50, 200
 MOST_GROWTH = 1.3
 
@@ -39,6 +39,15 @@ def on_the_course() -> list[Figure]:
     ratio = float(searching.whole.max() / np.median(routed.whole))
     meaning = f"The slowest frame while {BUSY} search for routes, over an ordinary one"
     return [*row("climbing", BUSY, routed), Figure("search_ratio", meaning, ratio, "×", at_most=2)]
+
+
+def beside_implicit() -> list[Figure]:
+    """The baseline is what a level with a motor gets: `implicitfast`, at 1/180 s."""
+    stages = [fill(empty_stage(BUSY, integrator), "walking", BUSY) for integrator in ("Euler", "implicitfast")]
+    turns = [[time_frames(stage, *FRAMES_AND_PLAYS[BUSY]).whole.mean() for stage in stages] for _ in range(2)]
+    own_s, implicit_s = np.min(turns, axis=0)
+    meaning = f"A walking puppet among {BUSY} over the same under an implicit integrator"
+    return [Figure("integrator_ratio", meaning, float(own_s / implicit_s), "×", at_most=0.7)]
 
 
 def corpses() -> list[Figure]:

@@ -13,8 +13,9 @@ ABREAST = 15
 FRAMES_TO_GET_GOING = {"standing": 20, "walking": 50, "crawling": 40, "dead": 180}
 
 
-def empty_stage(capacity: int) -> Stage:
-    return Stage(mujoco.MjSpec.from_string(BARE_LEVEL), seed=1, capacity=capacity)
+def empty_stage(capacity: int, integrator: str = "Euler") -> Stage:
+    level = BARE_LEVEL.replace("<option ", f'<option integrator="{integrator}" ')
+    return Stage(mujoco.MjSpec.from_string(level), seed=1, capacity=capacity)
 
 
 def course_stage(count: int) -> Stage:
