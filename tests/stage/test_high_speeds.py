@@ -6,6 +6,7 @@ import pytest
 from playing import frames, play, positions, stage_with
 
 from lodur.mujoco import TIMESTEP_S, Stage
+from lodur_harness.scenarios import start
 
 LANDING_S = 0.4  # from the first touch: the stage has reported the landing, and the body has not yet toppled
 
@@ -152,3 +153,9 @@ def test_a_softer_floor_does_less_harm_and_as_steadily():
     harms = np.array([[harm_of(10 * share, floor=floor) for share in (1, 1.007, 1.013, 1.02)] for floor in floors])
     assert (harms.max(axis=1) < 1.25 * harms.min(axis=1)).all()
     assert (np.diff(harms.mean(axis=1)) < 0).all()
+
+
+@pytest.mark.parametrize("seed", [1, 3, 5, 8])
+def test_a_crawler_s_head_scraping_over_a_kerb_does_not_knock_it_out(seed):
+    run = start("course", seed, {"way": "crawling", "without": "arm_r", "ground": "kerb", "seconds": 15}).play()
+    assert not run.first("passed_out")

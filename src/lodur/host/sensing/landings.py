@@ -13,8 +13,8 @@ import numpy as np
 
 from lodur.api.character import Character
 from lodur.api.crowd import Crowd
-from lodur.core.maths.vectors import TINY, Vector, dot, load, ramp, scale, store
-from lodur.core.model.anatomy import PELVIS, REFERENCE_MASS_KG, REGION_COUNT
+from lodur.core.maths.vectors import TINY, Vector, dot, length, load, ramp, scale, store
+from lodur.core.model.anatomy import HEAD, PELVIS, REFERENCE_MASS_KG, REGION_COUNT
 from lodur.core.model.clock import STEP_S
 from lodur.host.engine import NOBODY, Geometry
 from lodur.host.sensing.records import ShapeRecords, capsule_of, is_solid, velocity_at
@@ -32,6 +32,7 @@ YIELDING_SPEED = 10.0  # below this, in m/s, joints give way and take up most of
 BEARING_M = 0.06  # a segment this far above the lowest bears 1/e as much of that
 REBOUND_SHARE, FASTEST_REBOUND = 0.15, 1.0  # the second in m/s
 TELEPORT_M = 0.3
+LONGEST_STEP_S = 1 / 120
 BOUNCED_M = (0.01, 0.04)  # gaps within which a segment has surely touched, and may have
 
 _REGIONS = (REGION_COUNT,)
@@ -43,6 +44,8 @@ LANDING = np.dtype(
             ("latest", "i8"),
             ("ends_world", "f4", (2, REGION_COUNT, 2, 3)),  # of the capsule that stands for each segment
             ("velocity_world", "f4", (2, REGION_COUNT, 3)),
+            ("is_head_borne", "i8"),  # by something firm, at this reading
+            ("was_head_borne", "i8"),
             ("readings", "i8"),  # how many of those two count: none from before it was placed, or before an impact
             # Of the impact in progress
             ("age_s", "f8"),  # 0 if there is none
@@ -124,10 +127,12 @@ def _follow_impacts(
                     me.source, me.cushioning = shapes[other].source, FIRM_S / max(time_s, FIRM_S)
                 if _is_impact(world, me, part, other, vectors[contact], normal, dt):
                     store(vectors[contact, 2], scale(load(vectors[contact, 1]), TOUCH_NS))
+                elif world.shape_region[part] == HEAD:
+                    _take_head_contact(me, vectors[contact], dt)
     is_any_over = False
     for row in range(len(slots)):
         me = landings[slots[row]]
-        me.latest = 1 - me.latest
+        me.latest, me.was_head_borne, me.is_head_borne = 1 - me.latest, me.is_head_borne, 0
         for region in range(REGION_COUNT):
             shape = world.puppet_shapes[slots[row], region]
             _remember(world, me, region, shape)
@@ -143,6 +148,14 @@ def _follow_impacts(
             me.is_over = me.age_s > (SHORTEST_S if has_stopped else LONGEST_S)
             is_any_over |= me.is_over != 0
     return is_any_over
+
+
+@kernel
+def _take_head_contact(me: LandingRow, contact: Array, dt: float) -> None:
+    """A new contact's force may have lasted for one step only. Taken for a whole frame's, a bump would knock it out."""
+    me.is_head_borne |= length(load(contact[2])) > 0.0
+    if not me.was_head_borne:
+        store(contact[2], scale(load(contact[2]), min(LONGEST_STEP_S / dt, 1.0)))
 
 
 @inline_kernel
