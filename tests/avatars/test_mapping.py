@@ -73,7 +73,7 @@ def test_real_characters_keep_their_contacts_and_their_poses_come_back(performan
     assert max(degrees_lost(avatar, pose) for pose in poses[::2]) < 2
     assert gaps_m(avatar, poses[::6], ("foot_l", "foot_r")).max() < 0.03
     if sample.stem not in STYLISED:
-        assert gaps_m(avatar, poses[60::3], ("hand_l", "hand_r")).max() < 0.03
+        assert gaps_m(avatar, poses[60:], ("hand_l", "hand_r")).max() < 0.03
 
 
 def test_a_hand_that_reaches_out_is_where_the_rig_s_is(avatar_of, performance):

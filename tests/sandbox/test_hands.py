@@ -85,12 +85,13 @@ def test_a_medic_goes_to_the_wounded_and_slows_the_bleeding(tmp_path, posture):
     assert blood_lost("Medic") < 0.6 * blood_lost("Ordinary")
 
 
-def test_on_the_wharf_a_puppet_that_is_shoved_over_the_edge_catches_the_rail(tmp_path):
+@pytest.mark.parametrize("strength", [0.5, 0.6, 0.65])
+def test_on_the_wharf_a_puppet_that_is_shoved_over_the_edge_catches_the_rail(tmp_path, strength):
     player = Player(tmp_path, "The wharf", WHARF_ROOM)
     crowd = player.world.simulation.crowd
     player.wait(2)
     assert list(crowd["Ada"].holding) == ["hand_r"] and list(crowd["Kit"].holding) == ["hand_l"]
     assert not any(each.wounds for each in crowd)
-    player.do(Strike("shove", player.spot("Max", "chest"), (1.0, 0.0, 0.0), 0.7))
+    player.do(Strike("shove", player.spot("Max", "chest"), (1.0, 0.0, 0.0), strength))
     player.wait(5)
     assert crowd["Max"].behaviour == "hang"

@@ -159,3 +159,8 @@ def test_a_softer_floor_does_less_harm_and_as_steadily():
 def test_a_crawler_s_head_scraping_over_a_kerb_does_not_knock_it_out(seed):
     run = start("course", seed, {"way": "crawling", "without": "arm_r", "ground": "kerb", "seconds": 15}).play()
     assert not run.first("passed_out")
+
+
+def test_a_landing_is_not_missed_when_the_legs_bounce_between_two_slow_frames():
+    harms = [harm_of(metres, "stand", 30, after_s=LANDING_S) for metres in np.linspace(19, 21, 20)]
+    assert min(harms) > 0.75 * max(harms)

@@ -13,7 +13,7 @@ import numpy as np
 
 from lodur.api.character import Character
 from lodur.api.crowd import Crowd
-from lodur.core.maths.vectors import TINY, Vector, dot, length, load, ramp, scale, store
+from lodur.core.maths.vectors import TINY, Vector, dot, length, load, ramp, scale, store, subtract
 from lodur.core.model.anatomy import HEAD, PELVIS, REFERENCE_MASS_KG, REGION_COUNT
 from lodur.core.model.clock import STEP_S
 from lodur.host.engine import NOBODY, Geometry
@@ -32,6 +32,7 @@ YIELDING_SPEED = 10.0  # below this, in m/s, joints give way and take up most of
 BEARING_M = 0.06  # a segment this far above the lowest bears 1/e as much of that
 REBOUND_SHARE, FASTEST_REBOUND = 0.15, 1.0  # the second in m/s
 TELEPORT_M = 0.3
+CHECKED_SPEED = 4.0  # a change in the pelvis's velocity between two readings that only a blow can make
 LONGEST_STEP_S = 1 / 120
 BOUNCED_M = (0.01, 0.04)  # gaps within which a segment has surely touched, and may have
 
@@ -44,6 +45,7 @@ LANDING = np.dtype(
             ("latest", "i8"),
             ("ends_world", "f4", (2, REGION_COUNT, 2, 3)),  # of the capsule that stands for each segment
             ("velocity_world", "f4", (2, REGION_COUNT, 3)),
+            ("kept_s", "f8"),  # for which the earlier one has been kept
             ("is_head_borne", "i8"),  # by something firm, at this reading
             ("was_head_borne", "i8"),
             ("readings", "i8"),  # how many of those two count: none from before it was placed, or before an impact
@@ -132,7 +134,11 @@ def _follow_impacts(
     is_any_over = False
     for row in range(len(slots)):
         me = landings[slots[row]]
-        me.latest, me.was_head_borne, me.is_head_borne = 1 - me.latest, me.is_head_borne, 0
+        me.was_head_borne, me.is_head_borne = me.is_head_borne, 0
+        # Legs can hit and bounce unseen between two readings. The speed from before that is kept for the trunk's turn.
+        change = subtract(load(me.velocity_world[0, PELVIS]), load(me.velocity_world[1, PELVIS]))
+        is_checked = me.age_s == 0.0 and me.readings > 1 and length(change) > CHECKED_SPEED and me.kept_s < SHORTEST_S
+        me.latest, me.kept_s = (me.latest, me.kept_s + dt) if is_checked else (1 - me.latest, 0.0)
         for region in range(REGION_COUNT):
             shape = world.puppet_shapes[slots[row], region]
             _remember(world, me, region, shape)
