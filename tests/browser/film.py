@@ -100,9 +100,9 @@ def film_raid(frames_folder: Path) -> None:
 
     play.__globals__["step"] = step_and_record
     events, (recording,) = play()[1], recordings
-    shot_s = next(each.time for each in events if each.who == "Abe" and each.kind == "simulated")
+    shot_s = next(each.time for each in events if each.who == "Abe" and each.kind == "wounded")
     drag_s = next(each.time for each in events if each.cause == "drag")
-    times = [*np.arange(shot_s - 0.6, shot_s + 1.4, 1 / FILM_FPS), *np.arange(drag_s + 2, drag_s + 4, 1 / FILM_FPS)]
+    times = [*np.arange(shot_s - 0.6, shot_s + 1.4, 1 / FILM_FPS), *np.arange(drag_s + 3, drag_s + 5, 1 / FILM_FPS)]
     for image in rendered([Still(recording, recording.nearest(time)) for time in times], lambda *_: None):
         image.save(frames_folder / f"{len(list(frames_folder.iterdir())):03}.png")
 

@@ -205,3 +205,16 @@ def test_one_that_is_placed_and_then_hit_keeps_its_body_when_it_is_next_posed(ho
     assert shoot(world, 1).character is joe
     world.stage.set_pose(joe, standing(0, 3))
     assert world.stage.is_simulated(joe)
+
+
+@each_host()
+def test_a_push_that_waits_for_a_body_is_not_given_to_a_limb_that_was_lost_meanwhile(host):
+    world = host(capacity=2, simulated=1)
+    world.spawn("first", at=(0, 20, 0))
+    joe = world.spawn("joe")
+    world.stage.shoot((5, 20, 1.3), (-1, 0, 0), 0.1)
+    world.stage.blast((1, 0, 0.3), 200)
+    assert not world.stage.is_simulated(joe)
+    joe.sever("leg_r")
+    world.stage.simulate(joe)
+    assert np.abs(world.stage._engine.get_state(joe.slot)[1]).max() < 50

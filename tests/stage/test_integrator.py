@@ -127,3 +127,13 @@ def test_muscles_that_leave_their_limits_in_a_long_frame_seldom_chatter():
     changes = np.diff(speeds, axis=0)
     reverses = changes[1:] * changes[:-1] < -1
     assert (reverses[1:] & reverses[:-1]).any(axis=1).mean() < 0.2
+
+
+def test_a_spin_that_the_step_cannot_follow_is_limited_but_not_in_a_level_with_a_finer_step():
+    spins = []
+    for rest in ("", NEEDING_IMPLICIT["that step"]):
+        stage = stage_with(ROD, rest)
+        stage.data.joint("thing").qvel[3] = 400
+        play(stage, 1 / 60)
+        spins.append(stage.data.joint("thing").qvel[3])
+    assert spins == pytest.approx([30, 400], rel=0.02)

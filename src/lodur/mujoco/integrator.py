@@ -7,12 +7,13 @@ the contacts are solved against it. `implicitfast` adds it only afterwards, whic
 import mujoco
 import numpy as np
 
-from lodur.core.maths.vectors import TINY, length, load
+from lodur.core.maths.vectors import TINY, length, load, scale, store
 from lodur.jit import bind, entry
 from lodur.jit.signatures import Floats1, Floats2, Ints2
 
 # A thing's turn in a step. Under Euler the energy of its spin grows by up to the square of this, and at last runs away.
 MOST_TURN_RAD = 0.08
+FASTEST_TURN_RAD = 0.25  # past this, one that is held or tied runs away under `implicitfast` too
 # A muscle at its limit has less armature, and may leave its limit before the next frame. It is stable only with over
 # half, so in a frame of three steps or more it keeps this share.
 STABLE_SHARE, LONG_FRAME_STEPS = 0.6, 2.5
@@ -23,7 +24,7 @@ class Integrator:
     def __init__(self, model: mujoco.MjModel, data: mujoco.MjData, level: mujoco.MjModel) -> None:
         self._options, self._is_handed_over = model.opt, False
         self.is_frame_long = False
-        self._fastest_spin = bind(_fastest_spin, _spinners(level), model.body_inertia, data.qvel)
+        self._limit_spins = bind(_limit_spins, _spinners(level), model.body_inertia, data.qvel)
 
     def choose(self, dt: float) -> tuple[float, float]:
         """Call this before each frame's steps, or with a `dt` of 0 for the same frame again.
@@ -40,9 +41,10 @@ class Integrator:
 
     def hand_over_if_needed(self) -> None:
         options = self._options
-        if options.integrator == _EULER and (
-            options.density or options.viscosity or self._fastest_spin() * options.timestep > MOST_TURN_RAD
-        ):
+        if options.integrator != _EULER and not self._is_handed_over:
+            return
+        turn_rad = self._limit_spins(FASTEST_TURN_RAD / options.timestep) * options.timestep
+        if turn_rad > MOST_TURN_RAD or options.density or options.viscosity:
             options.integrator, self._is_handed_over = _IMPLICIT_FAST, True
 
     def take_back(self) -> None:
@@ -61,13 +63,16 @@ def _spinners(level: mujoco.MjModel) -> np.ndarray:
 
 
 @entry
-def _fastest_spin(spinners: Ints2, inertias: Floats2, qvel: Floats1) -> float:
-    """Each spin counts by how unequal its inertias are: a ball or a cube has no gyroscopic torque."""
+def _limit_spins(spinners: Ints2, inertias: Floats2, qvel: Floats1, most_rad_s: float) -> float:
+    """Returns the fastest. A spin counts by how unequal its inertias are: a ball or a cube cannot run away."""
     fastest = 0.0
     for index in range(len(spinners)):
         dof, body, inequality = spinners[index, 0], spinners[index, 1], 1.0
         if body >= 0:
             x, y, z = load(inertias[body])
             inequality -= min(x, y, z) / (max(x, y, z) + TINY)
-        fastest = max(fastest, inequality * length(load(qvel[dof:])))
+        spin = inequality * length(load(qvel[dof:]))
+        if spin > 1.000001 * most_rad_s:  # a spin at the limit is left alone, so that a restore changes no bit
+            store(qvel[dof:], scale(load(qvel[dof:]), most_rad_s / spin))
+        fastest = max(fastest, spin)
     return fastest

@@ -165,7 +165,8 @@ class Handover:
         passing.become_simulated(self.figures, self._tables.characters, self._tables.logs, slot, self._tables.steps)
         pool.match_limbs()
         time, pushes = self._waiting_pushes.pop(slot, (-np.inf, []))
-        if self._crowd.time - time <= LONGEST_WAITING_PUSH_S:
+        pushes = [each for each in pushes if not me["missing"][each[0]]]  # a lost limb has no mass to take one
+        if pushes and self._crowd.time - time <= LONGEST_WAITING_PUSH_S:
             rows = self._sensors.survey().puppet_shapes[slot, [region for region, _ in pushes]]
             self._engine.update_geometry(rows)
             self._engine.push(rows, np.array([each for _, each in pushes]), self._sensors.survey().shape_position[rows])
