@@ -7,5 +7,5 @@ for posture in ("supine", "prone", "stand"):
         ranges = []
         for fps in (30, 60, 144):
             harms = [harm_of(metres * (1 + 0.004 * step), posture, fps) for step in range(6)]
-            ranges.append(f"{fps}: {min(harms):.2f} to {max(harms):.2f} ({max(harms) / min(harms) - 1:4.0%})")
+            ranges.append(f"{fps}: {min(harms):.2f} to {max(harms):.2f} ({1 - min(harms) / (max(harms) or 1):4.0%})")
         print(f"{posture:6} {metres:4} m", *ranges, sep="   ")
