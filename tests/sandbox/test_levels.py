@@ -153,3 +153,17 @@ def test_a_player_can_interfere_with_a_scenario_until_it_cannot_go_on(player):
     player.wait(0.5)
     assert "cannot go on" in player.last(Notice).text
     assert player.clock.time > 0.4
+
+
+def test_the_physics_keeps_time_when_a_scenario_loses_its_puppet_in_mid_shove(tmp_path):
+    player = Player(tmp_path, None)
+    player.do(Launch("stairs"))
+    simulation = player.world.simulation
+    for _ in range(600):
+        if simulation.runner.run._shove._left_s:
+            break
+        player.wait(1 / 60)
+    assert simulation.runner.run._shove._left_s
+    player.do(Delete("joe"))
+    player.wait(0.5)
+    assert simulation.physics.data.time == pytest.approx(simulation.crowd.time, abs=1e-3)
