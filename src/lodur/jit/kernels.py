@@ -5,11 +5,12 @@ Kernels are built without Numba's runtime, so one that allocates fails to compil
 """
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 
 from lodur.jit.cache import KernelCache
 from lodur.jit.compiler import Compiler
@@ -23,6 +24,7 @@ COMPILED = not numba.config.DISABLE_JIT
 _unloaded_entries: list[Job] = []
 _large_kernels: list[Job] = []
 _loading = threading.Lock()
+_types: dict[Hashable, Any] = {}
 
 
 def kernel(function: Function) -> Function:
@@ -78,9 +80,21 @@ def bind(function: Any, *leading: object) -> Callable[..., Any]:
     load_entries()
     compiled = function.overloads[function.signatures[0]]
     for argument, wanted in zip(leading, compiled.signature.args, strict=False):
-        if function.typingctx.can_convert(numba.typeof(argument), wanted) is None:
+        if function.typingctx.can_convert(_type_of(argument), wanted) is None:
             raise TypeError(f"{function.__name__} takes {wanted}, not {numba.typeof(argument)}.")
     return partial(compiled.entry_point, *leading)
+
+
+def _type_of(argument: object) -> Any:
+    """Numba takes a millisecond to type an array of records, and a host binds again whenever its shapes change."""
+    if isinstance(argument, tuple):
+        return numba.types.BaseTuple.from_types([_type_of(each) for each in argument], type(argument))
+    if not isinstance(argument, np.ndarray):
+        return numba.typeof(argument)
+    layout = type(argument), argument.dtype, argument.ndim, argument.flags.num
+    if layout not in _types:
+        _types[layout] = numba.typeof(argument)
+    return _types[layout]
 
 
 def _dispatcher(function: Callable[..., Any], **options: bool) -> Any:
