@@ -5,7 +5,7 @@ Kernels are built without Numba's runtime, so one that allocates fails to compil
 """
 
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar, cast
 
@@ -24,7 +24,7 @@ COMPILED = not numba.config.DISABLE_JIT
 _unloaded_entries: list[Job] = []
 _large_kernels: list[Job] = []
 _loading = threading.Lock()
-_types: dict[Hashable, Any] = {}
+_types: dict[tuple[object, ...], Any] = {}
 
 
 def kernel(function: Function) -> Function:

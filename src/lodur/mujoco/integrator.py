@@ -59,7 +59,7 @@ def _spinners(level: mujoco.MjModel) -> np.ndarray:
     is_free = level.jnt_type == int(mujoco.mjtJoint.mjJNT_FREE)
     is_alone = is_free & ~np.isin(level.jnt_bodyid, level.body_parentid)
     rows = np.c_[level.jnt_dofadr + 3 * is_free, np.where(is_alone, level.jnt_bodyid, -1)]
-    return rows[is_free | (level.jnt_type == int(mujoco.mjtJoint.mjJNT_BALL))].astype(np.int64)
+    return np.array(rows[is_free | (level.jnt_type == int(mujoco.mjtJoint.mjJNT_BALL))], np.int64)
 
 
 @entry
