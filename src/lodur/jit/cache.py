@@ -70,6 +70,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
         with suppress(OSError):  # with a read-only or full disk, every start compiles
             file.parent.mkdir(parents=True, exist_ok=True)
             # Each process has its own part file, since several may compile one kernel at once.
+            # `atomic_save` would wait for the disk at each kernel, and the checksum already finds a torn file.
             part = file.with_suffix(f".{os.getpid()}")
             try:
                 part.write_bytes(hashlib.sha256(code).digest() + code)

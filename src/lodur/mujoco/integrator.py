@@ -31,8 +31,7 @@ class Integrator:
 
         Returns the armature that a muscle needs for each unit of damping, and the least share of that to keep.
         """
-        if self._is_handed_over:
-            self.take_back()
+        self.take_back()
         self.hand_over_if_needed()
         step_s: float = self._options.timestep
         if dt:

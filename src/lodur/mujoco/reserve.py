@@ -44,7 +44,7 @@ class Reserve:
         self.rigs: dict[int, Rig] = {}  # by slot, of the puppets in use
         self.loose_limbs: dict[int, tuple[Rig, int]] = {}  # by spare, the build and the limb that it has become
         self.homes = np.array([model.qpos0[puppet.span.qpos] for puppet in self.puppets])  # where each was spawned
-        self._hinge_dofs = np.array([np.arange(model.nv)[puppet.span.dof][6:] for puppet in self.puppets])
+        self._hinge_dofs = np.array([np.r_[puppet.span.dof][6:] for puppet in self.puppets])
         self.armatures = model.dof_armature[self._hinge_dofs]  # each rig's own, to which the muscles' dampers add
         self._missing = np.zeros((slots, REGION_COUNT), np.int64)
         self.geom_slot = np.full(model.ngeom, NOBODY)

@@ -175,7 +175,7 @@ def wrapped(angle: float) -> float:
 
 @kernel
 def unrotate(q: Quaternion, v: Vector) -> Vector:
-    return rotate((-q[0], q[1], q[2], q[3]), v)
+    return rotate(inverse(q), v)
 
 
 @kernel
