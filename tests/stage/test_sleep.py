@@ -2,7 +2,7 @@
 
 import mujoco
 import pytest
-from playing import play, stage_with
+from playing import frames, play, stage_with
 
 from lodur.mujoco import TIMESTEP_S, Stage
 
@@ -143,3 +143,20 @@ def test_a_limb_that_starts_to_fall_slowly_does_not_sleep_in_the_air():
     stage.spawn("joe", at=(0, 0, 9), frozen=True).sever("arm_l")
     play(stage, 3)
     assert stage.loose_limbs()[0]["upper_arm_l"].xpos[2] < 9
+
+
+@pytest.mark.parametrize("posture", ["prone", "supine"])
+def test_a_corpse_and_what_it_held_never_sleep_inside_each_other(posture):
+    """MuJoCo raises an error when a third body wakes one of two sleepers that overlap."""
+    tin = '<body name="tin" pos="3 0 .1" sleep="allowed"><freejoint/><geom name="tin" type="box" size=".03 .03 .03"/>'
+    stage = stage_with(f"{tin}</body>", '<option sleep_tolerance=".1"><flag sleep="enable"/></option>')
+    joe = stage.spawn("joe", posture=posture)
+    joe.kill()
+    play(stage, 4)
+    stage.attach(joe, "hand_r", "tin")
+    geoms = [stage.model.geom("tin").id, stage.model.body_geomadr[stage.body(joe, "hand_r").id]]
+    trees = stage.model.body_treeid[stage.model.geom_bodyid[geoms]]
+    for _ in frames(stage, 6):
+        if (stage.data.tree_asleep[trees] == trees).all():  # each sleeps alone
+            assert mujoco.mj_geomDistance(stage.model, stage.data, *geoms, 1.0, None) >= 0
+    assert stage.data.ntree_awake == 0

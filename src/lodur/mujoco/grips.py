@@ -41,12 +41,13 @@ class GripWelds:
         others = model.exclude_signature.tolist()
         for signature in _signatures(np.r_[self._hands, self._hands - 1], np.r_[pelvises, pelvises]):
             others.remove(signature)
-        self._other_pairs, self._passing = others, np.zeros(len(self._hands), np.int64)
+        self._other_pairs = others
+        self.passing = np.zeros(len(self._hands), np.int64)  # for each hand, the body that it passes through, or 0
         self._switches = data.eq_active.view(np.uint8)[self.first :]
         self._are_active = np.zeros_like(self._switches)
         welds = [each[self.first :] for each in (model.eq_obj2id, model.eq_data, model.eq_solref, model.eq_solimp)]
         geoms = model.geom_bodyid, model.geom_pos, model.geom_quat, model.body_invweight0
-        self._write = bind(_write_welds, self._hands, self._passing, *welds, self._are_active, *geoms)
+        self._write = bind(_write_welds, self._hands, self.passing, *welds, self._are_active, *geoms)
         self._exclude()
 
     def set(self, grips: np.ndarray, step_s: float) -> None:
@@ -59,7 +60,7 @@ class GripWelds:
         self._switches[:] = self._are_active
 
     def _exclude(self) -> None:
-        hands, things = self._hands[self._passing > 0], self._passing[self._passing > 0]
+        hands, things = self._hands[self.passing > 0], self.passing[self.passing > 0]
         # A hand at a wrist or an ankle must pass through the hand or the foot beyond it. Else the forearm does too.
         is_limb = np.isin(things, self._puppet_bodies)
         own, others = np.r_[hands, hands - ~is_limb], np.r_[things, things + is_limb]

@@ -28,7 +28,7 @@ class Sleep:
         self._is_watching = False
         trees = np.array([tree.id for tree in reserve.trees], np.int64)
         shared = (trees, np.zeros(len(trees), np.int64), self.is_supported, model.tree_sleep_policy, data.tree_asleep)
-        self._allow_sleep = bind(_allow_sleep, *shared, reserve.is_parked, reserve.slots)
+        self._allow_sleep = bind(_allow_sleep, *shared, reserve.is_parked, reserve.grips.passing)
         dofs = (model.tree_dofadr, model.tree_dofnum, model.dof_length, data.qvel, data.qfrc_constraint)
         weights = (model.tree_bodyadr, model.body_subtreemass, model.opt.gravity)
         self._find_support = bind(_find_support, *shared, *dofs, *weights, *np.zeros((2, model.ntree), np.int64))
@@ -89,14 +89,16 @@ def sleepers(tree_asleep: np.ndarray, parked: np.ndarray) -> list[int]:
 
 @entry
 def _allow_sleep(
-    trees: Ints1, is_limp: Ints1, is_supported: Ints1, policies: Int32s1, asleep: Int32s1, is_parked: Ints1, slots: int,
-    may_sleep: Ints1,
+    trees: Ints1, is_limp: Ints1, is_supported: Ints1, policies: Int32s1, asleep: Int32s1, is_parked: Ints1,
+    passing: Ints1, may_sleep: Ints1,
 ) -> tuple[bool, bool]:  # fmt: skip
     """Returns whether any loose limb is awake, and whether any parked tree is. `trees` has the puppets first."""
+    slots = len(passing) // 2
     has_loose_limb_awake = has_parked_awake = False
     for index in range(len(trees)):
         tree = trees[index]
-        is_limp[index] = index >= slots or may_sleep[index]
+        # A hand inside what it has dropped stays awake: MuJoCo fails on waking one of two sleepers that overlap.
+        is_limp[index] = index >= slots or (may_sleep[index] and not (passing[2 * index] or passing[2 * index + 1]))
         has_loose_limb_awake |= index >= slots and asleep[tree] < 0 and not is_parked[tree]
         has_parked_awake |= is_parked[tree] != 0 and asleep[tree] < READY_TO_SLEEP
         is_allowed = is_parked[tree] or (is_limp[index] and (asleep[tree] >= 0 or is_supported[index]))
