@@ -70,6 +70,19 @@ def test_a_puppet_can_be_lifted_by_one_hand_and_pinned_there(player):
     assert player.where(joe.name, "pelvis")[2] < 1.0
 
 
+@pytest.mark.parametrize("seed", [19, 45, 67, 77, 115, 129, 143, 159])
+def test_a_pinned_corpse_can_be_yanked_about(player, seed):
+    chance, joe = np.random.default_rng(seed), player.puppet(posture="supine")
+    joe.kill()
+    player.wait(0.5)
+    pinned, held = chance.choice(lodur.REGIONS, 2, replace=False).tolist()
+    player.do(Pin(player.spot(joe.name, pinned)), Grab(player.spot(joe.name, held)))
+    for _ in range(10):
+        player.do(Drag((*chance.uniform(-4, 4, 2).tolist(), chance.uniform(0, 2))))
+        player.wait(0.25)
+    assert not [each for each in player.heard if getattr(each, "level", None) == "error"]
+
+
 def test_a_drag_to_the_far_distance_is_bounded_in_force_and_speed(player):
     ball = player.thing("Wrecking ball")
     player.wait(1)

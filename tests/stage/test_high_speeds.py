@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from playing import frames, play, positions, stage_with
 
+from lodur import MUSCLES
 from lodur.mujoco import TIMESTEP_S, Stage
 from lodur_harness.scenarios import start
 
@@ -164,3 +165,24 @@ def test_a_crawler_s_head_scraping_over_a_kerb_does_not_knock_it_out(seed):
 def test_a_landing_is_not_missed_when_the_legs_bounce_between_two_slow_frames():
     harms = [harm_of(metres, "stand", 30, after_s=LANDING_S) for metres in np.linspace(19, 21, 20)]
     assert min(harms) > 0.75 * max(harms)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_flailing_joints_are_slowed_and_the_body_keeps_to_its_flight(seed):
+    stage = stage_with(capacity=1)
+    stage.spawn("joe", at=(0, 0, 30)).kill()
+    play(stage, 0.1)
+    hinges = stage.data.qvel[6 : 6 + len(MUSCLES)]
+    hinges[:] = np.random.default_rng(seed).normal(0, 60, len(MUSCLES))
+
+    def drift():
+        mujoco.mj_forward(stage.model, stage.data)
+        mujoco.mj_subtreeVel(stage.model, stage.data)
+        return stage.data.subtree_linvel[stage.body("joe", "pelvis").id].copy()
+
+    before = drift()
+    stage.tick(1 / 60)
+    assert np.abs(hinges).max() == pytest.approx(30)
+    assert drift() == pytest.approx(before, abs=1e-6)
+    play(stage, 1)
+    assert stage.blow_ups() == []

@@ -5,17 +5,18 @@ from typing import Literal
 import mujoco
 import numpy as np
 
-from lodur.core.maths.vectors import add, cross, length, load, load_quaternion, rotate, scale, store, subtract
+from lodur.core.maths.vectors import add, clamp, cross, length, load, load_quaternion, rotate, scale, store, subtract
 from lodur.host.sensing.landings import FIRM_S
 from lodur.host.shapes import PUPPET_RADIUS_M, toward_shape
 from lodur.jit import bind, entry
-from lodur.jit.signatures import Floats1, Floats2, Int32s1, Ints2
+from lodur.jit.signatures import Floats1, Floats2, Int32s1, Ints1, Ints2
 from lodur.mujoco.rays import solid_hits
 from lodur.mujoco.reserve import Reserve
 from lodur.mujoco.softness import contact_time_s
 
 # The integrator gains energy on a rotating chain, and runs away past this turn in a step: 17 rad/s at 1/120 s.
 MOST_TURN_RAD = 0.14
+MOST_HINGE_TURN_RAD = 0.25  # the same for one joint, as when a pinned body is yanked: 30 rad/s
 UNSWEPT_SPEED = 7.0  # any faster, and a limb can sink through a thin floor before its contact stops it
 _SPECULATIVE = int(mujoco.mjtEnableBit.mjENBL_SPECULATIVE)
 
@@ -28,6 +29,9 @@ class SpeedLimits:
         roots = [(tree.span.body.start, tree.span.qpos.start, tree.span.dof.start) for tree in reserve.trees]
         self._roots = np.array(roots, np.int64)
         self._limit = bind(_limit, self._roots, data.qpos, data.qvel, data.xpos, data.subtree_com)
+        hinges = np.concatenate([np.r_[tree.span.dof][6:] for tree in reserve.trees])
+        bodies = model.dof_bodyid, model.body_rootid, model.body_dofadr, model.body_subtreemass
+        self._limit_hinges = bind(_limit_hinges, hinges, *bodies, data.cdof, data.subtree_com, data.qvel)
         shapes = (model.geom_type, model.geom_size, model.geom_aabb, data.geom_xpos, data.geom_xmat)
         self._is_inside = np.zeros(level.ngeom)
         self._find_enclosing = bind(_find_enclosing, model.geom_contype, model.geom_conaffinity, *shapes)
@@ -35,7 +39,9 @@ class SpeedLimits:
 
     def apply(self, dt: float) -> None:
         """Call this before each frame's steps."""
-        is_needed = self._limit(MOST_TURN_RAD / self._options.timestep) and self._needs_sweep(dt)
+        step_s = self._options.timestep
+        self._limit_hinges(MOST_HINGE_TURN_RAD / step_s)
+        is_needed = self._limit(MOST_TURN_RAD / step_s) and self._needs_sweep(dt)
         if is_needed != self.is_sweeping:
             self.sweep(is_needed)
 
@@ -82,6 +88,22 @@ def _limit(roots: Ints2, qpos: Floats1, qvel: Floats1, xpos: Floats2, centres: F
             store(speed, add(load(speed), cross(lost_world, subtract(load(centres[body]), load(xpos[body])))))
         is_any_fast |= length(load(speed)) > UNSWEPT_SPEED
     return is_any_fast
+
+
+@entry
+def _limit_hinges(
+    hinges: Ints1, bodies: Int32s1, roots: Int32s1, first_dofs: Int32s1, subtree_masses: Floats1, cdof: Floats2,
+    centres: Floats2, qvel: Floats1, most_rad_s: float,
+) -> None:  # fmt: skip
+    """The momentum that a limb loses goes to its whole body, whose flight must not change."""
+    for dof in hinges:
+        excess = qvel[dof] - clamp(qvel[dof], -most_rad_s, most_rad_s)
+        if excess != 0.0:
+            body, root = bodies[dof], roots[bodies[dof]]
+            swing = add(load(cdof[dof, 3:]), cross(load(cdof[dof]), subtract(load(centres[body]), load(centres[root]))))
+            velocity, share = qvel[first_dofs[root] :], subtree_masses[body] / subtree_masses[root]
+            store(velocity, add(load(velocity), scale(swing, excess * share)))
+            qvel[dof] -= excess
 
 
 @entry
