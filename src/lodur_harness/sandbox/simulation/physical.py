@@ -70,11 +70,7 @@ class PhysicsSimulation:
         apply_pushes(data, physics.state.pushes, max(dt, physics.model.opt.timestep))
         with lifts.driving(physics):
             if self.runner and not self.runner.ending:
-                ticked_to = self.crowd.time
                 self._log_events(self.runner.step(dt))
-                if self.runner.ending and self.crowd.time > ticked_to and data.time == began:
-                    # The scenario failed between its tick and its steps, which would leave the physics a frame behind.
-                    mujoco.mj_step(physics.model, data, physics.stage.substeps)
             else:
                 physics.stage.tick(dt)
                 mujoco.mj_step(physics.model, data, physics.stage.substeps)

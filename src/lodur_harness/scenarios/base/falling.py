@@ -41,9 +41,8 @@ class FallingRun(StagedRun):
 
     def advance(self) -> None:
         """Steps the physics one step at a time, since a head can hit and bounce off within a frame."""
-        steps = self.host.tick(self.frame_s)
         head = self.geom_of(self.joe, "head")
-        self._shove.step(steps, lambda: self._watch_head(head))
+        self._shove.advance(self.frame_s, lambda: self._watch_head(head))
 
     def _watch_head(self, head: int) -> None:
         model, data = self.stage.model, self.stage.data

@@ -21,7 +21,7 @@ class OnFootRun(StagedRun):
         self._start = self.centre(joe, "pelvis")
 
     def advance(self) -> None:
-        self.shove.step(self.host.tick(self.frame_s))
+        self.shove.advance(self.frame_s)
 
     def observe(self) -> None:
         if self.fell_at is None:

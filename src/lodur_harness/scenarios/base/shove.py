@@ -19,7 +19,7 @@ def facing_for(degrees: float, seed: int) -> float:
 
 
 class Shove:
-    """An external push on a puppet's chest. Until `give` is called, `step` only steps the physics."""
+    """An external push on a puppet's chest. Until `give` is called, `advance` plays an ordinary frame."""
 
     def __init__(self, run: StagedRun, character: lodur.Character) -> None:
         self._host = run.host
@@ -34,13 +34,14 @@ class Shove:
             self._push_n = np.array(toward) * newton_seconds / SHOVE_S
             self._left_s = SHOVE_S
 
-    def step(self, steps: int, after_each_step: Callable[[], None] | None = None) -> None:
-        step_s = self._host.stage.model.opt.timestep
+    def advance(self, frame_s: float, after_each_step: Callable[[], None] | None = None) -> None:
         if not (self._left_s or after_each_step):
-            self._host.step(steps)
+            self._host.step(self._host.tick(frame_s))
             return
+        # This raises if a player has removed the puppet, so it comes before the tick, whose steps must follow.
         applied = self._host.body(self._character, "chest").xfrc_applied
-        for _ in range(steps):
+        step_s = self._host.stage.model.opt.timestep
+        for _ in range(self._host.tick(frame_s)):
             pushed_s = min(self._left_s, step_s)
             before = applied.copy()  # a player may be pushing too
             self._left_s -= pushed_s
