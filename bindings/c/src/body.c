@@ -18,9 +18,19 @@ bool is_rig(const LodurRig *rig) {
     return is_good;
 }
 
-static void fit_record(Tracked *body, const LodurRig *rig) {
+static void fit_build(Tracked *body, double height, double weight, Array limits_nm) {
     *body = (Tracked){0};
-    kernel_fit_tracked(ROWS(body, 1), 0, rig->height, rig->weight, COLUMNS(rig->joints, LODUR_MUSCLE_COUNT, torque_nm));
+    kernel_fit_tracked(ROWS(body, 1), 0, height, weight, limits_nm);
+}
+
+static void fit_record(Tracked *body, const LodurRig *rig) {
+    fit_build(body, rig->height, rig->weight, COLUMNS(rig->joints, LODUR_MUSCLE_COUNT, torque_nm));
+}
+
+void refit_body(LodurCrowd *crowd, int32_t slot) {
+    Tracked before = crowd->bodies[slot];
+    fit_build(&crowd->bodies[slot], before.size * REFERENCE_HEIGHT_M, crowd->characters[slot].mass_kg,
+              TABLE(before.limits_nm[0], LODUR_MUSCLE_COUNT, 2));
 }
 
 void fit_body(LodurCrowd *crowd, int32_t slot, const LodurRig *rig) {

@@ -125,6 +125,7 @@ static inline Array figures_of(const LodurCrowd *crowd) { return ROWS(crowd->fig
 LodurStatus read_stimulus(LodurCrowd *crowd, const LodurStimulus *stimulus, Stimulus *row);
 bool is_rig(const LodurRig *rig);
 void fit_body(LodurCrowd *crowd, int32_t slot, const LodurRig *rig);
+void refit_body(LodurCrowd *crowd, int32_t slot);
 void take_joints(const LodurPose *given, Pose *pose, Speed *speed);
 void start_figure(LodurCrowd *crowd, int32_t slot, const LodurRig *rig);
 void put_figure(LodurCrowd *crowd, int32_t slot, const Pose *pose);

@@ -41,12 +41,7 @@ static bool lend_body(LodurCrowd *crowd, int64_t slot, bool is_forced) {
     memcpy(&crowd->poses[slot], crowd->figures[slot].shown, sizeof(Pose));
     memcpy(&crowd->speeds[slot], crowd->figures[slot].speed, sizeof(Speed));
     kernel_become_simulated(figures_of(crowd), characters_of(crowd), logs_of(crowd), slot, crowd->now.steps);
-
-    /* The tracker's memory of an earlier body would throw this one. */
-    Tracked *body = &crowd->bodies[slot], before = *body;
-    *body = (Tracked){0};
-    kernel_fit_tracked(ROWS(body, 1), 0, before.size * REFERENCE_HEIGHT_M, crowd->characters[slot].mass_kg,
-                       TABLE(before.limits_nm[0], LODUR_MUSCLE_COUNT, 2));
+    refit_body(crowd, slot); /* the tracker's memory of an earlier body would throw this one */
     return true;
 }
 
