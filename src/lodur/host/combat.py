@@ -7,15 +7,20 @@ import numpy as np
 from lodur.api.character import Character
 from lodur.api.crowd import Crowd
 from lodur.body import Rig
-from lodur.core.maths.vectors import Vector
-from lodur.core.model.anatomy import HEAD, LIMBS, PART_OF, PELVIS, REFERENCE_MASS_KG, REGIONS
+from lodur.core.maths.frames import direction_in_world
+from lodur.core.maths.vectors import Vector, add, length, load, scale, store, subtract, unit
+from lodur.core.model.anatomy import HEAD, LIMBS, PART_OF, PELVIS, REFERENCE_MASS_KG, REGION_COUNT, REGIONS
 from lodur.core.model.stimuli import Heat, Impact
-from lodur.host.engine import NOBODY, Engine
+from lodur.core.state.rows import Characters
+from lodur.host.engine import NOBODY, Engine, Geometry
 from lodur.host.engine_checks import checked_hit
 from lodur.host.kinematic.handover import Handover
+from lodur.host.meshes import Meshes
+from lodur.host.sensing.rays import is_hidden
 from lodur.host.sensing.sensors import Sensors
 from lodur.host.shapes import PUPPET_RADIUS_M
-from lodur.jit import Array
+from lodur.jit import Array, entry
+from lodur.jit.signatures import Floats1, Floats2, Floats3, Ints1
 
 BULLET_NS, FASTEST_SHOT_PART = 12.0, 9.0  # at severity 1; and the m/s that it can give a light part
 GUNSHOT_HEARD_M, BLAST_HEARD_RADII = 20.0, 6.0
@@ -94,13 +99,12 @@ class Combat:
         self._handover.refresh()
         self._sound("explosion", point, BLAST_HEARD_RADII * radius, source)
         slots = np.flatnonzero(self._crowd.serials)
-        away_m = np.linalg.norm(self._characters["position_world"][slots, PELVIS] - point, axis=1)
-        near = [
-            slot
-            for slot in slots[np.argsort(away_m)][: (away_m < radius + PUPPET_RADIUS_M).sum()].tolist()
-            if self._handover.knows(slot)
-        ]
-        centres = self._centres_of(near)
+        offsets = self._characters["position_world"][slots, PELVIS] - point
+        squared = np.einsum("ij,ij->i", offsets, offsets)
+        is_near = squared < (radius + PUPPET_RADIUS_M) ** 2
+        near = list(filter(self._handover.knows, slots[is_near][squared[is_near].argsort()].tolist()))
+        centres = np.empty((len(near), REGION_COUNT, 3))
+        _find_mass_centres(self._characters, np.array(near, np.int64), centres)
         felt, ways = self._arrival(point, centres, newton_seconds, radius)
         felt[self._characters["missing"][near] != 0] = 0.0
         thrown = {
@@ -121,12 +125,6 @@ class Combat:
             points, half_m = world.shape_position[rows], world.shape_bounds[rows, 3:].min(axis=1)
             points[:, 2] -= np.minimum(TUMBLING_M, TUMBLING_SHARE * half_m)
             self._engine.push(np.array(rows), np.array(impulses), points)
-
-    def _centres_of(self, slots: list[int]) -> Array:
-        """Of the mass of each region of each character."""
-        characters = self._characters
-        offsets = _CENTRES * characters["size"][slots, None, None]
-        return characters["position_world"][slots] + _rotated(characters["rotation_world"][slots], offsets)
 
     def _blast_character(
         self, slot: int, felt: Array, ways: Array, to_blast: Array, source: str | None
@@ -152,8 +150,9 @@ class Combat:
         world = self._sensors.survey()
         rows = np.flatnonzero(world.shape_slot == NOBODY)
         self._engine.update_geometry(rows)
-        is_near = np.linalg.norm(world.shape_position[rows] - point, axis=1) < radius
-        rows = rows[is_near & world.is_solid()[rows] & (world.body_tree[world.shape_body[rows]] >= 0)]
+        rows = rows[world.is_solid()[rows] & (world.body_tree[world.shape_body[rows]] >= 0)]
+        if not len(rows := rows[np.linalg.norm(world.shape_position[rows] - point, axis=1) < radius]):
+            return [], []
         rows = rows[np.argsort(-world.shape_radius[rows], kind="stable")]
         rows = rows[np.unique(world.shape_body[rows], return_index=True)[1]]
         felt, ways = self._arrival(point, world.shape_position[rows], newton_seconds, radius)
@@ -165,17 +164,15 @@ class Combat:
 
     def _arrival(self, point: Array, places: Array, newton_seconds: float, radius: float) -> tuple[Array, Array]:
         """The strength of a blast at each place, and the way that it pushes there."""
-        offsets = places - point
-        away_m = np.linalg.norm(offsets, axis=-1) + 1e-9
-        ways = offsets / away_m[..., None] + (0, 0, LIFT)
-        is_exposed = ~self._sensors.are_sheltered(point, places.reshape(-1, 3)).reshape(away_m.shape)
-        felt = newton_seconds * np.maximum(1 - away_m / radius, 0.0) * is_exposed
-        return felt, ways / np.linalg.norm(ways, axis=-1, keepdims=True)
+        shares, ways = np.empty(places.shape[:-1]), np.empty(places.shape)
+        rows = places.reshape(-1, 3), shares.reshape(-1), ways.reshape(-1, 3)
+        _find_arrival(*self._sensors.fixed_level(), point, radius, *rows)
+        return newton_seconds * shares, ways
 
     def _sound(self, name: str, point: Array, heard_m: float, source: str | None, expected_by: int = NOBODY) -> None:
         slots = np.flatnonzero(self._crowd.serials)
         toward = point - self._characters["position_world"][slots, HEAD]
-        loudness = 1 - (toward * toward).sum(axis=1) / heard_m**2
+        loudness = 1 - np.einsum("ij,ij->i", toward, toward) / heard_m**2
         hears = (loudness > 0) & (slots != expected_by)
         self._crowd.report_named(name, slots[hears], loudness[hears], toward[hears], source=source)
 
@@ -185,6 +182,23 @@ def _vector(values: Array) -> Vector:
     return x, y, z
 
 
-def _rotated(rotations: Array, vectors: Array) -> Array:
-    axes = rotations[..., 1:]
-    return vectors + 2 * np.cross(axes, np.cross(axes, vectors) + rotations[..., :1] * vectors)
+@entry
+def _find_mass_centres(characters: Characters, slots: Ints1, centres: Floats3) -> None:
+    for row in range(len(slots)):
+        me = characters[slots[row]]
+        for region in range(REGION_COUNT):
+            offset = direction_in_world(me, region, scale(load(_CENTRES[region]), me.size))
+            store(centres[row, region], add(load(me.position_world[region]), offset))
+
+
+@entry
+def _find_arrival(
+    world: Geometry, meshes: Meshes, fixed: Ints1, point: Floats1, radius: float, places: Floats2, shares: Floats1,
+    ways: Floats2,
+) -> None:  # fmt: skip
+    for row in range(len(places)):
+        offset = subtract(load(places[row]), load(point))
+        share = 1.0 - length(offset) / radius
+        is_reached = share > 0.0 and not is_hidden(world, meshes, fixed, load(point), load(places[row]))
+        shares[row] = share if is_reached else 0.0
+        store(ways[row], unit(add(unit(offset), (0.0, 0.0, LIFT))))

@@ -47,11 +47,13 @@ class Attachments:
         self._unposed = np.intersect1d(self._equalities, unposed).astype(int)
         self._are_whole = np.ones(len(self._equalities), bool)
 
+    def __len__(self) -> int:
+        return len(self._equalities)
+
     def release(self, is_there: np.ndarray) -> None:
         """An unused puppet or a lost limb holds nothing. Takes a flag for each slot and region."""
-        if len(self._equalities):
-            self._are_whole[:] = ~np.isin(self._ends, self._puppet_bodies[~is_there]).any(axis=1)
-            self._data.eq_active[self._equalities[~self._are_whole]] = False
+        self._are_whole[:] = ~np.isin(self._ends, self._puppet_bodies[~is_there]).any(axis=1)
+        self._data.eq_active[self._equalities[~self._are_whole]] = False
 
     def attach(self, slot: int) -> None:
         """Turn a new puppet's attachments on. Healing does not, since what was dropped may now be far away."""

@@ -90,16 +90,15 @@ class MujocoEngine(Engine):
         self._containment.keep()
 
     def push(self, rows: np.ndarray, impulses: np.ndarray, points: np.ndarray) -> None:
-        model, data, armatures = self.model, self.data, self.model.dof_armature.copy()
-        self._reserve.reset_armatures()  # a blow is over before a muscle's damper can act
-        for update in (mujoco.mj_kinematics, mujoco.mj_comPos, mujoco.mj_makeM, mujoco.mj_factorM):
-            update(model, data)
-        model.dof_armature[:] = armatures
-        momentum, change = np.zeros((2, 1, model.nv))
-        for body, impulse, point in zip(model.geom_bodyid[rows].tolist(), impulses, points, strict=True):
-            mujoco.mj_applyFT(model, data, impulse, np.zeros(3), point, body, momentum[0])
+        model, data, bodies = self.model, self.data, self.model.geom_bodyid[rows]
+        self._reserve.factor_bare_inertia()  # a blow is over before a muscle's damper can act
+        (momentum, change), no_torque = np.zeros((2, 1, model.nv)), np.zeros(3)
+        for body, impulse, point in zip(bodies.tolist(), impulses, points, strict=True):
+            mujoco.mj_applyFT(model, data, impulse, no_torque, point, body, momentum[0])
         mujoco.mj_solveM(model, data, change, momentum)
-        is_pushed = np.isin(model.dof_treeid, model.body_treeid[model.geom_bodyid[rows]])
+        is_tree_pushed = np.zeros(model.ntree + 1, bool)  # the last stands for the fixed bodies
+        is_tree_pushed[model.body_treeid[bodies]] = True
+        is_pushed = is_tree_pushed[model.dof_treeid]
         data.qvel[is_pushed] += change[0, is_pushed]
         self._integrator.hand_over_if_needed()  # the frame's steps may come before the next tick
         self._containment.keep()

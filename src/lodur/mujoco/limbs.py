@@ -5,7 +5,7 @@ import numpy as np
 
 from lodur.core.model.anatomy import LIMB_ROOT, REGIONS
 from lodur.host.limbs import GHOST_SHARE, LIMB_BODIES, cut_short
-from lodur.mujoco.trees import Span, Tree
+from lodur.mujoco.trees import Span, Tree, numbers_of
 
 STUMP_RGBA = (0.55, 0.1, 0.1, 1.0)
 LOOSE_FRICTION = 0.18  # with more, a body that falls on its own leg stays stuck on it
@@ -36,7 +36,7 @@ def shape_spare(spare: Tree, pattern: mujoco.MjModel, found: Span) -> None:
     """Make a spare like the limb that is `found` in the pattern."""
     model, span = spare.model, spare.span
     # The top bone hangs free; below it the two chains have the same three hinges.
-    spare.copy_numbers(pattern, _lower_joints(found), _lower_joints(span))
+    spare.copy_numbers(numbers_of(pattern, _lower_joints(found)), numbers_of(model, _lower_joints(span)))
     top = span.geom.start
     radius, half_length = model.geom_size[top, :2]
     model.geom_size[top, 1], model.geom_pos[top, 2] = cut_short(radius, half_length, model.geom_pos[top, 2])

@@ -1,5 +1,7 @@
 """A level that is compiled with reserved puppets and spare limbs, each of which is either in use or parked."""
 
+from functools import lru_cache
+
 import mujoco
 import numpy as np
 
@@ -13,7 +15,7 @@ from lodur.mujoco.grips import GripWelds
 from lodur.mujoco.level import Level, puppet_prefix, spare_prefix
 from lodur.mujoco.mannequin import pattern
 from lodur.mujoco.options import SLEEP
-from lodur.mujoco.trees import Addresses, Span, Tree, qpos_trees
+from lodur.mujoco.trees import Addresses, Span, Tree, numbers_of, qpos_trees
 
 
 class Reserve:
@@ -32,11 +34,8 @@ class Reserve:
         ]
         self.trees = [*self.puppets, *self.spares]
         self._limb_spans = [limbs.limb_spans(model, prefix) for prefix in prefixes]
-        any_pattern = pattern(Rig(), self._trimmed)  # every build has the same rows
-        self._pattern_span, self._pattern_limbs = (
-            Span.of(any_pattern, 1, REGION_COUNT),
-            limbs.limb_spans(any_pattern, ""),
-        )
+        self._pattern_limbs = limbs.limb_spans(pattern(Rig(), self._trimmed), "")  # every build has the same rows
+        self._puppet_numbers = [numbers_of(model, puppet.span) for puppet in self.puppets]
         self.grips = GripWelds(model, data, self.at.body)
         self.attachments = Attachments(model, data, self.at.body, level.unposed_equalities, self.grips.first)
         self.can_sleep = bool(model.opt.enableflags & SLEEP)
@@ -53,15 +52,15 @@ class Reserve:
         self.parked = np.zeros(0, np.int64)  # the ids of the trees that are not in use
         self.is_parked = np.zeros(model.ntree, np.int64)
         for tree in self.trees:
-            tree.park()
+            self._park(tree)
         self._recount()
 
     def use_puppet(self, slot: int, rig: Rig, missing: np.ndarray) -> None:
         """Give a puppet this build, less the missing regions. Its pose and speed stay as they are."""
-        source, puppet = pattern(rig, self._trimmed), self.puppets[slot]
-        puppet.copy_numbers(source, self._pattern_span, puppet.span)
-        self.rigs[slot], self._missing[slot], self.armatures[slot] = rig, 0, source.dof_armature[6:]
-        self.geom_slot[self.at.geom[slot]] = slot
+        self.puppets[slot].copy_numbers(_pattern_numbers(rig, self._trimmed), self._puppet_numbers[slot])
+        self.rigs[slot], self._missing[slot] = rig, 0
+        self.armatures[slot] = self.model.dof_armature[self._hinge_dofs[slot]]
+        self.geom_slot[self.at.geom[slot]], self.is_parked[self.puppets[slot].id] = slot, 0
         self.set_missing(slot, missing)
 
     def set_missing(self, slot: int, missing: np.ndarray) -> None:
@@ -74,7 +73,7 @@ class Reserve:
         self._recount()
 
     def park_puppet(self, slot: int) -> None:
-        self.puppets[slot].park()
+        self._park(self.puppets[slot])
         self.rigs.pop(slot, None)
         self.geom_slot[self.at.geom[slot]] = NOBODY
         self._recount()
@@ -84,14 +83,14 @@ class Reserve:
         if slot is not None:
             for update in (mujoco.mj_kinematics, mujoco.mj_comPos, mujoco.mj_comVel):
                 update(self.model, self.data)
-        self.loose_limbs[spare] = rig, limb
+        self.loose_limbs[spare], self.is_parked[self.spares[spare].id] = (rig, limb), 0
         limbs.shape_spare(self.spares[spare], pattern(rig, self._trimmed), self._pattern_limbs[limb])
         if slot is not None:
             limbs.launch_spare(self.spares[spare], self._limb_spans[slot][limb])
         self._recount()
 
     def park_spare(self, spare: int) -> None:
-        self.spares[spare].park()
+        self._park(self.spares[spare])
         del self.loose_limbs[spare]
         self._recount()
 
@@ -103,8 +102,13 @@ class Reserve:
         for spare, (rig, limb) in other.loose_limbs.items():
             self.use_spare(spare, rig, limb, None)
 
-    def reset_armatures(self) -> None:
-        self.model.dof_armature[self._hinge_dofs] = self.armatures
+    def factor_bare_inertia(self) -> None:
+        """Factor the mass matrix for `mj_solveM`, without the armature that stands for the muscles' dampers."""
+        armatures = self.model.dof_armature
+        damped, armatures[self._hinge_dofs] = armatures[self._hinge_dofs], self.armatures
+        for update in (mujoco.mj_kinematics, mujoco.mj_comPos, mujoco.mj_makeM, mujoco.mj_factorM):
+            update(self.model, self.data)
+        armatures[self._hinge_dofs] = damped
 
     def set_home(self, slot: int, qpos: np.ndarray) -> None:
         self.homes[slot] = qpos
@@ -128,13 +132,20 @@ class Reserve:
         """Where nothing can sleep, parked trees would fall for ever."""
         self.data.qpos[self._parked_qpos], self.data.qvel[self._parked_dofs] = self.model.qpos0[self._parked_qpos], 0
 
+    def _park(self, tree: Tree) -> None:
+        tree.park()
+        self.is_parked[tree.id] = 1
+
     def _recount(self) -> None:
-        idle = [puppet.id for slot, puppet in enumerate(self.puppets) if slot not in self.rigs]
-        idle += [spare.id for index, spare in enumerate(self.spares) if index not in self.loose_limbs]
-        self.parked = np.array(idle, np.int64)
-        self.is_parked[:] = 0
-        self.is_parked[self.parked] = 1
-        self.attachments.release((self.geom_slot[self.at.geom] != NOBODY) & (self._missing == 0))
+        self.parked = self.is_parked.nonzero()[0]
+        if self.attachments:
+            self.attachments.release((self.geom_slot[self.at.geom] != NOBODY) & (self._missing == 0))
         if not self.can_sleep:
             self._parked_dofs = np.flatnonzero(self.is_parked[self.model.dof_treeid])
             self._parked_qpos = np.flatnonzero(self.is_parked[qpos_trees(self.model)])
+
+
+@lru_cache(maxsize=64)
+def _pattern_numbers(rig: Rig, trimmed: bool) -> list[np.ndarray]:
+    source = pattern(rig, trimmed)
+    return numbers_of(source, Span.of(source, 1, REGION_COUNT))

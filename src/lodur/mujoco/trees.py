@@ -44,6 +44,13 @@ class Span(NamedTuple):
         return Span(slice(first, last + 1), rows("geom"), joints, rows("dof"), rows("bvh"), qpos)
 
 
+def numbers_of(model: mujoco.MjModel, span: Span) -> list[np.ndarray]:
+    """Views of a subtree's sizes, masses and looks."""
+    return [
+        getattr(model, f"{table}_{name}")[getattr(span, table)] for table, names in _NUMBERS.items() for name in names
+    ]
+
+
 class Tree:
     """One free-floating chain of bodies."""
 
@@ -53,15 +60,13 @@ class Tree:
         self.id = int(model.body_treeid[self.span.body.start])
         self._parked_qpos = model.qpos0[self.span.qpos].copy()
 
-    def copy_numbers(self, source: mujoco.MjModel, found: Span, into: Span) -> None:
-        """Take sizes, masses and looks from another model. This is what spares a recompile."""
-        model = self.model
-        model.body_subtreemass[0] -= model.body_mass[into.body].sum()
-        for table, names in _NUMBERS.items():
-            rows, source_rows = getattr(into, table), getattr(found, table)
-            for name in names:
-                getattr(model, f"{table}_{name}")[rows] = getattr(source, f"{table}_{name}")[source_rows]
-        model.body_subtreemass[0] += model.body_mass[into.body].sum()
+    def copy_numbers(self, source: list[np.ndarray], into: list[np.ndarray]) -> None:
+        """Take the `numbers_of` another model's subtree for its own. This is what spares a recompile."""
+        model, masses = self.model, self.model.body_mass[self.span.body]
+        model.body_subtreemass[0] -= masses.sum()
+        for own, other in zip(into, source, strict=True):
+            own[:] = other
+        model.body_subtreemass[0] += masses.sum()
 
     def set_home(self, qpos: np.ndarray) -> None:
         """Where a reset or a keyframe puts it. A hinge's `qpos0` is also its zero, so only the root's can be set."""

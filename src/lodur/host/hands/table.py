@@ -107,9 +107,9 @@ class GripTable:
         if self.is_busy and self._world:
             self._offered[slot] = NO_ROW
             self._offered[self._world.shape_slot[self._offered] == slot] = NO_ROW
-        for index in self._in_use():
-            if index // 2 == slot or (self._world and self._world.shape_slot[self.grips["row"][index]] == slot):
-                self.drop(index)
+            for index in self._in_use():
+                if slot in (index // 2, self._world.shape_slot[self.grips["row"][index]]):
+                    self.drop(index)
         if self._is_engine_holding:
             self._engine.set_grips(self.grips)
 

@@ -33,7 +33,7 @@ BEARING_M = 0.06  # a segment this far above the lowest bears 1/e as much of tha
 REBOUND_SHARE, FASTEST_REBOUND = 0.15, 1.0  # the second in m/s
 TELEPORT_M = 0.3
 CHECKED_SPEED = 4.0  # a change in the pelvis's velocity between two readings that only a blow can make
-LONGEST_STEP_S = 1 / 120
+NEW_CONTACT_S = 1 / 120  # for which a head's new contact is taken to have lasted, whatever the engine's step
 BOUNCED_M = (0.01, 0.04)  # gaps within which a segment has surely touched, and may have
 
 _REGIONS = (REGION_COUNT,)
@@ -161,7 +161,7 @@ def _take_head_contact(me: LandingRow, contact: Array, dt: float) -> None:
     """A new contact's force may have lasted for one step only. Taken for a whole frame's, a bump would knock it out."""
     me.is_head_borne |= length(load(contact[2])) > 0.0
     if not me.was_head_borne:
-        store(contact[2], scale(load(contact[2]), min(LONGEST_STEP_S / dt, 1.0)))
+        store(contact[2], scale(load(contact[2]), min(NEW_CONTACT_S / dt, 1.0)))
 
 
 @inline_kernel

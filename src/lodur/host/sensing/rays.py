@@ -7,8 +7,7 @@ from lodur.host.engine import Geometry
 from lodur.host.meshes import Meshes, mesh_distance
 from lodur.host.sensing.records import is_solid
 from lodur.host.shapes import BOX, PLANE, enter_shape, to_local
-from lodur.jit import Array, entry, inline_kernel, kernel
-from lodur.jit.signatures import Floats1, Floats2, Ints1
+from lodur.jit import Array, inline_kernel, kernel
 
 SMALLEST_SCREEN_M = 0.4  # a shape with a smaller radius hides nothing
 
@@ -48,9 +47,3 @@ def is_hidden(world: Geometry, meshes: Meshes, rows: Array, eye: Vector, point: 
             if is_between and ray_distance(world, meshes, row, point, way, 0.01) > 0.0:
                 return True
     return False
-
-
-@entry
-def find_sheltered(world: Geometry, meshes: Meshes, rows: Ints1, start: Floats1, points: Floats2, found: Ints1) -> None:
-    for index in range(len(points)):
-        found[index] = is_hidden(world, meshes, rows, load(start), load(points[index]))

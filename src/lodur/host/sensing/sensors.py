@@ -27,7 +27,6 @@ from lodur.host.sensing.ground import NEAR, read_ground
 from lodur.host.sensing.landings import LANDING, Landings
 from lodur.host.sensing.movers import read_movers
 from lodur.host.sensing.radiation import read_radiation
-from lodur.host.sensing.rays import find_sheltered
 from lodur.host.sensing.records import SHAPE
 from lodur.host.sensing.reports import Reports
 from lodur.host.sensing.surroundings import read_surroundings
@@ -68,9 +67,12 @@ class Sensors:
 
     def add_puppet(self, character: Character) -> None:
         world = self.survey()
-        self._check_indices()
-        self._shapes["source"][world.puppet_shapes[character.slot]] = self._crowd.source_id(character)
-        self._landing_rows[character.slot] = self._near[character.slot] = 0
+        if not self._engine.is_trusted:
+            self._check_indices()
+        slot = character.slot
+        self._shapes["source"][world.puppet_shapes[slot]] = self._crowd.source_id(character)
+        for table in (self._landing_rows, self._near):
+            table[slot : slot + 1].view(np.uint8)[:] = 0  # far quicker than assigning each field
 
     def heat(self, rows: list[int], celsius: float | None) -> None:
         self.survey()
@@ -100,11 +102,9 @@ class Sensors:
         """The level, as the senses of kinematic characters take it."""
         return self.survey(), self._hierarchies, self._shapes, self.level_rows, self._heated, self._movers
 
-    def are_sheltered(self, start: np.ndarray, points: np.ndarray) -> np.ndarray:
-        """For each point, whether a fixed part of the level stands between it and `start`."""
-        world, found = self.survey(), np.zeros(len(points), np.int64)
-        find_sheltered(world, self._hierarchies, self._fixed, start, np.ascontiguousarray(points), found)
-        return found.astype(bool)
+    def fixed_level(self) -> tuple[Geometry, Meshes, Array]:
+        """With the rows of the shapes that cannot move, as `is_hidden` takes them."""
+        return self.survey(), self._hierarchies, self._fixed
 
     def read(self, dt: float) -> None:
         """Report the `dt` seconds that have just been stepped."""
@@ -202,8 +202,7 @@ class Sensors:
 
     def _check_indices(self) -> None:
         engine_checks.check_indices(self._world, self._pool.active_slots)
-        if not self._engine.is_trusted:
-            engine_checks.check_puppets(self._world, self._pool.active_slots, self._crowd.capacity)
+        engine_checks.check_puppets(self._world, self._pool.active_slots, self._crowd.capacity)
 
     def _take_geometry(self, world: Geometry) -> None:
         engine_checks.check_geometry(world, self._pool.active_slots)
