@@ -137,7 +137,7 @@ def _follow_grip(me: CharacterRow, params: SpeciesRow, log: LogRow) -> bool:
         )
         me.backing_left_s, me.step_facing_rad = BACKING_S if is_shelved else 0.0, me.facing_rad
     is_fixed = me.held_kg[_main_arm(me)] == 0.0
-    if _haul(me, params, log) if me.errand == HAULING else is_fixed or (me.stoop == 0.0 and _back_off(me)):
+    if _haul(me, params) if me.errand == HAULING else is_fixed or (me.stoop == 0.0 and _back_off(me)):
         cause = FIRST_BEHAVIOUR_WORD + (DRAG if me.errand == HAULING else TAKE)
         me.arrived = 1
         _enter(me, DONE)
@@ -285,7 +285,7 @@ def _round_lying(me: CharacterRow, velocity: Vector) -> Vector:
 
 
 @kernel
-def _haul(me: CharacterRow, params: SpeciesRow, log: LogRow) -> bool:
+def _haul(me: CharacterRow, params: SpeciesRow) -> bool:
     """Backs along its route with the load ahead, and on past the goal until the load lies there. True at the end."""
     here, hands = load(me.position_world[PELVIS]), scale(add(centre_world(me, HAND_L), centre_world(me, HAND_R)), 0.5)
     is_shown = me.stand_serial == me.stand_request_serial and me.errand_s > 0.1

@@ -3,7 +3,7 @@
 from math import atan2, cos, sin, sqrt, tau
 
 from lodur.core.behaviour.avoidance import drop_along, room_along
-from lodur.core.behaviour.fall import add_flail, is_falling
+from lodur.core.behaviour.fall import is_falling
 from lodur.core.behaviour.stance import can_stand
 from lodur.core.maths.frames import centre_world, direction_in_world
 from lodur.core.maths.vectors import (
@@ -204,8 +204,3 @@ def draft_roll_away(me: CharacterRow, params: SpeciesRow) -> None:
         angle = params.roll_rad[own] + supine * params.roll_supine_rad[own] + on_side * params.roll_side_rad[own]
         me.draft_rad[muscle] = angle * MIRROR_SIGN[muscle] if is_mirrored else angle
         me.draft_strength[muscle] = params.roll_strength
-
-
-@kernel
-def add_flailing_arms(me: CharacterRow, params: SpeciesRow) -> None:
-    add_flail(me, params, 0.7, 1.3 * me.age_s, 2)

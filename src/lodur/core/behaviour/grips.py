@@ -145,7 +145,7 @@ def overlay_loads(me: CharacterRow, params: SpeciesRow) -> None:
             continue
         share, sideways = share + own, sideways + own * LIMB_SIDE[arm]
         if me.carry_half_width_m > 0.0:
-            _draft_shared_load(me, params, arm)
+            _draft_shared_load(me, arm)
         else:
             _draft_own_load(me, params, arm, ramp(me.held_kg[arm] / me.mass_kg, LIGHT_SHARE, HEAVY_SHARE))
         blend_arm(me, arm, smooth(me.carry_weight[arm]), CARRY_STRENGTH)
@@ -170,7 +170,7 @@ def _draft_own_load(me: CharacterRow, params: SpeciesRow, arm: int, heaviness: f
 
 
 @kernel
-def _draft_shared_load(me: CharacterRow, params: SpeciesRow, arm: int) -> None:
+def _draft_shared_load(me: CharacterRow, arm: int) -> None:
     """A thing is taken to be about as deep as it is wide."""
     ahead, half_m = heading_world(me), me.carry_half_width_m
     shoulder_z = (me.position_world[LIMB_ROOT[ARM_L], 2] + me.position_world[LIMB_ROOT[ARM_R], 2]) / 2

@@ -67,7 +67,7 @@ def update_attention(me: CharacterRow, params: SpeciesRow) -> None:
 
 @kernel
 def _adopt(me: CharacterRow) -> None:
-    me.intent, me.intent_serial, me.intent_pull = me.objective, me.objective_serial, me.pull
+    me.intent, me.intent_serial = me.objective, me.objective_serial
     me.intent_region, me.intent_crawling = me.objective_region, me.objective_crawling
     me.intent_source, me.arrived, me.gave_up = me.objective_source, 0, 0
     me.intent_age_s = me.overcome_s = 0.0

@@ -1,7 +1,7 @@
 """Standing poses. Steps, a sag and a hand on a wound are layers, so that each combines with any behaviour."""
 
 from lodur.core.behaviour.clutch import draft_hands_on_wound
-from lodur.core.behaviour.escape import add_flailing_arms
+from lodur.core.behaviour.fall import add_flail
 from lodur.core.behaviour.footholds import CROUCHING_S
 from lodur.core.behaviour.gait import add_hop, add_limp_to_clip, add_walk
 from lodur.core.behaviour.gaze import add_gaze
@@ -59,7 +59,7 @@ def draft_standing(me: CharacterRow, params: SpeciesRow, behaviour: int) -> None
     if HAS_ADDED_POSE[behaviour]:
         add_pose(me.draft_rad, params.added_poses[behaviour], 1.0)
     if behaviour == FLAIL:
-        add_flailing_arms(me, params)
+        add_flail(me, params, 0.7, 1.3 * me.age_s, 2)
     elif behaviour == FOLLOW_PULL:
         add_tug(me, params)
 

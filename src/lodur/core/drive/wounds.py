@@ -97,8 +97,6 @@ def heal_wounds(me: CharacterRow, params: SpeciesRow, span_s: float) -> None:
             me.broken_mask &= ~(1 << region)
     if me.wounded_mask or me.burnt_share > 0.0:
         measure_burns(me, params)
-    if me.wounded_mask == 0:
-        me.trauma = 0.0
 
 
 @kernel

@@ -37,7 +37,7 @@ BLOOD_LOSS = _declare("blood_loss")
 SUFFOCATION = _declare("suffocation")
 STARVATION = _declare("starvation")
 HEAD_BLOW = _declare("head_blow", words="a blow to the head")
-SHOCK = _declare("shock")
+_declare("shock")  # no kernel gives it, but the causes after it must keep their numbers
 WOUND = _declare("wound", words="a wound")
 RECOVERY = _declare("recovery")
 COLD = _declare("cold", "feels cold on {part}", thermal=True, words="the cold")
