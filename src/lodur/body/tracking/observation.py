@@ -19,6 +19,7 @@ from lodur.body.tracking.skeleton import (
     axis_of,
     centre_of_mass,
     has_limb,
+    has_region,
     heading_of,
     middle_of,
     pose_regions,
@@ -51,13 +52,11 @@ from lodur.core.model.anatomy import (
     HAND_R,
     HEAD,
     HINGE,
-    IS_ON_LIMB,
     LEG_L,
     LIMB_MUSCLE,
     LIMB_ROOT,
     MUSCLE_REGION,
     MUSCLES,
-    PART_OF,
     REGION_COUNT,
     REGIONS,
 )
@@ -193,14 +192,14 @@ def _observe_rising(me: TrackedRow, row: Array, at: int, centre: Vector) -> None
     at = _put(row, at, scale(unrotate(pelvis, load(me.centre_velocity_world)), 1.0 / root_size))
     at = _put(row, at, unrotate(load_quaternion(me.rotations[CHEST]), UP))
     for region in _ENDS:
-        there = 1.0 if _has_region(me, region) else 0.0
+        there = 1.0 if has_region(me, region) else 0.0
         at = _put(row, at, scale(unrotate(pelvis, subtract(middle_of(me, region), centre)), there))
     lowest = 0.0
     for region in range(REGION_COUNT):
-        if _has_region(me, region):
+        if has_region(me, region):
             lowest = min(lowest, me.positions[region, 2])
     for region in range(REGION_COUNT):
-        row[at + region] = me.positions[region, 2] - lowest if _has_region(me, region) else 0.0
+        row[at + region] = me.positions[region, 2] - lowest if has_region(me, region) else 0.0
     at += REGION_COUNT
     for limb in range(len(LIMB_ROOT)):
         row[at + limb] = (me.strength[LIMB_MUSCLE[limb]] + me.strength[LIMB_MUSCLE[limb] + HINGE]) / 2
@@ -240,13 +239,8 @@ def _velocity(me: TrackedRow, before: Vector, now: Vector) -> Vector:
 
 
 @kernel
-def _has_region(me: TrackedRow, region: int) -> bool:
-    return not IS_ON_LIMB[region] or has_limb(me, PART_OF[region])
-
-
-@kernel
 def _is_there(me: TrackedRow, muscle: int) -> float:
-    return 1.0 if _has_region(me, MUSCLE_REGION[muscle]) else 0.0
+    return 1.0 if has_region(me, MUSCLE_REGION[muscle]) else 0.0
 
 
 @kernel

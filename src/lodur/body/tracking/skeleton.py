@@ -29,9 +29,9 @@ from lodur.core.model.anatomy import (
     IS_ON_LIMB,
     JOINT_IN_PARENT,
     LIMB_MUSCLE,
+    MUSCLE_AXES,
     MUSCLE_COUNT,
     MUSCLE_REGION,
-    MUSCLE_TABLE,
     PARENT,
     PART_OF,
     PELVIS,
@@ -41,7 +41,6 @@ from lodur.jit import Array, inline_kernel, kernel
 
 FIRST_LEG_MUSCLE = int(LIMB_MUSCLE[2])
 HEEL_M, TOE_M = -0.071, 0.187
-_AXES = np.array([muscle.axis for muscle in MUSCLE_TABLE], float)
 _MASSES_KG = np.array([segment.mass_kg for segment in Rig().segments])
 _CENTRES = np.array([segment.centre_of_mass for segment in Rig().segments], float)
 
@@ -72,7 +71,7 @@ def pose_skeleton(
             rotation, last = load_quaternion(rotations[PARENT[region]]), region
             offset = rotate(rotation, scale(load(JOINT_IN_PARENT[region]), size))
             store(positions[region], add(load(positions[PARENT[region]]), offset))
-        rotation = compose(rotation, turn_about(load(_AXES[muscle]), angles[muscle]))
+        rotation = compose(rotation, turn_about(load(MUSCLE_AXES[muscle]), angles[muscle]))
         store_quaternion(rotations[region], rotation)
 
 
@@ -101,10 +100,15 @@ def has_limb(me: TrackedRow, limb: int) -> bool:
 
 
 @kernel
+def has_region(me: TrackedRow, region: int) -> bool:
+    return not IS_ON_LIMB[region] or has_limb(me, PART_OF[region])
+
+
+@kernel
 def centre_of_mass(me: TrackedRow) -> Vector:
     moment, mass = ZERO, 0.0
     for region in range(REGION_COUNT):
-        if not IS_ON_LIMB[region] or has_limb(me, PART_OF[region]):
+        if has_region(me, region):
             moment, mass = add_scaled(moment, middle_of(me, region), _MASSES_KG[region]), mass + _MASSES_KG[region]
     return scale(moment, 1.0 / mass)
 

@@ -25,6 +25,7 @@ from lodur.core.maths.vectors import (
     store,
     subtract,
     unit,
+    yawed,
 )
 from lodur.core.model.anatomy import (
     ARM_L,
@@ -104,8 +105,7 @@ def _toward_target(me: CharacterRow, arm: int) -> Vector:
 @kernel
 def _bearing(me: CharacterRow, toward: Vector) -> float:
     """From the way that it faces, and 0 for what is straight overhead or right behind."""
-    cosine, sine = cos(me.facing_rad), sin(me.facing_rad)
-    ahead, left = toward[0] * cosine + toward[1] * sine, toward[1] * cosine - toward[0] * sine
+    ahead, left, _ = yawed(toward, -me.facing_rad)
     return asin(clamp(left, -1.0, 1.0)) if ahead > 0.0 else 1.57 * clamp(3.0 * left, -1.0, 1.0)
 
 

@@ -7,7 +7,7 @@ from lodur.core.behaviour.climb import advance_climb, check_lunge, reset_climb
 from lodur.core.behaviour.postures import add_writhing
 from lodur.core.behaviour.route import has_game_route
 from lodur.core.maths.frames import centre_world, direction_in_world
-from lodur.core.maths.vectors import FORWARD, approach, clamp, ease, ramp, smooth, subtract, wrapped
+from lodur.core.maths.vectors import FORWARD, LEFTWARD, approach, clamp, ease, ramp, smooth, subtract, wrapped
 from lodur.core.model.anatomy import (
     ABDOMEN,
     ARM_L,
@@ -84,7 +84,7 @@ def sense_lying_side(me: CharacterRow, params: SpeciesRow) -> None:
 @kernel
 def advance_roll(me: CharacterRow, params: SpeciesRow, is_starting: bool) -> None:
     body, side = body_and_side(me)
-    left_side_up = direction_in_world(me, CHEST, (0.0, 1.0, 0.0))[2]
+    left_side_up = direction_in_world(me, CHEST, LEFTWARD)[2]
     if is_starting:
         # Carry on the way it already leans. From flat on its back, roll over the side that has lost a limb.
         me.roll_phase = 0.0

@@ -5,8 +5,6 @@ Lengths and heights are in the world's units divided by the body's size. On leve
 
 from math import acos, asin, atan, atan2, cos, inf, sin, sqrt
 
-import numpy as np
-
 from lodur.core.behaviour.gait import stance_share, stride_hz
 from lodur.core.behaviour.postures import add_pose
 from lodur.core.maths.vectors import approach, clamp, clear, ramp
@@ -26,7 +24,7 @@ from lodur.core.model.ground import (
     SAMPLE_SPACING_M,
     SAMPLES_PER_LANE,
 )
-from lodur.core.model.parameters import pose
+from lodur.core.model.parameters import fixed_pose
 from lodur.core.state.rows import CharacterRow
 from lodur.jit import Array, kernel
 
@@ -66,8 +64,8 @@ OPEN_SPEED = 10.0
 LEAN_AHEAD_M = 0.45
 APPROACH_SPEED, APPROACH_BRAKING = 1.4, 2.0
 CROUCH_M, CROUCH_AHEAD_M, CROUCHING_S = 0.19, 0.115, 0.4
-_UPHILL_RAD = np.array(pose("", "", waist_bend=13, chest_bend=5, neck_bend=-8, shoulder_flex=16, elbow=14).default)
-_CROUCH_RAD = np.array(pose("", "", waist_bend=28, chest_bend=11, neck_bend=-32, shoulder_flex=40, elbow=40).default)
+_UPHILL_RAD = fixed_pose(waist_bend=13, chest_bend=5, neck_bend=-8, shoulder_flex=16, elbow=14)
+_CROUCH_RAD = fixed_pose(waist_bend=28, chest_bend=11, neck_bend=-32, shoulder_flex=40, elbow=40)
 
 
 @kernel

@@ -6,7 +6,6 @@ No host reports a grab. The character infers it, from a hand that stays far from
 from math import sin, tau
 
 from lodur.core.behaviour.fall import add_flail, is_falling
-from lodur.core.behaviour.hands import MUSCLE_AXES
 from lodur.core.behaviour.stance import can_stand, leg_count
 from lodur.core.maths.vectors import (
     ZERO,
@@ -33,6 +32,7 @@ from lodur.core.model.anatomy import (
     JOINT_IN_PARENT,
     LIMB_MUSCLE,
     LIMB_ROOT,
+    MUSCLE_AXES,
     MUSCLE_COUNT,
     MUSCLES_PER_LIMB,
 )

@@ -2,8 +2,6 @@
 
 from math import asin, atan2, sqrt
 
-import numpy as np
-
 from lodur.core.maths.frames import centre_world, direction_in_region, point_in_limb
 from lodur.core.maths.ik import solve_limb
 from lodur.core.maths.vectors import (
@@ -23,12 +21,10 @@ from lodur.core.maths.vectors import (
     turn_about,
     unrotate,
 )
-from lodur.core.model.anatomy import CHEST, HINGE, LIMB_MUSCLE, LIMB_ROOT, LIMB_SIDE, MUSCLE_TABLE, MUSCLES_PER_LIMB
+from lodur.core.model.anatomy import CHEST, HINGE, LIMB_MUSCLE, LIMB_ROOT, LIMB_SIDE, MUSCLE_AXES, MUSCLES_PER_LIMB
 from lodur.core.model.clock import STEP_S
 from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import kernel
-
-MUSCLE_AXES = np.array([muscle.axis for muscle in MUSCLE_TABLE], float)
 
 
 @kernel

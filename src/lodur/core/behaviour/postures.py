@@ -3,7 +3,7 @@
 from math import sin, tau
 
 from lodur.core.maths.frames import direction_in_world
-from lodur.core.maths.vectors import FORWARD, ramp, smooth
+from lodur.core.maths.vectors import FORWARD, LEFTWARD, ramp, smooth
 from lodur.core.model.anatomy import IS_LIMB, MIRROR_OF, MIRROR_SIGN, MUSCLE_COUNT, MUSCLE_PART, PELVIS
 from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import Array, kernel
@@ -77,7 +77,7 @@ def tip_onto_side(me: CharacterRow, params: SpeciesRow) -> None:
     face_down = ramp(-direction_in_world(me, PELVIS, FORWARD)[2], 0.0, params.prone_share)
     # The body tips the way that it leans, and from flat tries each side in turn.
     side_bias = sin(tau * (me.age_s / params.pain_wave_s + me.quirks[2]))
-    is_left = direction_in_world(me, PELVIS, (0.0, 1.0, 0.0))[2] > 0.5 * side_bias
+    is_left = direction_in_world(me, PELVIS, LEFTWARD)[2] > 0.5 * side_bias
     for muscle in range(MUSCLE_COUNT if face_down > 0.0 else 0):
         angle = params.tip_rad[muscle] if is_left else MIRROR_SIGN[muscle] * params.tip_rad[MIRROR_OF[muscle]]
         me.draft_rad[muscle] += face_down * (angle - me.draft_rad[muscle])

@@ -5,13 +5,11 @@ The lifting expert was trained on these, so they are constants and not species p
 
 from math import cos, radians, sin
 
-import numpy as np
-
 from lodur.core.behaviour.footholds import move_foot
 from lodur.core.behaviour.postures import add_pose
 from lodur.core.maths.vectors import Vector, clamp, ramp
 from lodur.core.model.anatomy import FLEX, LEG_L, LEG_R, LIMB_MUSCLE
-from lodur.core.model.parameters import pose
+from lodur.core.model.parameters import fixed_pose
 from lodur.jit import Array, kernel
 
 STOOP_PER_S, LEAN_LAG_S, LONGEST_LEAN_M = 0.9, 0.25, 0.45
@@ -19,8 +17,8 @@ FULL_TILT_RAD = radians(45.0)
 FULL_PITCH_RAD = FULL_TILT_RAD + radians(68.0)  # of the chest
 HAUL_STOOP, HAUL_LEAN_M = 0.4, 0.06  # the second is over what balances the load, and sets it moving
 WIDEST_HAUL_RAD = 0.65  # between the way that it backs and the line of its load, as it steers
-_SPINE_RAD = np.array(pose("", "", waist_bend=42, chest_bend=26, neck_bend=-30).default)
-_KNEES_RAD = np.array(pose("", "", hip_flex=69, knee=86, ankle_flex=17).default)
+_SPINE_RAD = fixed_pose(waist_bend=42, chest_bend=26, neck_bend=-30)
+_KNEES_RAD = fixed_pose(hip_flex=69, knee=86, ankle_flex=17)
 
 
 @kernel

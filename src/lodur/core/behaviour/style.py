@@ -2,11 +2,9 @@
 
 from math import sin, tau
 
-import numpy as np
-
 from lodur.core.maths.vectors import Vector, smooth
 from lodur.core.model.anatomy import ANKLE_FLEX, ANKLE_ROLL, LEG_L, LEG_R, LIMB_MUSCLE, MUSCLE_COUNT
-from lodur.core.model.parameters import Parameter, pose
+from lodur.core.model.parameters import Parameter, fixed_pose
 from lodur.core.state.rows import CharacterRow, SpeciesRow
 from lodur.jit import Array, kernel
 
@@ -22,18 +20,12 @@ PARAMETERS = [
 SLACKEST_ANKLE = 0.6
 SWAY_HZ = (0.31, 0.19, 0.43)  # no two line up, so the sway does not repeat
 WEAVE = (0.25, 0.45, 1.1)  # the most that a sway adds to the pace
-
-
-def _pose(**degrees: float) -> Array:
-    return np.array(pose("", "", **degrees).default)
-
-
-STOOP_RAD = _pose(
+STOOP_RAD = fixed_pose(
     waist_bend=12, chest_bend=22, neck_bend=-8, shoulder_flex=22, elbow=22, hip_flex=17, knee=20, ankle_flex=3
 )
-UNSTEADY_RAD = _pose(shoulder_out=16, elbow=12, hip_out=2.5, ankle_roll=2.5)
-_REEL_AHEAD_RAD = _pose(waist_bend=7, chest_bend=6, neck_bend=16)
-_REEL_ASIDE_RAD = _pose(waist_lean=7, chest_lean=7, neck_lean=14, shoulder_out_l=10, shoulder_out_r=-10)
+UNSTEADY_RAD = fixed_pose(shoulder_out=16, elbow=12, hip_out=2.5, ankle_roll=2.5)
+_REEL_AHEAD_RAD = fixed_pose(waist_bend=7, chest_bend=6, neck_bend=16)
+_REEL_ASIDE_RAD = fixed_pose(waist_lean=7, chest_lean=7, neck_lean=14, shoulder_out_l=10, shoulder_out_r=-10)
 
 
 @kernel

@@ -12,7 +12,7 @@ from lodur.core.drive.update import reset_health
 from lodur.core.drive.wounds import assess_region, daze, deepen, destroy
 from lodur.core.entries.commands import give
 from lodur.core.maths.vectors import TINY
-from lodur.core.model.anatomy import HEAD, LIMB_ROOT, NOWHERE, PARENT, REGION_COUNT
+from lodur.core.model.anatomy import HEAD, LIMB_ROOT, NOWHERE, PARENT, REFERENCE_MASS_KG, REGION_COUNT
 from lodur.core.model.causes import KILLED, WOUND
 from lodur.core.model.events import SEVERED, WOUNDED
 from lodur.core.perception.flames import put_out_flames
@@ -20,7 +20,6 @@ from lodur.core.state.event_log import log_event
 from lodur.core.state.rows import CharacterRow, Characters, Logs, SpeciesRow, SpeciesRows, Stimuli
 from lodur.jit import entry, kernel
 
-VESSEL_REFERENCE_KG = 73.0
 STAB_S = 0.25  # for which a cut or a shot is felt, before only its ache is left
 
 
@@ -169,4 +168,4 @@ def _is_changing(me: CharacterRow) -> bool:
 
 @kernel
 def _vessel_ml_s(me: CharacterRow, params: SpeciesRow, region: int) -> float:
-    return params.vessel_ml_s[region] * me.mass_kg / VESSEL_REFERENCE_KG  # type: ignore[no-any-return]
+    return params.vessel_ml_s[region] * me.mass_kg / REFERENCE_MASS_KG  # type: ignore[no-any-return]

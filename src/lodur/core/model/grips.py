@@ -1,5 +1,6 @@
 """The terms in which hands hold things: the steps of an errand, and what a host says of a handhold."""
 
+from lodur.core.model.anatomy import MUSCLE_COUNT, REGION_COUNT
 from lodur.core.model.parameters import Parameter, pose
 
 # An errand is an objective that a hand carries out: a `Reach`, a `Take` or a `Drag`.
@@ -21,7 +22,7 @@ GAME_STATE = [
 GAME_DETAIL = [
     ("look_world", "f8", (3,)),
     ("aim_world", "f8", (2, 3)),
-    ("layer_rad", "f8", (32,)),
+    ("layer_rad", "f8", (MUSCLE_COUNT,)),
 ]
 PERCEPTION_STATE = [
     ("holding_mask", "i8"),  # of arms, as the host reports it
@@ -92,7 +93,7 @@ BEHAVIOUR_DETAIL = [
     ("aim_rate_limb", "f8", (2, 3)),
     ("aim_trim_limb", "f8", (2, 3)),
     ("aim_error_limb", "f8", (2, 3)),  # lagged, so that its rate is known
-    ("layer_weight", "f8", (16,)),
+    ("layer_weight", "f8", (REGION_COUNT,)),
 ]
 
 REFLEX_PARAMETERS = [

@@ -4,6 +4,9 @@ from collections.abc import Callable
 from math import radians
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from lodur.common import checks
 from lodur.core.model.anatomy import MUSCLES, REGIONS
 
@@ -43,3 +46,8 @@ per_muscle = _per(MUSCLES)
 
 def pose(name: str, meaning: str, **degrees: float) -> Parameter:
     return per_muscle(name, 0, -3.2, 3.2, meaning, **{key: radians(value) for key, value in degrees.items()})
+
+
+def fixed_pose(**degrees: float) -> NDArray[np.float64]:
+    """A pose that no species tunes, in radians by muscle."""
+    return np.array(pose("", "", **degrees).default)

@@ -6,6 +6,7 @@ from lodur.core.model.causes import FIRE
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.events import FELT
 from lodur.core.model.parameters import Parameter, per_region
+from lodur.core.model.stimuli import ZERO_CELSIUS_K
 from lodur.core.state.event_log import log_event
 from lodur.core.state.rows import CharacterRow, LogRow, SpeciesRow
 from lodur.jit import kernel
@@ -27,7 +28,6 @@ PARAMETERS = [
 FLAME_CELSIUS, DOUSING_CELSIUS, REGROWTH_S = 600.0, 35.0, 4.0
 # A body that thrashes on the ground also beats out the flames that it does not lie on, but more slowly.
 ROLLING_EFFORT, ROLLING_SLOWNESS = 0.1, 8.0
-_ABSOLUTE_ZERO = -273.15
 
 
 @kernel
@@ -41,7 +41,7 @@ def tend_flames(me: CharacterRow, params: SpeciesRow, log: LogRow, region: int, 
         if _is_rolling(me) and not is_pressed:
             change = -STEP_S / (ROLLING_SLOWNESS * params.smother_s)
         change = max(change, 0.0) if is_scorched else change
-        is_out = me.charred[region] >= 1.0 or me.missing[region] or _ABSOLUTE_ZERO <= celsius < DOUSING_CELSIUS
+        is_out = me.charred[region] >= 1.0 or me.missing[region] or -ZERO_CELSIUS_K <= celsius < DOUSING_CELSIUS
         me.flames[region] = 0.0 if is_out else min(max(me.flames[region] + change, 0.0), 1.0)
         if me.flames[region] == 0.0:
             me.flame_mask &= ~(1 << region)
