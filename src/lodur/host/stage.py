@@ -15,11 +15,10 @@ from lodur.body import Body, JointDrives
 from lodur.common import checks
 from lodur.common.envelope import layout_of, refusing_damage, seal, unseal
 from lodur.common.errors import NoRoomError
-from lodur.core.entries.reports import HOTTEST_CELSIUS
 from lodur.core.maths.vectors import Vector
 from lodur.core.model.anatomy import HANDS, LIMBS, MUSCLE_COUNT, REGIONS
 from lodur.core.model.clock import LONGEST_FRAME_S, whole_steps
-from lodur.core.perception.heat import ZERO_CELSIUS_K
+from lodur.core.model.stimuli import HOTTEST_CELSIUS, ZERO_CELSIUS_K
 from lodur.host.body_calls import BodyCalls, checked_body
 from lodur.host.combat import Combat, RayHit
 from lodur.host.containment import BlowUp, BlowUpError, BlowUpLog

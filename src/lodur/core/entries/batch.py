@@ -2,7 +2,7 @@
 
 from lodur.common.checks import LARGEST
 from lodur.core.entries.commands import UNTIMED, give, want
-from lodur.core.entries.reports import ALL_GOOD, _is_taken
+from lodur.core.entries.reports import ALL_GOOD, is_taken
 from lodur.core.maths.vectors import Vector, load, store
 from lodur.core.model.anatomy import NOWHERE, REGION_COUNT
 from lodur.core.model.objectives import WANT_GO_TO
@@ -14,7 +14,7 @@ from lodur.jit.signatures import Floats1, Floats2, Ints1
 @entry
 def check_named(characters: Characters, slots: Ints1, regions: Ints1, intensities: Floats1, directions: Floats2) -> int:
     for row in range(len(slots)):
-        is_place = _is_taken(characters, slots[row]) and NOWHERE <= regions[row] < REGION_COUNT
+        is_place = is_taken(characters, slots[row]) and NOWHERE <= regions[row] < REGION_COUNT
         if not (is_place and 0.0 <= intensities[row] <= 1.0 and _is_finite(load(directions[row]))):
             return row
     return ALL_GOOD
@@ -37,7 +37,7 @@ def take_named(
 @entry
 def check_goals(characters: Characters, slots: Ints1, points: Floats2, pulls: Floats1) -> int:
     for row in range(len(slots)):
-        if not (_is_taken(characters, slots[row]) and _is_finite(load(points[row])) and 0.0 <= pulls[row] <= 1.0):
+        if not (is_taken(characters, slots[row]) and _is_finite(load(points[row])) and 0.0 <= pulls[row] <= 1.0):
             return row
     return ALL_GOOD
 

@@ -22,8 +22,7 @@ from lodur.core.model.anatomy import (
     PELVIS,
     REGION_COUNT,
 )
-from lodur.core.model.stimuli import HOTTEST_CELSIUS as HOTTEST_CELSIUS
-from lodur.core.model.stimuli import ZERO_CELSIUS_K
+from lodur.core.model.stimuli import HOTTEST_CELSIUS, ZERO_CELSIUS_K
 from lodur.core.perception.contacts import receive_contact, receive_heat
 from lodur.core.perception.motion import forget_motion, sense_velocity
 from lodur.core.perception.perceive import sense_posture
@@ -63,7 +62,7 @@ def restart_motion(characters: Characters, slot: int) -> None:
 @entry
 def take_animation(characters: Characters, species: SpeciesRows, slots: Ints1, poses: Floats2) -> int:
     for row in range(len(slots)):
-        if not (_is_taken(characters, slots[row]) and _is_finite(poses[row])):
+        if not (is_taken(characters, slots[row]) and _is_finite(poses[row])):
             return row
     for row in range(len(slots)):
         me = characters[slots[row]]
@@ -86,7 +85,7 @@ def take_poses(
     efforts: Floats2,
 ) -> int:
     for row in range(len(slots)):
-        if not (_is_taken(characters, slots[row]) and _is_pose(positions[row], rotations[row], efforts[row])):
+        if not (is_taken(characters, slots[row]) and _is_pose(positions[row], rotations[row], efforts[row])):
             return row
     for row in range(len(slots)):
         me = characters[slots[row]]
@@ -112,7 +111,7 @@ def take_contacts(
     speeds: Floats1, sources: Ints1,
 ) -> int:  # fmt: skip
     for row in range(len(slots)):
-        is_place = _is_taken(characters, slots[row]) and 0 <= regions[row] < REGION_COUNT
+        is_place = is_taken(characters, slots[row]) and 0 <= regions[row] < REGION_COUNT
         is_push = _is_finite(impulses[row]) and 0.0 <= speeds[row] <= LARGEST
         if not (is_place and is_push and 0 <= sources[row] < label_count):
             return row
@@ -128,7 +127,7 @@ def take_heat(
     views: Floats1, directions: Floats2, sources: Ints1,
 ) -> int:  # fmt: skip
     for row in range(len(slots)):
-        is_place = _is_taken(characters, slots[row]) and 0 <= regions[row] < REGION_COUNT
+        is_place = is_taken(characters, slots[row]) and 0 <= regions[row] < REGION_COUNT
         is_heat = -ZERO_CELSIUS_K <= celsius[row] <= HOTTEST_CELSIUS and 0.0 <= views[row] <= 1.0
         if not (is_place and is_heat and _is_finite(directions[row]) and 0 <= sources[row] < label_count):
             return row
@@ -156,7 +155,7 @@ def take_movers(
 
 
 @kernel
-def _is_taken(characters: Characters, slot: int) -> bool:
+def is_taken(characters: Characters, slot: int) -> bool:
     return bool(0 <= slot < len(characters) and characters[slot].serial != 0)
 
 

@@ -6,7 +6,7 @@ from lodur.core.maths.vectors import Vector, ease, ramp, saturate
 from lodur.core.model.causes import COLD, HEAT
 from lodur.core.model.clock import STEP_S
 from lodur.core.model.events import FELT
-from lodur.core.model.stimuli import ZERO_CELSIUS_K as ZERO_CELSIUS_K
+from lodur.core.model.stimuli import ZERO_CELSIUS_K
 from lodur.core.perception.fields import NO_HEAT
 from lodur.core.perception.notice import notice_hurt
 from lodur.core.state.event_log import log_event

@@ -4,7 +4,8 @@ from math import inf, pi, sqrt
 
 from lodur.core.maths.vectors import TINY, UP, ZERO, Vector, add, add_scaled, length, load, ramp, scale, subtract
 from lodur.core.model.anatomy import FOOT_L, FOOT_R, HAND_L, HAND_R, HEAD, PELVIS, REGION_COUNT
-from lodur.core.perception.heat import STEFAN_BOLTZMANN_KW, ZERO_CELSIUS_K
+from lodur.core.model.stimuli import ZERO_CELSIUS_K
+from lodur.core.perception.heat import STEFAN_BOLTZMANN_KW
 from lodur.host.engine import Geometry
 from lodur.host.meshes import Meshes
 from lodur.host.sensing.rays import is_hidden

@@ -10,10 +10,9 @@ from lodur.api.crowd import Crowd
 from lodur.api.labels import MOST_KEPT
 from lodur.common import checks
 from lodur.common.envelope import layout_of
-from lodur.core.entries.reports import HOTTEST_CELSIUS
 from lodur.core.model.anatomy import MUSCLE_COUNT, REGION_COUNT
+from lodur.core.model.stimuli import HOTTEST_CELSIUS, ZERO_CELSIUS_K
 from lodur.core.perception.fields import NO_HEAT
-from lodur.core.perception.heat import ZERO_CELSIUS_K
 from lodur.core.state.ranges import HUGE, check_within
 from lodur.host import engine_checks
 from lodur.host.engine import Contacts, Engine, Geometry
