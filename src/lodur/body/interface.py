@@ -14,7 +14,7 @@ class JointDrives(NamedTuple):
     torque = clamp(stiffness * (target - angle) - damping * speed, least_nm, most_nm)
 
     Every number lies within a million of 0, in empty slots too. Only `target_rad` and `least_nm` can be negative, and
-    `least_nm` is never positive. With both limits at 0 a joint is limp.
+    `least_nm` is never positive. With both limits at 0 a joint is slack.
     """
 
     target_rad: NDArray[np.float64]

@@ -114,7 +114,7 @@ def observations_in(metadata: dict[str, str], skill: int) -> list[str]:
 
 
 def _limits_in(metadata: dict[str, str], count: int) -> NDArray[np.float32]:
-    """The caller clips to these. As nodes of the graph, that took a quarter of its time."""
+    """The caller clips to these, which is quicker than clipping inside the graph."""
     with suppress(KeyError, TypeError, ValueError, RecursionError):
         limits = np.array(json.loads(metadata["lodur.limits"]), np.float32)
         if limits.shape == (2, count) and (limits[0] <= limits[1]).all():

@@ -40,7 +40,7 @@ class Joint(NamedTuple):
     range_rad: tuple[float, float]
     torque_nm: tuple[float, float]  # the most toward each end of the range
     armature: float  # kg m²; without it a light hand on a stiff muscle blows up
-    damping: float  # N m s per radian, of the flesh: a limp body has only this
+    damping: float  # N m s per radian, of the flesh: a slack body has only this
 
 
 class _Measure(NamedTuple):
@@ -100,7 +100,7 @@ class Rig:
     @cached_property
     def joints(self) -> tuple[Joint, ...]:
         """In the order of `lodur.MUSCLES`."""
-        might = self._heft * self._size
+        might = self._mass_scale * self._size
         return tuple(
             Joint(
                 muscle.name,
@@ -119,7 +119,7 @@ class Rig:
         return self.height / REFERENCE_HEIGHT_M
 
     @property
-    def _heft(self) -> float:
+    def _mass_scale(self) -> float:
         return self.weight / REFERENCE_MASS_KG
 
     def _segment(self, index: int) -> Segment:
@@ -140,7 +140,7 @@ class Rig:
     def _shape(self, region: str, shape: Shape) -> Shape:
         size = _times(shape.size, self._size)
         if shape.kind == "capsule" and region != "head":
-            girth = min(max((self._heft / self._size**3) ** 0.5, _GIRTH_RANGE[0]), _GIRTH_RANGE[1])
+            girth = min(max((self._mass_scale / self._size**3) ** 0.5, _GIRTH_RANGE[0]), _GIRTH_RANGE[1])
             size = (size[0] * girth, size[1] - size[0] * (girth - 1), 0.0)
         return shape._replace(size=size, centre=_times(shape.centre, self._size))
 

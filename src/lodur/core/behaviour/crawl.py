@@ -152,7 +152,7 @@ def advance_crawl(me: CharacterRow, params: SpeciesRow, is_starting: bool) -> No
 
 @kernel
 def _review_progress(me: CharacterRow, params: SpeciesRow, x: float, y: float, heading: float, error: float) -> None:
-    """With no sense of obstacles, a blocked crawler veers, and straightens as it makes progress."""
+    """A crawler that makes no headway veers, and straightens as it makes progress."""
     moved_m = sqrt((x - me.checkpoint_x) ** 2 + (y - me.checkpoint_y) ** 2) / me.size
     turned_rad = wrapped(heading - me.checkpoint_rad)
     is_turning = abs(me.steer) > 0.7

@@ -147,7 +147,7 @@ def _follow_grip(me: CharacterRow, params: SpeciesRow, log: LogRow) -> bool:
 
 @kernel
 def _back_off(me: CharacterRow) -> bool:
-    """True at the end."""
+    """Backs away from the shelf that it took a load from. Returns whether it has finished."""
     has_room = can_stand(me) and room_along(me, me.facing_rad + pi) > 0.7 * me.size
     me.backing_left_s = max(me.backing_left_s - STEP_S, 0.0) if has_room else 0.0
     _step_backward(me, BACKING_SPEED)

@@ -43,11 +43,8 @@ STATE = [
     ("sensed_tread_m", "f8"),  # of the stairs nearby, along its way
     ("terrain_speed", "f8"),  # the fastest pace that the ground nearby allows
     ("walkable_heights", "f8", (GROUND_POINT_COUNT,)),  # the samples, with walls and drops levelled
-    (
-        "ground_profile",
-        "f8",
-        (PROFILE_COUNT,),
-    ),  # along each lane over the base level, round each foot, and for getting up
+    # Along each lane over the base level, round each foot, and for getting up
+    ("ground_profile", "f8", (PROFILE_COUNT,)),
 ]
 _HEEL_M, _TOE_M = -0.07, 0.19  # from the ankle
 LEVEL_WITHIN_M = 0.004

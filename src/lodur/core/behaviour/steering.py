@@ -393,7 +393,7 @@ def _fastest(me: CharacterRow, params: SpeciesRow, is_running: bool) -> float:
 
 @kernel
 def _is_backing_off(me: CharacterRow, params: SpeciesRow) -> bool:
-    """With no sense of obstacles, a blocked walker backs off and veers, and straightens as it makes progress."""
+    """A walker that makes no headway backs off and veers, and straightens as it makes progress."""
     ahead, aside = _in_heading_frame(me, *velocity_over_ground(me)[:2])
     if me.blocked_s < 0.0:
         me.blocked_s = min(me.blocked_s + STEP_S, 0.0)

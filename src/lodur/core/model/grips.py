@@ -3,8 +3,8 @@
 from lodur.core.model.anatomy import MUSCLE_COUNT, REGION_COUNT
 from lodur.core.model.parameters import Parameter, pose
 
-# An errand is an objective that a hand carries out: a `Reach`, a `Take` or a `Drag`.
 BOTH_ARMS = 3  # as a mask
+# An errand is an objective that a hand carries out: a `Reach`, a `Take` or a `Drag`.
 NO_ERRAND, APPROACHING, LINING_UP, REACHING, RISING, HAULING, DONE = range(7)
 TOUCH_M = 0.105  # a thing this near the middle of the palm is within the fingers, on the reference body
 BODY_TOUCH_M = 0.16  # another character is also held by its clothes
@@ -29,7 +29,7 @@ PERCEPTION_STATE = [
     ("noticed_holding_mask", "i8"),
     ("expecting_mask", "i8"),  # of arms that hold something, or have only just let it go
     ("handhold_mask", "i8"),  # of the arms that the host has offered a handhold in this frame
-    ("aid_pressure", "f8"),  # 0..1, of another's hand on the next
+    ("aid_pressure", "f8"),  # 0..1, of another's hand on `aided_region`
     ("aided_region", "i8"),
     ("held_source", "i8", (2,)),
     ("held_kg", "f8", (2,)),  # 0 if it is fixed or jointed

@@ -23,7 +23,7 @@ AHEAD, LEFT, RIGHT, ROLL_LEFT, ROLL_RIGHT, CLIMB, CLIMB_LEFT, CLIMB_RIGHT = rang
 # A motion is a row: target = mean + cosine * cos(phase) + sine * sin(phase) for each muscle, then a rate in Hz.
 MEAN, COSINE, SINE, RATE = (term * MUSCLE_COUNT for term in range(4))
 MOTION_LENGTH = RATE + 1
-CRAWL_STRENGTH = 0.8  # what the motions were found with, and with less
+CRAWL_STRENGTH = 0.8  # the motions were searched at 70 to 100 % of this
 
 
 @cache
