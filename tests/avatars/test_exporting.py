@@ -222,6 +222,8 @@ def test_a_real_file_s_walk_or_run_goes_forward(sample):
     if "Jog_Fwd_Loop" in names:  # its planted foot slides back at about this speed
         jog = read_gltf(sample, "Jog_Fwd_Loop")
         assert np.hypot(*jog.root_position[-1, :2]) / jog.seconds == pytest.approx(5.4, abs=0.4)
+    if len(names) == 1:  # so it need not be named
+        assert read_gltf(sample).seconds > 0
     if not names:
         with pytest.raises(ValueError, match="no animation"):
             read_gltf(sample)

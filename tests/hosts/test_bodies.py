@@ -97,17 +97,20 @@ def test_a_wrapper_that_does_not_pass_on_snapshot_gives_no_snapshot():
 
 
 class SavesNothing(PdRagdoll):
+    restored = None
+
     def snapshot(self):
         return b""
 
     def restore(self, state):
-        assert state == b""
+        self.restored = state
 
 
 def test_a_body_whose_snapshot_is_empty_is_restored_and_fitted_again():
-    first, second = (stage_with(body=SavesNothing(2)) for _ in range(2))
+    first, second = stage_with(body=SavesNothing(2)), stage_with(body=(body := SavesNothing(2)))
     first.spawn("joe")
     second.restore(first.snapshot())
+    assert body.restored == b""
     play(second, 1)
     assert second.crowd["joe"].upright
 

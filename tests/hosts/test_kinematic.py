@@ -119,7 +119,7 @@ def test_with_more_hits_than_bodies_each_is_wounded_and_has_its_turn(host):
     world = host(capacity=3, simulated=1)
     guards = posed(world, 3)
     assert [shoot(world, index).character for index in range(3)] == guards
-    assert all(each.bleeding > 0 or each.wounds for each in guards)
+    assert all(each.wounds["chest"].cut > 0 for each in guards)
     events = world.play(2)
     assert all("simulated" in kinds(events, each) for each in guards)
 
@@ -181,8 +181,13 @@ def test_poses_are_taken_in_bulk_and_bad_ones_are_refused(host):
     stage.set_poses(slots, angles, positions := np.arange(9.0).reshape(3, 3), rotations)
     with pytest.raises(ValueError, match="Row 2"):
         stage.set_poses(slots, angles, positions + 1, rotations * [[1], [1], [2]])
-    for pose in (standing(np.nan), standing()._replace(angles=REST[1:]), "pose", None):
-        with pytest.raises(ValueError):
+    for pose, words in [
+        (standing(np.nan), "only finite numbers"),
+        (standing()._replace(angles=REST[1:]), "angles must have shape"),
+        ("pose", "Pose, not str"),
+        (None, "Pose, not NoneType"),
+    ]:
+        with pytest.raises(ValueError, match=words):
             stage.set_pose(guards[0], pose)
     assert [stage.pose_of(each).root_position[0] for each in guards] == [0, 3, 6]
     world.crowd.remove(guards[1])

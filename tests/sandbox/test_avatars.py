@@ -221,9 +221,10 @@ def test_a_drop_with_any_one_value_spoilt_is_imported_or_refused_in_words():
             try:
                 outcomes.add(len(documents_in({"a.gltf": json.dumps(tree).encode()})))
             except ValueError as error:
-                outcomes.add(str(error).encode().count(b"\n"))
+                assert b"\n" not in str(error).encode()
+                outcomes.add("refused")
         holder[key] = whole
-    assert outcomes == {0, 2}  # one line, or a sort and its avatar
+    assert outcomes == {"refused", 2}  # a sort and its avatar
 
 
 def test_a_character_may_be_larger_than_a_level_up_to_its_own_limit(player):

@@ -209,7 +209,8 @@ def test_a_goal_that_is_nudged_in_every_frame_is_blocked_once():
 def test_a_walker_at_a_door_that_will_not_open_says_that_it_is_blocked():
     door = f'<body pos="3 1.5 1.01"><joint type="slide" axis="0 0 1"/>{box((0, 0, 0), (0.05, 0.48, 1))}</body>'
     _, events = trip(stage_with(WALL_WITH_DOOR + door), (6, 0, 0), 60)
-    assert of_kind(events, "blocked") or of_kind(events, "arrived")
+    assert of_kind(events, "blocked")
+    assert not of_kind(events, "arrived")
 
 
 def test_it_arrives_beside_one_who_stands_on_its_goal():

@@ -130,14 +130,19 @@ def test_wrong_calls_are_refused_and_change_nothing():
     crowd = lodur.Crowd()
     joe = crowd.spawn("joe")
     before = crowd.snapshot()
-    for call in (
-        lambda: joe.aim("foot_l", (1, 0, 0)), lambda: joe.aim("hand_l", (1, np.nan, 0)), lambda: joe.look_at((1, 2)),
-        lambda: joe.release("head"), lambda: joe.want(lodur.Drag("nobody", to=(0, 0, 0))),
-        lambda: joe.animate(np.zeros(32), regions=["arm"]),
-        lambda: lodur.Take("chest", "mug"), lambda: lodur.Take("hand_r", ""), lambda: lodur.Drag("ann", to=(0, 0)),
-        lambda: crowd.report_grip(joe, "hand_r", 999),
-    ):  # fmt: skip
-        with pytest.raises(ValueError):
+    for words, call in {
+        "Unknown hand 'foot_l'": lambda: joe.aim("foot_l", (1, 0, 0)),
+        "point must be a finite number": lambda: joe.aim("hand_l", (1, np.nan, 0)),
+        "point must be three numbers": lambda: joe.look_at((1, 2)),
+        "Unknown hand 'head'": lambda: joe.release("head"),
+        "Unknown character 'nobody'": lambda: joe.want(lodur.Drag("nobody", to=(0, 0, 0))),
+        "Unknown region 'arm'": lambda: joe.animate(np.zeros(32), regions=["arm"]),
+        "Unknown hand 'chest'": lambda: lodur.Take("chest", "mug"),
+        "thing must be printable text": lambda: lodur.Take("hand_r", ""),
+        "to must be three numbers": lambda: lodur.Drag("ann", to=(0, 0)),
+        "source must be a whole number": lambda: crowd.report_grip(joe, "hand_r", 999),
+    }.items():
+        with pytest.raises(ValueError, match=words):
             call()
     assert crowd.snapshot() == before
 

@@ -156,7 +156,11 @@ def test_a_corpse_and_what_it_held_never_sleep_inside_each_other(posture):
     stage.attach(joe, "hand_r", "tin")
     geoms = [stage.model.geom("tin").id, stage.model.body_geomadr[stage.body(joe, "hand_r").id]]
     trees = stage.model.body_treeid[stage.model.geom_bodyid[geoms]]
-    for _ in frames(stage, 6):
-        if (stage.data.tree_asleep[trees] == trees).all():  # each sleeps alone
-            assert mujoco.mj_geomDistance(stage.model, stage.data, *geoms, 1.0, None) >= 0
+    gaps_m = [
+        mujoco.mj_geomDistance(stage.model, stage.data, *geoms, 1.0, None)
+        for _ in frames(stage, 6)
+        if (stage.data.tree_asleep[trees] == trees).all()  # each sleeps alone
+    ]
+    assert gaps_m
+    assert min(gaps_m) >= 0
     assert stage.data.ntree_awake == 0
