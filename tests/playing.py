@@ -24,8 +24,7 @@ each_public_level = pytest.mark.parametrize(
 )
 
 
-def level_with(bodies="", rest=""):
-    floor = '<geom name="floor" type="plane" size="0 0 .1"/>'
+def level_with(bodies="", rest="", floor='<geom name="floor" type="plane" size="0 0 .1"/>'):
     return mujoco.MjSpec.from_string(
         f'<mujoco><option timestep="{TIMESTEP_S}"/><worldbody>{floor}{bodies}</worldbody>{rest}</mujoco>'
     )

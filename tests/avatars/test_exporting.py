@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 from motion.mannequin import exercise, seen, walk
 from PIL import Image
-from playing import REPOSITORY, frames, stage_with
+from playing import frames, stage_with
+from promises import RELEASED
 
 from avatars.figures import SAMPLES, each_sample, figure, json_of, saved, with_texture
 from lodur import REGIONS
@@ -171,7 +172,7 @@ def test_track_follows_a_gltf_animation_and_exports_what_happened(capsys):
 
 
 def test_replay_exports_the_recorded_puppets(capsys, errors_in):
-    recording = REPOSITORY / "tests" / "promises" / "c955800" / "recording" / "run.replay"
+    recording = RELEASED / "recording" / "run.replay"
     assert main(["replay", str(recording), "--export", "out.glb"]) in (0, 1)  # it may differ, being an older release's
     assert "Wrote out.glb" in capsys.readouterr().err
     assert errors_in("out.glb") == {}

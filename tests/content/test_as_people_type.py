@@ -1,9 +1,9 @@
 """Values and names, as people type them."""
 
 import shutil
-from pathlib import Path
 
 import pytest
+from promises import RELEASED
 from sandbox.player import Player
 
 from lodur.content import ContentStore, LevelDocument, ObjectDocument, PuppetDocument, SpeciesDocument, read_documents
@@ -133,7 +133,7 @@ def test_the_page_takes_a_name_in_either_spelling(store, tmp_path):
 
 
 def test_both_spellings_in_a_released_store_stay_two_documents(tmp_path):
-    released = Path(__file__).parents[1] / "promises" / "c955800" / "content" / "content.cc"
+    released = RELEASED / "content" / "content.cc"
     assert main(["content", "import", str(released), "--data", str(tmp_path / "imported")]) == 0
     assert read_documents(tmp_path / "imported" / "content.cc") == read_documents(released)
 

@@ -6,17 +6,16 @@ import shutil
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 
 import msgspec
 import pytest
 from cultcache_py import CultCache, SingleFileMessagePackBackingStore, define_database_entry_type
+from promises import RELEASED
 
 from lodur.content import ContentStore, DamagedStoreError, LevelDocument, PuppetDocument, read_documents
 from lodur.content.being import BeingDocument, BeingFile
 from lodur_harness.cli import main
 
-RELEASED = Path(__file__).parents[1] / "promises" / "c955800"
 DICTIONARY = "System.Collections.Generic.Dictionary<System.String, {}>"
 
 

@@ -33,16 +33,9 @@ def fight(host):
     return world
 
 
-def state_of(world):
-    return {
-        each.name: (
-            *(each.lost_limbs, each.tourniquets, each.cause_of_death, each.objective, each.pull, each.holding),
-            *(each.species.name, each.species.values, each.resolve, each.height, world.stage.is_simulated(each)),
-            pytest.approx(debug.condition(each), abs=1e-9),
-            pytest.approx(np.concatenate(world.stage.pose_of(each)).tolist(), abs=1e-5),
-        )
-        for each in world.crowd
-    }
+def facts_of(world, who):
+    state = who.lost_limbs, who.tourniquets, who.cause_of_death, who.objective, who.pull, who.holding
+    return *state, who.species.name, who.species.values, who.resolve, who.height, world.stage.is_simulated(who)
 
 
 @each_host()
@@ -50,9 +43,12 @@ def test_a_fight_goes_on_in_a_new_stage_as_it_would_have(host, tmp_path):
     world, later = fight(host), host(RIFLE, BALL, **ROOM)
     world.stage.save(file := tmp_path / "slot 1.cc")
     assert later.stage.load(file) == []
-    assert [[*each[:-2], *(part.expected for part in each[-2:])] for each in state_of(later).values()] == [
-        list(each) for each in state_of(world).values()
-    ]
+    for was, now in zip(world.crowd, later.crowd, strict=True):
+        assert now.name == was.name
+        assert facts_of(later, now) == facts_of(world, was)
+        assert debug.condition(now) == pytest.approx(debug.condition(was), abs=1e-9)
+        pose = np.concatenate(world.stage.pose_of(was))
+        assert np.concatenate(later.stage.pose_of(now)) == pytest.approx(pose, abs=1e-5)
     assert later.crowd.time == pytest.approx(world.crowd.time, abs=0.02) and len(later.stage.loose_limbs()) == 1
     world.play(1.5)
     assert not {"severed", "died", "wounded", "released"} & {each.kind for each in later.play(1.5)}

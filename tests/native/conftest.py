@@ -1,8 +1,10 @@
 import subprocess
 
+import numpy as np
 import pytest
 from playing import program
 
+from lodur.native.api import ENUMS
 from lodur.native.loading import load_library
 from lodur.native.platforms import PLATFORMS, this_platform
 
@@ -15,6 +17,17 @@ def library_file(export_folder):
 @pytest.fixture(scope="session")
 def library(library_file):
     return load_library(library_file)
+
+
+@pytest.fixture(scope="session")
+def status_of(library):
+    """Makes a call, with each array passed by its address, and gives the status as a word."""
+
+    def status_of(call, *arguments):
+        given = (each.ctypes.data if isinstance(each, np.ndarray) else each for each in arguments)
+        return ENUMS["Status"].words[getattr(library, call)(*given)]
+
+    return status_of
 
 
 @pytest.fixture(scope="session")

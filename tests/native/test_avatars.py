@@ -12,7 +12,7 @@ from playing import program
 import lodur
 from lodur.motion import read_avatar
 from lodur.motion.avatars.tables import BONE, DRIVEN, FIT
-from lodur.native.api import ENUMS, RECORDS
+from lodur.native.api import RECORDS
 from lodur.native.files import avatar_file, checksum_of, rig_file
 from lodur.native.loading import record
 from native.mapping import CHILD, SHAPES, TOPS, avatar_named, cases
@@ -35,15 +35,6 @@ def mapping_program(compile_c):
 @pytest.fixture(scope="module")
 def avatar(tmp_path_factory):
     return avatar_named("fussy", tmp_path_factory.mktemp("figure"))
-
-
-@pytest.fixture
-def status_of(library):
-    def status_of(call, *arguments):
-        given = (each.ctypes.data if isinstance(each, np.ndarray) else each for each in arguments)
-        return ENUMS["Status"].words[getattr(library, call)(*given)]
-
-    return status_of
 
 
 def in_memory(content):

@@ -11,10 +11,8 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from playing import PUBLIC_LEVELS, cache_lacking
+from playing import PUBLIC_LEVELS, REPOSITORY, cache_lacking
 from websockets.sync.client import connect
-
-ROOT = Path(__file__).resolve().parents[2]
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +21,7 @@ def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("dist")
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     # Installing the checkout has shown that the declared build requirements are enough.
-    command = [sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, ROOT]
+    command = [sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, REPOSITORY]
     subprocess.run(command, env=environment, check=True)
     return folder
 
@@ -90,7 +88,7 @@ def test_the_wheel_holds_every_source_that_an_export_needs(site):
     found = subprocess.check_output(
         [sys.executable, "-c", script], env=os.environ | {"PYTHONPATH": str(site)}, text=True
     )
-    assert Path(found).is_relative_to(site) and files(Path(found)) == files(ROOT / "bindings")
+    assert Path(found).is_relative_to(site) and files(Path(found)) == files(REPOSITORY / "bindings")
 
 
 def fetch(address, path):

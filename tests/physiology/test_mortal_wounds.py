@@ -4,11 +4,6 @@ import lodur
 from lodur import debug
 
 
-@pytest.fixture
-def crowd():
-    return lodur.Crowd(capacity=2, seed=1)
-
-
 def test_a_destroyed_brain_or_heart_kills_within_a_second(crowd):
     joe, ann = crowd.spawn("joe"), crowd.spawn("ann")
     joe.shoot("head", 1.0)

@@ -1,12 +1,9 @@
 import numpy as np
 import pytest
 from playing import of_kind
+from scenarios.runs import play
 
 from lodur_harness.scenarios import start
-
-
-def play(name, seed=1, **settings):
-    return start(name, seed, settings).play()
 
 
 def mean_head_hit(name, seeds, state):

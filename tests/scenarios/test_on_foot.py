@@ -3,15 +3,12 @@ import json
 import numpy as np
 import pytest
 from playing import REPOSITORY, of_kind
+from scenarios.runs import play
 
 from lodur_harness.cli import main
 from lodur_harness.scenarios import start
 
 CLIPS = REPOSITORY.parent / "shared" / "data" / "bvh"
-
-
-def play(name, seed=1, **settings):
-    return start(name, seed, settings).play()
 
 
 def behaviours(run):

@@ -2,12 +2,9 @@ import numpy as np
 import pytest
 from hosts.suite import each_host_name
 from playing import of_kind
+from scenarios.runs import play
 
 from lodur_harness.scenarios import start
-
-
-def play(name, seed=1, host="mujoco", **settings):
-    return start(name, seed, settings, host=host).play()
 
 
 def behaviours(run, who=None):

@@ -1,10 +1,9 @@
-import mujoco
 import numpy as np
 import pytest
-from playing import frames, of_kind, play, stage_with
+from playing import frames, level_with, of_kind, play, stage_with
 
 import lodur
-from lodur.mujoco import TIMESTEP_S, Stage
+from lodur.mujoco import Stage
 
 
 def box(at, half, more=""):
@@ -126,8 +125,8 @@ def test_a_snapshot_in_mid_search_replays_exactly():
 
 
 def test_a_level_with_no_ground_under_the_goal_is_no_way():
-    spec = f'<mujoco><option timestep="{TIMESTEP_S}"/><worldbody>{box((0, 0, -0.5), (2, 2, 0.5))}</worldbody></mujoco>'
-    joe, events = trip(Stage(mujoco.MjSpec.from_string(spec), capacity=1), (9, 0, 0), 6)
+    island = level_with(floor=box((0, 0, -0.5), (2, 2, 0.5)))
+    joe, events = trip(Stage(island, capacity=1), (9, 0, 0), 6)
     assert of_kind(events, "blocked")
     assert joe.upright
 

@@ -3,18 +3,24 @@
 import mujoco
 import numpy as np
 import pytest
-from playing import frames, play, positions, stage_with
+from playing import frames, level_with, play, positions, stage_with
 
 from lodur import MUSCLES
-from lodur.mujoco import TIMESTEP_S, Stage
+from lodur.mujoco import Stage
 from lodur_harness.scenarios import start
 
 LANDING_S = 0.4  # from the first touch: the stage has reported the landing, and the body has not yet toppled
 
 
 def stage_on(floor, assets="", capacity=1):
-    text = f'<mujoco><option timestep="{TIMESTEP_S}"/><asset>{assets}</asset><worldbody>{floor}</worldbody></mujoco>'
-    return Stage(mujoco.MjSpec.from_string(text), capacity=capacity)
+    return Stage(level_with(rest=f"<asset>{assets}</asset>", floor=floor), capacity=capacity)
+
+
+def centre_velocities(stage, tops):
+    """Of the centre of mass of each top body with all that hangs from it."""
+    mujoco.mj_forward(stage.model, stage.data)
+    mujoco.mj_subtreeVel(stage.model, stage.data)
+    return stage.data.subtree_linvel[tops].copy()
 
 
 def harm_of(metres, posture="supine", fps=60, floor='<geom type="plane" size="0 0 1"/>', after_s=1):
@@ -106,15 +112,9 @@ def test_a_spinning_limb_or_body_does_not_blow_up_and_keeps_to_its_flight(limb, 
     for top in tops:
         joint, axis = stage.data.joint(stage.model.body_jntadr[top]), chance.normal(size=3)
         joint.qpos[2], joint.qvel[3:] = 30 + top, spin * axis / np.linalg.norm(axis)
-
-    def drift():
-        mujoco.mj_forward(stage.model, stage.data)
-        mujoco.mj_subtreeVel(stage.model, stage.data)
-        return stage.data.subtree_linvel[tops].copy()
-
-    before = drift()
+    before = centre_velocities(stage, tops)
     stage.tick(1 / fps)
-    assert drift() == pytest.approx(before, abs=1e-6)
+    assert centre_velocities(stage, tops) == pytest.approx(before, abs=1e-6)
     play(stage, 2, fps)
     assert stage.blow_ups() == []
     assert np.abs(stage.data.qvel).max() < 150
@@ -174,15 +174,10 @@ def test_flailing_joints_are_slowed_and_the_body_keeps_to_its_flight(seed):
     play(stage, 0.1)
     hinges = stage.data.qvel[6 : 6 + len(MUSCLES)]
     hinges[:] = np.random.default_rng(seed).normal(0, 60, len(MUSCLES))
-
-    def drift():
-        mujoco.mj_forward(stage.model, stage.data)
-        mujoco.mj_subtreeVel(stage.model, stage.data)
-        return stage.data.subtree_linvel[stage.body("joe", "pelvis").id].copy()
-
-    before = drift()
+    pelvis = stage.body("joe", "pelvis").id
+    before = centre_velocities(stage, pelvis)
     stage.tick(1 / 60)
     assert np.abs(hinges).max() == pytest.approx(30)
-    assert drift() == pytest.approx(before, abs=1e-6)
+    assert centre_velocities(stage, pelvis) == pytest.approx(before, abs=1e-6)
     play(stage, 1)
     assert stage.blow_ups() == []

@@ -15,7 +15,7 @@ JOINTS = {
 
 
 def ride(kind, seed, top_speed, acceleration):
-    """Returns the stage, its rider, a function that plays on, and one that gives the rider's place on the floor."""
+    """Returns a rider, a function that plays on, and one that gives the rider's place on the floor."""
     random = np.random.default_rng(seed)
     floor = f'<body name="floor" pos="0 0 1"><joint name="way" {JOINTS[kind]}/><geom type="box" size="9 9 .1"/></body>'
     stage = Stage(level_with(floor, '<actuator><velocity joint="way" kv="4e6"/></actuator>'), seed, capacity=1)
@@ -30,7 +30,7 @@ def ride(kind, seed, top_speed, acceleration):
         floor = stage.data.body("floor")
         return (stage.body(joe, "pelvis").xpos - floor.xpos) @ floor.xmat.reshape(3, 3)
 
-    return stage, joe, play, place
+    return joe, play, place
 
 
 RIDES = [("wagon", 10, 1), ("lift", 3, 1), ("turntable", 0.6, 0.3)]
@@ -39,7 +39,7 @@ RIDES = [("wagon", 10, 1), ("lift", 3, 1), ("turntable", 0.6, 0.3)]
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(("kind", "top_speed", "acceleration"), RIDES)
 def test_it_keeps_its_place_and_can_walk_about(kind, top_speed, acceleration, seed):
-    _, joe, play, place = ride(kind, seed, top_speed, acceleration)
+    joe, play, place = ride(kind, seed, top_speed, acceleration)
     start = place()
     events = play(12)
     assert np.linalg.norm((place() - start)[:2]) < 0.5

@@ -2,9 +2,9 @@
 
 import mujoco
 import pytest
-from playing import frames, play, stage_with
+from playing import frames, level_with, play, stage_with
 
-from lodur.mujoco import TIMESTEP_S, Stage
+from lodur.mujoco import Stage
 
 DECK = '<geom name="deck" type="box" size="2 2 .1"/>'
 SUPPORTS = {
@@ -22,10 +22,7 @@ MOTOR = '<actuator><position joint="deck" kp="1e7" kv="1e6"/></actuator>'
 
 def asleep_on(support, rest=""):
     far = '<body mocap="true" pos="30 0 0"><geom size="1"/></body>'
-    world = f'<worldbody><geom type="plane" pos="0 0 -3" size="0 0 1"/>{support}{far}</worldbody>'
-    stage = Stage(
-        mujoco.MjSpec.from_string(f'<mujoco><option timestep="{TIMESTEP_S}"/>{world}{rest}</mujoco>'), capacity=2
-    )
+    stage = Stage(level_with(support + far, rest, floor='<geom type="plane" pos="0 0 -3" size="0 0 1"/>'), capacity=2)
     joe = stage.spawn("joe", posture="supine")
     joe.shoot("head", 1.0)
     joe.sever("arm_l")

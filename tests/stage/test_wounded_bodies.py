@@ -4,6 +4,12 @@ from playing import fastest_part, of_kind, play, positions, stage_with
 import lodur
 
 
+def bleed_until_unconscious(stage, character):
+    character.bleed("chest", ml_per_s=3000)
+    while character.conscious:
+        play(stage, 1 / 60)
+
+
 @pytest.mark.parametrize("doing", ["standing", "crawling", "writhing on the ground"])
 @pytest.mark.parametrize("facing", [0, 1])
 def test_the_unconscious_and_the_dead_go_limp_come_to_rest_within_3_seconds_and_stay_so(doing, facing):
@@ -15,9 +21,7 @@ def test_the_unconscious_and_the_dead_go_limp_come_to_rest_within_3_seconds_and_
     elif "writhing" in doing:
         joe.feel(lodur.Heat("chest", celsius=400), seconds=2)
     play(stage, 4)
-    joe.bleed("chest", ml_per_s=3000)
-    while joe.conscious:
-        play(stage, 1 / 60)
+    bleed_until_unconscious(stage, joe)
     play(stage, 3)
     assert joe.behaviour in ("pass_out", "dead") and not joe.strengths.any()
     assert fastest_part(stage, joe) < 0.06
@@ -37,9 +41,7 @@ def test_every_body_that_goes_limp_while_it_sinks_down_writhing_is_at_rest_withi
         joe = stage.spawn("joe", facing=case, resolve=1.0, height=1.4 + case % 40 * 0.015, tempo=10)
         joe.feel(lodur.Heat("chest", celsius=400), seconds=2)
         play(stage, 4)
-        joe.bleed("chest", ml_per_s=3000)
-        while joe.conscious:
-            play(stage, 1 / 60)
+        bleed_until_unconscious(stage, joe)
         play(stage, 3)
         assert fastest_part(stage, joe) < 0.06
 
