@@ -97,7 +97,7 @@ def test_a_bug_that_the_run_met_is_met_again_and_shown(tmp_path, lodur_replay, m
     player.wait(0.1)
     advance = PhysicsSimulation.advance
     monkeypatch.setattr(
-        PhysicsSimulation, "advance", lambda play, dt: {}["bug"] if play.crowd.time > 0.09 else advance(play, dt)
+        PhysicsSimulation, "advance", lambda self, dt: {}["bug"] if self.crowd.time > 0.09 else advance(self, dt)
     )
     with pytest.raises(KeyError):
         player.world.step()

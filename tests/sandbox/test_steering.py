@@ -1,4 +1,4 @@
-"""A tab's stick. Nothing here needs the puppet to run or to climb."""
+"""A tab's stick."""
 
 from math import inf, nan
 

@@ -15,7 +15,7 @@ from lodur_harness.server.tab import MAX_WAITING_COMMANDS, MAX_WAITING_NEWS, Tab
 
 
 class Bench:
-    """A simulation with one tab, whose world takes `step_s` of made-up time for each frame."""
+    """A game loop with one tab, whose world takes `step_s` of made-up time for each frame."""
 
     def __init__(self, world):
         self.now, self.step_s, self.world, self.tab = 0.0, 0.001, world, Tab()

@@ -74,28 +74,28 @@ RESETS = {
 @pytest.mark.parametrize("reset", RESETS)
 def test_after_a_reset_puppets_are_where_they_were_spawned_and_unhurt(reset, capacity, caplog):
     stage = stage_with(BALL, KEY, capacity)
-    cast = [
+    puppets = [
         stage.spawn("walker", at=(2, 3, 0), facing=1.0),
         stage.spawn("faller", at=(-3, 0, 0), height=1.3),
         stage.spawn("sleeper", at=(0, -3, 0), posture="prone"),
     ]
-    spawned = [positions(stage, each) for each in cast]
-    cast[0].want(lodur.GoTo((9, 9, 0)))
+    spawned = [positions(stage, each) for each in puppets]
+    puppets[0].want(lodur.GoTo((9, 9, 0)))
     stage.data.joint("lodur/1/root").qpos[2] += 60
     play(stage, 2.5)
-    cast[0].want(None)
+    puppets[0].want(None)
     caplog.clear()
 
     RESETS[reset](stage.model, stage.data)
     stage.tick(0.0)
     assert stage.data.body("ball").xpos[1] == (3 if reset == "keyframe" else 0)
-    for each, pose in zip(cast, spawned, strict=True):
+    for each, pose in zip(puppets, spawned, strict=True):
         assert positions(stage, each) == pytest.approx(pose, abs=1e-9)
     events = play(stage, 2)
-    assert [each.upright for each in cast] == [True, True, False]
-    assert not any(each.wounds or each.pain for each in cast)
+    assert [each.upright for each in puppets] == [True, True, False]
+    assert not any(each.wounds or each.pain for each in puppets)
     assert not of_kind(events, "startle") + of_kind(events, "withdrawal")
-    for each, pose in zip(cast, spawned, strict=True):
+    for each, pose in zip(puppets, spawned, strict=True):
         assert positions(stage, each)[3] == pytest.approx(pose[3], abs=0.05)
     assert caplog.messages == []
 

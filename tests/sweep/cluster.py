@@ -65,9 +65,9 @@ def two_nodes():
         proxy = stack.enter_context(socket.create_server((LOOPBACK, 0)))
         environment = environment_in(home, proxy.getsockname()[1])
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        player = stack.enter_context(subprocess.Popen([sys.executable, "-m", __name__], env=environment, **pipes))
-        stack.callback(kill, psutil.Process(player.pid))
-        _, address, pid = next(line for line in player.stdout if line.startswith("ready ")).split()
+        launcher = stack.enter_context(subprocess.Popen([sys.executable, "-m", __name__], env=environment, **pipes))
+        stack.callback(kill, psutil.Process(launcher.pid))
+        _, address, pid = next(line for line in launcher.stdout if line.startswith("ready ")).split()
         yield address, environment, psutil.Process(int(pid))
         proxy.setblocking(False)
         with suppress(BlockingIOError), proxy.accept()[0] as caller:

@@ -83,91 +83,95 @@ def test_a_model_cannot_agree_in_a_characters_place_nor_talk_over_its_giving_up(
 
 
 @pytest.fixture
-def keeper(tmp_path):
+def being_player(tmp_path):
     player = BeingPlayer(lay_meadow(tmp_path))
     yield player
     player.world.close()
 
 
-def last_words(keeper):
-    return as_shown(keeper.news(object), "Ask")[-1].text
+def last_words(being_player):
+    return as_shown(being_player.news(object), "Ask")[-1].text
 
 
-def tell(keeper, text):
-    keeper.send("Say", who="Ask", text=text)
-    return last_words(keeper)
+def tell(being_player, text):
+    being_player.send("Say", who="Ask", text=text)
+    return last_words(being_player)
 
 
 def test_no_suggested_request_harms_a_new_being_in_the_first_scene(tmp_path, monkeypatch):
     monkeypatch.setattr(chat, "RATE_WINDOW_S", 0)
-    keeper = BeingPlayer(tmp_path)
-    for request in keeper.news(ChatTerms)[0].requests:
-        keeper.send("NewBeing", name="Ask")
+    being_player = BeingPlayer(tmp_path)
+    for request in being_player.news(ChatTerms)[0].requests:
+        being_player.send("NewBeing", name="Ask")
         for _ in range(3):
-            tell(keeper, request)
-            keeper.wait(10)
-        keeper.wait(90)
-        assert (request, keeper.who.conscious, keeper.being.airway) == (request, True, "clear")
-    keeper.send("NewBeing", name="Ask")
-    assert "deep water that way, so I will stop short" in tell(keeper, "Run right")
-    keeper.wait(10)
-    assert tell(keeper, "Run right") == "I cannot do that now. There is deep water that way."
+            tell(being_player, request)
+            being_player.wait(10)
+        being_player.wait(90)
+        assert (request, being_player.who.conscious, being_player.being.airway) == (request, True, "clear")
+    being_player.send("NewBeing", name="Ask")
+    assert "deep water that way, so I will stop short" in tell(being_player, "Run right")
+    being_player.wait(10)
+    assert tell(being_player, "Run right") == "I cannot do that now. There is deep water that way."
 
-    keeper.send("SendTo", x=1000)
-    keeper.wait(5)
-    assert "could not breathe" in tell(keeper, "Sit down")
-    assert "would drown" in tell(keeper, "Stop")
-    tell(keeper, "Go left")
-    keeper.wait(20)
-    assert keeper.being.airway == "clear"
-    keeper.world.close()
+    being_player.send("SendTo", x=1000)
+    being_player.wait(5)
+    assert "could not breathe" in tell(being_player, "Sit down")
+    assert "would drown" in tell(being_player, "Stop")
+    tell(being_player, "Go left")
+    being_player.wait(20)
+    assert being_player.being.airway == "clear"
+    being_player.world.close()
 
 
-def test_the_being_stops_short_of_a_drop(keeper):
+def test_the_being_stops_short_of_a_drop(being_player):
     cells = meadow()
     cells[GROUND : GROUND + 150, MIDDLE + 60 :] = Cell.NONE
-    keeper.repaint(cells)
-    assert "a drop" in tell(keeper, "Run right")
-    keeper.wait(5)
-    assert (keeper.being.x > MIDDLE + 40, keeper.being.y) == (True, GROUND)
+    being_player.repaint(cells)
+    assert "a drop" in tell(being_player, "Run right")
+    being_player.wait(5)
+    assert (being_player.being.x > MIDDLE + 40, being_player.being.y) == (True, GROUND)
 
 
 @pytest.mark.parametrize("scenario", ["starve", "overfeed", "sprint", "hold_breath", "think_hard"])
-def test_stop_ends_any_scenario(keeper, scenario):
-    keeper.send("StartTrial", name=scenario)
-    keeper.wait(4)
-    assert tell(keeper, "Stop") == "All right, I will stop."
-    keeper.wait(4)
-    assert (keeper.being.trial, keeper.being.state, keeper.being.airway) == (None, "standing", "clear")
+def test_stop_ends_any_scenario(being_player, scenario):
+    being_player.send("StartTrial", name=scenario)
+    being_player.wait(4)
+    assert tell(being_player, "Stop") == "All right, I will stop."
+    being_player.wait(4)
+    assert (being_player.being.trial, being_player.being.state, being_player.being.airway) == (
+        None,
+        "standing",
+        "clear",
+    )
 
 
-def test_the_being_walks_to_fruit_and_eats_it_or_says_that_there_is_none(keeper):
-    keeper.wait(3)
-    fruit = len(keeper.being.fruit)
-    assert "All right" in tell(keeper, "Walk to the nearest fruit and eat it")
-    keeper.wait(12)
-    assert len(keeper.being.fruit) == fruit - 1
-    assert sum(keeper.being.track) > 0
-    assert "no fallen fruit" in tell(keeper, "Find some fruit")
+def test_the_being_walks_to_fruit_and_eats_it_or_says_that_there_is_none(being_player):
+    being_player.wait(3)
+    fruit = len(being_player.being.fruit)
+    assert "All right" in tell(being_player, "Walk to the nearest fruit and eat it")
+    being_player.wait(12)
+    assert len(being_player.being.fruit) == fruit - 1
+    assert sum(being_player.being.track) > 0
+    assert "no fallen fruit" in tell(being_player, "Find some fruit")
 
 
-def test_the_being_says_why_it_has_given_up(keeper):
-    tell(keeper, "Go left")
+def test_the_being_says_why_it_has_given_up(being_player):
+    tell(being_player, "Go left")
     cells = meadow()
     cells[:, MIDDLE - 80 : MIDDLE - 60] = Cell.SOIL
-    keeper.repaint(cells)
-    keeper.wait(5)
-    assert last_words(keeper) == "I have given up on the way. A wall is in the way."
+    being_player.repaint(cells)
+    being_player.wait(5)
+    assert last_words(being_player) == "I have given up on the way. A wall is in the way."
 
-    keeper.repaint(meadow())
-    tell(keeper, "Hold your breath")
-    keeper.wait(70)
-    assert "has passed out" in last_words(keeper)
+    being_player.repaint(meadow())
+    tell(being_player, "Hold your breath")
+    being_player.wait(70)
+    assert "has passed out" in last_words(being_player)
 
-    keeper.send("SetAutonomy", on=True)
-    tell(keeper, "Sit down")
-    keeper.wait(150)
-    assert last_words(keeper) == "I am on the move again. I am hungry, and have seen fruit."
+    being_player.send("SetAutonomy", on=True)
+    tell(being_player, "Sit down")
+    being_player.wait(150)
+    assert last_words(being_player) == "I am on the move again. I am hungry, and have seen fruit."
 
 
 def heard(player, name):
