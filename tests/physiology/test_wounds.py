@@ -127,6 +127,15 @@ def test_bleeding_asked_of_a_lost_limb_comes_from_its_stump(joe):
     assert joe.bleeding == 0
 
 
+def test_healing_cools_the_skin_that_would_burn_it_again(crowd, joe):
+    joe.feel(lodur.Heat("chest", celsius=300), seconds=2)
+    crowd.run(2.1)
+    joe.heal()
+    crowd.run(5)
+    assert not joe.wounds
+    assert joe.pain == 0
+
+
 def test_only_healing_revives_and_it_puts_the_limbs_back(crowd, joe):
     resting = joe.heart_bpm
     joe.sever("leg_l"), joe.sever("arm_r"), joe.shoot("chest")

@@ -266,7 +266,10 @@ class Crowd:
 
     def report_poses(self, slots: ArrayLike, positions: ArrayLike, rotations: ArrayLike, efforts: ArrayLike) -> None:
         """Report each region's joint position (n, 16, 3) and quaternion w x y z (n, 16, 4), and each
-        muscle's torque as a share of its limit (n, muscles). They hold until the next report."""
+        muscle's torque as a share of its limit (n, muscles). They hold until the next report.
+
+        Report a lost limb as if it still hung from the body, and not where it lies.
+        """
         rows = array("slots", slots, (-1,), np.int64)
         count = len(rows)
         bad = self._take_poses(

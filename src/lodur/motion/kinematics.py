@@ -5,8 +5,6 @@ import numpy as np
 from lodur.core.model import anatomy
 from lodur.motion.rotations import Floats, axis_rotations, rotated
 
-_PARENTS_FIRST = (anatomy.ABDOMEN, anatomy.CHEST, anatomy.HEAD, *range(anatomy.PELVIS + 1, anatomy.REGION_COUNT))
-
 
 def hinge_rotation(first_muscle: int, *angles: Floats) -> Floats:
     """The rotation that muscles in a row make together."""
@@ -21,7 +19,7 @@ def forward_kinematics(angles: Floats, root_position: Floats, root_rotation: Flo
     origins = np.empty((len(angles), anatomy.REGION_COUNT, 3))
     rotations = np.empty((len(angles), anatomy.REGION_COUNT, 3, 3))
     origins[:, anatomy.PELVIS], rotations[:, anatomy.PELVIS] = root_position, root_rotation
-    for region in _PARENTS_FIRST:
+    for region in anatomy.PARENTS_FIRST:
         parent, muscles = anatomy.PARENT[region], np.flatnonzero(region == anatomy.MUSCLE_REGION)
         origins[:, region] = origins[:, parent] + rotated(rotations[:, parent], anatomy.JOINT_IN_PARENT[region])
         rotations[:, region] = rotations[:, parent] @ hinge_rotation(muscles[0], *angles[:, muscles].T)

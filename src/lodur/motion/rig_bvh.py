@@ -7,7 +7,7 @@ from os import PathLike
 import numpy as np
 
 from lodur.core.model import anatomy
-from lodur.core.model.anatomy import JOINT_IN_PARENT, MUSCLE_REGION, MUSCLE_TABLE, PARENT, PELVIS, REGIONS
+from lodur.core.model.anatomy import JOINT_IN_PARENT, MUSCLE_AXES, MUSCLE_REGION, PARENT, PELVIS, REGIONS
 from lodur.motion.bvh import CHANNELS, Bvh
 from lodur.motion.clip import FRAME_RATE, Clip
 from lodur.motion.euler_angles import yaw_pitch_roll
@@ -25,13 +25,12 @@ _TIPS_M = {"head": (0, 0, 0.243), "hand": (0, 0, -2 * anatomy.PALM_M), "foot": (
 _TO_FILE = [1, 2, 0]  # which of the rig's axes is the file's x, y and z
 _CM = 100
 _ROOT_AXES = (2, 1, 0)
-_MUSCLE_AXES = np.array([muscle.axis for muscle in MUSCLE_TABLE])
 _MOST_OVERSHOOT_RAD = np.radians(25)  # a physics engine's joint limits are soft
 
 
 def _axes(region: int) -> list[int]:
     """The rig's axes that a region turns about: its muscles' in their order, then the others."""
-    own = np.abs(_MUSCLE_AXES[region == MUSCLE_REGION]).argmax(axis=1).tolist()
+    own = np.abs(MUSCLE_AXES[region == MUSCLE_REGION]).argmax(axis=1).tolist()
     return list(dict.fromkeys([*own, *_ROOT_AXES]))
 
 
@@ -53,9 +52,9 @@ _ORDER = list(_depth_first(PELVIS))
 _CHANNEL_COUNT = 3 + 3 * len(_ORDER)
 _MUSCLE_COLUMNS = [
     3 + 3 * _ORDER.index(region) + _axes(region).index(np.abs(axis).argmax())
-    for region, axis in zip(MUSCLE_REGION.tolist(), _MUSCLE_AXES, strict=True)
+    for region, axis in zip(MUSCLE_REGION.tolist(), MUSCLE_AXES, strict=True)
 ]
-_MUSCLE_SIGNS = _MUSCLE_AXES.sum(axis=1)
+_MUSCLE_SIGNS = MUSCLE_AXES.sum(axis=1)
 
 
 def write_bvh(clip: Clip, path: str | PathLike[str]) -> None:

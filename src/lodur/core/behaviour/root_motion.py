@@ -34,7 +34,7 @@ STATE = [
     ("root_velocity_heading", "f8", (3,)),  # what is asked of the pelvis: ahead, left and turning
 ]
 CLIP_HASTE = 2.5  # how much faster than usual the targets may move, since a sprinter's knee does
-SPEED_LAG_S, LONGEST_FRAME_S = 0.03, 0.1
+SPEED_LAG_S, LONGEST_POSE_S = 0.03, 0.1
 # A root that moves or turns more at once has looped, or has been cut to another clip.
 FASTEST_ROOT, LONGEST_JUMP_M, WIDEST_JUMP_RAD = 10.0, 0.1, 0.8
 LONGEST_LAG_M = 0.8  # a character that is held back does not make up more than this
@@ -71,7 +71,7 @@ def _advance(me: CharacterRow, place: Vector) -> Vector:
     """Returns how far the root has moved in this step, and measures its speed."""
     x, y, turn_rad = subtract(place, load(me.root_place))
     moved, age_s = (x, y, wrapped(turn_rad)), me.root_age_s + STEP_S
-    if moved == ZERO and age_s < LONGEST_FRAME_S:  # the game's frames may be longer than a step
+    if moved == ZERO and age_s < LONGEST_POSE_S:  # the game's frames may be longer than a step
         me.root_age_s = age_s
         return ZERO
     store(me.root_place, place)

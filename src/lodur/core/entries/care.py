@@ -151,6 +151,8 @@ def heal(characters: Characters, species: SpeciesRows, logs: Logs, slot: int, st
         wake(me, log)
     reset_health(me, species[me.species])
     put_out_flames(me)
+    for region in range(REGION_COUNT):  # or hot skin would burn it again
+        me.skin_celsius[region], me.sting_ns[region] = species[me.species].skin_rest_celsius, 0.0
 
 
 @entry

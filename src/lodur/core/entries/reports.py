@@ -10,15 +10,13 @@ from lodur.core.behaviour.blend import start_behaviour
 from lodur.core.drive.update import start_drive, start_without
 from lodur.core.maths.vectors import add_scaled, clamp, load, store
 from lodur.core.model.anatomy import (
-    ABDOMEN,
-    CHEST,
-    HEAD,
     HIGHEST_RAD,
     JOINT_IN_PARENT,
     LOWEST_RAD,
     MUSCLE_COUNT,
     NOWHERE,
     PARENT,
+    PARENTS_FIRST,
     PELVIS,
     REGION_COUNT,
 )
@@ -32,7 +30,6 @@ from lodur.jit import Array, entry, kernel
 from lodur.jit.signatures import Floats1, Floats2, Floats3, Ints1
 
 ALL_GOOD = -1
-_PARENTS_FIRST = (ABDOMEN, CHEST, HEAD, *range(PELVIS + 1, REGION_COUNT))
 
 
 @entry
@@ -44,7 +41,7 @@ def start_character(characters: Characters, species: SpeciesRows, slot: int, los
     me.skin_celsius[:] = params.skin_rest_celsius
     me.rotation_world[:, 0] = 1.0
     me.position_world[PELVIS, 2] = JOINT_IN_PARENT[PELVIS, 2] * me.size
-    for region in _PARENTS_FIRST:
+    for region in PARENTS_FIRST:
         parent_world = load(me.position_world[PARENT[region]])
         store(me.position_world[region], add_scaled(parent_world, load(JOINT_IN_PARENT[region]), me.size))
     me.upright = 1

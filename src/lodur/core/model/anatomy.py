@@ -124,6 +124,7 @@ MUSCLES = tuple(muscle.name for muscle in MUSCLE_TABLE)
 MUSCLE_COUNT = len(MUSCLES)
 MUSCLE_REGION = np.array([REGIONS.index(muscle.region) for muscle in MUSCLE_TABLE])
 MUSCLE_PART = PART_OF[MUSCLE_REGION]
+PARENTS_FIRST = (ABDOMEN, CHEST, HEAD, *range(PELVIS + 1, REGION_COUNT))  # every region but the root
 MUSCLE_AXES = np.array([muscle.axis for muscle in MUSCLE_TABLE], float)
 LOWEST_RAD = np.array([muscle.range_rad[0] for muscle in MUSCLE_TABLE])
 HIGHEST_RAD = np.array([muscle.range_rad[1] for muscle in MUSCLE_TABLE])

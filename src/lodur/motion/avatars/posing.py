@@ -46,11 +46,12 @@ from lodur.core.model.anatomy import (
     LIMB_MUSCLE,
     LIMB_ROOT,
     LIMB_SIDE,
+    MUSCLE_AXES,
     MUSCLE_REGION,
-    MUSCLE_TABLE,
     OUT,
     PALM_M,
     PARENT,
+    PARENTS_FIRST,
     PELVIS,
     REGION_COUNT,
 )
@@ -66,8 +67,6 @@ FIXES = RIG + REGION_COUNT  # for each limb and the head: the metres added to it
 SHIFT = FIXES + FIX_COUNT  # from the rig's hips to the avatar's
 DRIVEN_ROWS = SHIFT + 1
 
-MUSCLE_AXES = np.array([muscle.axis for muscle in MUSCLE_TABLE], float)
-_PARENTS_FIRST = np.array([ABDOMEN, CHEST, HEAD, *range(PELVIS + 1, REGION_COUNT)])
 _FIRST_MUSCLE = np.array([np.argmax(region == MUSCLE_REGION) for region in range(REGION_COUNT)])
 _MUSCLE_COUNTS = np.bincount(MUSCLE_REGION)
 _BEARING = np.array([*(LIMB_ROOT[leg] + bone for bone in (2, 1, 0) for leg in (LEG_L, LEG_R)), PELVIS, CHEST, ABDOMEN])
@@ -171,8 +170,7 @@ def _pose_rig(angles: Array, pelvis: Quaternion, work: Array) -> None:
     set_position(work, RIG + PELVIS, ZERO)
     set_rotation(work, RIG + PELVIS, pelvis)
     set_rotation(work, FRAMES + PELVIS, pelvis)
-    for step in range(len(_PARENTS_FIRST)):
-        region = _PARENTS_FIRST[step]
+    for region in PARENTS_FIRST:
         parent = rotation(work, RIG + PARENT[region])
         offset = rotate(parent, position(JOINT_IN_PARENT, region))
         set_position(work, RIG + region, add(position(work, RIG + PARENT[region]), offset))
