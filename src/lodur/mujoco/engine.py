@@ -100,7 +100,8 @@ class MujocoEngine(Engine):
         is_tree_pushed[model.body_treeid[bodies]] = True
         is_pushed = is_tree_pushed[model.dof_treeid]
         data.qvel[is_pushed] += change[0, is_pushed]
-        self._integrator.hand_over_if_needed()  # the frame's steps may come before the next tick
+        self._speed_limits.limit_turns()  # the frame's steps may come before the next tick
+        self._integrator.hand_over_if_needed()
         self._containment.keep()
 
     def get_things(self) -> dict[str, list[float]]:

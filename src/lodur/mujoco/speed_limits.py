@@ -5,10 +5,10 @@ from typing import Literal
 import mujoco
 import numpy as np
 
-from lodur.core.maths.vectors import add, clamp, cross, length, load, load_quaternion, rotate, scale, store, subtract
+from lodur.core.maths.vectors import add, clamp, cross, length, load, scale, store, subtract
 from lodur.host.sensing.landings import FIRM_S
 from lodur.host.shapes import PUPPET_RADIUS_M, toward_shape
-from lodur.jit import bind, entry
+from lodur.jit import Array, bind, entry, kernel
 from lodur.jit.signatures import Floats1, Floats2, Int32s1, Ints1, Ints2
 from lodur.mujoco.rays import solid_hits
 from lodur.mujoco.reserve import Reserve
@@ -26,12 +26,12 @@ class SpeedLimits:
         self._model, self._data = model, data = reserve.model, reserve.data
         self._options, self._level_sweeps = model.opt, bool(level.opt.enableflags & _SPECULATIVE)
         self._level_geoms = np.arange(level.ngeom)
-        roots = [(tree.span.body.start, tree.span.qpos.start, tree.span.dof.start) for tree in reserve.trees]
+        roots = [(tree.span.qpos.start, tree.span.dof.start) for tree in reserve.trees]
         self._roots = np.array(roots, np.int64)
-        self._limit = bind(_limit, self._roots, data.qpos, data.qvel, data.xpos, data.subtree_com)
         hinges = np.concatenate([np.r_[tree.span.dof][6:] for tree in reserve.trees])
         bodies = model.dof_bodyid, model.body_rootid, model.body_dofadr, model.body_subtreemass
-        self._limit_hinges = bind(_limit_hinges, hinges, *bodies, data.cdof, data.subtree_com, data.qvel)
+        self._find_excess = bind(_find_excess, self._roots, hinges, data.qvel)
+        self._limit_turns = bind(_limit_turns, self._roots, hinges, data.qvel, *bodies, data.cdof, data.subtree_com)
         shapes = (model.geom_type, model.geom_size, model.geom_aabb, data.geom_xpos, data.geom_xmat)
         self._is_inside = np.zeros(level.ngeom)
         self._find_enclosing = bind(_find_enclosing, model.geom_contype, model.geom_conaffinity, *shapes)
@@ -39,11 +39,20 @@ class SpeedLimits:
 
     def apply(self, dt: float) -> None:
         """Call this before each frame's steps."""
-        step_s = self._options.timestep
-        self._limit_hinges(MOST_HINGE_TURN_RAD / step_s)
-        is_needed = self._limit(MOST_TURN_RAD / step_s) and self._needs_sweep(dt)
+        is_needed = self.limit_turns() and self._needs_sweep(dt)
         if is_needed != self.is_sweeping:
             self.sweep(is_needed)
+
+    def limit_turns(self) -> bool:
+        """Returns whether any root is fast enough to tunnel."""
+        step_s = self._options.timestep
+        is_over_limit, is_any_fast = self._find_excess(step_s)
+        if is_over_limit:
+            # A step leaves the poses of its start, and a restore those of its end. A replay must use the same.
+            mujoco.mj_kinematics(self._model, self._data)
+            mujoco.mj_comPos(self._model, self._data)
+            self._limit_turns(step_s)
+        return bool(is_any_fast)
 
     def sweep(self, is_on: bool) -> None:
         """MuJoCo's speculative contacts slow every step, so they are on only while they are needed."""
@@ -54,7 +63,7 @@ class SpeedLimits:
     def _needs_sweep(self, dt: float) -> bool:
         """A speculative contact would stop a body dead on a mattress. The flag is global, so tunnelling comes first."""
         qpos, qvel = self._data.qpos, self._data.qvel
-        moving = ((qpos[place : place + 3], qvel[dof : dof + 3]) for _, place, dof in self._roots.tolist())
+        moving = ((qpos[place : place + 3], qvel[dof : dof + 3]) for place, dof in self._roots.tolist())
         paths = [self._path(at, velocity, dt) for at, velocity in moving if velocity @ velocity > UNSWEPT_SPEED**2]
         return "firm" in paths or "soft" not in paths
 
@@ -74,36 +83,43 @@ class SpeedLimits:
 
 
 @entry
-def _limit(roots: Ints2, qpos: Floats1, qvel: Floats1, xpos: Floats2, centres: Floats2, most_rad_s: float) -> bool:
-    """Limits each root's angular velocity, and returns whether any root is fast enough to tunnel."""
-    is_any_fast = False
+def _find_excess(roots: Ints2, hinges: Ints1, qvel: Floats1, step_s: float) -> tuple[bool, bool]:
+    """Whether anything turns too fast, and whether any root is fast enough to tunnel."""
+    spin = hinge_spin = speed = 0.0
     for tree in range(len(roots)):
-        body, pose, speed = roots[tree, 0], qpos[roots[tree, 1] :], qvel[roots[tree, 2] :]
-        angular = load(speed[3:])
-        if length(angular) > most_rad_s:
-            kept = scale(angular, most_rad_s / length(angular))
-            store(speed[3:], kept)
-            # The root lies off the centre of mass, whose flight must not change.
-            lost_world = rotate(load_quaternion(pose[3:]), subtract(angular, kept))
-            store(speed, add(load(speed), cross(lost_world, subtract(load(centres[body]), load(xpos[body])))))
-        is_any_fast |= length(load(speed)) > UNSWEPT_SPEED
-    return is_any_fast
+        speed = max(speed, length(load(qvel[roots[tree, 1] :])))
+        spin = max(spin, length(load(qvel[roots[tree, 1] + 3 :])))
+    for dof in hinges:
+        hinge_spin = max(hinge_spin, abs(qvel[dof]))
+    # What is at its limit is left alone, so that limiting twice changes no bit.
+    return max(spin / MOST_TURN_RAD, hinge_spin / MOST_HINGE_TURN_RAD) * step_s > 1.000001, speed > UNSWEPT_SPEED
 
 
 @entry
-def _limit_hinges(
-    hinges: Ints1, bodies: Int32s1, roots: Int32s1, first_dofs: Int32s1, subtree_masses: Floats1, cdof: Floats2,
-    centres: Floats2, qvel: Floats1, most_rad_s: float,
+def _limit_turns(
+    roots: Ints2, hinges: Ints1, qvel: Floats1, dof_bodies: Int32s1, body_roots: Int32s1, first_dofs: Int32s1,
+    subtree_masses: Floats1, cdof: Floats2, centres: Floats2, step_s: float,
 ) -> None:  # fmt: skip
-    """The momentum that a limb loses goes to its whole body, whose flight must not change."""
+    tables = qvel, dof_bodies, body_roots, first_dofs, subtree_masses, cdof, centres
     for dof in hinges:
-        excess = qvel[dof] - clamp(qvel[dof], -most_rad_s, most_rad_s)
-        if excess != 0.0:
-            body, root = bodies[dof], roots[bodies[dof]]
-            swing = add(load(cdof[dof, 3:]), cross(load(cdof[dof]), subtract(load(centres[body]), load(centres[root]))))
-            velocity, share = qvel[first_dofs[root] :], subtree_masses[body] / subtree_masses[root]
-            store(velocity, add(load(velocity), scale(swing, excess * share)))
-            qvel[dof] -= excess
+        _slow(dof, qvel[dof] - clamp(qvel[dof], -MOST_HINGE_TURN_RAD / step_s, MOST_HINGE_TURN_RAD / step_s), tables)
+    for tree in range(len(roots)):
+        first = roots[tree, 1] + 3
+        share = 1.0 - MOST_TURN_RAD / max(length(load(qvel[first:])) * step_s, MOST_TURN_RAD)
+        for dof in range(first, first + 3):
+            _slow(dof, share * qvel[dof], tables)
+
+
+@kernel
+def _slow(dof: int, excess: float, tables: tuple[Array, ...]) -> None:
+    """The momentum that this takes from a turning part goes to its whole body, whose flight must not change."""
+    qvel, dof_bodies, body_roots, first_dofs, subtree_masses, cdof, centres = tables
+    if excess != 0.0:
+        body, root = dof_bodies[dof], body_roots[dof_bodies[dof]]
+        swing = add(load(cdof[dof, 3:]), cross(load(cdof[dof]), subtract(load(centres[body]), load(centres[root]))))
+        velocity = qvel[first_dofs[root] :]
+        store(velocity, add(load(velocity), scale(swing, excess * subtree_masses[body] / subtree_masses[root])))
+        qvel[dof] -= excess
 
 
 @entry
