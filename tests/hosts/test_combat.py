@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hosts.adapter import Thing
 from hosts.suite import each_host
+from playing import play, stage_with
 
 import lodur
 from lodur.host import unpack
@@ -95,3 +96,32 @@ def test_a_packed_character_is_small_and_shows_all_that_is_drawn(host):
     for bad in (packed[:-1], b"\x07" + packed[1:], packed[:20] + bytes(len(packed) - 20), "text"):
         with pytest.raises(ValueError, match="packed character"):
             unpack(bad)
+
+
+CORNERS = " ".join(f"{x} {y} {z}" for x in (-0.1, 0.1) for y in (-3, 3) for z in (-3, 3))
+BRICKS = [(0.4 * across, 0.2 + 0.4 * up) for across in range(-5, 6) for up in range(7)]
+WALLS = {
+    "box": '<geom type="box" size=".1 3 3" euler="0 0 7"/>',
+    "mesh": '<geom type="mesh" mesh="slab" euler="0 4 7"/>',
+    "pillar": '<geom type="cylinder" size=".7 3"/>',
+    "bricks": "".join(f'<geom type="box" size=".1 .2 .2" pos="0 {y} {z}"/>' for y, z in BRICKS),
+}
+
+
+@pytest.mark.parametrize("wall", WALLS)
+@pytest.mark.parametrize("height", [0.7, 1.1, 1.3])
+def test_a_blast_where_a_ray_hits_a_wall_wounds_on_that_side_alone(wall, height):
+    stage = stage_with(WALLS[wall], f'<asset><mesh name="slab" vertex="{CORNERS}"/></asset>')
+    exposed, sheltered = stage.spawn("exposed", at=(-1.5, 0.6, 0)), stage.spawn("sheltered", at=(1.3, 0, 0))
+    stage.blast(stage.ray((-4, 0.03, height), (1, 0, 0)).point, 600)
+    play(stage, 2 / 60)
+    assert exposed.bleeding > 0
+    assert not sheltered.wounds
+
+
+def test_a_blast_goes_round_a_small_shape_and_out_of_one_that_it_is_inside():
+    stage = stage_with('<geom size=".15" pos=".3 0 1"/><geom type="box" size=".4 .4 .4" pos="0 10 1"/>')
+    behind, beside = stage.spawn("behind", at=(1.5, 0, 0)), stage.spawn("beside", at=(1.5, 10, 0))
+    stage.blast((0, 0, 1), 600), stage.blast((0, 10, 1), 600)
+    play(stage, 2 / 60)
+    assert behind.wounds.keys() == beside.wounds.keys() != set()

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hosts.adapter import Thing
 from hosts.suite import each_host
+from playing import play, stage_with
 from stage.measure_handover import measure
 
 import lodur
@@ -11,6 +12,7 @@ from lodur.motion import Pose
 
 REST = lodur.Crowd().spawn("model").targets.copy()
 EAST = (1, 0, 0)
+RINGS = (0.8, 1.2, 1.5, 1.9, 2.3, 2.6, 3.0)
 
 
 def standing(x=0.0, y=0.0):
@@ -184,6 +186,7 @@ def test_poses_are_taken_in_bulk_and_bad_ones_are_refused(host):
     for pose, words in [
         (standing(np.nan), "only finite numbers"),
         (standing()._replace(angles=REST[1:]), "angles must have shape"),
+        (standing()._replace(angles=REST + 90), "angles in radians"),
         ("pose", "Pose, not str"),
         (None, "Pose, not NoneType"),
     ]:
@@ -223,3 +226,110 @@ def test_a_push_that_waits_for_a_body_is_not_given_to_a_limb_that_was_lost_meanw
     joe.sever("leg_r")
     world.stage.simulate(joe)
     assert np.abs(world.stage._engine.get_state(joe.slot)[1]).max() < 50
+
+
+@each_host()
+def test_no_victim_of_a_blast_gives_up_its_body_in_mid_air(host):
+    world, places = host(capacity=7, simulated=2), [(r * np.cos(2.4 * r), r * np.sin(2.4 * r)) for r in RINGS]
+    crowd = [world.spawn(f"guard {index}", at=(x, y, 0)) for index, (x, y) in enumerate(places)]
+    for each, place in zip(crowd, places, strict=True):
+        world.stage.set_pose(each, standing(*place))
+    world.play(0.1)
+    world.stage.blast((0, 0, 0.1), 500)
+    had_body, frozen_heights = set(), []
+    for _ in world.frames(8):
+        for each in crowd:
+            pose = world.stage.pose_of(each)
+            if world.stage.is_simulated(each):
+                had_body.add(each.name)
+            elif each.name in had_body and abs(pose.root_rotation[1:3]).max() > 0.3:  # it is not upright
+                frozen_heights.append(pose.root_position[2])
+    assert len(had_body) == len(crowd)
+    assert max(frozen_heights) < 0.6
+
+
+@each_host()
+def test_one_whose_body_the_game_takes_in_mid_air_falls_on(host):
+    world = host(capacity=2, simulated=1)
+    faller, other = world.spawn("faller", at=(0, 0, 8)), world.spawn("other", at=(0, 5, 0))
+    world.play(0.7)
+    world.stage.simulate(other)
+    assert not world.stage.is_simulated(faller)
+    world.play(3)
+    assert world.stage.pose_of(faller).root_position[2] < 1
+
+
+@each_host(clipped=("floor", "kerb", "wall", "crate", "another"))
+def test_a_pose_that_clips_something_is_moved_clear_and_does_no_harm(host, clipped):
+    things = {
+        "kerb": [Thing("kerb", (1, 2, 0.08), (1.08, 0, 0.08))],
+        "wall": [Thing("wall", (1, 2, 1.5), (1.02, 0, 1.5))],
+        "crate": [Thing("crate", (0.3, 0.3, 0.3), (0.3, 0, 0.3), kilograms=40)],
+    }
+    world = host(*things.get(clipped, []), capacity=3, simulated=2)
+    joe, pose = world.spawn("joe", at=(-5, 0, 0)), standing()
+    pose.root_position[2] -= 0.12 * (clipped == "floor")
+    world.stage.set_pose(joe, pose)
+    if clipped == "another":
+        world.spawn("ann", at=(0.05, 0, 0))
+    world.play(0.2)
+    world.stage.simulate(joe)
+    assert 0.02 < np.linalg.norm(world.stage.pose_of(joe).root_position - pose.root_position) < 0.5
+    world.play(1)
+    assert not any(each.wounds for each in world.crowd)
+    assert joe.upright
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_pose_that_clips_a_mesh_or_a_height_field_is_moved_clear(seed):
+    corners = " ".join(f"{x} {y} {z}" for x in (0, 2) for y in (-2, 2) for z in (0, 2))
+    assets = f'<mesh name="rock" vertex="{corners}"/><hfield name="land" nrow="2" ncol="2" size="3 3 .01 1"/>'
+    geom = '<geom type="mesh" mesh="rock"/>' if seed % 2 else '<geom type="hfield" hfield="land" pos="0 0 .12"/>'
+    stage = stage_with(geom, f"<asset>{assets}</asset>", simulated=1)
+    joe = stage.spawn("joe", at=(-5, 0, 0))
+    stage.set_pose(joe, standing(*np.random.default_rng(seed).uniform(-0.1, 0.03, 2)))
+    play(stage, 0.2)
+    stage.simulate(joe)
+    play(stage, 1)
+    assert not joe.wounds
+    assert joe.upright
+
+
+def speed_taken_over(world, joe):
+    world.stage.simulate(joe)
+    before = world.stage.pose_of(joe).root_position
+    world.play(0.1)
+    return (world.stage.pose_of(joe).root_position - before)[0] / 0.1
+
+
+@each_host(needs_contacts=False, frames=(20, 21))
+def test_a_snap_in_the_game_s_poses_is_not_taken_for_a_speed(host, frames):
+    world = host(gravity=0, simulated=1)
+    joe = world.spawn("joe")
+    for frame, _ in enumerate(world.frames(frames / 60), 1):
+        world.stage.set_pose(joe, standing()._replace(root_position=np.array([0.2 * (frame >= 20), 0, 3])))
+    assert abs(speed_taken_over(world, joe)) < 0.8
+
+
+@each_host(needs_contacts=False, frames=(30, 31, 32))
+def test_poses_at_a_third_of_the_frame_rate_give_their_mean_speed(host, frames):
+    world = host(gravity=0, simulated=1)
+    joe = world.spawn("joe")
+    for frame, time in enumerate(world.frames(frames / 60)):
+        if frame % 3 == 0:
+            world.stage.set_pose(joe, standing()._replace(root_position=np.array([4 * time, 0, 3])))
+    assert speed_taken_over(world, joe) == pytest.approx(4, abs=0.4)
+
+
+@pytest.mark.parametrize("hit", ["shot", "blast"])
+def test_a_snapshot_in_the_frame_of_a_hand_over_replays_bit_for_bit(hit):
+    stage = stage_with(simulated=1)
+    stage.set_pose(stage.spawn("joe"), standing())
+    play(stage, 0.1)
+    stage.shoot((-5, 0, 1.3), EAST) if hit == "shot" else stage.blast((-1, 0, 0.3), 400)
+    state, endings = stage.snapshot(), []
+    for _ in range(2):
+        play(stage, 1)
+        endings.append(stage.snapshot())
+        stage.restore(state)
+    assert endings[0] == endings[1]

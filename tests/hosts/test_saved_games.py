@@ -160,3 +160,43 @@ def test_a_haul_goes_on(host, tmp_path):
     world.stage.save(file := tmp_path / "hauling.cc")
     later.stage.load(file)
     assert "released" not in [each.kind for each in later.play(2)] and later.crowd["joe"].behaviour == "drag"
+
+
+@each_host()
+def test_a_fade_back_to_the_game_s_poses_goes_on(host, tmp_path):
+    world = host(**ROOM)
+    joe = world.spawn("joe")
+    world.stage.set_pose(joe, standing())
+    world.stage.simulate(joe)
+    world.stage.set_pose(joe, standing(3))
+    world.stage.resume(joe)
+    world.play(0.5)
+    world.stage.save(file := tmp_path / "fade.cc")
+    world.stage.load(file)
+    path = [world.stage.pose_of(joe).root_position[0] for _ in world.frames(4)]
+    assert path[0] < 0.5
+    assert np.diff(path).max() < 0.05
+    assert path[-1] == pytest.approx(3)
+
+
+@each_host()
+def test_one_that_was_killed_while_no_body_was_free_still_falls(host, tmp_path):
+    world = host(capacity=2, simulated=1)
+    world.spawn("first", at=(0, 5, 0))
+    world.stage.set_pose(dead := world.spawn("dead"), standing())
+    world.stage.shoot((5, 5, 1.3), (-1, 0, 0), 1.0)
+    dead.kill()
+    world.play(0.1)
+    assert not world.stage.is_simulated(dead)
+    world.stage.save(file := tmp_path / "busy.cc")
+    world.stage.load(file)
+    world.play(6)
+    assert world.stage.pose_of(dead).root_position[2] < 0.4
+
+
+@pytest.mark.parametrize("path", [".", "", None])
+def test_a_path_that_names_no_file_is_refused(path):
+    stage = MujocoWorld().stage
+    for call in (stage.save, stage.load):
+        with pytest.raises(ValueError, match="must name a file"):
+            call(path)

@@ -103,7 +103,7 @@ LodurStatus lodur_set_pose(LodurCrowd *crowd, int32_t slot, const LodurPose *pos
         figures_of(crowd), characters_of(crowd), ONE(int64_t, slot), TABLE(pose->angles, 1, LODUR_MUSCLE_COUNT),
         TABLE(pose->positions[LODUR_REGION_PELVIS], 1, 3), TABLE(pose->rotations[LODUR_REGION_PELVIS], 1, 4));
     REQUIRE(bad == ALL_GOOD, LODUR_BAD_NUMBER,
-            "A pose needs finite angles, and a finite position and a unit quaternion for its pelvis.");
+            "A pose needs finite angles in radians, and a finite position and a unit quaternion for its pelvis.");
     Figure *figure = &crowd->figures[slot];
     if (!figure->is_posed && crowd->characters[slot].conscious) { /* the unconscious wait for lodur_resume */
         if (!figure->is_kinematic) take_body(crowd, slot);

@@ -83,6 +83,8 @@ class SavedCharacter(Struct, frozen=True):
     is_posed: bool = False  # the game has given it poses
     is_following: bool = False  # those, as a kinematic character
     stoop: Share = 0.0
+    fades_to: SavedMotion | None = None  # the game's pose, while it fades back to those
+    awaits_body: bool = False  # it has been hit, and none has been free
 
     def __post_init__(self) -> None:
         known("limb", self.lost_limbs + self.tourniquets, lodur.LIMBS)

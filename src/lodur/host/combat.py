@@ -8,24 +8,23 @@ from lodur.api.character import Character
 from lodur.api.crowd import Crowd
 from lodur.body import Rig
 from lodur.core.maths.frames import direction_in_world
-from lodur.core.maths.vectors import Vector, add, length, load, scale, store, subtract, unit
+from lodur.core.maths.vectors import Vector, add, load, scale, store
 from lodur.core.model.anatomy import HEAD, LIMBS, PART_OF, PELVIS, REFERENCE_MASS_KG, REGION_COUNT, REGIONS
 from lodur.core.model.stimuli import Heat, Impact
 from lodur.core.state.rows import Characters
-from lodur.host.engine import NOBODY, Engine, Geometry
+from lodur.host.blast_wave import find_arrival
+from lodur.host.engine import NOBODY, Engine
 from lodur.host.engine_checks import checked_hit
 from lodur.host.kinematic.handover import Handover
-from lodur.host.meshes import Meshes
-from lodur.host.sensing.rays import is_hidden
 from lodur.host.sensing.sensors import Sensors
 from lodur.host.shapes import PUPPET_RADIUS_M
 from lodur.jit import Array, entry
-from lodur.jit.signatures import Floats1, Floats2, Floats3, Ints1
+from lodur.jit.signatures import Floats3, Ints1
 
 BULLET_NS, FASTEST_SHOT_PART = 12.0, 9.0  # at severity 1; and the m/s that it can give a light part
 GUNSHOT_HEARD_M, BLAST_HEARD_RADII = 20.0, 6.0
 BODY_M2 = 0.69  # the side that the reference body shows to a blast
-FASTEST_THROWN, LIFT = 14.0, 0.5  # the ground throws part of a blast upward
+FASTEST_THROWN = 14.0
 TUMBLING_M, TUMBLING_SHARE = 0.01, 0.05  # how far off centre it pushes; and at most, of a shape's least half size
 # In N s on a whole body, where the blast arrives
 FELT_FROM_NS, WOUNDS_FROM_NS, SEVERS_FROM_NS = 8.0, 229.0, 388.0
@@ -166,7 +165,7 @@ class Combat:
         """The strength of a blast at each place, and the way that it pushes there."""
         shares, ways = np.empty(places.shape[:-1]), np.empty(places.shape)
         rows = places.reshape(-1, 3), shares.reshape(-1), ways.reshape(-1, 3)
-        _find_arrival(*self._sensors.fixed_level(), point, radius, *rows)
+        find_arrival(*self._sensors.fixed_level(), point, radius, *rows)
         return newton_seconds * shares, ways
 
     def _sound(self, name: str, point: Array, heard_m: float, source: str | None, expected_by: int = NOBODY) -> None:
@@ -189,16 +188,3 @@ def _find_mass_centres(characters: Characters, slots: Ints1, centres: Floats3) -
         for region in range(REGION_COUNT):
             offset = direction_in_world(me, region, scale(load(_CENTRES[region]), me.size))
             store(centres[row, region], add(load(me.position_world[region]), offset))
-
-
-@entry
-def _find_arrival(
-    world: Geometry, meshes: Meshes, fixed: Ints1, point: Floats1, radius: float, places: Floats2, shares: Floats1,
-    ways: Floats2,
-) -> None:  # fmt: skip
-    for row in range(len(places)):
-        offset = subtract(load(places[row]), load(point))
-        share = 1.0 - length(offset) / radius
-        is_reached = share > 0.0 and not is_hidden(world, meshes, fixed, load(point), load(places[row]))
-        shares[row] = share if is_reached else 0.0
-        store(ways[row], unit(add(unit(offset), (0.0, 0.0, LIFT))))

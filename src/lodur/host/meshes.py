@@ -62,11 +62,14 @@ def _hierarchy(corners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 @kernel
-def mesh_distance(meshes: Meshes, row: int, start: Vector, way: Vector, reach: float) -> float:
-    """How far a ray in the shape's own frame goes to its nearest triangle, from either side. Infinity past `reach`."""
+def mesh_hit(meshes: Meshes, row: int, start: Vector, way: Vector, reach: float) -> tuple[float, bool]:
+    """How far a ray in the shape's own frame goes to its nearest triangle, and whether it meets that from behind.
+
+    The distance is infinite past `reach`.
+    """
     first_node, first_triangle, leaves = meshes.of_shape[row, 0], meshes.of_shape[row, 1], meshes.of_shape[row, 2]
     inverse = 1.0 / (way[0] or TINY), 1.0 / (way[1] or TINY), 1.0 / (way[2] or TINY)
-    nearest, node = inf, 1
+    nearest, node, is_back = inf, 1, False
     while node:
         enters, leaves_at = 0.0, min(nearest, reach)
         for axis in range(3):
@@ -84,11 +87,13 @@ def mesh_distance(meshes: Meshes, row: int, start: Vector, way: Vector, reach: f
                 load(meshes.triangles[triangle, 1]),
                 load(meshes.triangles[triangle, 2]),
             )
-            nearest = min(nearest, _triangle_distance(a, b, c, start, way))
+            distance = _triangle_distance(a, b, c, start, way)
+            if distance < nearest:
+                nearest, is_back = distance, dot(cross(subtract(b, a), subtract(c, a)), way) > 0.0
         while node & 1:  # climb past right children, and then step to the sibling
             node >>= 1
         node += node > 0
-    return nearest if nearest <= reach else inf
+    return (nearest, is_back) if nearest <= reach else (inf, False)
 
 
 @kernel

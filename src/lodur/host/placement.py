@@ -10,7 +10,7 @@ from lodur.common.errors import NoRoomError
 from lodur.core.maths.vectors import Vector
 from lodur.core.model.anatomy import MUSCLES
 from lodur.host.engine import NOBODY, Engine
-from lodur.host.shapes import PRIMITIVES, lowest_point
+from lodur.host.shapes import lowest_point
 
 FARTHEST_SPAWN_M = 1e5
 PITCH_RAD = {"stand": 0.0, "supine": -pi / 2, "prone": pi / 2}
@@ -36,12 +36,6 @@ def resting_pose(at: Vector, posture: str, facing: float, standing_rad: np.ndarr
     yaw, pitch = facing / 2, PITCH_RAD[posture] / 2
     rotation = cos(yaw) * cos(pitch), -sin(yaw) * sin(pitch), cos(yaw) * sin(pitch), sin(yaw) * cos(pitch)
     return np.concatenate([at, rotation, standing_rad if posture == "stand" else LYING_RAD])
-
-
-def free_offset(engine: Engine, slot: int, rows: np.ndarray) -> Vector | None:
-    """The least that moves a puppet clear of these shapes. A mesh is known only by its box, and is left out."""
-    lifted = ((x, y, z + 0.05) for x, y, z in _offsets(0.0))
-    return next(engine.clear_offsets(slot, lifted, rows[np.isin(engine.geometry().shape_kind[rows], PRIMITIVES)]), None)
 
 
 def place(

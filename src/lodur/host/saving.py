@@ -17,11 +17,11 @@ from lodur.content.saved_game import GameDocument, SavedCharacter, SavedGrip, Sa
 from lodur.core.model.anatomy import HANDS, HINGE, LIMB_MUSCLE, LIMBS, MUSCLES, REGIONS
 from lodur.core.model.clock import STEPS_PER_SECOND
 from lodur.core.model.objectives import OBJECTIVE_TABLE, Drag, GoTo, Objective, Take
-from lodur.host import shapes
 from lodur.host.engine import NOBODY, Engine
 from lodur.host.kinematic.handover import Handover
+from lodur.host.kinematic.needs import FALLING_SPEED
+from lodur.host.kinematic.records import NO_NEED, URGENT_NEED
 from lodur.host.limbs import LOOSE_HINGES
-from lodur.host.placement import free_offset
 from lodur.host.pool import LooseLimb, PuppetPool
 from lodur.host.sensing.sensors import Sensors
 from lodur.jit import Array
@@ -78,6 +78,8 @@ class Saving:
             bool(figure["is_posed"]),
             bool(figure["is_following"]),
             float(me["stoop"]),
+            _motion((figure["given"], np.zeros_like(state[1])), MUSCLES) if figure["fade_left_s"] else None,
+            is_kinematic and bool(figure["need"] == URGENT_NEED),
         )
 
     def _saved_grips(self, character: Character) -> Iterator[SavedGrip]:
@@ -163,35 +165,24 @@ class Saving:
         figure = handover.figures[slot]
         figure["given"], figure["speed"], figure["is_posed"] = pose, speed, saved.is_posed
         figure["is_following"] = saved.is_following and saved.is_posed
+        if saved.fades_to:
+            figure["given"], figure["is_following"] = _state(saved.fades_to, MUSCLES)[0], 0
+            handover.resume(slot)
+        figure["need"] = URGENT_NEED if saved.awaits_body else NO_NEED
         if not (saved.is_simulated or not (saved.is_posed or handover.is_shared)):
             return
         if not handover.has_room():
-            figure["steady_s"] = 0.0
+            figure["steady_s"], figure["need"] = 0.0, URGENT_NEED if abs(speed[2]) > FALLING_SPEED else NO_NEED
             yield f"No simulated body is free for {saved.name!r}, which keeps its pose until one is."
             return
-        handover.simulate(slot)
-        if self._is_buried(slot):
-            self._engine.set_state(slot, pose.copy(), np.zeros_like(speed))
-            if (offset := free_offset(self._engine, slot, self._sensors.level_rows)) is None:
+        # What moves was saved as it stood, so only fixed shapes can be new in its way.
+        if moved_m := handover.move_clear(slot, *self._sensors.fixed_level(), BURIED_M):
+            figure["speed"] = 0.0
+            if moved_m == np.inf:
                 yield f"{saved.name!r} is inside the level, and there is no room near by."
             else:
-                pose[:3] += offset
-                self._engine.set_state(slot, pose, np.zeros_like(speed))
-                yield f"{saved.name!r} was inside the level, and has been moved {np.linalg.norm(offset):.1f} m."
-
-    def _is_buried(self, slot: int) -> bool:
-        """A mesh is known only by its box, and what moves was saved as it stood."""
-        world, level = self._sensors.survey(), self._sensors.level_rows
-        own = world.puppet_shapes[slot]
-        self._engine.update_geometry(own)
-        is_solid = world.is_solid()
-        fixed = level[
-            is_solid[level]
-            & np.isin(world.shape_kind[level], shapes.PRIMITIVES)
-            & (world.body_tree[world.shape_body[level]] < 0)
-        ]
-        outlines = world.shape_kind, world.shape_size, world.shape_bounds, world.shape_position, world.shape_axes
-        return bool(shapes.overlap_m(*outlines, own[is_solid[own]], fixed, np.zeros(3)) > BURIED_M)
+                yield f"{saved.name!r} was inside the level, and has been moved {moved_m:.1f} m."
+        handover.simulate(slot, may_move=False)
 
     def _load_wishes(self, character: Character, saved: SavedCharacter, objective: Objective | None) -> Iterator[str]:
         for grip in saved.grips:

@@ -1,6 +1,7 @@
 """The stage: a crowd whose characters have bodies in an engine's world."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, Unpack
@@ -44,6 +45,16 @@ if TYPE_CHECKING:
     from lodur.host.saving import Saving
     from lodur.motion import Pose
     from lodur.motion.puppet_pose import PuppetPose
+
+_GOOD_POSE = (
+    f"only finite numbers: angles in radians, a position within {checks.LARGEST:,.0f} m, and a rotation of length 1"
+)
+
+
+def _checked_path(path: object) -> Path:
+    if not (isinstance(path, str | PathLike) and Path(path).name):
+        raise ValueError(f"path must name a file, not {path!r}.")
+    return Path(path)
 
 
 def _checked_ray(origin: Vector, direction: Vector) -> tuple[np.ndarray, np.ndarray]:
@@ -224,7 +235,7 @@ class Stage:
         if not self._handover.is_posed(slot):
             self._catch_up()
         if self._handover.set_poses(np.array([slot]), *rows, checks.array("root_rotation", rotation, (4,))[None]) >= 0:
-            raise ValueError("A pose must hold only finite numbers, and a root_rotation of length 1.")
+            raise ValueError(f"A pose needs {_GOOD_POSE}.")
 
     def set_poses(self, slots: ArrayLike, angles: ArrayLike, positions: ArrayLike, rotations: ArrayLike) -> None:
         """`set_pose` for many at once, with a row for each slot. One bad row refuses the whole call."""
@@ -233,17 +244,14 @@ class Stage:
         columns = [checks.array(name, table, (len(rows), width)) for name, table, width in tables]
         self._catch_up()
         if (bad := self._handover.set_poses(rows, *columns)) >= 0:
-            raise ValueError(
-                f"Row {bad} needs the slot of a character of the stage, finite numbers, and a rotation of length 1."
-            )
+            raise ValueError(f"Row {bad} needs the slot of a character of the stage, and {_GOOD_POSE}.")
 
     def simulate(self, character: Character | str) -> None:
         """Let the physics take over now, with the pose and the speed that it has. Another may have to give way."""
         slot = self._figure_of(character)
         self._catch_up()
-        if self._handover.is_kinematic(slot):
+        with self._driving_new_puppets():
             self._handover.simulate(slot)
-            self._drive(self._follow_targets())
 
     def resume(self, character: Character | str) -> None:
         """Give up its simulated body, and fade back to the game's poses."""
@@ -264,7 +272,7 @@ class Stage:
     def save(self, path: str | PathLike[str]) -> None:
         """Write a saved game, which later releases can load. The file is replaced only once the new one is whole."""
         self._catch_up()
-        self._saving().save(Path(path))
+        self._saving().save(_checked_path(path))
 
     def load(self, path: str | PathLike[str]) -> list[str]:
         """Replace the characters with those of a saved game, and put the level's moving things as they were.
@@ -272,7 +280,7 @@ class Stage:
         The level may have changed. Returns a sentence for each thing that could not be put back.
         """
         self._catch_up()
-        notes = self._saving().load(Path(path))
+        notes = self._saving().load(_checked_path(path))
         self._sensors.forget_motion()
         self._sensors.report_poses(self._pool.active_slots)
         self._hands.drive(self._pool.active_slots, 0.0)
@@ -325,7 +333,8 @@ class Stage:
         severity, shooter = checks.number("severity", severity, 0, 1), None if by is None else self.crowd[by]
         source = checks.name("source", source) if source is not None else shooter.name if shooter else None
         self._catch_up()
-        return self._combat.shoot(start, way, severity, shooter.slot if shooter else NOBODY, source)
+        with self._driving_new_puppets():
+            return self._combat.shoot(start, way, severity, shooter.slot if shooter else NOBODY, source)
 
     def blast(
         self, point: Vector, newton_seconds: float = 300.0, radius: float = 4.0, *, source: str | None = None
@@ -337,7 +346,8 @@ class Stage:
         centre, source = np.array(checks.vector("point", point)), source and checks.name("source", source)
         strength = checks.number("newton_seconds", newton_seconds, 0, 1e5), checks.number("radius", radius, 0.01, 1000)
         self._catch_up()
-        self._combat.blast(centre, *strength, source or None)
+        with self._driving_new_puppets():
+            self._combat.blast(centre, *strength, source or None)
 
     def ground_height(self, point: Vector) -> float | None:
         """The height of the level's first solid surface straight below a point. Puppets and limbs do not count."""
@@ -517,6 +527,14 @@ class Stage:
     def _drive(self, drives: JointDrives, dt: float = 0.0) -> None:
         self._update_sleep(self._pool.active_slots, drives.least_nm, drives.most_nm, dt)
         self._engine.drive(drives, self._may_sleep, dt)
+
+    @contextmanager
+    def _driving_new_puppets(self) -> Iterator[None]:
+        """After a hand-over between ticks, the next step must not find the motors as their last owner left them."""
+        slots = self._pool.active_slots
+        yield
+        if self._pool.active_slots is not slots:
+            self._drive(self._follow_targets())
 
     def _contain(self, was_asked: bool = False) -> None:
         if self._engine.removed():

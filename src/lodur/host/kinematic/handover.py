@@ -12,9 +12,10 @@ from lodur.common import checks
 from lodur.core.model.anatomy import REGION_COUNT
 from lodur.core.model.clock import STEP_S
 from lodur.core.state.ranges import HUGE, check_within
-from lodur.host.engine import Engine
-from lodur.host.kinematic import needs, passing, posing, senses
+from lodur.host.engine import Engine, Geometry
+from lodur.host.kinematic import clearance, needs, passing, posing, senses
 from lodur.host.kinematic.records import FIGURE, URGENT_NEED, largest_of
+from lodur.host.meshes import Meshes
 from lodur.host.pool import PuppetPool
 from lodur.host.sensing.sensors import Sensors
 from lodur.host.shapes import BOX, CAPSULE, KINDS
@@ -132,9 +133,14 @@ class Handover:
 
     # Passing to the physics
 
-    def simulate(self, slot: int) -> None:
+    def simulate(self, slot: int, may_move: bool = True) -> None:
         if self.is_kinematic(slot):
-            self._lend(slot, is_forced=True)
+            self._lend(slot, is_forced=True, may_move=may_move)
+
+    def move_clear(self, slot: int, world: Geometry, meshes: Meshes, rows: Array, allowed_m: float) -> float:
+        """Moves a kinematic character out of these shapes. Returns how far, or infinity if there is no room."""
+        characters, scratch = self._tables.characters, np.empty_like(rows)
+        return clearance.move_clear(self.figures, characters, slot, world, meshes, rows, scratch, allowed_m)
 
     def strike(self, slot: int) -> bool:
         """Returns whether a character that has been hit has a body. If not, it has the next that comes free."""
@@ -148,7 +154,7 @@ class Handover:
     def push_later(self, slot: int, pushes: list[tuple[int, Array]]) -> None:
         self._waiting_pushes[slot] = self._crowd.time, self._waiting_pushes.get(slot, (0.0, []))[1] + pushes
 
-    def _lend(self, slot: int, is_forced: bool = False) -> bool:
+    def _lend(self, slot: int, is_forced: bool = False, may_move: bool = True) -> bool:
         """Takes a body from a less important character, if none is free."""
         if not self.has_room():
             if (lender := passing.choose_lender(self.figures, self._pool.active_slots, slot, is_forced)) < 0:
@@ -156,6 +162,8 @@ class Handover:
             self.give_up_body(lender)
         figure, me, pool = self.figures[slot], self._tables.characters[slot], self._pool
         posing.find_start(self.figures, slot, self._frame_s)
+        if may_move:
+            self.move_clear(slot, *self._sensors.obstacles(slot), clearance.HARMLESS_M)
         character = self._crowd._character_in(slot)
         pool.bind(slot, int(me["serial"]), rig := rig_of(character.height, character.weight), figure["missing"])
         self._sensors.add_puppet(character)

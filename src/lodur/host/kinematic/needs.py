@@ -18,6 +18,8 @@ from lodur.jit.signatures import Ints1
 NEW_PAIN, STEADY_S, RESTING_SPEED = 0.08, 0.5, 0.08
 MOST_MILD_A_FRAME = 2  # a bang startles everyone at once, and each hand-over costs time
 SPARE_BELOW = 1.0  # the importance under which a body is given up to a mild need
+FALLING_SPEED, STRIDE_FLIGHT_S, LANDED_S = 0.5, 0.2, 0.2
+LONGEST_FALL_S = 6.0  # after which it has left the level
 _STARTLE, _BRACE, _WITHDRAWAL, _FLAMES = (1 << bit for bit in range(4))
 
 
@@ -105,10 +107,10 @@ def _weigh(figure: FigureRow, me: CharacterRow, log: LogRow, dt: float) -> None:
         )
         is_steady &= not _has_errand(me) and me.pain <= figure.seen_pain + 0.01
     figure.simulated_s, figure.steady_s = figure.simulated_s + dt, figure.steady_s + dt if is_steady else 0.0
+    _time_fall(figure, me, dt)
     if figure.steady_s < STEADY_S:
-        # One that gave up its body now would hang in mid-fall.
         figure.importance = 5.0 if not me.conscious else 2.0 if _has_errand(me) and me.fall_s == 0.0 else 3.0
-        figure.importance += 1.0 / (1.0 + figure.simulated_s)
+        figure.importance += 1.0 / (1.0 + figure.simulated_s) + 0.5 * (me.rising_s > 0.0) + 4.0 * is_falling(figure)
         figure.has_recovered &= me.upright
     else:
         figure.importance = 0.6 if me.conscious else 0.2 * me.alive
@@ -116,3 +118,19 @@ def _weigh(figure: FigureRow, me: CharacterRow, log: LogRow, dt: float) -> None:
             figure.has_recovered = 1
             log_event(log, RECOVERED, NOWHERE, UNNAMED, UNNAMED)
     figure.importance += 1.5 * (me.holding_mask != 0) + 5.0 * figure.is_dragged
+
+
+@kernel
+def _time_fall(figure: FigureRow, me: CharacterRow, dt: float) -> None:
+    if me.conscious and me.upright and me.fall_s == 0.0:
+        is_borne = me.airborne_s < STRIDE_FLIGHT_S
+    else:
+        is_borne = not me.upright and me.supporting_mask != 0 and length(velocity_over_ground(me)) < FALLING_SPEED
+    figure.landed_s = min(figure.landed_s + dt, LANDED_S) if is_borne else 0.0
+    figure.falling_s = figure.falling_s + dt if figure.landed_s < LANDED_S else 0.0
+
+
+@kernel
+def is_falling(figure: FigureRow) -> bool:
+    """Whether it would hang in the air without its body."""
+    return bool(0.0 < figure.falling_s < LONGEST_FALL_S and figure.steady_s < STEADY_S)

@@ -20,7 +20,7 @@ from lodur.core.model.events import SIMULATED
 from lodur.core.perception.motion import forget_motion
 from lodur.core.state.event_log import log_event
 from lodur.core.state.rows import Characters, Logs
-from lodur.host.kinematic.needs import SPARE_BELOW
+from lodur.host.kinematic.needs import LANDED_S, SPARE_BELOW, is_falling
 from lodur.host.kinematic.records import NO_NEED, POSE_COUNT, URGENT_NEED, FigureRow, Figures
 from lodur.jit import entry, kernel
 from lodur.jit.signatures import Ints1
@@ -35,8 +35,8 @@ def choose_lender(figures: Figures, simulated: Ints1, slot: int, is_forced: bool
     lender, least = -1, inf if is_forced or figures[slot].need == URGENT_NEED else SPARE_BELOW
     for other in simulated:
         figure = figures[other]
-        has_had_turn = is_forced or figure.importance < SPARE_BELOW or figure.simulated_s >= SHORTEST_LOAN_S
-        if has_had_turn and figure.importance < least:
+        has_had_turn = figure.simulated_s >= SHORTEST_LOAN_S and not is_falling(figure)
+        if (has_had_turn or is_forced or figure.importance < SPARE_BELOW) and figure.importance < least:
             lender, least = other, figure.importance
     return lender
 
@@ -46,7 +46,8 @@ def become_simulated(figures: Figures, characters: Characters, logs: Logs, slot:
     figure, me = figures[slot], characters[slot]
     store(me.velocity_world, load(figure.speed))
     figure.is_kinematic = figure.is_following = figure.has_recovered = figure.struck_source = 0
-    figure.simulated_s = figure.steady_s = figure.fade_left_s = me.airborne_s = 0.0
+    figure.simulated_s = figure.steady_s = figure.falling_s = figure.fade_left_s = me.airborne_s = 0.0
+    figure.landed_s = LANDED_S
     figure.need, figure.importance, logs[slot].step = NO_NEED, JUST_HIT_IMPORTANCE, step
     log_event(logs[slot], SIMULATED, NOWHERE, UNNAMED, UNNAMED)
 
@@ -68,6 +69,8 @@ def settle_lender(figures: Figures, characters: Characters, slot: int) -> None:
     figure, me = figures[slot], characters[slot]
     if figure.is_posed and me.conscious and me.upright and me.fall_s == 0.0:
         _start_fade(figure)
+    elif is_falling(figure):  # the game has forced this; it falls on with the next body that it can get
+        figure.need = URGENT_NEED
     else:
         clear(figure.speed)
 

@@ -1,6 +1,6 @@
 """Moves kinematic characters by the game's poses, and fades to those from a simulated one."""
 
-from math import sqrt
+from math import sqrt, tau
 
 from lodur.body.tracking.skeleton import pose_skeleton
 from lodur.common.checks import LARGEST
@@ -8,7 +8,10 @@ from lodur.core.entries.reports import ALL_GOOD
 from lodur.core.maths.vectors import (
     Quaternion,
     add,
+    add_scaled,
+    at_most,
     clamp,
+    clear,
     compose,
     copy_into,
     inverse,
@@ -35,6 +38,9 @@ from lodur.jit import Array, entry, kernel
 from lodur.jit.signatures import Floats2, Ints1
 
 FASTEST_M_S, FASTEST_RAD_S = 15.0, 30.0  # any faster, and the game has moved it or cut to another clip
+# The most that a speed changes in a second: the root's, its turn's and a joint's. More is a snap in the game's poses.
+MOST_M_S2, MOST_TURN_RAD_S2, MOST_JOINT_RAD_S2 = 40.0, 150.0, 900.0
+LONGEST_POSE_S = 0.11  # for which a game that animates at a lower rate holds each pose
 COASTING_S = 0.1
 
 
@@ -44,15 +50,14 @@ def take_game_poses(
 ) -> int:
     """Returns the first bad row, and then takes none."""
     for row in range(len(slots)):
-        slot, size = slots[row], 0.0
+        slot = slots[row]
         if not (0 <= slot < len(figures) and figures[slot].serial == characters[slot].serial != 0):
             return row
         for muscle in range(MUSCLE_COUNT):
-            size += abs(angles[row, muscle])
+            if not abs(angles[row, muscle]) <= tau:  # it may be in degrees
+                return row
         w, x, y, z = load_quaternion(rotations[row])
-        if not (
-            size + length(load(positions[row])) <= LARGEST and abs(sqrt(w * w + x * x + y * y + z * z) - 1.0) < 0.01
-        ):
+        if not (length(load(positions[row])) <= LARGEST and abs(sqrt(w * w + x * x + y * y + z * z) - 1.0) < 0.01):
             return row
     for row in range(len(slots)):
         figure = figures[slots[row]]
@@ -120,8 +125,10 @@ def show_poses(figures: Figures, characters: Characters, dt: float) -> None:
 def find_start(figures: Figures, slot: int, dt: float) -> None:
     """Leaves in `shown` and `speed` the state from which the physics takes over for the coming frame."""
     figure = figures[slot]
-    if shows_given(figure) and not _find_speed(figure, figure.given, dt):
-        copy_into(figure.shown, figure.given)
+    if shows_given(figure):
+        if not _find_speed(figure, figure.given, dt):
+            copy_into(figure.shown, figure.given)
+        store(figure.shown, add_scaled(load(figure.given), load(figure.speed), -dt))
 
 
 @kernel
@@ -134,17 +141,35 @@ def _move_to(figure: FigureRow, pose: Array, dt: float) -> None:
 @kernel
 def _find_speed(figure: FigureRow, pose: Array, dt: float) -> bool:
     """From `shown` to this pose. Returns whether that is motion, and not a jump."""
-    velocity = scale(subtract(load(pose), load(figure.shown)), 1.0 / dt)
-    is_motion = figure.is_continuous and length(velocity) < FASTEST_M_S
-    rate = 1.0 / dt if is_motion else 0.0
+    speed, span_s = figure.speed, figure.unchanged_s + dt if figure.unchanged_s < LONGEST_POSE_S else dt
+    if figure.is_continuous and _is_same(figure.shown, pose):
+        figure.unchanged_s = min(figure.unchanged_s + dt, LONGEST_POSE_S)
+        if figure.unchanged_s == LONGEST_POSE_S:
+            clear(speed)
+        return True
+    figure.unchanged_s, rate = 0.0, 1.0 / span_s
+    velocity = scale(subtract(load(pose), load(figure.shown)), rate)
+    if not (figure.is_continuous and length(velocity) < FASTEST_M_S):
+        clear(speed)
+        return False
     w, x, y, z = compose(inverse(load_quaternion(figure.shown[3:])), load_quaternion(pose[3:]))
     spin = scale((x, y, z), 2.0 * rate if w >= 0.0 else -2.0 * rate)
-    store(figure.speed, scale(velocity, rate * dt))
-    store(figure.speed[3:], scale(spin, 1.0 if length(spin) < FASTEST_RAD_S else 0.0))
+    store(speed, add(load(speed), at_most(subtract(velocity, load(speed)), MOST_M_S2 * span_s)))
+    if length(spin) < FASTEST_RAD_S:
+        store(speed[3:], add(load(speed[3:]), at_most(subtract(spin, load(speed[3:])), MOST_TURN_RAD_S2 * span_s)))
+    most = MOST_JOINT_RAD_S2 * span_s
     for muscle in range(MUSCLE_COUNT):
-        speed = (pose[7 + muscle] - figure.shown[7 + muscle]) * rate
-        figure.speed[6 + muscle] = speed if abs(speed) < FASTEST_RAD_S else 0.0
-    return bool(is_motion)
+        wanted, before = (pose[7 + muscle] - figure.shown[7 + muscle]) * rate, speed[6 + muscle]
+        speed[6 + muscle] = clamp(wanted, before - most, before + most) if abs(wanted) < FASTEST_RAD_S else 0.0
+    return True
+
+
+@kernel
+def _is_same(pose: Array, other: Array) -> bool:
+    for index in range(POSE_COUNT):  # noqa: SIM110 (a kernel has no generators)
+        if pose[index] != other[index]:
+            return False
+    return True
 
 
 @kernel

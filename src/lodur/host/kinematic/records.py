@@ -21,6 +21,7 @@ FIGURE = np.dtype(
             ("is_following", "i8"),  # those poses; or else it keeps the one that it has
             ("is_fresh", "i8"),  # `given` is newer than the last tick
             ("is_continuous", "i8"),  # `shown` is the pose before `given`, and not a place that it has been put
+            ("unchanged_s", "f8"),  # for which the game has given the same pose, or none
             ("need", "i8"),
             ("seen_pain", "f8"),
             ("seen_conscious", "i8"),
@@ -31,6 +32,8 @@ FIGURE = np.dtype(
             # While it is simulated
             ("simulated_s", "f8"),
             ("steady_s", "f8"),  # on its feet and calm, or limp and at rest
+            ("falling_s", "f8"),  # since it left the ground or began to fall; 0 once it has landed
+            ("landed_s", "f8"),
             ("has_recovered", "i8"),
             ("is_dragged", "i8"),
             ("importance", "f8"),
@@ -54,7 +57,7 @@ FIGURE = np.dtype(
 
 def largest_of(field: str) -> float:
     """In a snapshot that can be restored."""
-    return HUGE if field in ("serial", "struck_source", "simulated_s", "steady_s") else LARGEST
+    return HUGE if field in ("serial", "struck_source", "simulated_s", "steady_s", "falling_s") else LARGEST
 
 
 class FigureRow(Row):

@@ -2,14 +2,17 @@
 
 from math import inf
 
+import numpy as np
+
 from lodur.core.maths.vectors import Vector, add_scaled, clamp, dot, length, load, subtract, unit
 from lodur.host.engine import Geometry
-from lodur.host.meshes import Meshes, mesh_distance
+from lodur.host.meshes import Meshes, mesh_hit
 from lodur.host.sensing.records import is_solid
 from lodur.host.shapes import BOX, PLANE, enter_shape, to_local
 from lodur.jit import Array, inline_kernel, kernel
 
 SMALLEST_SCREEN_M = 0.4  # a shape with a smaller radius hides nothing
+AXES = np.array([(0, 0, 1), (1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, -1)], float)
 
 
 @inline_kernel
@@ -20,7 +23,7 @@ def shape_distance(
     """How far a ray goes to a shape, from `offset` off its position. It is 0 from inside a box."""
     start, local_way = to_local(axes, offset), to_local(axes, way)
     if meshes.of_shape[row, 2]:
-        return mesh_distance(meshes, row, start, local_way, reach)
+        return mesh_hit(meshes, row, start, local_way, reach)[0]
     if kind == BOX and abs(start[0]) < size[0] and abs(start[1]) < size[1] and abs(start[2]) < size[2]:
         return 0.0
     distance = enter_shape(kind, size, bounds, start, local_way)[0]

@@ -10,7 +10,7 @@ from lodur.api.crowd import Crowd
 from lodur.api.labels import MOST_KEPT
 from lodur.common import checks
 from lodur.common.envelope import layout_of
-from lodur.core.model.anatomy import MUSCLE_COUNT, REGION_COUNT
+from lodur.core.model.anatomy import MUSCLE_COUNT, PELVIS, REGION_COUNT
 from lodur.core.model.stimuli import HOTTEST_CELSIUS, ZERO_CELSIUS_K
 from lodur.core.perception.fields import NO_HEAT
 from lodur.core.state.ranges import HUGE, check_within
@@ -30,6 +30,7 @@ from lodur.host.sensing.records import SHAPE
 from lodur.host.sensing.reports import Reports
 from lodur.host.sensing.surroundings import read_surroundings
 from lodur.host.settings import FASTEST_PUPPET
+from lodur.host.shapes import PUPPET_RADIUS_M
 from lodur.host.torque import find_efforts
 from lodur.jit import Array, bind
 
@@ -102,8 +103,16 @@ class Sensors:
         return self.survey(), self._hierarchies, self._shapes, self.level_rows, self._heated, self._movers
 
     def fixed_level(self) -> tuple[Geometry, Meshes, Array]:
-        """With the rows of the shapes that cannot move, as `is_hidden` takes them."""
+        """With the rows of the shapes that cannot move."""
         return self.survey(), self._hierarchies, self._fixed
+
+    def obstacles(self, slot: int) -> tuple[Geometry, Meshes, Array]:
+        """With the rows of the level's shapes and of the puppets near a character that has none, all up to date."""
+        world, places, slots = self.survey(), self._crowd._tables.characters["position_world"], self._pool.active_slots
+        is_near = np.abs(places[slots, PELVIS] - places[slot, PELVIS]).max(axis=1) < 2 * PUPPET_RADIUS_M
+        puppets = world.puppet_shapes[slots[is_near]].ravel()
+        self._engine.update_geometry(np.concatenate([self._movers, puppets]))
+        return world, self._hierarchies, np.concatenate([self.level_rows, puppets])
 
     def read(self, dt: float) -> None:
         """Report the `dt` seconds that have just been stepped."""
