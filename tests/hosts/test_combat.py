@@ -102,6 +102,7 @@ CORNERS = " ".join(f"{x} {y} {z}" for x in (-0.1, 0.1) for y in (-3, 3) for z in
 BRICKS = [(0.4 * across, 0.2 + 0.4 * up) for across in range(-5, 6) for up in range(7)]
 WALLS = {
     "box": '<geom type="box" size=".1 3 3" euler="0 0 7"/>',
+    "sheet": '<geom type="box" size=".005 3 3"/>',
     "mesh": '<geom type="mesh" mesh="slab" euler="0 4 7"/>',
     "pillar": '<geom type="cylinder" size=".7 3"/>',
     "bricks": "".join(f'<geom type="box" size=".1 .2 .2" pos="0 {y} {z}"/>' for y, z in BRICKS),
@@ -119,9 +120,29 @@ def test_a_blast_where_a_ray_hits_a_wall_wounds_on_that_side_alone(wall, height)
     assert not sheltered.wounds
 
 
-def test_a_blast_goes_round_a_small_shape_and_out_of_one_that_it_is_inside():
-    stage = stage_with('<geom size=".15" pos=".3 0 1"/><geom type="box" size=".4 .4 .4" pos="0 10 1"/>')
-    behind, beside = stage.spawn("behind", at=(1.5, 0, 0)), stage.spawn("beside", at=(1.5, 10, 0))
-    stage.blast((0, 0, 1), 600), stage.blast((0, 10, 1), 600)
+@pytest.mark.parametrize("gap", [-0.01, 0, 0.01, 0.02, 0.05])
+@pytest.mark.parametrize("wall", ["box", "mesh"])
+def test_a_blast_at_about_a_wall_s_surface_is_outside_it(wall, gap):
+    stage = stage_with(WALLS[wall], f'<asset><mesh name="slab" vertex="{CORNERS}"/></asset>')
+    exposed, sheltered = stage.spawn("exposed", at=(-1.2, 0, 0)), stage.spawn("sheltered", at=(1.2, 0, 0))
+    hit = stage.ray((-0.6, 0, 1), (1, 0, 0))
+    stage.blast(np.add(hit.point, np.multiply(gap, hit.normal)), 600)
     play(stage, 2 / 60)
-    assert behind.wounds.keys() == beside.wounds.keys() != set()
+    assert exposed.bleeding > 0
+    assert not sheltered.wounds
+
+
+UNSHELTERING = {
+    "a pole": '<geom type="cylinder" size=".1 2" pos=".3 0 1"/>',
+    "a kerb": '<geom type="box" size=".1 5 .08" pos=".15 0 .08"/>',
+    "the barrel that it is in": '<geom type="box" size=".4 .4 .4"/>',
+}
+
+
+@pytest.mark.parametrize("shape", UNSHELTERING)
+def test_a_blast_gets_past(shape):
+    stage = stage_with(UNSHELTERING[shape])
+    joe = stage.spawn("joe", at=(1.2, 0, 0))
+    stage.blast((0, 0, 0.01), 700)
+    play(stage, 2 / 60)
+    assert joe.bleeding > 0

@@ -259,11 +259,12 @@ def test_one_whose_body_the_game_takes_in_mid_air_falls_on(host):
     assert world.stage.pose_of(faller).root_position[2] < 1
 
 
-@each_host(clipped=("floor", "kerb", "wall", "crate", "another"))
+@each_host(clipped=("floor", "kerb", "wall", "crate", "carton", "another"))
 def test_a_pose_that_clips_something_is_moved_clear_and_does_no_harm(host, clipped):
     things = {
         "kerb": [Thing("kerb", (1, 2, 0.08), (1.08, 0, 0.08))],
         "wall": [Thing("wall", (1, 2, 1.5), (1.02, 0, 1.5))],
+        "carton": [Thing("carton", (0.25, 0.25, 0.25), (0.1, 0, 0.25), kilograms=2)],
         "crate": [Thing("crate", (0.3, 0.3, 0.3), (0.3, 0, 0.3), kilograms=40)],
     }
     world = host(*things.get(clipped, []), capacity=3, simulated=2)
@@ -293,6 +294,58 @@ def test_a_pose_that_clips_a_mesh_or_a_height_field_is_moved_clear(seed):
     play(stage, 1)
     assert not joe.wounds
     assert joe.upright
+
+
+AIMING = standing()._replace(angles=REST + 1.5 * (np.array(lodur.MUSCLES) == "shoulder_flex_r"))
+
+
+@each_host()
+def test_an_arm_in_a_wall_is_lowered_and_the_body_stays_on_its_ledge(host):
+    ledge, wall = Thing("ledge", (0.25, 2, 2), (0.05, 0, 2)), Thing("wall", (0.05, 2, 4), (0.35, 0, 4))
+    world = host(ledge, wall, simulated=1)
+    joe = world.spawn("joe", at=(-5, 0, 0))
+    world.stage.set_pose(joe, AIMING._replace(root_position=np.array([0, 0, 4.92])))
+    world.play(0.2)
+    world.stage.simulate(joe)
+    world.play(1)
+    assert world.stage.pose_of(joe).root_position == pytest.approx((0, 0, 4.92), abs=0.15)
+    assert not joe.wounds
+
+
+@each_host()
+def test_one_that_is_wedged_under_a_roof_is_wounded_and_waits_until_it_has_room(host):
+    world = host(Thing("roof", (3, 3, 0.1), (0, 0, 1.55)), simulated=1)
+    joe = world.spawn("joe", at=(-5, 0, 0))
+    world.stage.set_pose(joe, standing())
+    world.play(0.2)
+    assert shoot(world, 0, z=1.2).character is joe
+    world.play(1)
+    assert not world.stage.is_simulated(joe)
+    assert len(joe.wounds) == 1
+    assert world.stage.pose_of(joe).root_position == pytest.approx((0, 0, 0.92))
+    world.stage.set_pose(joe, standing(-5))
+    assert "simulated" in kinds(world.play(0.6), joe)
+
+
+def test_the_dead_with_straight_knees_all_fall_in_their_turn():
+    stage = stage_with(capacity=6, simulated=2)
+    for index in range(6):
+        pose = standing(2 * index)._replace(angles=np.zeros_like(REST))
+        stage.set_pose(stage.spawn(f"guard {index}", at=(2 * index, 0, 0)), pose)
+    play(stage, 0.2)
+    for each in stage.crowd:
+        each.kill()
+    play(stage, 10)
+    assert max(stage.pose_of(each).root_position[2] for each in stage.crowd) < 0.3
+
+
+@each_host(needs_contacts=False)
+def test_a_runner_that_has_just_stopped_is_handed_over_at_rest(host):
+    world = host(gravity=0, simulated=1)
+    joe = world.spawn("joe")
+    for frame, _ in enumerate(world.frames(34 / 60)):
+        world.stage.set_pose(joe, standing()._replace(root_position=np.array([0.1 * min(frame, 30), 0, 3])))
+    assert speed_taken_over(world, joe) == pytest.approx(0, abs=0.1)
 
 
 def speed_taken_over(world, joe):

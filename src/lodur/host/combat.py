@@ -69,18 +69,19 @@ class Combat:
         if distance == np.inf:
             return None, NOBODY
         character = self._crowd._character_in(slot) if slot != NOBODY else None
-        return RayHit(
-            character, REGIONS[region] if character else None, _vector(start + distance * way), normal, distance
-        ), row
+        point = _vector(start + distance * way)
+        return RayHit(character, REGIONS[region] if character else None, point, normal, distance), row
 
     def shoot(self, start: Array, way: Array, severity: float, by: int, source: str | None) -> RayHit | None:
         hit, row = self.ray(start, way, np.inf, by)
         self._sound("gunshot", start, GUNSHOT_HEARD_M, source, by)
-        impulse = BULLET_NS * severity
+        impulse, moved = BULLET_NS * severity, np.zeros(3)
         if hit and hit.character and hit.region:
             slot, region = hit.character.slot, REGIONS.index(hit.region)
             impulse = min(impulse, FASTEST_SHOT_PART * _MASS_SHARES[region] * hit.character.weight)
+            centre = self._mass_centres([slot])[0, region]
             has_body = self._handover.strike(slot)
+            moved = self._mass_centres([slot])[0, region] - centre  # by a hand-over
             hit.character.shoot(hit.region, severity, direction=_vector(-way), source=source)
             if not has_body:
                 self._handover.push_later(slot, [(region, impulse * way)])
@@ -91,7 +92,7 @@ class Combat:
             world = self._sensors.survey()
             impulse = min(impulse, FASTEST_SHOT_PART * world.body_mass[world.shape_body[row]])
         if hit and impulse > 0:
-            self._engine.push(np.array([row]), impulse * way[None], np.array([hit.point]))
+            self._engine.push(np.array([row]), impulse * way[None], moved[None] + hit.point)
         return hit
 
     def blast(self, point: Array, newton_seconds: float, radius: float, source: str | None) -> None:
@@ -102,8 +103,7 @@ class Combat:
         squared = np.einsum("ij,ij->i", offsets, offsets)
         is_near = squared < (radius + PUPPET_RADIUS_M) ** 2
         near = list(filter(self._handover.knows, slots[is_near][squared[is_near].argsort()].tolist()))
-        centres = np.empty((len(near), REGION_COUNT, 3))
-        _find_mass_centres(self._characters, np.array(near, np.int64), centres)
+        centres = self._mass_centres(near)
         felt, ways = self._arrival(point, centres, newton_seconds, radius)
         felt[self._characters["missing"][near] != 0] = 0.0
         thrown = {
@@ -124,6 +124,11 @@ class Combat:
             points, half_m = world.shape_position[rows], world.shape_bounds[rows, 3:].min(axis=1)
             points[:, 2] -= np.minimum(TUMBLING_M, TUMBLING_SHARE * half_m)
             self._engine.push(np.array(rows), np.array(impulses), points)
+
+    def _mass_centres(self, slots: list[int]) -> Array:
+        centres = np.empty((len(slots), REGION_COUNT, 3))
+        _find_mass_centres(self._characters, np.array(slots, np.int64), centres)
+        return centres
 
     def _blast_character(
         self, slot: int, felt: Array, ways: Array, to_blast: Array, source: str | None

@@ -176,9 +176,10 @@ class Saving:
             yield f"No simulated body is free for {saved.name!r}, which keeps its pose until one is."
             return
         # What moves was saved as it stood, so only fixed shapes can be new in its way.
-        if moved_m := handover.move_clear(slot, *self._sensors.fixed_level(), BURIED_M):
+        moved_m, left_m = handover.move_clear(slot, self._sensors.fixed_level(), BURIED_M)
+        if moved_m or left_m:
             figure["speed"] = 0.0
-            if moved_m == np.inf:
+            if left_m:
                 yield f"{saved.name!r} is inside the level, and there is no room near by."
             else:
                 yield f"{saved.name!r} was inside the level, and has been moved {moved_m:.1f} m."

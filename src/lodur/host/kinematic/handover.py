@@ -12,16 +12,15 @@ from lodur.common import checks
 from lodur.core.model.anatomy import REGION_COUNT
 from lodur.core.model.clock import STEP_S
 from lodur.core.state.ranges import HUGE, check_within
-from lodur.host.engine import Engine, Geometry
+from lodur.host.engine import Engine
 from lodur.host.kinematic import clearance, needs, passing, posing, senses
 from lodur.host.kinematic.records import FIGURE, URGENT_NEED, largest_of
-from lodur.host.meshes import Meshes
 from lodur.host.pool import PuppetPool
 from lodur.host.sensing.sensors import Sensors
 from lodur.host.shapes import BOX, CAPSULE, KINDS
 from lodur.jit import Array, bind
 
-LONGEST_WAITING_PUSH_S = 1.0
+LONGEST_WAITING_PUSH_S, PARTING_S, RETRY_S = 1.0, 0.7, 0.5
 _SHAPE_FIELDS = ("shape_kind", "shape_size", "shape_centre", "is_along_y")
 
 
@@ -127,9 +126,14 @@ class Handover:
         figures, tables, needy, self._frame_s = self._used(), self._tables, self._slots[2], dt
         count = needs.assess(figures, tables.characters, tables.logs, self._pool.active_slots, needy, dt)
         for slot in needy[:count].tolist():
-            if not self._lend(slot):
+            if not (self._lend(slot) or self.figures["wedged_s"][slot]):
                 break
         posing.show_poses(figures, tables.characters, dt)
+        if self._sensors.parting:
+            self._find_parting()
+
+    def _find_parting(self) -> None:
+        self._sensors.parting = [each for each in self._pool.rigs if self.figures["parting_s"][each]]
 
     # Passing to the physics
 
@@ -137,10 +141,12 @@ class Handover:
         if self.is_kinematic(slot):
             self._lend(slot, is_forced=True, may_move=may_move)
 
-    def move_clear(self, slot: int, world: Geometry, meshes: Meshes, rows: Array, allowed_m: float) -> float:
-        """Moves a kinematic character out of these shapes. Returns how far, or infinity if there is no room."""
-        characters, scratch = self._tables.characters, np.empty_like(rows)
-        return clearance.move_clear(self.figures, characters, slot, world, meshes, rows, scratch, allowed_m)
+    def move_clear(self, slot: int, obstacles: clearance.Obstacles, allowed_m: float) -> tuple[float, float]:
+        """Takes a kinematic character out of these shapes. Returns how far it moved, and how deep it still is."""
+        characters, scratch = self._tables.characters, np.empty_like(obstacles[2])
+        moved_m, left_m = clearance.move_clear(self.figures, characters, slot, *obstacles, scratch, allowed_m)
+        self.figures["parting_s"][slot] = PARTING_S * (left_m > 0)
+        return moved_m, left_m
 
     def strike(self, slot: int) -> bool:
         """Returns whether a character that has been hit has a body. If not, it has the next that comes free."""
@@ -155,15 +161,22 @@ class Handover:
         self._waiting_pushes[slot] = self._crowd.time, self._waiting_pushes.get(slot, (0.0, []))[1] + pushes
 
     def _lend(self, slot: int, is_forced: bool = False, may_move: bool = True) -> bool:
-        """Takes a body from a less important character, if none is free."""
+        """Takes a body from a less important character, if none is free. One that is wedged in must be forced."""
+        figure, me, pool, lender = self.figures[slot], self._tables.characters[slot], self._pool, None
         if not self.has_room():
-            if (lender := passing.choose_lender(self.figures, self._pool.active_slots, slot, is_forced)) < 0:
-                return False
-            self.give_up_body(lender)
-        figure, me, pool = self.figures[slot], self._tables.characters[slot], self._pool
+            lender = passing.choose_lender(self.figures, pool.active_slots, slot, is_forced)
+        if lender == -1:
+            return False
+        before = self.figures[slot : slot + 1].tobytes()
         posing.find_start(self.figures, slot, self._frame_s)
-        if may_move:
-            self.move_clear(slot, *self._sensors.obstacles(slot), clearance.HARMLESS_M)
+        left_m = self.move_clear(slot, self._sensors.obstacles(slot), clearance.HARMLESS_M)[1] if may_move else 0.0
+        if left_m > clearance.WEDGED_M and not is_forced:
+            self.figures[slot : slot + 1] = np.frombuffer(before, FIGURE)
+            figure["wedged_s"] = RETRY_S
+            posing.pose_fresh(self.figures[slot : slot + 1], self._tables.characters[slot : slot + 1])
+            return False
+        if lender is not None:
+            self.give_up_body(lender)
         character = self._crowd._character_in(slot)
         pool.bind(slot, int(me["serial"]), rig := rig_of(character.height, character.weight), figure["missing"])
         self._sensors.add_puppet(character)
@@ -172,6 +185,8 @@ class Handover:
         self._sensors.report_poses(np.array([slot]))
         passing.become_simulated(self.figures, self._tables.characters, self._tables.logs, slot, self._tables.steps)
         pool.match_limbs()
+        if figure["parting_s"]:
+            self._find_parting()
         time, pushes = self._waiting_pushes.pop(slot, (-np.inf, []))
         pushes = [each for each in pushes if not me["missing"][each[0]]]  # a lost limb has no mass to take one
         if pushes and self._crowd.time - time <= LONGEST_WAITING_PUSH_S:
@@ -241,6 +256,7 @@ class Handover:
         self.figures[len(figures) : max(self._serials.nonzero()[0], default=0) + 1].view(np.uint8)[:] = 0
         self.figures[: len(figures)], self.is_busy, self._frame_s = figures, is_busy, frame_s
         self._waiting_pushes, self._sensors.bystanders, self._is_stale = pushes, bystanders, is_busy
+        self._find_parting()
 
 
 @lru_cache(maxsize=256)

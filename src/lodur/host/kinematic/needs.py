@@ -1,7 +1,7 @@
 """Which kinematic characters need a body, and how much each simulated one matters."""
 
 from lodur.core.maths.vectors import length
-from lodur.core.model.anatomy import LIMB_ROOT, NOWHERE
+from lodur.core.model.anatomy import FOOT_L, FOOT_R, LIMB_ROOT, NOWHERE, PELVIS
 from lodur.core.model.behaviours import ANIMATE, CLUTCH, EAT, LIE, LOOK, SAG, SIT, STAND
 from lodur.core.model.causes import UNNAMED
 from lodur.core.model.events import RECOVERED
@@ -18,7 +18,7 @@ from lodur.jit.signatures import Ints1
 NEW_PAIN, STEADY_S, RESTING_SPEED = 0.08, 0.5, 0.08
 MOST_MILD_A_FRAME = 2  # a bang startles everyone at once, and each hand-over costs time
 SPARE_BELOW = 1.0  # the importance under which a body is given up to a mild need
-FALLING_SPEED, STRIDE_FLIGHT_S, LANDED_S = 0.5, 0.2, 0.2
+FALLING_SPEED, STRIDE_FLIGHT_S, LANDED_S, KNEELING_HIPS_M = 0.5, 0.2, 0.2, 0.5
 LONGEST_FALL_S = 6.0  # after which it has left the level
 _STARTLE, _BRACE, _WITHDRAWAL, _FLAMES = (1 << bit for bit in range(4))
 
@@ -41,6 +41,9 @@ def assess(figures: Figures, characters: Characters, logs: Logs, simulated: Ints
             continue
         if not figure.is_kinematic:
             _weigh(figure, me, logs[slot], dt)
+        elif figure.wedged_s > 0.0:
+            _find_need(figure, me)
+            figure.wedged_s = max(figure.wedged_s - dt, 0.0)
         elif _find_need(figure, me) == URGENT_NEED:
             needy[count] = slot
             count += 1
@@ -52,11 +55,9 @@ def assess(figures: Figures, characters: Characters, logs: Logs, simulated: Ints
     for slot in range(len(figures)):
         if count == wanted:
             break
-        if (
-            figures[slot].need == MILD_NEED
-            and figures[slot].is_kinematic
-            and is_in_use(figures[slot], characters[slot])
-        ):
+        figure = figures[slot]
+        is_asking = figure.need == MILD_NEED and figure.wedged_s == 0.0
+        if is_asking and figure.is_kinematic and is_in_use(figure, characters[slot]):
             needy[count] = slot
             count += 1
     return count
@@ -100,15 +101,16 @@ def _find_need(figure: FigureRow, me: CharacterRow) -> int:
 
 @kernel
 def _weigh(figure: FigureRow, me: CharacterRow, log: LogRow, dt: float) -> None:
-    is_steady = length(velocity_over_ground(me)) < RESTING_SPEED
+    _time_fall(figure, me, dt)
+    figure.parting_s = max(figure.parting_s - dt, 0.0)
+    is_steady = length(velocity_over_ground(me)) < RESTING_SPEED and not is_falling(figure)
     if me.conscious:
         is_steady = bool(
             me.upright and me.unbalance == 0.0 and me.airborne_s < 0.3 and _is_calm(me) and not _reflexes(me)
         )
         is_steady &= not _has_errand(me) and me.pain <= figure.seen_pain + 0.01
     figure.simulated_s, figure.steady_s = figure.simulated_s + dt, figure.steady_s + dt if is_steady else 0.0
-    _time_fall(figure, me, dt)
-    if figure.steady_s < STEADY_S:
+    if figure.steady_s < STEADY_S or is_falling(figure):
         figure.importance = 5.0 if not me.conscious else 2.0 if _has_errand(me) and me.fall_s == 0.0 else 3.0
         figure.importance += 1.0 / (1.0 + figure.simulated_s) + 0.5 * (me.rising_s > 0.0) + 4.0 * is_falling(figure)
         figure.has_recovered &= me.upright
@@ -125,7 +127,9 @@ def _time_fall(figure: FigureRow, me: CharacterRow, dt: float) -> None:
     if me.conscious and me.upright and me.fall_s == 0.0:
         is_borne = me.airborne_s < STRIDE_FLIGHT_S
     else:
-        is_borne = not me.upright and me.supporting_mask != 0 and length(velocity_over_ground(me)) < FALLING_SPEED
+        hips_m = me.position_world[PELVIS, 2] - min(me.position_world[FOOT_L, 2], me.position_world[FOOT_R, 2])
+        is_standing = me.upright and hips_m > KNEELING_HIPS_M * me.size  # as one that has just gone limp is
+        is_borne = not is_standing and length(velocity_over_ground(me)) < FALLING_SPEED
     figure.landed_s = min(figure.landed_s + dt, LANDED_S) if is_borne else 0.0
     figure.falling_s = figure.falling_s + dt if figure.landed_s < LANDED_S else 0.0
 
@@ -133,4 +137,4 @@ def _time_fall(figure: FigureRow, me: CharacterRow, dt: float) -> None:
 @kernel
 def is_falling(figure: FigureRow) -> bool:
     """Whether it would hang in the air without its body."""
-    return bool(0.0 < figure.falling_s < LONGEST_FALL_S and figure.steady_s < STEADY_S)
+    return bool(0.0 < figure.falling_s < LONGEST_FALL_S)

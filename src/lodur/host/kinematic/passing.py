@@ -47,7 +47,7 @@ def become_simulated(figures: Figures, characters: Characters, logs: Logs, slot:
     store(me.velocity_world, load(figure.speed))
     figure.is_kinematic = figure.is_following = figure.has_recovered = figure.struck_source = 0
     figure.simulated_s = figure.steady_s = figure.falling_s = figure.fade_left_s = me.airborne_s = 0.0
-    figure.landed_s = LANDED_S
+    figure.landed_s, figure.wedged_s = LANDED_S, 0.0
     figure.need, figure.importance, logs[slot].step = NO_NEED, JUST_HIT_IMPORTANCE, step
     log_event(logs[slot], SIMULATED, NOWHERE, UNNAMED, UNNAMED)
 

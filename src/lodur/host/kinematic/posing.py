@@ -144,10 +144,10 @@ def _find_speed(figure: FigureRow, pose: Array, dt: float) -> bool:
     speed, span_s = figure.speed, figure.unchanged_s + dt if figure.unchanged_s < LONGEST_POSE_S else dt
     if figure.is_continuous and _is_same(figure.shown, pose):
         figure.unchanged_s = min(figure.unchanged_s + dt, LONGEST_POSE_S)
-        if figure.unchanged_s == LONGEST_POSE_S:
+        if figure.unchanged_s >= min(1.25 * figure.pose_s, LONGEST_POSE_S):  # the next pose is overdue
             clear(speed)
         return True
-    figure.unchanged_s, rate = 0.0, 1.0 / span_s
+    figure.unchanged_s, figure.pose_s, rate = 0.0, span_s, 1.0 / span_s
     velocity = scale(subtract(load(pose), load(figure.shown)), rate)
     if not (figure.is_continuous and length(velocity) < FASTEST_M_S):
         clear(speed)

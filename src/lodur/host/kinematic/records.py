@@ -22,7 +22,9 @@ FIGURE = np.dtype(
             ("is_fresh", "i8"),  # `given` is newer than the last tick
             ("is_continuous", "i8"),  # `shown` is the pose before `given`, and not a place that it has been put
             ("unchanged_s", "f8"),  # for which the game has given the same pose, or none
+            ("pose_s", "f8"),  # between its last two poses
             ("need", "i8"),
+            ("wedged_s", "f8"),  # until it asks for a body again, after there was no room for one
             ("seen_pain", "f8"),
             ("seen_conscious", "i8"),
             ("seen_reflexes", "i8"),
@@ -34,6 +36,7 @@ FIGURE = np.dtype(
             ("steady_s", "f8"),  # on its feet and calm, or limp and at rest
             ("falling_s", "f8"),  # since it left the ground or began to fall; 0 once it has landed
             ("landed_s", "f8"),
+            ("parting_s", "f8"),  # for which it may still be inside what its pose clipped, so that contacts do no harm
             ("has_recovered", "i8"),
             ("is_dragged", "i8"),
             ("importance", "f8"),

@@ -59,6 +59,7 @@ class SharedEngine(Engine):
         puppet = self._wanted.pop(slot, int(np.argmin(self.owners)))
         self.inner.add_puppet(puppet, rig, missing)
         self.owners[puppet], self.puppets[slot] = slot, puppet
+        self.geometry()
         self._mark_owners()
 
     def add_loose_limb(self, limb_id: int, rig: Rig, regions: tuple[str, ...], slot: int | None) -> None:
@@ -68,7 +69,7 @@ class SharedEngine(Engine):
         self.inner.remove(self._own(articulation))
         if articulation < self.capacity:
             self.owners[self.puppets[articulation]], self.puppets[articulation] = NOBODY, NOBODY
-            self._mark_owners()
+            self._mark_owners()  # in the tables as last seen, since an engine may be slow to make new ones
 
     def set_missing(self, slot: int, missing: np.ndarray) -> None:
         self.inner.set_missing(self._own(slot), missing)
@@ -131,7 +132,7 @@ class SharedEngine(Engine):
         return self._world
 
     def _mark_owners(self) -> None:
-        world, in_use = self.geometry(), np.flatnonzero(self.owners != NOBODY)
+        world, in_use = self._world, np.flatnonzero(self.owners != NOBODY)
         assert self._seen is not None
         world.shape_slot[:] = np.append(self.owners, NOBODY)[self._seen.shape_slot]
         world.puppet_shapes[self.owners[in_use]] = self._seen.puppet_shapes[in_use]

@@ -4,7 +4,7 @@ from math import inf
 
 import numpy as np
 
-from lodur.core.maths.vectors import Vector, add_scaled, clamp, dot, length, load, subtract, unit
+from lodur.core.maths.vectors import UP, Vector, add_scaled, clamp, dot, length, load, subtract, unit
 from lodur.host.engine import Geometry
 from lodur.host.meshes import Meshes, mesh_hit
 from lodur.host.sensing.records import is_solid
@@ -12,6 +12,7 @@ from lodur.host.shapes import BOX, PLANE, enter_shape, to_local
 from lodur.jit import Array, inline_kernel, kernel
 
 SMALLEST_SCREEN_M = 0.4  # a shape with a smaller radius hides nothing
+ON_SURFACE_M = 1e-5
 AXES = np.array([(0, 0, 1), (1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, -1)], float)
 
 
@@ -50,3 +51,16 @@ def is_hidden(world: Geometry, meshes: Meshes, rows: Array, eye: Vector, point: 
             if is_between and ray_distance(world, meshes, row, point, way, 0.01) > 0.0:
                 return True
     return False
+
+
+@kernel
+def way_out_of_mesh(world: Geometry, meshes: Meshes, row: int, point: Vector, reach: float) -> tuple[float, Vector]:
+    """The distance and the axis to the nearest face that a point is on or behind. It is infinite past `reach`."""
+    nearest_m, outward, axes = inf, UP, world.shape_axes[row]
+    for axis in range(len(AXES)):
+        way = load(AXES[axis])
+        offset = add_scaled(subtract(point, load(world.shape_position[row])), way, -ON_SURFACE_M)
+        distance_m, is_back = mesh_hit(meshes, row, to_local(axes, offset), to_local(axes, way), reach)
+        if is_back and distance_m < nearest_m:
+            nearest_m, outward = distance_m, way
+    return nearest_m, outward

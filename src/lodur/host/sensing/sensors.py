@@ -35,6 +35,7 @@ from lodur.host.torque import find_efforts
 from lodur.jit import Array, bind
 
 MOST_NAMED = MOST_KEPT // 2  # of a level's things; the rest of a crowd's names are left to the game
+PARTING_N = 50.0  # the most that is felt of such a contact
 LOOSE_LIMB = "severed limb"
 
 _NO_CONTACTS = Contacts(np.zeros((0, 2), np.int64), np.zeros((0, 3, 3)), np.zeros(0))
@@ -53,6 +54,7 @@ class Sensors:
         self._watched_for: np.ndarray | None = None  # the active slots for which `_watched` was made
         self._meshes = MeshBuilder()
         self.bystanders = np.zeros(0, np.int64)  # the kinematic characters near a simulated one
+        self.parting: list[int] = []  # the slots whose puppets were handed over inside something
         self.planner = Planner(crowd._tables.characters)
         self.hands = GripTable(engine, crowd)
         self._take_geometry(engine.geometry())
@@ -124,6 +126,8 @@ class Sensors:
             contacts = engine_checks.checked_contacts(contacts, engine.samples_contacts)
         pairs, vectors, times = contacts
         count = len(pairs)
+        if self.parting:
+            self._soften(pairs, vectors, dt)
         if len(movers) or len(heated) or self._landings or self.hands.is_busy:
             if self._watched_for is not slots:
                 self._watched = np.concatenate([movers, heated, world.puppet_shapes[slots].ravel()])
@@ -207,6 +211,13 @@ class Sensors:
         self._landing_rows[:] = 0
         self._landing_rows[self._pool.active_slots] = landings
         self._find_heated()
+
+    def _soften(self, pairs: Array, vectors: Array, dt: float) -> None:
+        """The force with which an engine parts two shapes that overlap is no blow."""
+        shapes = self._world.puppet_shapes[self.parting]
+        is_theirs = np.isin(pairs, shapes).any(axis=1)
+        newtons = np.linalg.norm(vectors[is_theirs, 2], axis=1, keepdims=True) / dt
+        vectors[is_theirs, 2] *= PARTING_N / np.maximum(newtons, PARTING_N)
 
     def _check_indices(self) -> None:
         engine_checks.check_indices(self._world, self._pool.active_slots)
