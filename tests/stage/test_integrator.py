@@ -137,3 +137,14 @@ def test_a_spin_that_the_step_cannot_follow_is_limited_but_not_in_a_level_with_a
         play(stage, 1 / 60)
         spins.append(stage.data.joint("thing").qvel[3])
     assert spins == pytest.approx([30, 400], rel=0.02)
+
+
+@pytest.mark.parametrize("is_tied", [False, True])
+def test_a_ball_s_spin_is_limited_only_if_it_is_tied(is_tied):
+    stage = stage_with(
+        '<body name="ball" pos="0 0 2"><freejoint/><geom size=".11" mass=".4"/></body>',
+        f'<equality><connect body1="ball" anchor="0 0 -.11" active="{str(is_tied).lower()}"/></equality>',
+    )
+    stage.data.qvel[3] = 160
+    stage.tick(1 / 60)
+    assert stage.data.qvel[3] == pytest.approx(30 if is_tied else 160)

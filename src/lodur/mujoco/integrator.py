@@ -9,7 +9,7 @@ import numpy as np
 
 from lodur.core.maths.vectors import TINY, length, load, scale, store
 from lodur.jit import bind, entry
-from lodur.jit.signatures import Floats1, Floats2, Ints2
+from lodur.jit.signatures import Floats1, Floats2, Int32s1, Ints2, UBytes1
 
 # A thing's turn in a step. Under Euler the energy of its spin grows by up to the square of this, and at last runs away.
 MOST_TURN_RAD = 0.08
@@ -18,13 +18,15 @@ FASTEST_TURN_RAD = 0.25  # past this, one that is held or tied runs away under `
 # half, so in a frame of three steps or more it keeps this share.
 STABLE_SHARE, LONG_FRAME_STEPS = 0.6, 2.5
 _EULER, _IMPLICIT_FAST = int(mujoco.mjtIntegrator.mjINT_EULER), int(mujoco.mjtIntegrator.mjINT_IMPLICITFAST)
+_BODY = int(mujoco.mjtObj.mjOBJ_BODY)
 
 
 class Integrator:
     def __init__(self, model: mujoco.MjModel, data: mujoco.MjData, level: mujoco.MjModel) -> None:
         self._options, self._is_handed_over = model.opt, False
         self.is_frame_long = False
-        self._limit_spins = bind(_limit_spins, _spinners(level), model.body_inertia, data.qvel)
+        ties = data.eq_active.view(np.uint8), model.eq_objtype, model.eq_obj1id, model.eq_obj2id
+        self._limit_spins = bind(_limit_spins, _spinners(level), model.body_inertia, *ties, data.qvel)
 
     def choose(self, dt: float) -> tuple[float, float]:
         """Call this before each frame's steps, or with a `dt` of 0 for the same frame again.
@@ -62,14 +64,23 @@ def _spinners(level: mujoco.MjModel) -> np.ndarray:
 
 
 @entry
-def _limit_spins(spinners: Ints2, inertias: Floats2, qvel: Floats1, most_rad_s: float) -> float:
-    """Returns the fastest. A spin counts by how unequal its inertias are: a ball or a cube cannot run away."""
+def _limit_spins(
+    spinners: Ints2, inertias: Floats2, are_active: UBytes1, end_kinds: Int32s1, firsts: Int32s1, seconds: Int32s1,
+    qvel: Floats1, most_rad_s: float,
+) -> float:  # fmt: skip
+    """Returns the fastest. A spin counts by how unequal its inertias are: a ball or a cube cannot run away.
+
+    One that an equality ties can, since it then turns about another point.
+    """
     fastest = 0.0
     for index in range(len(spinners)):
         dof, body, inequality = spinners[index, 0], spinners[index, 1], 1.0
         if body >= 0:
             x, y, z = load(inertias[body])
             inequality -= min(x, y, z) / (max(x, y, z) + TINY)
+        for tie in range(len(are_active) if length(load(qvel[dof:])) > most_rad_s else 0):
+            if are_active[tie] and end_kinds[tie] == _BODY and (body in (firsts[tie], seconds[tie])):
+                inequality = 1.0
         spin = inequality * length(load(qvel[dof:]))
         if spin > 1.000001 * most_rad_s:  # a spin at the limit is left alone, so that a restore changes no bit
             store(qvel[dof:], scale(load(qvel[dof:]), most_rad_s / spin))

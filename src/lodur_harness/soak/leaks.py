@@ -1,6 +1,8 @@
 """Detects leaks: steady growth of the process's memory, or of any collection that the world can reach."""
 
+import ctypes
 import gc
+import sys
 from collections import Counter, deque
 from collections.abc import Sequence
 from itertools import pairwise
@@ -24,6 +26,8 @@ CAPPED = {
 
 def memory_mb() -> float:
     gc.collect()
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
+        libc.malloc_trim(0)  # glibc keeps freed pages, which would look like a leak
     return float(psutil.Process().memory_info().rss) / 2**20
 
 
