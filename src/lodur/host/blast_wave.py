@@ -40,7 +40,9 @@ def find_arrival(
     for row in fixed:
         for _ in range(3 if is_solid(world, row) else 0):  # a mesh's corner has three faces
             depth_m, outward = _way_out(world, meshes, row, start)
-            start = add_scaled(start, outward, depth_m + STAND_OFF_M if depth_m < inf else 0.0)
+            if depth_m == inf:
+                break
+            start = add_scaled(start, outward, depth_m + STAND_OFF_M)
     for row in range(len(places)):
         place = load(places[row])
         offset = subtract(place, load(point))

@@ -162,10 +162,9 @@ class Handover:
 
     def _lend(self, slot: int, is_forced: bool = False, may_move: bool = True) -> bool:
         """Takes a body from a less important character, if none is free. One that is wedged in must be forced."""
-        figure, me, pool, lender = self.figures[slot], self._tables.characters[slot], self._pool, None
-        if not self.has_room():
-            lender = passing.choose_lender(self.figures, pool.active_slots, slot, is_forced)
-        if lender == -1:
+        figure, me, pool = self.figures[slot], self._tables.characters[slot], self._pool
+        is_full = not self.has_room()
+        if is_full and (lender := passing.choose_lender(self.figures, pool.active_slots, slot, is_forced)) < 0:
             return False
         before = self.figures[slot : slot + 1].tobytes()
         posing.find_start(self.figures, slot, self._frame_s)
@@ -175,7 +174,7 @@ class Handover:
             figure["wedged_s"] = RETRY_S
             posing.pose_fresh(self.figures[slot : slot + 1], self._tables.characters[slot : slot + 1])
             return False
-        if lender is not None:
+        if is_full:
             self.give_up_body(lender)
         character = self._crowd._character_in(slot)
         pool.bind(slot, int(me["serial"]), rig := rig_of(character.height, character.weight), figure["missing"])

@@ -59,7 +59,7 @@ class SharedEngine(Engine):
         puppet = self._wanted.pop(slot, int(np.argmin(self.owners)))
         self.inner.add_puppet(puppet, rig, missing)
         self.owners[puppet], self.puppets[slot] = slot, puppet
-        self.geometry()
+        self.geometry()  # the new puppet's shapes may be in new tables
         self._mark_owners()
 
     def add_loose_limb(self, limb_id: int, rig: Rig, regions: tuple[str, ...], slot: int | None) -> None:
